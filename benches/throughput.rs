@@ -1,0 +1,56 @@
+//! Particles a second on `swarm`, with the GPU waited on.
+
+use std::time::Duration;
+
+use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use motes::measure::{Bench, Workload};
+use motes::{Options, Scene};
+
+const COUNTS: [(&str, u64); 4] =
+    [("10k", 10_000), ("100k", 100_000), ("1M", 1_000_000), ("4M", 4_000_000)];
+const WORKLOADS: [(&str, Workload); 4] = [
+    ("touch", Workload::Touch),
+    ("step", Workload::Step),
+    ("compute frame", Workload::Frame),
+    ("closed-form frame", Workload::ClosedFormFrame),
+];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+        power_preference:
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+        ..Default::default()
+    }))?;
+    eprintln!("adapter: {}", adapter.get_info().name);
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    let swarm = Scene::preset("swarm")?;
+
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_secs(1))
+        .configure_from_args();
+    for (label, particles) in COUNTS {
+        let scene = swarm.with_particles(particles)?;
+        // Made on first use, so that a filter skips the sizes that it leaves out.
+        let mut bench = None;
+        let start = || {
+            Bench::new(&device, &queue, &scene, Options::default(), [1280, 720])
+                .expect("the scene fits")
+        };
+        let mut group = criterion.benchmark_group("swarm");
+        group.throughput(Throughput::Elements(particles)).sampling_mode(SamplingMode::Flat);
+        for (name, workload) in WORKLOADS {
+            group.bench_function(BenchmarkId::new(name, label), |bencher| {
+                let bench = bench.get_or_insert_with(start);
+                bencher.iter_custom(|repeats| {
+                    bench.time(workload, repeats as u32).expect("the GPU runs").wall
+                });
+            });
+        }
+        group.finish();
+    }
+    criterion.final_summary();
+    Ok(())
+}

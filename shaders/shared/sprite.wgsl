@@ -1,0 +1,50 @@
+// The point-sprite model: where a particle lands in the picture, and the colour of its pixels.
+
+// The sprite is opaque white, so it need not be sampled.
+override BLANK_SPRITE: bool;
+override PREMULTIPLIED: bool;
+
+struct Camera {
+    view_projection: mat4x4<f32>,
+    // In pixels.
+    size: vec2<f32>,
+    size_scale: f32,
+    reserved: f32,
+}
+
+struct Sprite {
+    // In pixels from the picture's top left.
+    center: vec2<f32>,
+    side: f32,
+    depth: f32,
+    color: vec4<f32>,
+    visible: bool,
+}
+
+@group(0) @binding(6) var sprite_texture: texture_2d<f32>;
+@group(0) @binding(7) var sprite_sampler: sampler;
+@group(2) @binding(0) var<uniform> camera: Camera;
+
+fn project(particle: Particle) -> Sprite {
+    let clip = camera.view_projection * vec4(particle.position, 1.0);
+    let inverse_w = 1.0 / clip.w;
+    var sprite: Sprite;
+    sprite.center = (clip.xy * inverse_w * vec2(0.5, -0.5) + 0.5) * camera.size;
+    sprite.side = max(particle.size * camera.size_scale * inverse_w, 1.0);
+    sprite.depth = clip.z * inverse_w;
+    sprite.color = particle.color;
+    let in_depth = (clip.w > 0.0) & (clip.z >= 0.0) & (clip.z <= clip.w);
+    let on_screen = all(abs(2.0 * sprite.center - camera.size) < camera.size + sprite.side);
+    sprite.visible = (particle.alive == 1u) & in_depth & on_screen;
+    return sprite;
+}
+
+// A pixel's colour, multiplied by its alpha.
+fn shade(color: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {
+    var texel = vec4(1.0);
+    if !BLANK_SPRITE {
+        texel = textureSampleLevel(sprite_texture, sprite_sampler, uv, 0.0);
+    }
+    let alpha = texel.a * color.a;
+    return vec4(texel.rgb * color.rgb * select(alpha, color.a, PREMULTIPLIED), alpha);
+}

@@ -1,0 +1,147 @@
+//! The commands, and the options that several of them share.
+
+use std::path::Path;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use motes::scene::Preset;
+use motes::{Integrator, Mode, Options, Scene};
+
+use crate::commands::{bench, export, render, scenes, verify};
+use crate::failure::{Failure, Outcome};
+use crate::gpu::{BackendArgs, Gpu};
+use crate::{values, viewer};
+
+const EXAMPLES: &str = "\
+Examples:
+  motes                                   watch two million particles
+  motes verify                            show that every preset is right
+  motes new sparks.toml --preset pulse    start a scene of your own
+  motes render sparks.toml --time 2 -o sparks.png";
+
+/// A GPU particle simulator that can show it is right.
+#[derive(Parser)]
+#[command(name = "motes", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: viewer::ViewArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the viewer (the default)
+    View(viewer::ViewArgs),
+    /// Write a PNG picture or a sequence of them
+    Render(render::RenderArgs),
+    /// Write the particles as CSV or npy
+    Export(export::ExportArgs),
+    /// Compare compute with the closed form
+    Verify(verify::VerifyArgs),
+    /// Time a steady state on this adapter
+    Bench(bench::BenchArgs),
+    /// Validate a scene, without a GPU
+    Check(scenes::CheckArgs),
+    /// Start a scene file from a preset
+    New(scenes::NewArgs),
+    /// List the presets
+    Presets,
+    /// List the adapters, the default first
+    Adapters(BackendArgs),
+}
+
+/// Changes to a scene.
+#[derive(Args, Clone, Copy)]
+pub struct SceneArgs {
+    /// Scale rates and counts so that about N are alive at the peak: 2000000, 2M, 500k, 2e6
+    #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
+    pub particles: Option<u64>,
+    /// Override the scene's seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SceneArgs {
+    /// Loads the preset or else the file called `name`.
+    pub fn load(self, name: &Path) -> Outcome<Scene> {
+        let text = name.to_string_lossy();
+        let looks_like_a_file = name.is_file() || text.contains(['.', '/', '\\']);
+        let mut scene = match Preset::named(&text) {
+            Ok(preset) => Scene::parse(preset.source())?,
+            Err(_) if looks_like_a_file => Scene::load(name)?,
+            Err(motes::Error::Input(error)) => {
+                return Err(Failure::input(
+                    format!("`{text}` is neither a preset nor a file"),
+                    error.cure(),
+                ));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        scene.seed = self.seed.unwrap_or(scene.seed);
+        let Some(particles) = self.particles else { return Ok(scene) };
+        scene.with_particles(particles).map_err(|error| {
+            Failure::from(error).about(&format!("{text} with --particles {particles}"))
+        })
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum ModeName {
+    /// Integrate the state in storage buffers
+    #[default]
+    Compute,
+    /// Evaluate the formulas, with no state
+    ClosedForm,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct ModeArgs {
+    /// The route from the scene to its particles
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    mode: ModeName,
+}
+
+impl ModeArgs {
+    pub fn mode(self) -> Mode {
+        match self.mode {
+            ModeName::Compute => Mode::Compute,
+            ModeName::ClosedForm => Mode::ClosedForm,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum IntegratorName {
+    /// Exact for a constant acceleration
+    #[default]
+    Exact,
+    /// The semi-implicit step of most engines, to show its drift
+    Euler,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct IntegratorArgs {
+    /// How compute mode steps
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    integrator: IntegratorName,
+}
+
+impl IntegratorArgs {
+    pub fn integrator(self) -> Integrator {
+        match self.integrator {
+            IntegratorName::Exact => Integrator::Exact,
+            IntegratorName::Euler => Integrator::Euler,
+        }
+    }
+
+    pub fn options(self, gpu: &Gpu) -> Options {
+        gpu.options().integrator(self.integrator())
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct PictureArgs {
+    /// The size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
+    pub size: [u32; 2],
+}

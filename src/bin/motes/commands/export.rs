@@ -1,0 +1,115 @@
+//! `motes export`
+
+use std::io::{self, Seek, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use motes::{Sample, Simulation};
+
+use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
+use crate::failure::Outcome;
+use crate::frames::TimeArgs;
+use crate::gpu::GpuArgs;
+use crate::output::{self, Draft};
+
+/// The columns after `emitter` and `id`.
+const FLOAT_COLUMNS: [&str; 13] =
+    ["age", "life", "x", "y", "z", "vx", "vy", "vz", "size", "r", "g", "b", "a"];
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// A preset's name or a scene file
+    scene: PathBuf,
+    /// The .csv or .npy to write; for a sequence, #### or %04d in it is the frame number
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    changes: SceneArgs,
+    #[command(flatten)]
+    mode: ModeArgs,
+    #[command(flatten)]
+    integrator: IntegratorArgs,
+    #[command(flatten)]
+    time: TimeArgs,
+    #[command(flatten)]
+    gpu: GpuArgs,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Csv,
+    Npy,
+}
+
+pub fn run(args: &ExportArgs) -> Outcome {
+    let scene = args.changes.load(&args.scene)?;
+    let format = if output::extension(&args.output, &["csv", "npy"])? == "csv" {
+        Format::Csv
+    } else {
+        Format::Npy
+    };
+    let frames = args.time.frames(&scene, &args.output)?;
+    let gpu = args.gpu.open()?;
+    let options = args.integrator.options(&gpu).mode(args.mode.mode());
+    let mut simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
+    frames.write_each(&mut simulation, |simulation, path, report| {
+        write(simulation, path, format, report)
+    })
+}
+
+fn write(simulation: &Simulation, path: &Path, format: Format, report: &dyn Fn(f32)) -> Outcome {
+    let mut draft = Draft::new(path)?;
+    let file = &mut draft.writer;
+    let (mut rows, expected) = (0, simulation.counts().alive.max(1));
+    let mut written = file.write_all(&format.header(0));
+    if written.is_ok() {
+        simulation.read_particles(|batch| {
+            written = batch.iter().try_for_each(|sample| format.write_row(file, sample));
+            rows += batch.len() as u64;
+            report(rows as f32 / expected as f32);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+    }
+    let written =
+        written.and_then(|()| file.rewind()).and_then(|()| file.write_all(&format.header(rows)));
+    draft.finish(written)
+}
+
+impl Format {
+    /// Its length does not depend on `rows`, so that it can be written again once they are known.
+    fn header(self, rows: u64) -> Vec<u8> {
+        match self {
+            Self::Csv => format!("emitter,id,{}\n", FLOAT_COLUMNS.join(",")).into_bytes(),
+            Self::Npy => {
+                const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+                // With the magic and its own length before it, the data starts at a multiple of 64.
+                const LENGTH: usize = 384 - MAGIC.len() - 2;
+                let floats = FLOAT_COLUMNS.map(|name| format!("('{name}', '<f4')")).join(", ");
+                let fields = format!("[('emitter', '<u4'), ('id', '<u8'), {floats}]");
+                let dictionary =
+                    format!("{{'descr': {fields}, 'fortran_order': False, 'shape': ({rows},)}}");
+                let padded = format!("{dictionary:<width$}\n", width = LENGTH - 1);
+                [MAGIC, &(LENGTH as u16).to_le_bytes(), padded.as_bytes()].concat()
+            }
+        }
+    }
+
+    fn write_row(self, file: &mut impl Write, sample: &Sample) -> io::Result<()> {
+        let ([x, y, z], [vx, vy, vz]) = (sample.position.to_array(), sample.velocity.to_array());
+        let [r, g, b, a] = sample.color.to_array();
+        let floats = [sample.age, sample.life, x, y, z, vx, vy, vz, sample.size, r, g, b, a];
+        match self {
+            Self::Csv => {
+                write!(file, "{},{}", sample.emitter, sample.id)?;
+                floats.iter().try_for_each(|float| write!(file, ",{float}"))?;
+                writeln!(file)
+            }
+            Self::Npy => {
+                file.write_all(&sample.emitter.to_le_bytes())?;
+                file.write_all(&sample.id.to_le_bytes())?;
+                file.write_all(floats.map(f32::to_le_bytes).as_flattened())
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The commands that need no display.
+
+pub mod adapters;
+pub mod bench;
+pub mod export;
+pub mod render;
+pub mod scenes;
+pub mod verify;

@@ -1,0 +1,77 @@
+//! `motes check`, `motes new` and `motes presets`, which need no GPU.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use motes::Scene;
+use motes::scene::{Births, Preset};
+
+use crate::args::SceneArgs;
+use crate::failure::{Failure, Outcome};
+use crate::{output, terminal};
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// A preset's name or a scene file
+    scene: PathBuf,
+    #[command(flatten)]
+    changes: SceneArgs,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The scene file to write; it must not exist
+    file: PathBuf,
+    /// The preset to start from
+    #[arg(long, value_name = "NAME", default_value = "pulse")]
+    preset: String,
+}
+
+pub fn check(args: &CheckArgs) -> Outcome {
+    let scene = args.changes.load(&args.scene)?;
+    for (index, _) in
+        scene.emitters.iter().enumerate().filter(|(_, emitter)| emitter.births == Births::Host)
+    {
+        terminal::note(&format!(
+            "note: emitter {index} has no `count`, `rate` or `points`, so only a host program can fire it"
+        ));
+    }
+    let (peak, emitters) = (scene.peak(), scene.emitters.len());
+    terminal::print(&format!(
+        "{} is valid: {emitters} emitter{}, about {} alive at the peak ({})",
+        args.scene.display(),
+        if emitters == 1 { "" } else { "s" },
+        terminal::count(peak.alive),
+        peak.time
+    ))
+}
+
+pub fn new(args: &NewArgs) -> Outcome {
+    let preset = Preset::named(&args.preset)?;
+    let name = args.file.display();
+    if args.file.symlink_metadata().is_ok() {
+        return Err(Failure::input(
+            format!("{name} exists already"),
+            "choose another name, or remove it first",
+        ));
+    }
+    output::extension(&args.file, &["toml"])?;
+    output::write_text(&args.file, preset.source())?;
+    terminal::note(&format!(
+        "wrote {name} from the preset {}; open it with `motes view`",
+        preset.name()
+    ));
+    Ok(())
+}
+
+pub fn presets() -> Outcome {
+    let row = |preset: &Preset| {
+        let alive = Scene::preset(preset.name())?.peak().alive;
+        Ok(terminal::row([
+            preset.name(),
+            preset.summary(),
+            &format!("{} alive", terminal::count(alive)),
+        ]))
+    };
+    terminal::print(&terminal::table(&Preset::ALL.iter().map(row).collect::<Outcome<Vec<_>>>()?, 2))
+}

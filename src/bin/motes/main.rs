@@ -1,0 +1,41 @@
+//! The `motes` command line and viewer.
+
+mod args;
+mod commands;
+mod failure;
+mod frames;
+mod gpu;
+mod memory;
+mod output;
+mod terminal;
+mod values;
+mod viewer;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::failure::Outcome;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match run(cli.command.unwrap_or(Command::View(cli.view))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => ExitCode::from(failure.report()),
+    }
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::View(args) => viewer::run(args),
+        Command::Render(args) => commands::render::run(&args),
+        Command::Export(args) => commands::export::run(&args),
+        Command::Verify(args) => commands::verify::run(&args),
+        Command::Bench(args) => commands::bench::run(&args),
+        Command::Check(args) => commands::scenes::check(&args),
+        Command::New(args) => commands::scenes::new(&args),
+        Command::Presets => commands::scenes::presets(),
+        Command::Adapters(args) => commands::adapters::run(&args),
+    }
+}

@@ -1,0 +1,131 @@
+//! What the viewer plays: the scene, in one mode or in both.
+
+use std::path::Path;
+
+use motes::{Camera, Drift, Integrator, Mode, Progress, Scene, Simulation, Time, View};
+
+use super::stats::BirthRate;
+use crate::args::SceneArgs;
+use crate::failure::Outcome;
+use crate::gpu::Gpu;
+
+/// A scene as it was loaded, and the number of particles that is asked of it.
+#[derive(Clone, PartialEq)]
+pub struct Source {
+    pub name: String,
+    pub scene: Scene,
+    pub particles: Option<u64>,
+}
+
+impl Source {
+    pub fn load(name: &Path, changes: SceneArgs) -> Outcome<Self> {
+        let scene = SceneArgs { particles: None, ..changes }.load(name)?;
+        let source = Self { name: name.display().to_string(), scene, particles: changes.particles };
+        source.scaled()?;
+        Ok(source)
+    }
+
+    fn scaled(&self) -> motes::Result<Scene> {
+        self.particles.map_or_else(
+            || Ok(self.scene.clone()),
+            |particles| self.scene.with_particles(particles),
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Show {
+    One(Mode),
+    SideBySide,
+}
+
+/// The choices that take new simulations to change.
+#[derive(Clone, PartialEq)]
+pub struct Setup {
+    pub source: Source,
+    pub show: Show,
+    pub integrator: Integrator,
+}
+
+/// One mode's part of the window.
+pub struct Pane {
+    pub mode: Mode,
+    pub simulation: Simulation,
+    pub view: View,
+}
+
+pub struct Player {
+    pub panes: Vec<Pane>,
+    pub drift: Option<Drift>,
+    /// The particles alive at the peak, and the most that would fit if they can be scaled.
+    pub peak: u64,
+    pub most_particles: Option<u64>,
+    pub births: BirthRate,
+    /// A seek that is under way.
+    pub seeking: Option<Progress>,
+}
+
+impl Player {
+    /// An emitter takes 10⁹ births in a life, and with random lives only half of them are alive.
+    const MOST_PARTICLES: u64 = 500_000_000;
+
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, setup: &Setup) -> Outcome<Self> {
+        let scene = setup.source.scaled()?;
+        let modes = match setup.show {
+            Show::One(mode) => vec![mode],
+            Show::SideBySide => vec![Mode::Compute, Mode::ClosedForm],
+        };
+        let pane = |mode| {
+            let options = gpu.options().mode(mode).integrator(setup.integrator);
+            let simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
+            Ok(Pane { mode, simulation, view: View::new(&gpu.device, format) })
+        };
+        Ok(Self {
+            panes: modes.into_iter().map(pane).collect::<Outcome<_>>()?,
+            drift: (setup.show == Show::SideBySide).then(|| Drift::new(&gpu.device)),
+            peak: scene.peak().alive,
+            most_particles: most_particles(gpu, &setup.source.scene),
+            births: BirthRate::default(),
+            seeking: None,
+        })
+    }
+
+    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) {
+        self.seeking = None;
+        for pane in &mut self.panes {
+            self.seeking = self
+                .seeking
+                .or(Some(pane.simulation.seek(encoder, time)).filter(|progress| !progress.arrived));
+        }
+        if self.seeking.is_none() {
+            self.births.record(&self.panes[0].simulation);
+        }
+    }
+
+    pub fn compare(&mut self, encoder: &mut wgpu::CommandEncoder) -> Outcome {
+        if let Some(drift) = &mut self.drift {
+            drift.measure(encoder, &self.panes[0].simulation)?;
+        }
+        Ok(())
+    }
+
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Outcome {
+        Ok(self
+            .panes
+            .iter_mut()
+            .try_for_each(|pane| pane.view.prepare(encoder, &[&pane.simulation], camera))?)
+    }
+}
+
+/// How many particles of `scene` the adapter holds, if their number can be scaled.
+pub fn most_particles(gpu: &Gpu, scene: &Scene) -> Option<u64> {
+    // Large enough to be cut into chunks as the largest pool would be.
+    const PROBE: u64 = 50_000_000;
+    let bytes =
+        Simulation::bytes_needed(&gpu.device, &scene.with_particles(PROBE).ok()?, gpu.options())
+            .ok()?;
+    Some(
+        ((gpu.memory as f64 / bytes as f64 * PROBE as f64 * 0.99) as u64)
+            .clamp(2, Player::MOST_PARTICLES),
+    )
+}

@@ -1,0 +1,63 @@
+//! The camera of one view, as matrices.
+
+use glam::camera::rh::{proj::directx, view::look_at_mat4};
+use glam::{Mat4, UVec2, Vec3};
+
+use crate::gpu::layout;
+use crate::scene::{self, Projection};
+
+/// Where a [`View`](crate::View) looks from, and the size of its viewport.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Camera {
+    view: Mat4,
+    projection: Mat4,
+    size: [u32; 2],
+    size_scale: f32,
+}
+
+impl Camera {
+    /// A camera from your own matrices, with wgpu's depth range of 0 to 1, for a viewport of
+    /// `size` pixels.
+    pub fn new(view: Mat4, projection: Mat4, size: [u32; 2]) -> Self {
+        Self { view, projection, size, size_scale: 1.0 }
+    }
+
+    /// A scene's own camera, for a viewport of `size` pixels.
+    pub fn of_scene(camera: &scene::Camera, size: [u32; 2]) -> Self {
+        let [width, height] = size.map(|side| side.max(1) as f32);
+        let aspect = width / height;
+        let look = look_at_mat4(camera.eye, camera.target, camera.up);
+        let (view, projection) = match camera.projection {
+            Projection::Perspective => (
+                look,
+                directx::perspective(camera.fov.to_radians(), aspect, camera.near, camera.far),
+            ),
+            Projection::Orthographic => {
+                let (right, top) = (0.5 * camera.height * aspect, 0.5 * camera.height);
+                (look, directx::orthographic(-right, right, -top, top, camera.near, camera.far))
+            }
+            // OpenGL's depth runs from -1 to 1.
+            Projection::Clip => (
+                Mat4::IDENTITY,
+                Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5)),
+            ),
+        };
+        let size_scale = camera.reference_height.map_or(1.0, |reference| height / reference);
+        Self::new(view, projection, size).with_size_scale(size_scale)
+    }
+
+    /// The same camera with every pixel size multiplied by `scale`, as for a dense display.
+    #[must_use]
+    pub fn with_size_scale(self, scale: f32) -> Self {
+        Self { size_scale: self.size_scale * scale, ..self }
+    }
+
+    pub(crate) fn uniform(&self) -> layout::Camera {
+        layout::Camera {
+            view_projection: self.projection * self.view,
+            size: UVec2::from(self.size).as_vec2(),
+            size_scale: self.size_scale,
+            reserved: 0.0,
+        }
+    }
+}

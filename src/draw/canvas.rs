@@ -1,0 +1,131 @@
+//! Drawing without a window.
+
+use super::{Camera, View};
+use crate::error::{InputError, Result};
+use crate::gpu;
+use crate::simulation::{Simulation, largest_binding};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// A texture on which a simulation is drawn with its scene's camera and background.
+pub struct Canvas {
+    view: View,
+    target: wgpu::TextureView,
+    size: [u32; 2],
+}
+
+/// Pixels in the CPU's memory.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Four bytes of sRGB and alpha for each pixel, row by row from the top left.
+    pub rgba: Vec<u8>,
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({}x{})", self.size[0], self.size[1])
+    }
+}
+
+impl Canvas {
+    /// A canvas of `size` pixels.
+    pub fn new(device: &wgpu::Device, size: [u32; 2]) -> Result<Self> {
+        let [width, height] = size;
+        let most = device.limits().max_texture_dimension_2d;
+        if !size.iter().all(|side| (1..=most).contains(side)) {
+            let problem = format!("a picture cannot be {width}x{height} on this device");
+            return Err(
+                InputError::new(problem, format!("use sides from 1 to {most} pixels")).into()
+            );
+        }
+        gpu::guarded(device, || {
+            let texture = device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("motes canvas"),
+                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format: FORMAT,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+                view_formats: &[],
+            });
+            Self {
+                view: View::new(device, FORMAT),
+                target: texture.create_view(&Default::default()),
+                size,
+            }
+        })
+    }
+
+    /// Records the drawing of `simulation` as it is now.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+    ) -> Result<()> {
+        let scene = simulation.scene();
+        self.view.prepare(encoder, &[simulation], &Camera::of_scene(&scene.camera, self.size))?;
+        // Rounded here, because drivers round a clear colour such as 0.3 differently.
+        let [r, g, b] = ((scene.background * 255.0).round() / 255.0).as_dvec3().to_array();
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("motes canvas"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            ..Default::default()
+        });
+        self.view.render(&mut pass);
+        Ok(())
+    }
+
+    /// Draws `simulation` as it is now, and waits for the pixels.
+    pub fn picture(&mut self, simulation: &Simulation) -> Result<Picture> {
+        let Simulation { device, queue, .. } = simulation;
+        let mut encoder = gpu::encoder(device);
+        let drawn = self.draw(&mut encoder, simulation);
+        gpu::submit_and_wait(device, queue, encoder)?;
+        drawn?;
+
+        let [width, height] = self.size;
+        let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let band =
+            (largest_binding(&device.limits()) / u64::from(stride)).clamp(1, height.into()) as u32;
+        let staging =
+            gpu::guarded(device, || gpu::staging(device, u64::from(stride) * u64::from(band)))?;
+        let mut rgba = Vec::with_capacity(4 * width as usize * height as usize);
+        for top in (0..height).step_by(band as usize) {
+            let rows = band.min(height - top);
+            let mut encoder = gpu::encoder(device);
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                    ..self.target.texture().as_image_copy()
+                },
+                wgpu::TexelCopyBufferInfo {
+                    buffer: &staging,
+                    layout: wgpu::TexelCopyBufferLayout {
+                        offset: 0,
+                        bytes_per_row: Some(stride),
+                        rows_per_image: None,
+                    },
+                },
+                wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
+            );
+            gpu::submit_and_read(device, queue, encoder, &staging, |bytes| {
+                for row in bytes.chunks(stride as usize).take(rows as usize) {
+                    rgba.extend_from_slice(&row[..4 * width as usize]);
+                }
+            })?;
+        }
+        Ok(Picture { size: self.size, rgba })
+    }
+}

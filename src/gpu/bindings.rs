@@ -1,0 +1,100 @@
+//! The bind group layouts. Group 0 is a chunk, group 1 a run, and later ones belong to a stage.
+//!
+//! wgpu merges equal layouts, so each user makes its own.
+
+use wgpu::{BindingType, BufferBindingType, ShaderStages};
+
+use super::layout;
+
+const READ: BindingType = buffer(BufferBindingType::Storage { read_only: true });
+pub const WRITE: BindingType = buffer(BufferBindingType::Storage { read_only: false });
+pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform);
+const PARTICLE_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::VERTEX);
+const PIXEL_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::FRAGMENT);
+
+const fn buffer(ty: BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+pub fn layout(
+    device: &wgpu::Device,
+    entries: &[(u32, ShaderStages, BindingType)],
+) -> wgpu::BindGroupLayout {
+    let entry = |&(binding, visibility, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty,
+        count: None,
+    };
+    let entries: Vec<_> = entries.iter().map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some("motes"),
+        entries: &entries,
+    })
+}
+
+pub fn group<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> = resources
+        .into_iter()
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("motes"),
+        layout,
+        entries: &entries,
+    })
+}
+
+/// Binds whole buffers to the bindings from 0 on.
+pub fn buffers<'a>(
+    buffers: impl IntoIterator<Item = &'a wgpu::Buffer>,
+) -> impl Iterator<Item = (u32, wgpu::BindingResource<'a>)> {
+    (0..).zip(buffers.into_iter().map(wgpu::Buffer::as_entire_binding))
+}
+
+/// A layout of buffers for compute shaders, bound from 0 on.
+pub fn compute(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let entries: Vec<_> =
+        (0..).zip(types).map(|(binding, &ty)| (binding, ShaderStages::COMPUTE, ty)).collect();
+    layout(device, &entries)
+}
+
+/// A chunk as the simulation sees it: emitter, records, positions, velocities, order, free list.
+pub fn chunk_writer(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    compute(device, &[UNIFORM, READ, WRITE, WRITE, WRITE, WRITE])
+}
+
+/// A chunk as everything else sees it: read-only, with the sprite and without the free list.
+pub fn chunk_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let texture = BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    layout(
+        device,
+        &[
+            (0, PARTICLE_STAGES, UNIFORM),
+            (1, PARTICLE_STAGES, READ),
+            (2, PARTICLE_STAGES, READ),
+            (3, PARTICLE_STAGES, READ),
+            (4, PARTICLE_STAGES, READ),
+            (6, PIXEL_STAGES, texture),
+            (7, PIXEL_STAGES, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
+        ],
+    )
+}
+
+/// A run, at a dynamic offset, and the changes of gravity.
+pub fn run(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let run = BindingType::Buffer {
+        ty: BufferBindingType::Uniform,
+        has_dynamic_offset: true,
+        min_binding_size: wgpu::BufferSize::new(size_of::<layout::Run>() as u64),
+    };
+    layout(device, &[(0, PARTICLE_STAGES, run), (1, PARTICLE_STAGES, READ)])
+}

@@ -1,0 +1,74 @@
+//! Brings a few words back from the GPU without waiting, through a ring of staging buffers.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+const RING_LENGTH: usize = 3;
+
+#[derive(Default)]
+pub struct Mailbox {
+    shared: Arc<Mutex<Shared>>,
+    posted: u64,
+}
+
+#[derive(Default)]
+struct Shared {
+    idle: Vec<wgpu::Buffer>,
+    in_flight: usize,
+    /// The number of the newest post that has arrived, and its words.
+    newest: u64,
+    words: Vec<u32>,
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Mailbox {
+    /// Asks for the first `words` words of each of `sources`, unless the whole ring is in flight.
+    pub fn post<'a>(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        sources: impl Iterator<Item = &'a wgpu::Buffer> + Clone,
+        words: usize,
+    ) {
+        let count = words * sources.clone().count();
+        let size = 4 * count.next_power_of_two() as u64;
+        let idle = {
+            let mut shared = lock(&self.shared);
+            if shared.in_flight == RING_LENGTH {
+                return;
+            }
+            shared.in_flight += 1;
+            shared.idle.pop().filter(|buffer| buffer.size() >= size)
+        };
+        let staging = idle.unwrap_or_else(|| super::staging(device, size));
+        let bytes = 4 * words as u64;
+        for (index, source) in (0..).zip(sources) {
+            encoder.copy_buffer_to_buffer(source, 0, &staging, index * bytes, bytes);
+        }
+        self.posted += 1;
+        let (number, shared, mapped) = (self.posted, Arc::clone(&self.shared), staging.clone());
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| {
+            let words = outcome.ok().and_then(|()| {
+                let words =
+                    bytemuck::cast_slice(&mapped.get_mapped_range(..).ok()?)[..count].to_vec();
+                mapped.unmap();
+                Some(words)
+            });
+            let mut shared = lock(&shared);
+            shared.in_flight -= 1;
+            if let Some(words) = words {
+                shared.idle.push(mapped);
+                if number > shared.newest {
+                    (shared.newest, shared.words) = (number, words);
+                }
+            }
+        });
+    }
+
+    /// Lends `read` the newest words that have arrived.
+    pub fn read<T>(&self, read: impl FnOnce(&[u32]) -> T) -> T {
+        read(&lock(&self.shared).words)
+    }
+}

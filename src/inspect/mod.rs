@@ -1,0 +1,10 @@
+//! Looking inside a simulation: its particles, its pool and its error.
+
+mod audit;
+mod drift;
+mod samples;
+
+pub use audit::Audit;
+pub use drift::Drift;
+pub use samples::Sample;
+pub(crate) use samples::Sampler;

@@ -1,0 +1,45 @@
+//! A GPU particle simulator on wgpu that can show it is right.
+//!
+//! A [`Scene`] says what to emit. A [`Simulation`] runs it on your device, in your encoder, and a
+//! [`View`] draws it in your render pass. [`verify`] compares the result with the closed form.
+//!
+//! ```no_run
+//! # use motes::wgpu;
+//! # fn host(device: &wgpu::Device, queue: &wgpu::Queue, mut encoder: wgpu::CommandEncoder,
+//! #     mut pass: wgpu::RenderPass<'_>, dt: std::time::Duration) -> motes::Result<()> {
+//! use motes::{Camera, Scene, Simulation, View};
+//!
+//! let scene = Scene::load("sparks.toml")?;
+//! let mut sparks = Simulation::new(device, queue, &scene)?;
+//! let mut view = View::new(device, wgpu::TextureFormat::Bgra8Unorm);
+//! let camera = Camera::of_scene(&scene.camera, [1280, 720]);
+//!
+//! // Each frame:
+//! sparks.advance(&mut encoder, dt);
+//! view.prepare(&mut encoder, &[&sparks], &camera)?;
+//! view.render(&mut pass);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Every encoder that is given to Motes must be submitted, in order.
+
+mod draw;
+mod error;
+mod gpu;
+mod inspect;
+pub mod measure;
+pub mod scene;
+mod schedule;
+mod simulation;
+mod time;
+pub mod verify;
+
+pub use draw::{Camera, Canvas, Picture, View};
+pub use error::{Error, InputError, Result};
+pub use inspect::{Audit, Drift, Sample};
+pub use scene::Scene;
+pub use schedule::{Particle, Peak};
+pub use simulation::{Counts, Integrator, Mode, Options, Progress, Simulation};
+pub use time::Time;
+pub use {glam, wgpu};

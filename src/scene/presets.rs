@@ -1,0 +1,56 @@
+//! The built-in scenes, which are ordinary scene files.
+
+use super::text;
+use crate::error::{InputError, Result};
+
+/// A scene file that is built in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Preset {
+    name: &'static str,
+    source: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(Preset { name: $name, source: include_str!(concat!("../../scenes/", $name, ".toml")) }),*]
+    };
+}
+
+impl Preset {
+    /// Every preset.
+    pub const ALL: &[Self] = presets![
+        "cannon",
+        "billow",
+        "billow-up",
+        "pulse",
+        "ring",
+        "explosion",
+        "explosion-shrink",
+        "swarm"
+    ];
+
+    /// The preset called `name`.
+    pub fn named(name: &str) -> Result<Self> {
+        let found = Self::ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            let names: Vec<&str> = Self::ALL.iter().map(Self::name).collect();
+            InputError::new(format!("no preset is called `{name}`"), text::suggest(name, &names))
+                .into()
+        })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// One line on what it shows.
+    pub fn summary(&self) -> &'static str {
+        self.source.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    /// The text of its scene file.
+    pub fn source(&self) -> &'static str {
+        self.source
+    }
+}

@@ -1,0 +1,94 @@
+//! Sprites: generated ones, and images from files.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec2;
+use image::RgbaImage;
+
+use super::text;
+use crate::error::{InputError, Result};
+
+/// The picture of one particle: sRGB pixels with alpha. Clones share the pixels.
+#[derive(Clone, PartialEq)]
+pub struct Sprite(Arc<RgbaImage>);
+
+impl Sprite {
+    pub(super) const BUILT_IN: [&str; 4] = ["disc", "square", "puff", "glow"];
+
+    /// The generated sprite called `name`: `disc`, `square`, `puff` or `glow`.
+    pub fn built_in(name: &str) -> Option<Self> {
+        match name.to_lowercase().as_str() {
+            "disc" => Some(Self::disc()),
+            "square" => Some(Self::generate(1, |_| (1.0, 1.0))),
+            "puff" => Some(Self::generate(64, |at| (puff(at), 1.0))),
+            "glow" => Some(Self::generate(64, |at| (1.0, falloff(at).powi(3)))),
+            _ => None,
+        }
+    }
+
+    /// Reads a PNG file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::read(path.as_ref())?)
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self, InputError> {
+        match image::load_from_memory(&text::read_bytes(path)?) {
+            Ok(image) => Ok(Self(Arc::new(image.into_rgba8()))),
+            Err(error) => Err(InputError::new(
+                format!("cannot read the sprite: {error}"),
+                "save it again as a PNG",
+            )
+            .in_file(path)),
+        }
+    }
+
+    /// The classic white disc, 25/32 of its square across.
+    pub(super) fn disc() -> Self {
+        const SIDE: u32 = 64;
+        let texels_inside = |at: Vec2| (25.0 / 32.0 - at.length()) * (SIDE / 2) as f32;
+        Self::generate(SIDE, |at| (1.0, texels_inside(at) + 0.5))
+    }
+
+    /// A sprite from a function that gives grey and alpha for a point of [-1, 1]².
+    fn generate(side: u32, shade: impl Fn(Vec2) -> (f32, f32)) -> Self {
+        let byte = |value: f32| (value.clamp(0.0, 1.0) * 255.0).round() as u8;
+        Self(Arc::new(RgbaImage::from_fn(side, side, |x, y| {
+            let (grey, alpha) =
+                shade((Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / side as f32 - 1.0);
+            image::Rgba([byte(grey), byte(grey), byte(grey), byte(alpha)])
+        })))
+    }
+
+    pub(crate) fn image(&self) -> &RgbaImage {
+        &self.0
+    }
+
+    /// Whether every pixel is opaque white, so that sampling it changes nothing.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.0.iter().all(|&channel| channel == u8::MAX)
+    }
+}
+
+impl fmt::Debug for Sprite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sprite({}x{})", self.0.width(), self.0.height())
+    }
+}
+
+/// 1 in the middle, falling to 0 just inside the square.
+fn falloff(at: Vec2) -> f32 {
+    (1.0 - at.length_squared() * 1.05).max(0.0)
+}
+
+/// A soft grey ball, mottled by a few waves that run in unrelated directions.
+fn puff(at: Vec2) -> f32 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let wave = |n: f32| {
+        let along = Vec2::from_angle(n * GOLDEN_ANGLE).dot(at);
+        (along * (4.0 + 1.7 * n) + n * n).sin() / (2.0 + n)
+    };
+    let mottle: f32 = (1..=8).map(|n| wave(n as f32)).sum();
+    0.55 * falloff(at).powf(1.5) * (1.0 + 0.45 * mottle)
+}

@@ -1,0 +1,73 @@
+//! Values that differ between particles or change over a life.
+
+/// A value that is drawn uniformly between two ends, each component alone.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Varied<T> {
+    /// The low end.
+    pub min: T,
+    /// The high end.
+    pub max: T,
+    /// How often the value is drawn.
+    pub per: Per,
+}
+
+impl<T: Copy> Varied<T> {
+    /// A value drawn for each particle.
+    pub fn between(min: T, max: T) -> Self {
+        Self { min, max, per: Per::Particle }
+    }
+
+    pub(crate) fn map<U>(self, convert: impl Fn(T) -> U) -> Varied<U> {
+        Varied { min: convert(self.min), max: convert(self.max), per: self.per }
+    }
+}
+
+impl<T: Copy> From<T> for Varied<T> {
+    fn from(value: T) -> Self {
+        Self::between(value, value)
+    }
+}
+
+/// How often a [`Varied`] value is drawn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Per {
+    /// Each particle has its own.
+    Particle,
+    /// The particles of a burst share one.
+    Burst,
+}
+
+/// A point on a curve. A curve holds its end keys.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Key<T> {
+    /// Where on the curve: over a life, 0 is birth and 1 is death.
+    pub time: f32,
+    /// The curve's value there.
+    pub value: T,
+    /// How the curve runs to the next key.
+    pub ease: Ease,
+}
+
+impl<T> Key<T> {
+    /// A key from which the curve runs straight to the next.
+    pub fn new(time: f32, value: T) -> Self {
+        Self { time, value, ease: Ease::Linear }
+    }
+}
+
+/// The share of the way to the next key's value, when `u` is the share of the time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ease {
+    /// `u`
+    Linear,
+    /// `u²`
+    In,
+    /// `1 - (1 - u)²`
+    Out,
+    /// `3u² - 2u³`
+    InOut,
+}

@@ -1,0 +1,48 @@
+//! Gravity over time. A change acts from its instant on.
+
+use glam::Vec3;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Gravity {
+    /// Each value with the instant from which it holds, in order. The first holds from forever.
+    pieces: Vec<(i64, Vec3)>,
+}
+
+impl Gravity {
+    pub fn new(gravity: Vec3) -> Self {
+        Self { pieces: vec![(i64::MIN, gravity)] }
+    }
+
+    pub fn set(&mut self, now: i64, gravity: Vec3) {
+        self.pieces.pop_if(|(instant, _)| *instant == now);
+        if self.at(now) != gravity {
+            self.pieces.push((now, gravity));
+        }
+    }
+
+    fn piece_at(&self, now: i64) -> usize {
+        self.pieces.partition_point(|&(instant, _)| instant <= now) - 1
+    }
+
+    pub fn at(&self, now: i64) -> Vec3 {
+        self.pieces[self.piece_at(now)].1
+    }
+
+    /// The instant of the first change after `now`.
+    pub fn next_change(&self, now: i64) -> Option<i64> {
+        self.pieces.get(self.piece_at(now) + 1).map(|&(instant, _)| instant)
+    }
+
+    /// The changes in `(since, now]`, newest first, each with the gravity before it.
+    pub fn changes(&self, since: i64, now: i64) -> impl Iterator<Item = (i64, Vec3)> {
+        (self.piece_at(since)..self.piece_at(now))
+            .rev()
+            .map(|piece| (self.pieces[piece + 1].0, self.pieces[piece].1))
+    }
+
+    /// Forgets what held before `instant`.
+    pub fn forget_before(&mut self, instant: i64) {
+        self.pieces.drain(..self.piece_at(instant));
+        self.pieces[0].0 = i64::MIN;
+    }
+}

@@ -1,0 +1,143 @@
+//! Which ids are born when, and with which values. Nothing here knows of the GPU.
+//!
+//! An *id* counts all of an emitter's births. A *serial* counts those that are not dropped, in
+//! paint order, so the particles alive at any instant lie in one range of serials. Instants are
+//! nanoseconds.
+
+mod draws;
+mod gravity;
+mod host;
+mod list;
+mod pattern;
+mod population;
+mod ticks;
+
+use std::ops::Range;
+
+pub(crate) use draws::{Birth, Draws, Lattice};
+pub(crate) use gravity::Gravity;
+pub(crate) use host::HostBirths;
+pub use host::Particle;
+pub(crate) use list::List;
+pub(crate) use pattern::Pattern;
+pub use population::Peak;
+pub(crate) use ticks::Ticks;
+
+use crate::scene::{Births, Scene};
+
+/// One emitter's births.
+#[derive(Debug, Clone)]
+pub(crate) enum Schedule {
+    Pattern(Pattern),
+    List(List),
+    Host(HostBirths),
+}
+
+impl Schedule {
+    pub fn new(scene: &Scene, index: usize) -> Self {
+        let emitter = &scene.emitters[index];
+        match &emitter.births {
+            Births::Points(points) => {
+                Self::List(List::new(emitter, points, &Draws::new(scene, index)))
+            }
+            Births::Host => Self::Host(HostBirths::new(emitter.capacity)),
+            _ => Self::Pattern(Pattern::new(emitter)),
+        }
+    }
+
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match self {
+            Self::Pattern(pattern) => Some(pattern),
+            _ => None,
+        }
+    }
+
+    /// The number of serials born at or before `now`.
+    pub fn born_by(&self, now: i64) -> u64 {
+        match self {
+            Self::Pattern(pattern) => pattern.born_by(now),
+            Self::List(list) => list.born_by(now),
+            Self::Host(host) => host.born_by(now),
+        }
+    }
+
+    /// The number of births dropped at or before `now`.
+    pub fn dropped_by(&self, now: i64) -> u64 {
+        match self {
+            Self::Pattern(pattern) => pattern.ids_by(now) - pattern.born_by(now),
+            Self::List(list) => list.dropped_by(now),
+            Self::Host(host) => host.dropped(),
+        }
+    }
+
+    /// Every serial below this one is dead at `now`.
+    pub fn first_alive(&self, now: i64) -> u64 {
+        match self {
+            Self::Pattern(pattern) => pattern.born_by(now - pattern.longest_life),
+            Self::List(list) => list.first_alive(now),
+            Self::Host(host) => host.first_alive(now),
+        }
+    }
+
+    /// The instant at which `serial` is born.
+    pub fn instant(&self, serial: u64) -> i64 {
+        match self {
+            Self::Pattern(pattern) => pattern.instant(serial),
+            _ => self.explicit(serial..serial + 1)[0].instant,
+        }
+    }
+
+    /// The instant by which all of `serials`, which is not empty, are dead.
+    pub fn last_death(&self, serials: Range<u64>) -> i64 {
+        match self {
+            Self::Pattern(pattern) => pattern.instant(serials.end - 1) + pattern.longest_life,
+            _ => self.explicit(serials).iter().map(Birth::death).max().unwrap_or(i64::MIN),
+        }
+    }
+
+    /// The birth values of `serials`, if the GPU cannot derive them.
+    pub fn explicit(&self, serials: Range<u64>) -> &[Birth] {
+        match self {
+            Self::Pattern(_) => &[],
+            Self::List(list) => &list.births[serials.start as usize..serials.end as usize],
+            Self::Host(host) => host.waiting(serials),
+        }
+    }
+
+    /// The slots that hold one life's births, and spare ones for those of `margin` nanoseconds
+    /// more, which arrive before the step that frees the dead.
+    pub fn slots(&self, margin: i64) -> u64 {
+        let most = |margin| match self {
+            Self::Pattern(pattern) => pattern.most_serials(pattern.longest_life + margin),
+            Self::List(list) => list.most_serials(margin),
+            Self::Host(_) => 0,
+        };
+        most(margin).min(2 * most(0))
+    }
+}
+
+/// The rule for a capacity that is too small: of every `window` ids, the first `kept` are born.
+/// It needs no history, so seeking, playing and the closed form agree.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Drops {
+    pub window: u64,
+    pub kept: u64,
+}
+
+impl Drops {
+    fn new(most_in_a_life: u64, capacity: Option<u64>) -> Self {
+        match capacity {
+            Some(kept) if kept < most_in_a_life => Self { window: most_in_a_life, kept },
+            _ => Self { window: 1, kept: 1 },
+        }
+    }
+
+    /// How many of the first `ids` ids are born; also the most among any `ids` in a row.
+    fn born(self, ids: u64) -> u64 {
+        ids / self.window * self.kept + (ids % self.window).min(self.kept)
+    }
+
+    fn id(self, serial: u64) -> u64 {
+        serial / self.kept * self.window + serial % self.kept
+    }
+}

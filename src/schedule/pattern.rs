@@ -1,0 +1,161 @@
+//! Births at an exact period. A stream is a pattern of bursts of one.
+
+use super::Drops;
+use crate::scene::{Births, Emitter};
+use crate::time::{ceil_div, decimal, nanos, scaled};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Pattern {
+    pub start: i64,
+    /// Ids in a burst, at least 1.
+    pub count: u64,
+    pub bursts: u64,
+    /// The period is `numerator / denominator` nanoseconds.
+    numerator: i128,
+    denominator: i128,
+    pub longest_life: i64,
+    pub drops: Drops,
+}
+
+impl Pattern {
+    pub fn new(emitter: &Emitter) -> Self {
+        let (count, period) = match emitter.births {
+            Births::Rate(rate) if rate > 0.0 => {
+                let (digits, exponent) = decimal(rate);
+                (1, Some(scaled(1, digits, 9 - exponent)))
+            }
+            Births::Bursts { count, every } => {
+                let period =
+                    every.map(decimal).map(|(digits, exponent)| scaled(digits, 1, exponent + 9));
+                (count, period)
+            }
+            _ => (0, None),
+        };
+        let (numerator, denominator) = period.unwrap_or((1, 1));
+        let start = nanos(emitter.start);
+        let mut pattern = Self {
+            start,
+            count: count.max(1),
+            bursts: match (count, period) {
+                (0, _) => 0,
+                (_, None) => 1,
+                (_, Some(_)) => u64::MAX,
+            },
+            numerator,
+            denominator,
+            longest_life: nanos(emitter.life.max),
+            drops: Drops::new(0, None),
+        };
+        if let Some(stop) = emitter.stop {
+            pattern.bursts = pattern.most_bursts(nanos(stop) - start);
+        }
+        pattern.drops =
+            Drops::new(pattern.most_bursts(pattern.longest_life) * pattern.count, emitter.capacity);
+        pattern
+    }
+
+    /// The most bursts in any half-open stretch of `length` nanoseconds.
+    fn most_bursts(&self, length: i64) -> u64 {
+        let bursts = ceil_div(i128::from(length) * self.denominator, self.numerator);
+        bursts.clamp(0, self.bursts.into()) as u64
+    }
+
+    pub fn most_serials(&self, length: i64) -> u64 {
+        self.drops.born(self.most_bursts(length) * self.count)
+    }
+
+    pub fn bursts_by(&self, now: i64) -> u64 {
+        let periods = (i128::from(now - self.start) * self.denominator).div_euclid(self.numerator);
+        (periods + 1).clamp(0, self.bursts.into()) as u64
+    }
+
+    pub fn ids_by(&self, now: i64) -> u64 {
+        self.bursts_by(now) * self.count
+    }
+
+    pub fn born_by(&self, now: i64) -> u64 {
+        self.drops.born(self.ids_by(now))
+    }
+
+    pub fn id(&self, serial: u64) -> u64 {
+        self.drops.id(serial)
+    }
+
+    pub fn instant(&self, serial: u64) -> i64 {
+        self.burst_instant(self.id(serial) / self.count)
+    }
+
+    pub fn burst_instant(&self, burst: u64) -> i64 {
+        self.start + ceil_div(i128::from(burst) * self.numerator, self.denominator) as i64
+    }
+
+    /// The period in nanoseconds, if there is more than one burst.
+    pub fn period(&self) -> Option<f64> {
+        (self.bursts > 1).then(|| self.numerator as f64 / self.denominator as f64)
+    }
+
+    /// The period's whole nanoseconds, and its fraction.
+    pub fn fixed_period(&self) -> (u64, [u32; 3]) {
+        ((self.numerator / self.denominator) as u64, self.fraction(self.numerator))
+    }
+
+    /// The fraction of a nanosecond by which `burst`'s instant was rounded up.
+    pub fn rounding(&self, burst: u64) -> [u32; 3] {
+        self.fraction(-(i128::from(burst) * self.numerator))
+    }
+
+    /// The fractional part of `numerator / denominator` in 96 bits, low word first, rounded up.
+    ///
+    /// The denominator is below 2⁶⁴, so a sum of up to 2³² of these errs by less than
+    /// 1 / denominator and has the same floor as the exact sum.
+    fn fraction(&self, numerator: i128) -> [u32; 3] {
+        let remainder = numerator.rem_euclid(self.denominator) << 48;
+        let low = ceil_div((remainder % self.denominator) << 48, self.denominator);
+        let bits = ((remainder / self.denominator) << 48) + low;
+        [bits as u32, (bits >> 32) as u32, (bits >> 64) as u32]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn counts_agree_with_walking_every_id(
+            every_ms in 1_i64..500,
+            count in 1_u64..9,
+            start_ms in -900_i64..900,
+            duration_ms in 0_i64..4000,
+            life_ms in 1_i64..1500,
+            capacity in 1_u64..60,
+            now_ms in 0_i64..4000,
+        ) {
+            let seconds = |ms: i64| ms as f64 / 1000.0;
+            let mut emitter = Emitter::new("", Births::Bursts { count, every: Some(seconds(every_ms)) });
+            emitter.start = seconds(start_ms);
+            emitter.stop = Some(seconds(start_ms + duration_ms));
+            emitter.life = seconds(life_ms).into();
+            emitter.capacity = Some(capacity);
+            let pattern = Pattern::new(&emitter);
+
+            let births: Vec<i64> = (0..)
+                .map(|id| start_ms + (id / count) as i64 * every_ms)
+                .take_while(|&birth| birth < start_ms + duration_ms)
+                .collect();
+            let window = births.iter().filter(|&&birth| birth < start_ms + life_ms).count() as u64;
+            let born: Vec<u64> = (0..births.len() as u64)
+                .filter(|&id| births[id as usize] <= now_ms && id % window < capacity)
+                .collect();
+            let ids: Vec<u64> = (0..pattern.born_by(now_ms * 1_000_000)).map(|serial| pattern.id(serial)).collect();
+            prop_assert_eq!(&ids, &born);
+            let alive = born.iter().filter(|&&id| now_ms < births[id as usize] + life_ms).count() as u64;
+            prop_assert!(alive <= pattern.most_serials(pattern.longest_life).min(capacity));
+        }
+    }
+}

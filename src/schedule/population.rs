@@ -1,0 +1,172 @@
+//! How many particles a scene holds, and scaling it to hold another number.
+
+use super::{Pattern, Schedule};
+use crate::error::{InputError, Result};
+use crate::scene::{Births, Scene};
+use crate::time::{Time, nanos, seconds};
+
+/// A scene at its fullest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Peak {
+    /// The particles alive; with random lives, the number to expect.
+    pub alive: u64,
+    /// The first time from zero on that so many are alive.
+    pub time: Time,
+    /// A time shortly after, when the newest burst has had time to spread: good for a picture.
+    pub picture_time: Time,
+}
+
+impl Scene {
+    /// The scene at its fullest. An invalid scene holds nothing.
+    pub fn peak(&self) -> Peak {
+        if self.validate().is_err() {
+            return Peak { alive: 0, time: Time::ZERO, picture_time: Time::ZERO };
+        }
+        let curves = Curve::all(self);
+        let (time, alive, settling) = fullest(&curves);
+        Peak {
+            alive: alive.round() as u64,
+            time: Time::from_nanos(time),
+            picture_time: Time::from_nanos(time + settling),
+        }
+    }
+
+    /// This scene with its rates, counts and capacities scaled so that about `alive` particles
+    /// are alive at its peak. Explicit points stay as they are.
+    pub fn with_particles(&self, alive: u64) -> Result<Self> {
+        self.validate()?;
+        let curves = Curve::all(self);
+        let (scalable, fixed): (Vec<_>, Vec<_>) =
+            curves.into_iter().partition(|curve| matches!(curve, Curve::Pattern { .. }));
+        let (time, scalable, _) = fullest(&scalable);
+        if scalable == 0.0 {
+            return Err(InputError::new(
+                "the number of particles cannot be scaled: no `rate` or `count` gives any",
+                "leave the number as it is, or add an emitter with a `rate` or a `count`",
+            )
+            .into());
+        }
+        let fixed: f64 = fixed.iter().map(|curve| curve.alive(time)).sum();
+        let factor = (alive as f64 - fixed).max(0.0) / scalable;
+        let scale =
+            |count: u64| ((count as f64 * factor).round() as u64).max(count.min(alive).min(1));
+
+        let mut scene = self.clone();
+        for emitter in &mut scene.emitters {
+            match &mut emitter.births {
+                Births::Bursts { count, .. } => *count = scale(*count),
+                // Nine digits drop the noise of the division, so that round numbers stay round.
+                Births::Rate(rate) => {
+                    *rate = format!("{:.8e}", *rate * factor).parse().unwrap_or(0.0)
+                }
+                _ => continue,
+            }
+            emitter.capacity = emitter.capacity.map(scale);
+        }
+        scene.validate()?;
+        Ok(scene)
+    }
+}
+
+/// The instant at which most are alive, how many, and how long the newest burst takes to spread.
+fn fullest(curves: &[Curve]) -> (i64, f64, i64) {
+    let mut candidates: Vec<(i64, i64)> = curves.iter().flat_map(Curve::candidates).collect();
+    candidates.sort_unstable();
+    candidates.into_iter().fold((0, 0.0, 0), |best, (time, settling)| {
+        let alive = curves.iter().map(|curve| curve.alive(time)).sum();
+        if alive > best.1 { (time, alive, settling) } else { best }
+    })
+}
+
+/// One emitter's expected number alive, over time.
+enum Curve {
+    Pattern {
+        pattern: Pattern,
+        shortest_life: i64,
+    },
+    /// Sorted instants.
+    Listed {
+        births: Vec<i64>,
+        deaths: Vec<i64>,
+    },
+}
+
+impl Curve {
+    fn all(scene: &Scene) -> Vec<Self> {
+        let curve = |index: usize| match Schedule::new(scene, index) {
+            Schedule::Pattern(pattern) => Some(Self::Pattern {
+                pattern,
+                shortest_life: nanos(scene.emitters[index].life.min),
+            }),
+            Schedule::List(list) => {
+                let mut deaths: Vec<i64> = list.births.iter().map(|birth| birth.death()).collect();
+                deaths.sort_unstable();
+                Some(Self::Listed {
+                    births: list.births.iter().map(|birth| birth.instant).collect(),
+                    deaths,
+                })
+            }
+            Schedule::Host(_) => None,
+        };
+        (0..scene.emitters.len()).filter_map(curve).collect()
+    }
+
+    fn alive(&self, now: i64) -> f64 {
+        match self {
+            Self::Listed { births, deaths } => {
+                let by_now = |instants: &[i64]| instants.partition_point(|&instant| instant <= now);
+                (by_now(births) - by_now(deaths)) as f64
+            }
+            Self::Pattern { pattern, shortest_life } => {
+                let longest_life = pattern.longest_life;
+                let [dead, dying, born] =
+                    [longest_life, *shortest_life, 0].map(|age| pattern.bursts_by(now - age));
+                let mut bursts = (born - dying) as f64;
+                if dying > dead {
+                    // The chance to be alive falls linearly with age, so the mean age gives it.
+                    let mean_birth = i64::midpoint(
+                        pattern.burst_instant(dead),
+                        pattern.burst_instant(dying - 1),
+                    );
+                    let chance = seconds(longest_life - (now - mean_birth))
+                        / seconds(longest_life - shortest_life);
+                    bursts += (dying - dead) as f64 * chance;
+                }
+                bursts * pattern.count as f64 * pattern.drops.kept as f64
+                    / pattern.drops.window as f64
+            }
+        }
+    }
+
+    /// Instants at which this emitter may be at its fullest, each with a time to settle.
+    fn candidates(&self) -> Vec<(i64, i64)> {
+        // Whole milliseconds keep the times that commands print short.
+        let third = |length: i64| (length / 3).min(1_000_000_000) / 1_000_000 * 1_000_000;
+        match self {
+            Self::Listed { births, deaths } => {
+                let fullest = births
+                    .iter()
+                    .rev()
+                    .map(|&birth| birth.max(0))
+                    .max_by_key(|&now| self.alive(now) as u64);
+                let next_death =
+                    |now| deaths.iter().find(|&&death| death > now).map_or(0, |death| death - now);
+                fullest.map(|now| (now, third(next_death(now)))).into_iter().collect()
+            }
+            Self::Pattern { pattern, .. } => {
+                let life = pattern.longest_life;
+                let settling =
+                    third(pattern.period().map_or(life, |period| life.min(period as i64)));
+                let filled = pattern.bursts_by(pattern.start + life - 1);
+                let first_from_zero = pattern.bursts_by(-1);
+                let bursts = [filled.saturating_sub(1), first_from_zero]
+                    .into_iter()
+                    .filter(|&burst| burst < pattern.bursts);
+                let instants =
+                    bursts.map(|burst| pattern.burst_instant(burst).clamp(0, Time::MAX.nanos()));
+                instants.chain([0]).map(|now| (now, settling)).collect()
+            }
+        }
+    }
+}

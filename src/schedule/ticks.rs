@@ -1,0 +1,25 @@
+//! The grid of instants at which the simulation steps.
+
+use crate::time::{NANOS_PER_SECOND, ceil_div};
+
+/// Tick `n` falls at `n / rate` seconds, rounded up.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Ticks {
+    pub rate: u32,
+}
+
+impl Ticks {
+    pub fn instant(self, tick: i64) -> i64 {
+        ceil_div(i128::from(tick) * i128::from(NANOS_PER_SECOND), self.rate.into()) as i64
+    }
+
+    /// The last tick at or before `now`.
+    pub fn last_by(self, now: i64) -> i64 {
+        (i128::from(now) * i128::from(self.rate)).div_euclid(NANOS_PER_SECOND.into()) as i64
+    }
+
+    /// By how much `tick` was rounded up, in nanoseconds over the rate.
+    pub fn rounding(self, tick: i64) -> u32 {
+        (-i128::from(tick) * i128::from(NANOS_PER_SECOND)).rem_euclid(self.rate.into()) as u32
+    }
+}

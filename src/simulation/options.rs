@@ -1,0 +1,60 @@
+//! How a simulation runs.
+
+/// The route from a scene to its particles.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mode {
+    /// State in storage buffers, integrated tick by tick.
+    #[default]
+    Compute,
+    /// No state: each frame evaluates the formulas from the birth values.
+    ClosedForm,
+}
+
+/// How compute mode steps.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// Exact for a constant acceleration.
+    #[default]
+    Exact,
+    /// The semi-implicit Euler step of most engines, which drifts.
+    Euler,
+}
+
+/// Choices for [`Simulation::with_options`](crate::Simulation::with_options).
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Options {
+    pub(crate) mode: Mode,
+    pub(crate) integrator: Integrator,
+    pub(crate) memory_limit: Option<u64>,
+}
+
+impl Options {
+    /// Sets the route.
+    #[must_use]
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Sets the integrator.
+    #[must_use]
+    pub fn integrator(self, integrator: Integrator) -> Self {
+        Self { integrator, ..self }
+    }
+
+    /// Refuses a scene whose particles need more than `bytes`, before anything is allocated.
+    #[must_use]
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
+    }
+
+    pub(crate) fn check_memory(self, needed: u64) -> crate::Result<()> {
+        match self.memory_limit {
+            Some(available) if needed > available => {
+                Err(crate::Error::TooLarge { needed, available })
+            }
+            _ => Ok(()),
+        }
+    }
+}

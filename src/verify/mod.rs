@@ -1,0 +1,248 @@
+//! Shows that the compute route is right, by comparing it with the closed form.
+//!
+//! A scene is played through two lifetimes, so that slots are reused. At many instants every
+//! particle is compared between compute and the closed-form shader, and between that shader and an
+//! f64 reference, and the pool is audited. At some of them the two pictures are compared too.
+
+mod instants;
+mod pictures;
+mod reference;
+mod report;
+
+use std::num::NonZeroU32;
+
+pub use pictures::{PictureMatch, difference};
+pub use report::{Agreement, Report};
+
+use self::reference::Reference;
+use crate::draw::Canvas;
+use crate::error::Result;
+use crate::inspect::Sampler;
+use crate::scene::Scene;
+use crate::schedule::Ticks;
+use crate::simulation::{Mode, Options, SPARE_TICKS, Simulation};
+use crate::time::Time;
+
+/// Pictures are compared at about this many of the instants.
+const PICTURES: usize = 3;
+
+/// What to compare, and when.
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    options: Options,
+    instants: NonZeroU32,
+    from: Time,
+    to: Option<Time>,
+    size: [u32; 2],
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let instants = const { NonZeroU32::new(24).unwrap() };
+        Self {
+            options: Options::default(),
+            instants,
+            from: Time::ZERO,
+            to: None,
+            size: [1280, 720],
+        }
+    }
+}
+
+impl Settings {
+    /// Sets the integrator and the memory limit. The mode is ignored, since both run.
+    #[must_use]
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Sets the number of instants at which to compare; the default is 24.
+    #[must_use]
+    pub fn instants(self, instants: NonZeroU32) -> Self {
+        Self { instants, ..self }
+    }
+
+    /// Seeks to `from` and plays until `to`, or else for two lifetimes.
+    #[must_use]
+    pub fn between(self, from: Time, to: Option<Time>) -> Self {
+        Self { from, to, ..self }
+    }
+
+    /// Sets the size of the pictures; the default is 1280x720.
+    #[must_use]
+    pub fn size(self, size: [u32; 2]) -> Self {
+        Self { size, ..self }
+    }
+}
+
+/// Verifies `scene`, waiting for the GPU. `report_share` hears how much is done, from 0 to 1.
+///
+/// A mismatch is no error: see [`Report::passed`].
+pub fn verify(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    scene: &Scene,
+    settings: Settings,
+    mut report_share: impl FnMut(f32),
+) -> Result<Report> {
+    let mut verifier = Verifier::new(device, queue, scene, settings)?;
+    let plan = instants::plan(&verifier.compute, settings);
+    verifier.report.cut_short = plan.cut_short;
+    let picture_interval = plan.stops.len().div_ceil(PICTURES);
+    for (index, stop) in plan.stops.iter().enumerate() {
+        let share = |part: f32| (index as f32 + part) / plan.stops.len() as f32;
+        verifier.reach(stop, |part| report_share(share(0.5 * part)))?;
+        verifier.compare_particles(|part| report_share(share(0.5 + 0.5 * part)))?;
+        if index % picture_interval == picture_interval / 2 {
+            verifier.compare_pictures()?;
+        }
+    }
+    Ok(verifier.report)
+}
+
+struct Verifier {
+    compute: Simulation,
+    closed_form: Simulation,
+    /// For each emitter, one for each route.
+    samplers: Vec<[Sampler; 2]>,
+    canvas: Canvas,
+    report: Report,
+}
+
+impl Verifier {
+    fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scene: &Scene,
+        settings: Settings,
+    ) -> Result<Self> {
+        let start =
+            |mode| Simulation::with_options(device, queue, scene, settings.options.mode(mode));
+        let (compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
+        let samplers = (0..scene.emitters.len()).map(|emitter| {
+            Ok([Sampler::new(&compute, emitter)?, Sampler::new(&closed_form, emitter)?])
+        });
+        Ok(Self {
+            samplers: samplers.collect::<Result<_>>()?,
+            canvas: Canvas::new(device, settings.size)?,
+            compute,
+            closed_form,
+            report: Report::default(),
+        })
+    }
+
+    /// Plays in frames of several ticks, because a seek would skip the recycling of slots.
+    fn reach(&mut self, stop: &instants::Stop, mut report_share: impl FnMut(f32)) -> Result<()> {
+        let frame = Ticks { rate: self.compute.scene().tick_rate }.instant(SPARE_TICKS);
+        let (from, to) = (stop.play_from.nanos(), stop.time.nanos());
+        for now in (from..to).step_by(frame as usize) {
+            self.compute.seek_and_wait(Time::from_nanos(now), |_| ())?;
+            report_share((now - from) as f32 / (to - from) as f32);
+        }
+        self.compute.seek_and_wait(stop.time, |_| ())?;
+        self.closed_form.seek_and_wait(stop.time, |_| ())
+    }
+
+    fn compare_particles(&mut self, mut report_share: impl FnMut(f32)) -> Result<()> {
+        let (time, mut compared) = (self.compute.time(), 0);
+        let emitters = self.samplers.len();
+        for (index, [simulated_sampler, closed_sampler]) in self.samplers.iter_mut().enumerate() {
+            let reference = Reference::new(&self.compute, index);
+            // Beyond what can be alive, this covers all that either route still holds.
+            let held =
+                [&self.compute, &self.closed_form].map(|route| &route.emitters[index].pool.active);
+            let serials = held.into_iter().flatten().fold(reference.serials(), |all, chunk| {
+                all.start.min(chunk.serials.start)..all.end.max(chunk.serials.end)
+            });
+            // The closed form's pool has no spare slots, so its batches suit both.
+            for batch in closed_sampler.batches(serials.clone()) {
+                let simulated = simulated_sampler.read(&self.compute, batch.clone())?;
+                let closed = closed_sampler.read(&self.closed_form, batch.clone())?;
+                for ((serial, simulated), closed) in batch.clone().zip(simulated).zip(closed) {
+                    let expected = reference.particle(serial);
+                    compared += u64::from(expected.is_some());
+                    self.report.add_particle(time, simulated, closed, expected);
+                }
+                let done =
+                    (batch.end - serials.start) as f32 / (serials.end - serials.start) as f32;
+                report_share((index as f32 + done) / emitters as f32);
+            }
+        }
+        self.report.add_instant(time, compared, self.compute.audit()?);
+        Ok(())
+    }
+
+    fn compare_pictures(&mut self) -> Result<()> {
+        let pictures =
+            [self.canvas.picture(&self.compute)?, self.canvas.picture(&self.closed_form)?];
+        let background = self
+            .compute
+            .scene()
+            .background
+            .to_array()
+            .map(|channel| (channel * 255.0).round() as u8);
+        self.report.add_pictures(pictures, background);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu;
+
+    /// Verifies one instant after `tamper` has rewritten the free list: its count, then its stack.
+    fn report_after(tamper: impl Fn(&mut [u32])) -> Report {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let adapter =
+            pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+        let scene = Scene::parse("[[emitter]]\nrate = 500\nlife = { min = 0.2, max = 1 }").unwrap();
+        let mut verifier = Verifier::new(&device, &queue, &scene, Settings::default()).unwrap();
+        let stop = instants::Stop { play_from: Time::ZERO, time: Time::from_seconds(2.0) };
+        verifier.reach(&stop, |_| ()).unwrap();
+
+        let free_list =
+            &verifier.compute.emitters[0].pool.active[0].state.as_ref().unwrap().free_list;
+        let (staging, mut encoder) =
+            (gpu::staging(&device, free_list.size()), gpu::encoder(&device));
+        encoder.copy_buffer_to_buffer(free_list, 0, &staging, 0, None);
+        let mut words: Vec<u32> =
+            gpu::submit_and_read(&device, &queue, encoder, &staging, |bytes| {
+                bytemuck::cast_slice(bytes).to_vec()
+            })
+            .unwrap();
+        tamper(&mut words);
+        queue.write_buffer(free_list, 0, bytemuck::cast_slice(&words));
+
+        verifier.compare_particles(|_| ()).unwrap();
+        verifier.report
+    }
+
+    #[test]
+    fn an_untouched_pool_passes() {
+        let report = report_after(|_| ());
+        assert!(report.passed() && report.audit.live > 200, "{report:?}");
+    }
+
+    #[test]
+    fn a_leaked_slot_fails_the_audit() {
+        let report = report_after(|words| words[0] += 1);
+        assert_eq!((report.audit.leaked, report.audit.doubled), (1, 0));
+        assert!(!report.passed());
+    }
+
+    #[test]
+    fn a_slot_freed_twice_fails_the_audit() {
+        let report = report_after(|words| {
+            let top = words[0];
+            let slot = words[1 + top as usize] ^ top;
+            words[top as usize] = slot ^ (top - 1);
+            words[0] -= 1;
+        });
+        assert_eq!((report.audit.leaked, report.audit.doubled), (0, 1));
+        assert!(!report.passed());
+    }
+}

@@ -1,0 +1,173 @@
+//! What a verification found.
+
+use super::pictures::{PictureMatch, difference};
+use super::reference::{Expected, State};
+use crate::draw::Picture;
+use crate::inspect::{Audit, Sample};
+use crate::time::Time;
+
+const OPACITY_TOLERANCE: f64 = 1e-5;
+/// Of the size at its largest. A steep curve magnifies the rounding of the age.
+const SIZE_TOLERANCE: f64 = 1e-3;
+
+/// What a verification found.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The most particles compared at one time.
+    pub particles: u64,
+    /// The number of instants compared.
+    pub instants: u32,
+    /// The last of them.
+    pub played_to: Time,
+    /// Whether two lifetimes were too many ticks to play, so that only their start was.
+    pub cut_short: bool,
+    /// Compute against the closed-form shader.
+    pub compute: Agreement,
+    /// The closed-form shader against the f64 reference.
+    pub closed_form: Agreement,
+    /// The first audit that failed, or else the last one.
+    pub audit: Audit,
+    /// The worst match between the pictures of the two modes.
+    pub pictures: PictureMatch,
+    /// Where those two pictures differ.
+    pub difference: Option<Picture>,
+}
+
+/// How well two routes agree, over all particles and instants.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Agreement {
+    /// How often an id was alive by one route and not by the other.
+    pub wrong_ids: u64,
+    /// The largest distance between two positions, in world units.
+    pub position_error: f64,
+    /// The largest share of its rounding bound that a distance took. Above 1 fails.
+    pub share_of_bound: f64,
+    /// When that was.
+    pub worst_time: Time,
+    /// The largest difference in opacity or in a colour channel.
+    pub opacity_error: f64,
+    /// The largest difference in size, as a share of the size.
+    pub size_error: f64,
+}
+
+impl Report {
+    /// Whether every check held.
+    pub fn passed(&self) -> bool {
+        self.failures().is_empty()
+    }
+
+    /// A sentence for each check that failed.
+    pub fn failures(&self) -> Vec<String> {
+        let mut failures = self.compute.failures("compute and the closed form");
+        failures.extend(self.closed_form.failures("the closed form and the f64 reference"));
+        if !self.audit.is_clean() {
+            let Audit { leaked, doubled, stray, .. } = self.audit;
+            failures.push(format!(
+                "the pool has {leaked} leaked, {doubled} doubled and {stray} stray slots"
+            ));
+        }
+        if !self.pictures.passed() {
+            failures.push(format!(
+                "the pictures differ: {:.2}% of lit pixels are within 4/255, and the mean is {:.2}/255",
+                100.0 * self.pictures.share_matching(),
+                self.pictures.mean_difference()
+            ));
+        }
+        failures
+    }
+
+    pub(super) fn add_particle(
+        &mut self,
+        time: Time,
+        simulated: Option<Sample>,
+        closed: Option<Sample>,
+        expected: Option<Expected>,
+    ) {
+        let [simulated, closed] = [simulated, closed].map(|sample| sample.map(State::from));
+        self.compute.add(time, [simulated, closed], expected);
+        self.closed_form.add(time, [closed, expected.map(|expected| expected.state)], expected);
+    }
+
+    pub(super) fn add_instant(&mut self, time: Time, particles: u64, audit: Audit) {
+        self.particles = self.particles.max(particles);
+        self.instants += 1;
+        self.played_to = time;
+        if self.audit.is_clean() {
+            self.audit = audit;
+        }
+    }
+
+    pub(super) fn add_pictures(&mut self, [first, second]: [Picture; 2], background: [u8; 3]) {
+        let found = PictureMatch::new(&first.rgba, &second.rgba, background);
+        if found.badness() >= self.pictures.badness() {
+            self.pictures = found;
+            self.difference = Some(difference(&first, &second));
+        }
+    }
+}
+
+impl Agreement {
+    fn add(&mut self, time: Time, pair: [Option<State>; 2], expected: Option<Expected>) {
+        self.wrong_ids += u64::from(pair[0].map(|state| state.id) != pair[1].map(|state| state.id));
+        let ([Some(first), Some(second)], Some(expected)) = (pair, expected) else { return };
+        let distance = or_infinite(first.position.distance(second.position));
+        self.position_error = self.position_error.max(distance);
+        if distance > self.share_of_bound * expected.bound {
+            (self.share_of_bound, self.worst_time) = (distance / expected.bound, time);
+        }
+        let channels = (first.color - second.color).abs().to_array();
+        self.opacity_error =
+            channels.into_iter().map(or_infinite).fold(self.opacity_error, f64::max);
+        self.size_error = self
+            .size_error
+            .max(or_infinite((first.size - second.size).abs() / expected.size_scale));
+    }
+
+    fn failures(&self, routes: &str) -> Vec<String> {
+        let Self {
+            wrong_ids,
+            position_error,
+            share_of_bound,
+            worst_time,
+            opacity_error,
+            size_error,
+        } = *self;
+        let checks = [
+            (wrong_ids > 0, format!("disagree {wrong_ids} times on who is alive")),
+            (
+                share_of_bound > 1.0,
+                format!(
+                    "are up to {position_error:.2e} apart, and {share_of_bound:.1} times the bound at {worst_time}"
+                ),
+            ),
+            (
+                opacity_error > OPACITY_TOLERANCE,
+                format!("differ by {opacity_error:.2e} in opacity or colour"),
+            ),
+            (size_error > SIZE_TOLERANCE, format!("differ by {size_error:.2e} of a size")),
+        ];
+        checks
+            .into_iter()
+            .filter(|(failed, _)| *failed)
+            .map(|(_, what)| format!("{routes} {what}"))
+            .collect()
+    }
+}
+
+/// `f64::max` would let a NaN pass.
+fn or_infinite(error: f64) -> f64 {
+    if error.is_nan() { f64::INFINITY } else { error }
+}
+
+impl From<Sample> for State {
+    fn from(sample: Sample) -> Self {
+        Self {
+            id: sample.id,
+            position: sample.position.as_dvec3(),
+            size: sample.size.into(),
+            color: sample.color.as_dvec4(),
+        }
+    }
+}
