@@ -1,5 +1,7 @@
 //! Particles a second on `swarm`, with the GPU waited on.
 
+mod gpu;
+
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
@@ -16,15 +18,7 @@ const WORKLOADS: [(&str, Workload); 4] = [
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
-        power_preference:
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-        ..Default::default()
-    }))?;
-    eprintln!("adapter: {}", adapter.get_info().name);
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    let (device, queue) = gpu::open()?;
     let swarm = Scene::preset("swarm")?;
 
     let mut criterion = Criterion::default()

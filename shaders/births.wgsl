@@ -2,6 +2,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
+    load_uniforms();
     if thread.x >= run.count {
         return;
     }

@@ -5,6 +5,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
+    load_uniforms();
     if thread.x >= run.count {
         return;
     }

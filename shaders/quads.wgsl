@@ -1,28 +1,61 @@
-// The reference renderer: a quad for each birth of the run, pulled from storage in paint order.
+// The reference renderer: a quad for each particle of the run, pulled from storage.
 
-// An instance is many quads, because GPUs schedule tiny instances poorly.
-override QUADS_PER_INSTANCE: u32;
+// Paint order cannot change the picture, so places are walked as they lie in memory.
+override ANY_ORDER: bool;
+// The splat renderer has drawn the small sprites.
+override LARGE_ONLY: bool;
+// All sprites are small, so each is cut out of one triangle. That halves the triangles, which
+// cost more than their pixels do.
+override ONE_TRIANGLE: bool;
+
+@group(3) @binding(0) var<storage, read> list: array<u32>;
 
 struct Corner {
     @builtin(position) position: vec4<f32>,
-    @location(0) uv: vec2<f32>,
+    // The sprite's uv, and a position that runs from 0 to 1 across its pixels.
+    @location(0) uv_and_reach: vec4<f32>,
     @location(1) @interpolate(flat, either) color: vec4<f32>,
+}
+
+fn sprite_of_quad(quad: u32) -> Sprite {
+    var quads = select(run.count, run.places, ANY_ORDER);
+    var index = min(quad, quads - 1u);
+    var is_listed = false;
+    if LARGE_ONLY & ANY_ORDER {
+        let listed = list[run.list_header + LISTED];
+        is_listed = listed <= run.list_capacity;
+        if is_listed {
+            quads = listed;
+            index = list[run.list_start + min(quad, listed - 1u)];
+        }
+    }
+    var sprite: Sprite;
+    if ANY_ORDER {
+        sprite = project(particle_in(index));
+    } else {
+        sprite = project(particle_at(index));
+    }
+    sprite.visible &= (quad < quads) & (!LARGE_ONLY | is_listed | (sprite.side > run.largest_splat));
+    return sprite;
 }
 
 @vertex
 fn quad_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
-    let index = instance * QUADS_PER_INSTANCE + vertex / 4u;
-    let sprite = project(particle_at(min(index, run.count - 1u)));
-    let corner = vec2(f32(vertex & 1u), f32((vertex >> 1u) & 1u));
-    // Cut to the picture here, so that a huge sprite loses no precision in the clipper.
-    let pixel = clamp(sprite.center + (corner - 0.5) * sprite.side, vec2(0.0), camera.size);
-    let position = vec4(pixel / camera.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), sprite.depth, 1.0);
-    let hidden = vec4(2.0, 2.0, 2.0, 1.0);
-    let uv = (pixel - sprite.center) / sprite.side + 0.5;
-    return Corner(select(hidden, position, sprite.visible & (index < run.count)), uv, sprite.color);
+    load_uniforms();
+    camera = bound_camera;
+    let sprite = sprite_of_quad(instance * QUADS_PER_INSTANCE + vertex / 4u);
+    let reach = vec2(f32(vertex & 1u), f32((vertex >> 1u) & 1u)) * select(1.0, 2.0, ONE_TRIANGLE);
+    // Quads are cut to the picture, and culled ones shrunk to a point, to spare the clipper.
+    // A lone triangle need only hold the centres of its pixels.
+    let pixels = covered_pixels(sprite) + select(0.0, 7.0 / 16.0, ONE_TRIANGLE) * vec4(1.0, 1.0, -1.0, -1.0);
+    let pixel = pixels.xy + reach * (pixels.zw - pixels.xy);
+    let position = vec3(pixel / camera.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), sprite.depth);
+    let shown = select(vec3(0.0), position, sprite.visible & all(pixels.xy < pixels.zw));
+    return Corner(vec4(shown, 1.0), vec4(uv_at(sprite, pixel), reach), sprite.color);
 }
 
 @fragment
 fn quad_pixel(corner: Corner) -> @location(0) vec4<f32> {
-    return shade(corner.color, corner.uv);
+    let is_outside = ONE_TRIANGLE & any(corner.uv_and_reach.zw > vec2(1.0));
+    return select(shade(corner.color, corner.uv_and_reach.xy), vec4(0.0), is_outside);
 }

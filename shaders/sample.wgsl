@@ -4,6 +4,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sample_run(@builtin(global_invocation_id) thread: vec3<u32>) {
+    load_uniforms();
     if thread.x < run.count {
         samples[thread.x] = particle_at(thread.x);
     }

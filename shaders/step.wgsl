@@ -1,39 +1,59 @@
 // Runs every slot through several ticks with its state in registers, and frees the dead.
 // A survivor touches no atomic.
+//
+// The hot loops of all stages test at the end of their bodies. With the test at the top, or in a
+// `continuing` block, a compiler that masks lanes runs the body once more for nothing.
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let slot = thread.x;
-    if slot >= run.slots {
-        return;
+    load_uniforms();
+    var dead = 0u;
+    var turn = 0u;
+    loop {
+        dead |= u32(step_slot(place_of(thread.x, turn))) << turn;
+        turn++;
+        if turn == PLACES_PER_THREAD {
+            break;
+        }
     }
-    let position = positions[slot];
-    if position.w == 0u {
-        return;
+    if dead != 0u {
+        push_slots(thread.x, dead);
     }
-    let velocity = velocities[slot];
-    let who = identify(back_of(tagged_entry(position.w)));
-    let age = stored_age(who, position.w, velocity.w);
-    if !wide_less(age, life_of(who)) {
-        positions[slot].w = 0u;
-        push_slot(slot);
-        return;
-    }
+}
 
-    let acceleration = force_on(who) + run.gravity;
-    var motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
-    // A newborn waits out the pieces before its birth as steps of no length.
-    var reached = run.unstepped - min(wide_saturate(age), run.unstepped);
+// Returns whether a particle died.
+fn step_slot(slot: u32) -> bool {
+    let position = positions[min(slot, run.places - 1u)];
+    var died = false;
+    if (slot < run.places) & (position.w != 0u) {
+        let velocity = velocities[slot];
+        let who = identify(back_of(tagged_entry(position.w)));
+        let age = stored_age(who, position.w, velocity.w);
+        died = !wide_less(age, life_of(who));
+        let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+        let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
+        positions[slot] = vec4(bitcast<vec3<u32>>(motion.position), select(position.w, 0u, died));
+        velocities[slot] = vec4(bitcast<vec3<u32>>(motion.velocity), velocity.w);
+    }
+    return died;
+}
+
+fn run_ticks(stored: Motion, acceleration: vec3<f32>, age: u32) -> Motion {
+    var motion = stored;
+    // A newborn waits out the ticks before its birth as steps of no length.
+    var reached = run.unstepped - min(age, run.unstepped);
     var tick = run.first_tick;
     var rounding = run.tick_rounding;
-    for (var piece = 0u; piece < run.pieces; piece++) {
+    loop {
         let until = max(min(tick, run.step_length), reached);
         motion = integrate(motion, acceleration, until - reached);
         reached = until;
         let carry = u32(run.tick_remainder > rounding);
         tick += run.tick_length + carry;
         rounding += carry * run.tick_rate - run.tick_remainder;
+        if reached >= run.step_length {
+            break;
+        }
     }
-    positions[slot] = vec4(bitcast<vec3<u32>>(motion.position), position.w);
-    velocities[slot] = vec4(bitcast<vec3<u32>>(motion.velocity), velocity.w);
+    return motion;
 }

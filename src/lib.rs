@@ -35,7 +35,7 @@ mod simulation;
 mod time;
 pub mod verify;
 
-pub use draw::{Camera, Canvas, Picture, View};
+pub use draw::{Camera, Canvas, Drawn, Picture, Renderer, View};
 pub use error::{Error, InputError, Result};
 pub use inspect::{Audit, Drift, Sample};
 pub use scene::Scene;

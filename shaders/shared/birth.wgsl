@@ -68,31 +68,32 @@ fn birth_position(who: Identity) -> vec3<f32> {
     if EXPLICIT {
         return records[who.entry].position;
     }
-    return draw(POSITION, who).xyz + draw(OFFSET, who).xyz;
+    return draw(POSITION, emitter.position, who).xyz + draw(OFFSET, emitter.offset, who).xyz;
 }
 
 fn birth_velocity(who: Identity) -> vec3<f32> {
     if EXPLICIT {
         return records[who.entry].velocity;
     }
-    let velocity = draw(VELOCITY, who).xyz;
+    let velocity = draw(VELOCITY, emitter.velocity, who).xyz;
     if !HAS_SPEED {
         return velocity;
     }
     // Scaled first, so that a tiny vector's square does not vanish. Zero stays zero.
     let largest = max(max(abs(velocity.x), abs(velocity.y)), abs(velocity.z));
     let direction = velocity / max(largest, 1e-30);
-    return direction * (draw(SPEED, who).x / max(length(direction), 1e-15));
+    return direction * (draw(SPEED, emitter.speed, who).x / max(length(direction), 1e-15));
 }
 
 fn force_on(who: Identity) -> vec3<f32> {
     if EXPLICIT {
         return records[who.entry].force;
     }
+    let force = draw(FORCE, emitter.force, who).xyz;
     if !FORCE_FROM_VELOCITY {
-        return draw(FORCE, who).xyz;
+        return force;
     }
-    return draw(FORCE, who).xyz + emitter.force_from_velocity * birth_velocity(who);
+    return force + emitter.force_from_velocity * birth_velocity(who);
 }
 
 fn ease(share: f32, kind: f32) -> f32 {
@@ -101,10 +102,10 @@ fn ease(share: f32, kind: f32) -> f32 {
 }
 
 fn size_factor(share_of_life: f32) -> f32 {
-    var before = emitter.size_curve[0];
+    var before = parameters.size_curve[0];
     var factor = before.y;
     for (var key = 1u; key < emitter.size_keys; key++) {
-        let after = emitter.size_curve[key];
+        let after = parameters.size_curve[key];
         let share = saturate((share_of_life - before.x) / (after.x - before.x));
         factor = select(factor, mix(before.y, after.y, ease(share, before.z)), share > 0.0);
         before = after;
@@ -126,9 +127,9 @@ fn describe(who: Identity, age: Wide) -> Particle {
         particle.color = records[who.entry].color;
         fade = records[who.entry].fade;
     } else {
-        particle.size = draw(SIZE, who).x;
-        particle.color = draw(COLOR, who);
-        fade = draw(FADE, who).x * select(1.0, particle.life, FADE_BY_LIFE);
+        particle.size = draw(SIZE, emitter.size, who).x;
+        particle.color = draw(COLOR, emitter.color, who);
+        fade = draw(FADE, emitter.fade, who).x * select(1.0, particle.life, FADE_BY_LIFE);
     }
     particle.color.a *= saturate(seconds(wide_sub(life, age)) / max(fade, 1e-5));
     if SIZE_CURVE {

@@ -19,7 +19,16 @@ fn pop_slot() -> u32 {
     return free_list.slots[top] ^ top;
 }
 
-fn push_slot(slot: u32) {
-    let top = atomicSub(&free_list.used, 1u) - 1u;
-    free_list.slots[top] = slot ^ top;
+// Pushes a thread's dead slots, given as a bit for each turn, with one atomic.
+fn push_slots(thread: u32, turns: u32) {
+    var top = atomicSub(&free_list.used, countOneBits(turns));
+    var left = turns;
+    loop {
+        top--;
+        free_list.slots[top] = place_of(thread, firstTrailingBit(left)) ^ top;
+        left &= left - 1u;
+        if left == 0u {
+            break;
+        }
+    }
 }

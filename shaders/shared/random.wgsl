@@ -43,8 +43,7 @@ fn random_bits(what: u32, who: Identity) -> vec4<u32> {
     return hash(vec4(number.x, number.y ^ emitter.key.y, emitter.key.x, 2u * what + per_burst));
 }
 
-fn draw(what: u32, who: Identity) -> vec4<f32> {
-    let lattice = emitter.lattices[what];
+fn draw(what: u32, lattice: Lattice, who: Identity) -> vec4<f32> {
     if !varies(what) {
         return lattice.min;
     }

@@ -25,3 +25,12 @@ fn simulated_particle(index: u32) -> Particle {
     particle.alive &= u32(tagged_entry(position.w) == who.entry);
     return particle;
 }
+
+// Whatever is in a slot. Walking slots reads memory densely, however shuffled the births are.
+fn simulated_particle_in(slot: u32) -> Particle {
+    let position = positions[slot];
+    let who = identify(back_of(tagged_entry(max(position.w, 1u))));
+    var particle = sample_slot(who, position, velocities[slot]);
+    particle.alive &= u32(position.w != 0u);
+    return particle;
+}

@@ -4,6 +4,9 @@
 override BLANK_SPRITE: bool;
 override PREMULTIPLIED: bool;
 
+// Edges snap to this fraction of a pixel, as the classic point sprites' did in the rasteriser.
+const SUBPIXELS = 256.0;
+
 struct Camera {
     view_projection: mat4x4<f32>,
     // In pixels.
@@ -23,7 +26,10 @@ struct Sprite {
 
 @group(0) @binding(6) var sprite_texture: texture_2d<f32>;
 @group(0) @binding(7) var sprite_sampler: sampler;
-@group(2) @binding(0) var<uniform> camera: Camera;
+@group(2) @binding(0) var<uniform> bound_camera: Camera;
+
+// Loaded with the other uniforms.
+var<private> camera: Camera;
 
 fn project(particle: Particle) -> Sprite {
     let clip = camera.view_projection * vec4(particle.position, 1.0);
@@ -37,6 +43,18 @@ fn project(particle: Particle) -> Sprite {
     let on_screen = all(abs(2.0 * sprite.center - camera.size) < camera.size + sprite.side);
     sprite.visible = (particle.alive == 1u) & in_depth & on_screen;
     return sprite;
+}
+
+// The pixels whose centres lie inside a sprite: left, top, and one past right and bottom.
+// Both renderers take their coverage from here, so they agree on every GPU.
+fn covered_pixels(sprite: Sprite) -> vec4<f32> {
+    let edges = sprite.center.xyxy + vec4(-0.5, -0.5, 0.5, 0.5) * sprite.side;
+    let snapped = round(edges * SUBPIXELS) * (1.0 / SUBPIXELS);
+    return clamp(ceil(snapped - 0.5), vec4(0.0), camera.size.xyxy);
+}
+
+fn uv_at(sprite: Sprite, pixel: vec2<f32>) -> vec2<f32> {
+    return (pixel - sprite.center) / sprite.side + 0.5;
 }
 
 // A pixel's colour, multiplied by its alpha.

@@ -1,6 +1,7 @@
 // What every stage knows of an emitter. Times are nanoseconds unless they are floats.
 
 override WORKGROUP_SIZE: u32;
+override PLACES_PER_THREAD: u32;
 
 // Features: an emitter compiles only what it uses.
 // Birth values come from records, not from the hash.
@@ -25,10 +26,14 @@ struct Lattice {
 }
 
 struct Emitter {
-    // By attribute.
-    lattices: array<Lattice, 8>,
-    // Time, value, ease.
-    size_curve: array<vec4<f32>, 16>,
+    position: Lattice,
+    offset: Lattice,
+    velocity: Lattice,
+    force: Lattice,
+    color: Lattice,
+    size: Lattice,
+    fade: Lattice,
+    speed: Lattice,
     // The period's fraction of a nanosecond in 96 bits, low word first.
     period_fraction: vec3<u32>,
     burst_count: u32,
@@ -41,6 +46,12 @@ struct Emitter {
     skipped: u32,
     force_from_velocity: f32,
     size_keys: u32,
+}
+
+struct Parameters {
+    emitter: Emitter,
+    // Time, value, ease.
+    size_curve: array<vec4<f32>, 16>,
 }
 
 // A run of consecutive births in one chunk, at one instant. Shaders count `back` from the run's
@@ -60,15 +71,15 @@ struct Run {
     newest_in_burst: u32,
     newest_in_kept: u32,
     entries: u32,
-    // Slots from this one on have never been used.
-    slots: u32,
+    // The places to walk if order does not matter: slots up to the high-water mark or, in closed
+    // form, births.
+    places: u32,
     // How long before `now` the slots hold their state.
     unstepped: u32,
     // The rest of the step's fields count from that instant: where its first piece ends, and
     // where its last one must.
     first_tick: u32,
     step_length: u32,
-    pieces: u32,
     // A tick lasts `tick_length + tick_remainder / tick_rate`; the first was rounded up by
     // `tick_rounding / tick_rate`.
     tick_length: u32,
@@ -78,7 +89,14 @@ struct Run {
     // This run's part of `gravity_changes`.
     first_change: u32,
     changes: u32,
-    reserved: vec2<u32>,
+    // Sprites with a longer side than this are left to the quads, through a list with this header,
+    // start and capacity.
+    largest_splat: f32,
+    list_header: u32,
+    list_start: u32,
+    list_capacity: u32,
+    reserved: u32,
+    padding: vec2<u32>,
 }
 
 // The birth values of an explicit particle.
@@ -108,6 +126,22 @@ struct Particle {
     life: f32,
 }
 
-@group(0) @binding(0) var<uniform> emitter: Emitter;
+@group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> records: array<Record>;
-@group(1) @binding(0) var<uniform> run: Run;
+@group(1) @binding(0) var<uniform> bound_run: Run;
+
+var<private> emitter: Emitter;
+var<private> run: Run;
+
+// Every entry point starts with this. Read once before any branch, the fields in use stay in
+// registers; read in a loop, some compilers fetch them again for every lane and turn.
+fn load_uniforms() {
+    emitter = parameters.emitter;
+    run = bound_run;
+}
+
+// A thread takes PLACES_PER_THREAD places, a workgroup apart so that neighbours read neighbours.
+fn place_of(thread: u32, turn: u32) -> u32 {
+    let lane = thread % WORKGROUP_SIZE;
+    return (thread - lane) * PLACES_PER_THREAD + turn * WORKGROUP_SIZE + lane;
+}

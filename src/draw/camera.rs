@@ -5,6 +5,7 @@ use glam::{Mat4, UVec2, Vec3};
 
 use crate::gpu::layout;
 use crate::scene::{self, Projection};
+use crate::schedule::Extent;
 
 /// Where a [`View`](crate::View) looks from, and the size of its viewport.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,6 +51,20 @@ impl Camera {
     #[must_use]
     pub fn with_size_scale(self, scale: f32) -> Self {
         Self { size_scale: self.size_scale * scale, ..self }
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The shortest and the longest side in pixels that the sprites of `extent` can have.
+    pub(crate) fn sides(&self, extent: &Extent) -> [f32; 2] {
+        let w = (self.projection * self.view).row(3);
+        let [low, high] =
+            [extent.position.min, extent.position.max].map(|corner| corner * w.truncate());
+        let [nearest, farthest] =
+            [low.min(high), low.max(high)].map(|terms| (terms.element_sum() + w.w).max(1e-9));
+        [extent.size.min / farthest, extent.size.max / nearest].map(|side| side * self.size_scale)
     }
 
     pub(crate) fn uniform(&self) -> layout::Camera {

@@ -60,6 +60,11 @@ impl Canvas {
         })
     }
 
+    /// The view that draws on it, whose renderer can be set.
+    pub fn view(&mut self) -> &mut View {
+        &mut self.view
+    }
+
     /// Records the drawing of `simulation` as it is now.
     pub fn draw(
         &mut self,

@@ -6,7 +6,7 @@ use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
 use super::layout;
 
-const READ: BindingType = buffer(BufferBindingType::Storage { read_only: true });
+pub const READ: BindingType = buffer(BufferBindingType::Storage { read_only: true });
 pub const WRITE: BindingType = buffer(BufferBindingType::Storage { read_only: false });
 pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform);
 const PARTICLE_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::VERTEX);
@@ -97,4 +97,8 @@ pub fn run(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         min_binding_size: wgpu::BufferSize::new(size_of::<layout::Run>() as u64),
     };
     layout(device, &[(0, PARTICLE_STAGES, run), (1, PARTICLE_STAGES, READ)])
+}
+
+pub fn camera(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    layout(device, &[(0, PARTICLE_STAGES, UNIFORM)])
 }

@@ -31,8 +31,14 @@ macro_rules! shared_with_wgsl {
 
 shared_with_wgsl! {
     struct Emitter {
-        lattices: [Lattice; 8],
-        size_curve: [Vec4; MOST_CURVE_KEYS],
+        position: Lattice,
+        offset: Lattice,
+        velocity: Lattice,
+        force: Lattice,
+        color: Lattice,
+        size: Lattice,
+        fade: Lattice,
+        speed: Lattice,
         period_fraction: [u32; 3],
         burst_count: u32,
         period: Wide,
@@ -43,6 +49,11 @@ shared_with_wgsl! {
         skipped: u32,
         force_from_velocity: f32,
         size_keys: u32,
+    }
+
+    struct Parameters {
+        emitter: Emitter,
+        size_curve: [Vec4; MOST_CURVE_KEYS],
     }
 
     struct Run {
@@ -57,18 +68,22 @@ shared_with_wgsl! {
         newest_in_burst: u32,
         newest_in_kept: u32,
         entries: u32,
-        slots: u32,
+        places: u32,
         unstepped: u32,
         first_tick: u32,
         step_length: u32,
-        pieces: u32,
         tick_length: u32,
         tick_remainder: u32,
         tick_rate: u32,
         tick_rounding: u32,
         first_change: u32,
         changes: u32,
-        reserved: [u32; 2],
+        largest_splat: f32,
+        list_header: u32,
+        list_start: u32,
+        list_capacity: u32,
+        reserved: u32,
+        padding: [u32; 2],
     }
 
     struct Record {
@@ -101,6 +116,14 @@ shared_with_wgsl! {
         size: Vec2,
         size_scale: f32,
         reserved: f32,
+    }
+
+    struct Band {
+        tint: Vec3,
+        saturation: f32,
+        size: [u32; 2],
+        top: u32,
+        bottom: u32,
     }
 }
 

@@ -32,6 +32,15 @@ pub fn storage(device: &wgpu::Device, label: &str, size: u64) -> wgpu::Buffer {
     buffer(device, label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
 }
 
+pub fn uniform<T>(device: &wgpu::Device, label: &str) -> wgpu::Buffer {
+    buffer(
+        device,
+        label,
+        size_of::<T>() as u64,
+        wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+    )
+}
+
 pub fn staging(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
     buffer(
         device,

@@ -3,6 +3,8 @@
 use crate::simulation::Mode;
 
 pub const WORKGROUP_SIZE: u32 = 256;
+/// A thread that walks slots takes several, to share its set-up and its atomics among them.
+const PLACES_PER_THREAD: u32 = 8;
 pub const QUADS_PER_INSTANCE: u32 = 256;
 
 macro_rules! wgsl {
@@ -22,6 +24,8 @@ pub enum Stage {
     Births,
     Step,
     Quads(Mode),
+    Splat(Mode),
+    Resolve,
     Sample(Mode),
     Drift,
     Touch,
@@ -30,9 +34,9 @@ pub enum Stage {
 impl Stage {
     #[cfg(test)]
     pub fn all() -> Vec<Self> {
-        let by_mode =
-            [Mode::Compute, Mode::ClosedForm].map(|mode| [Self::Quads(mode), Self::Sample(mode)]);
-        [Self::Births, Self::Step, Self::Drift, Self::Touch]
+        let by_mode = [Mode::Compute, Mode::ClosedForm]
+            .map(|mode| [Self::Quads(mode), Self::Splat(mode), Self::Sample(mode)]);
+        [Self::Births, Self::Step, Self::Resolve, Self::Drift, Self::Touch]
             .into_iter()
             .chain(by_mode.concat())
             .collect()
@@ -42,7 +46,11 @@ impl Stage {
         match self {
             Self::Births => [PRELUDE, POOL, wgsl!("births")].concat(),
             Self::Step => [PRELUDE, POOL, wgsl!("step")].concat(),
-            Self::Quads(mode) => route(mode) + wgsl!("shared/sprite", "quads"),
+            Self::Quads(mode) => route(mode) + wgsl!("shared/sprite", "shared/list", "quads"),
+            Self::Splat(mode) => {
+                route(mode) + wgsl!("shared/sprite", "shared/list", "shared/band", "splat")
+            }
+            Self::Resolve => wgsl!("shared/band", "resolve").into(),
             Self::Sample(mode) => route(mode) + wgsl!("sample"),
             Self::Drift => [PRELUDE, SIMULATED, CLOSED_FORM, wgsl!("drift")].concat(),
             Self::Touch => wgsl!("touch").into(),
@@ -50,14 +58,17 @@ impl Stage {
     }
 }
 
-/// The source that gives a stage `particle_at`, by one route and with none of the other's code.
+/// The source that gives a stage its particles, by one route and with none of the other's code:
+/// `particle_at` in paint order, and `particle_in` by place.
 fn route(mode: Mode) -> String {
-    let (source, function) = match mode {
-        Mode::Compute => (SIMULATED, "simulated_particle"),
-        Mode::ClosedForm => (CLOSED_FORM, "closed_form_particle"),
+    let (source, in_order, by_place) = match mode {
+        Mode::Compute => (SIMULATED, "simulated_particle", "simulated_particle_in"),
+        Mode::ClosedForm => (CLOSED_FORM, "closed_form_particle", "closed_form_particle"),
     };
     format!(
-        "{PRELUDE}{source}fn particle_at(index: u32) -> Particle {{ return {function}(index); }}\n"
+        "{PRELUDE}{source}\
+         fn particle_at(index: u32) -> Particle {{ return {in_order}(index); }}\n\
+         fn particle_in(place: u32) -> Particle {{ return {by_place}(place); }}\n"
     )
 }
 
@@ -75,7 +86,7 @@ impl Features {
 
 /// A stage's module with the constants that it declares.
 pub struct Shader {
-    pub module: wgpu::ShaderModule,
+    module: wgpu::ShaderModule,
     constants: Vec<(&'static str, f64)>,
     label: String,
 }
@@ -83,8 +94,11 @@ pub struct Shader {
 impl Shader {
     pub fn new(device: &wgpu::Device, stage: Stage, features: &Features) -> Self {
         let source = stage.source();
-        let sizes =
-            [("WORKGROUP_SIZE", WORKGROUP_SIZE), ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE)];
+        let sizes = [
+            ("WORKGROUP_SIZE", WORKGROUP_SIZE),
+            ("PLACES_PER_THREAD", PLACES_PER_THREAD),
+            ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
+        ];
         let declared = features
             .0
             .iter()
@@ -92,18 +106,25 @@ impl Shader {
             .filter(|(name, _)| source.contains(&format!("override {name}:")));
         let constants = declared.map(|&(name, value)| (name, value.into())).collect();
         let label = format!("motes {stage:?}");
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(&label),
             source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
+        };
+        // naga's loop counters cost an eighth of the step. Bounds checks stay on.
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: false,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: the source is this crate's own, and each of its loops counts to a finite bound.
+        let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         Self { module, constants, label }
     }
 
-    pub fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
+    fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
         wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
     }
 
-    pub fn layout(
+    fn layout(
         &self,
         device: &wgpu::Device,
         groups: &[&wgpu::BindGroupLayout],
@@ -113,6 +134,42 @@ impl Shader {
             label: Some(&self.label),
             bind_group_layouts: &groups,
             immediate_size: 0,
+        })
+    }
+
+    /// A pipeline that blends triangles into one target of `format`.
+    pub fn render(
+        &self,
+        device: &wgpu::Device,
+        groups: &[&wgpu::BindGroupLayout],
+        format: wgpu::TextureFormat,
+        blend: wgpu::BlendState,
+    ) -> wgpu::RenderPipeline {
+        let target = wgpu::ColorTargetState {
+            format,
+            blend: Some(blend),
+            write_mask: wgpu::ColorWrites::ALL,
+        };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&self.label),
+            layout: Some(&self.layout(device, groups)),
+            vertex: wgpu::VertexState {
+                module: &self.module,
+                entry_point: None,
+                compilation_options: self.options(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &self.module,
+                entry_point: None,
+                compilation_options: self.options(),
+                targets: &[Some(target)],
+            }),
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: None,
+            multisample: wgpu::MultisampleState::default(),
+            multiview_mask: None,
+            cache: None,
         })
     }
 
@@ -130,6 +187,11 @@ impl Shader {
             cache: None,
         })
     }
+}
+
+/// The threads that walk `places` places, several each.
+pub fn threads_for(places: u32) -> u32 {
+    places.div_ceil(PLACES_PER_THREAD * WORKGROUP_SIZE) * WORKGROUP_SIZE
 }
 
 /// Dispatches at least `threads` threads.
@@ -159,7 +221,9 @@ mod tests {
 
     #[test]
     fn closed_form_has_neither_integrator_nor_state() {
-        for stage in [Stage::Quads(Mode::ClosedForm), Stage::Sample(Mode::ClosedForm)] {
+        for stage in
+            [Stage::Quads, Stage::Splat, Stage::Sample].map(|stage| stage(Mode::ClosedForm))
+        {
             let module = naga::front::wgsl::parse_str(&stage.source()).unwrap();
             assert!(
                 module

@@ -57,7 +57,10 @@ impl Drift {
                     Shader::new(device, Stage::Drift, features).compute(device, &groups)
                 },
             )?;
-            dispatches.push((pipeline, simulation.bind_runs(emitter, 0..u64::MAX, &mut self.runs)));
+            dispatches.push((
+                pipeline,
+                simulation.bind_runs(emitter, 0..u64::MAX, &mut self.runs, |_| ()),
+            ));
         }
         self.runs.flush(&mut self.belt, encoder);
         self.belt.finish_and_recall_on_submit(encoder);

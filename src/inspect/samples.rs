@@ -94,7 +94,7 @@ impl Sampler {
     ) -> Result<Vec<Option<Sample>>> {
         let Simulation { device, queue, .. } = simulation;
         let mut samples = vec![None; (serials.end - serials.start) as usize];
-        for run in simulation.bind_runs(self.emitter, serials.clone(), &mut self.runs) {
+        for run in simulation.bind_runs(self.emitter, serials.clone(), &mut self.runs, |_| ()) {
             let mut encoder = gpu::encoder(device);
             // The first turn uploads all the runs.
             self.runs.flush(&mut self.belt, &mut encoder);

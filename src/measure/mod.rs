@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub use stopwatch::Stopwatch;
 
 use self::yardstick::Yardstick;
-use crate::draw::Canvas;
+use crate::draw::{Canvas, Renderer};
 use crate::error::Result;
 use crate::gpu;
 use crate::scene::Scene;
@@ -50,7 +50,7 @@ pub struct Bench {
     canvas: Canvas,
     yardstick: Yardstick,
     stopwatch: Stopwatch,
-    peak: Time,
+    start: Time,
     /// Whether the scene stays as full after its peak, so that it need not be rewound.
     is_endless: bool,
     alive: u64,
@@ -86,7 +86,7 @@ impl Bench {
             compute,
             closed_form,
             canvas,
-            peak: peak.time,
+            start: peak.time,
             alive,
         })
     }
@@ -96,9 +96,19 @@ impl Bench {
         self.alive
     }
 
-    /// The simulation in compute mode.
-    pub fn simulation(&self) -> &Simulation {
-        &self.compute
+    /// Sets the renderer of the frames.
+    pub fn set_renderer(&mut self, renderer: Renderer) {
+        self.canvas.view().set_renderer(renderer);
+    }
+
+    /// Starts every timing at `time`, not at the peak.
+    pub fn start_at(&mut self, time: Time) {
+        (self.start, self.is_endless) = (time, false);
+    }
+
+    /// The simulation in compute mode, which may be played on to time an older pool.
+    pub fn simulation(&mut self) -> &mut Simulation {
+        &mut self.compute
     }
 
     /// Submits `workload` `repeats` times in a row, each on its own, and waits for the GPU once.
@@ -109,8 +119,8 @@ impl Bench {
         } else {
             &mut self.compute
         };
-        if simulation.time() < self.peak || !self.is_endless {
-            simulation.seek_and_wait(self.peak, |_| ())?;
+        if simulation.time() < self.start || !self.is_endless {
+            simulation.seek_and_wait(self.start, |_| ())?;
         }
         let ticks = Ticks { rate: simulation.scene().tick_rate };
 

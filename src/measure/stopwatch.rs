@@ -24,10 +24,10 @@ impl Stopwatch {
             let set = device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: Some(label),
                 ty: wgpu::QueryType::Timestamp,
-                count: MOST_MARKS,
+                count: 2 * MOST_MARKS,
             });
             let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            (set, gpu::buffer(device, label, 8 * u64::from(MOST_MARKS), usage))
+            (set, gpu::buffer(device, label, 16 * u64::from(MOST_MARKS), usage))
         });
         let nanos_per_count = queue.get_timestamp_period().into();
         Self {
@@ -44,13 +44,14 @@ impl Stopwatch {
         let Some((query_set, _)) = self.queries.as_ref().filter(|_| self.marks < MOST_MARKS) else {
             return;
         };
-        // Timestamps are portable only at the boundaries of a pass.
+        // Timestamps are portable only at the boundaries of a pass. The first of the pair is read:
+        // a driver that defers a timestamp takes it when the second arrives, not after the lap.
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("motes mark"),
             timestamp_writes: Some(wgpu::ComputePassTimestampWrites {
                 query_set,
-                beginning_of_pass_write_index: None,
-                end_of_pass_write_index: Some(self.marks),
+                beginning_of_pass_write_index: Some(2 * self.marks),
+                end_of_pass_write_index: Some(2 * self.marks + 1),
             }),
         });
         self.marks += 1;
@@ -61,8 +62,8 @@ impl Stopwatch {
         self.mark(encoder);
         if let Some((query_set, resolved)) = &self.queries {
             let marks = std::mem::take(&mut self.marks);
-            encoder.resolve_query_set(query_set, 0..marks, resolved, 0);
-            self.results.post(&self.device, encoder, std::iter::once(resolved), 2 * marks as usize);
+            encoder.resolve_query_set(query_set, 0..2 * marks, resolved, 0);
+            self.results.post(&self.device, encoder, std::iter::once(resolved), 4 * marks as usize);
         }
     }
 
@@ -70,7 +71,7 @@ impl Stopwatch {
     pub fn laps(&self) -> Vec<Duration> {
         self.results.read(|words| {
             let stamps: Vec<u64> = words
-                .chunks_exact(2)
+                .chunks_exact(4)
                 .map(|word| u64::from(word[1]) << 32 | u64::from(word[0]))
                 .collect();
             let lap = |pair: &[u64]| {

@@ -79,6 +79,11 @@ impl Emitter {
             order: Order::Birth,
         }
     }
+
+    /// Whether its particles may be painted in any order, which the splat renderer needs.
+    pub fn is_order_free(&self) -> bool {
+        self.blend == Blend::Add || (self.blend, self.order) == (Blend::Alpha, Order::None)
+    }
 }
 
 /// When an emitter's particles are born.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
 use super::text;
@@ -63,6 +63,21 @@ impl Sprite {
 
     pub(crate) fn image(&self) -> &RgbaImage {
         &self.0
+    }
+
+    /// Whether every pixel is a shade of grey.
+    pub(crate) fn is_grey(&self) -> bool {
+        self.0.pixels().all(|image::Rgba([r, g, b, _])| r == g && g == b)
+    }
+
+    /// The sprite's colour, if its pixels differ in alpha alone.
+    pub(crate) fn one_color(&self) -> Option<Vec3> {
+        let color = |&image::Rgba([r, g, b, _]): &image::Rgba<u8>| [r, g, b];
+        let first = color(self.0.pixels().next()?);
+        self.0
+            .pixels()
+            .all(|pixel| color(pixel) == first)
+            .then(|| Vec3::from(first.map(f32::from)) / 255.0)
     }
 
     /// Whether every pixel is opaque white, so that sampling it changes nothing.

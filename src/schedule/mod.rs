@@ -5,6 +5,7 @@
 //! nanoseconds.
 
 mod draws;
+mod extent;
 mod gravity;
 mod host;
 mod list;
@@ -15,6 +16,7 @@ mod ticks;
 use std::ops::Range;
 
 pub(crate) use draws::{Birth, Draws, Lattice};
+pub(crate) use extent::Extent;
 pub(crate) use gravity::Gravity;
 pub(crate) use host::HostBirths;
 pub use host::Particle;

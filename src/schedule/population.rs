@@ -3,7 +3,9 @@
 use super::{Pattern, Schedule};
 use crate::error::{InputError, Result};
 use crate::scene::{Births, Scene};
-use crate::time::{Time, nanos, seconds};
+use crate::time::{Time, ceil_div, nanos, seconds};
+
+const MILLISECOND: i128 = 1_000_000;
 
 /// A scene at its fullest.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,7 +15,7 @@ pub struct Peak {
     pub alive: u64,
     /// The first time from zero on that so many are alive.
     pub time: Time,
-    /// A time shortly after, when the newest burst has had time to spread: good for a picture.
+    /// A round time shortly after, when the newest burst has had time to spread: good for a picture.
     pub picture_time: Time,
 }
 
@@ -28,7 +30,9 @@ impl Scene {
         Peak {
             alive: alive.round() as u64,
             time: Time::from_nanos(time),
-            picture_time: Time::from_nanos(time + settling),
+            picture_time: Time::from_nanos(
+                (ceil_div((time + settling).into(), MILLISECOND) * MILLISECOND) as i64,
+            ),
         }
     }
 
@@ -141,8 +145,7 @@ impl Curve {
 
     /// Instants at which this emitter may be at its fullest, each with a time to settle.
     fn candidates(&self) -> Vec<(i64, i64)> {
-        // Whole milliseconds keep the times that commands print short.
-        let third = |length: i64| (length / 3).min(1_000_000_000) / 1_000_000 * 1_000_000;
+        let third = |length: i64| (length / 3).min(1_000_000_000);
         match self {
             Self::Listed { births, deaths } => {
                 let fullest = births

@@ -17,9 +17,9 @@ use super::resources::{self, Resources};
 use super::sizing::Sizing;
 use crate::gpu::bindings;
 use crate::gpu::layout::{Run, wide};
-use crate::gpu::shaders::{Features, Shader, Stage};
+use crate::gpu::shaders::{Features, Shader, Stage, threads_for};
 use crate::scene::Scene;
-use crate::schedule::{Draws, Gravity, Schedule, Ticks};
+use crate::schedule::{Draws, Extent, Gravity, Schedule, Ticks};
 use crate::time::NANOS_PER_SECOND;
 
 const MOST_FUSED_TICKS: i64 = 64;
@@ -32,6 +32,7 @@ pub struct RunningEmitter {
     pub schedule: Schedule,
     pub pool: Pool,
     pub features: Features,
+    pub extent: Extent,
     pipelines: Option<Pipelines>,
     /// The instant that this emitter shows: every birth up to it has been made.
     pub now: i64,
@@ -80,6 +81,7 @@ impl RunningEmitter {
                 births: pipeline(Stage::Births),
                 step: pipeline(Stage::Step),
             }),
+            extent: Extent::new(scene, emitter, &schedule),
             schedule,
             features,
             now: 0,
@@ -107,6 +109,11 @@ impl RunningEmitter {
 
     pub fn share_done(&self, world: &World) -> f32 {
         ((self.now - self.departure + 1) as f64 / (world.target - self.departure + 1) as f64) as f32
+    }
+
+    /// The most particles that can be alive, in either mode. The host's have no bound but the pool.
+    pub fn most_particles(&self) -> u64 {
+        if self.pool.sizing.chunks == 0 { self.pool.slots() } else { self.pool.sizing.most_alive }
     }
 
     /// Nothing before this instant bears on what is alive.
@@ -197,22 +204,20 @@ impl RunningEmitter {
         let Some(pipelines) = &self.pipelines else { return 0 };
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
-        let pieces =
-            if until > self.stepped { ticks.last_by(until - 1) + 2 - first_tick } else { 0 };
+        let pieces = ticks.last_by(until) + 1 - first_tick;
         let mut cost = DISPATCH_COST;
         for chunk in &self.pool.active {
             let run = Run {
                 first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
                 step_length: (until - self.stepped) as u32,
-                pieces: pieces as u32,
                 tick_length: NANOS_PER_SECOND as u32 / ticks.rate,
                 tick_remainder: NANOS_PER_SECOND as u32 % ticks.rate,
                 tick_rate: ticks.rate,
                 tick_rounding: ticks.rounding(first_tick),
                 ..self.run(world, chunk, chunk.serials.clone())
             };
-            dispatch(&pipelines.step, chunk, run, run.slots, commands);
-            cost += u64::from(run.slots) * (SLOT_COST + pieces as u64);
+            dispatch(&pipelines.step, chunk, run, threads_for(run.places), commands);
+            cost += u64::from(run.places) * (SLOT_COST + pieces as u64);
         }
         self.stepped = until;
         self.pool.release(&self.schedule, self.now, &mut commands.list);
@@ -221,14 +226,14 @@ impl RunningEmitter {
 
     /// Describes `serials`, which lie in `chunk`, to a shader.
     pub fn run(&self, world: &World, chunk: &Chunk, serials: Range<u64>) -> Run {
-        let newest = serials.end - 1;
+        let (newest, count) = (serials.end - 1, (serials.end - serials.start) as u32);
         let mut run = Run {
             gravity: world.gravity.at(self.stepped),
-            count: (serials.end - serials.start) as u32,
+            count,
             newest_entry: chunk.entry(newest),
             now: wide(self.now as u64),
             entries: chunk.slots,
-            slots: chunk.high_water,
+            places: if chunk.state.is_some() { chunk.high_water } else { count },
             unstepped: (self.now - self.stepped) as u32,
             ..Run::zeroed()
         };

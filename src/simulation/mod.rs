@@ -43,7 +43,7 @@ pub struct Simulation {
     pub(crate) emitters: Vec<RunningEmitter>,
     scene: Scene,
     world: World,
-    gravity_was_set: bool,
+    pub(crate) gravity_was_set: bool,
     commands: Commands,
     used_slots: Mailbox,
 }

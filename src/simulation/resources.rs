@@ -9,7 +9,7 @@ use crate::error::{InputError, Result};
 use crate::gpu;
 use crate::gpu::layout::{self, wide};
 use crate::gpu::shaders::Features;
-use crate::scene::{Blend, Ease, Emitter, FadeUnit, Sprite};
+use crate::scene::{Blend, Ease, Emitter, FadeUnit, MOST_CURVE_KEYS, Sprite};
 use crate::schedule::{Draws, Schedule};
 
 /// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
@@ -75,9 +75,17 @@ pub fn features(
         .with("PREMULTIPLIED", emitter.blend == Blend::Premultiplied)
 }
 
-fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layout::Emitter {
+fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layout::Parameters {
+    let [position, offset, velocity, force, color, size, fade, speed] = draws.lattices;
     let mut parameters = layout::Emitter {
-        lattices: draws.lattices,
+        position,
+        offset,
+        velocity,
+        force,
+        color,
+        size,
+        fade,
+        speed,
         key: draws.key,
         shortest_life: wide(draws.shortest_life as u64),
         life_range: wide(draws.life_range),
@@ -85,7 +93,8 @@ fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layo
         size_keys: emitter.size_over_life.len() as u32,
         ..Zeroable::zeroed()
     };
-    for (packed, key) in parameters.size_curve.iter_mut().zip(&emitter.size_over_life) {
+    let mut size_curve = [Vec4::ZERO; MOST_CURVE_KEYS];
+    for (packed, key) in size_curve.iter_mut().zip(&emitter.size_over_life) {
         let ease = match key.ease {
             Ease::Linear => 0.0,
             Ease::In => 1.0,
@@ -102,7 +111,7 @@ fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layo
         parameters.kept = pattern.drops.kept as u32;
         parameters.skipped = (pattern.drops.window - pattern.drops.kept) as u32;
     }
-    parameters
+    layout::Parameters { emitter: parameters, size_curve }
 }
 
 pub fn check_sprite(sprite: &Sprite, limits: &wgpu::Limits) -> Result<()> {

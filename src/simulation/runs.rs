@@ -5,16 +5,20 @@ use std::ops::Range;
 use glam::Vec4;
 
 use super::Simulation;
+use crate::gpu::layout::Run;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::Features;
 use crate::time::seconds;
 
 /// A run that is ready to bind.
+#[derive(Clone)]
 pub(crate) struct BoundRun {
     pub chunk: wgpu::BindGroup,
     /// Its dynamic offset in the table.
     pub offset: u32,
     pub serials: Range<u64>,
+    pub places: u32,
+    pub list_header: u32,
 }
 
 impl BoundRun {
@@ -30,11 +34,13 @@ impl BoundRun {
 
 impl Simulation {
     /// Adds to `table` the runs that hold `wanted` of an emitter's serials, in paint order.
+    /// `amend` may fill in the fields that belong to a stage.
     pub(crate) fn bind_runs(
         &self,
         emitter: usize,
         wanted: Range<u64>,
         table: &mut RunTable,
+        mut amend: impl FnMut(&mut Run),
     ) -> Vec<BoundRun> {
         let emitter = &self.emitters[emitter];
         let changes = self.world.gravity.changes(emitter.horizon(), emitter.now);
@@ -43,10 +49,16 @@ impl Simulation {
             .collect();
         let runs = emitter.pool.active.iter().filter_map(|chunk| {
             let serials = chunk.serials.start.max(wanted.start)..chunk.serials.end.min(wanted.end);
-            (!serials.is_empty()).then(|| BoundRun {
-                chunk: chunk.reader.clone(),
-                offset: table.push(emitter.run(&self.world, chunk, serials.clone()), &changes),
-                serials,
+            (!serials.is_empty()).then(|| {
+                let mut run = emitter.run(&self.world, chunk, serials.clone());
+                amend(&mut run);
+                BoundRun {
+                    chunk: chunk.reader.clone(),
+                    offset: table.push(run, &changes),
+                    serials,
+                    places: run.places,
+                    list_header: run.list_header,
+                }
             })
         });
         runs.collect()

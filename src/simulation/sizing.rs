@@ -19,6 +19,8 @@ const STATE_BYTES: u64 = 16 + 16 + 4 + 4;
 pub struct Sizing {
     /// The longest range of serials that the pool holds.
     pub serials: u64,
+    /// The same without the spare slots.
+    pub most_alive: u64,
     pub chunks: u64,
     pub chunk_slots: u32,
     pub most_chunk_slots: u32,
@@ -44,6 +46,7 @@ impl Sizing {
         };
         Self {
             serials,
+            most_alive: schedule.slots(0),
             chunks,
             chunk_slots: chunk_slots as u32,
             most_chunk_slots: most as u32,

@@ -15,7 +15,7 @@ pub use pictures::{PictureMatch, difference};
 pub use report::{Agreement, Report};
 
 use self::reference::Reference;
-use crate::draw::Canvas;
+use crate::draw::{Canvas, Renderer};
 use crate::error::Result;
 use crate::inspect::Sampler;
 use crate::scene::Scene;
@@ -34,6 +34,7 @@ pub struct Settings {
     from: Time,
     to: Option<Time>,
     size: [u32; 2],
+    renderer: Renderer,
 }
 
 impl Default for Settings {
@@ -45,6 +46,7 @@ impl Default for Settings {
             from: Time::ZERO,
             to: None,
             size: [1280, 720],
+            renderer: Renderer::Auto,
         }
     }
 }
@@ -66,6 +68,12 @@ impl Settings {
     #[must_use]
     pub fn between(self, from: Time, to: Option<Time>) -> Self {
         Self { from, to, ..self }
+    }
+
+    /// Sets the renderer of the pictures.
+    #[must_use]
+    pub fn renderer(self, renderer: Renderer) -> Self {
+        Self { renderer, ..self }
     }
 
     /// Sets the size of the pictures; the default is 1280x720.
@@ -119,12 +127,14 @@ impl Verifier {
         let start =
             |mode| Simulation::with_options(device, queue, scene, settings.options.mode(mode));
         let (compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
+        let mut canvas = Canvas::new(device, settings.size)?;
+        canvas.view().set_renderer(settings.renderer);
         let samplers = (0..scene.emitters.len()).map(|emitter| {
             Ok([Sampler::new(&compute, emitter)?, Sampler::new(&closed_form, emitter)?])
         });
         Ok(Self {
             samplers: samplers.collect::<Result<_>>()?,
-            canvas: Canvas::new(device, settings.size)?,
+            canvas,
             compute,
             closed_form,
             report: Report::default(),

@@ -171,6 +171,29 @@ fn bench_prints_the_promised_keys() {
 }
 
 #[test]
+fn a_sweep_gives_a_row_for_each_count_and_a_plot() {
+    let shell = Shell::new();
+    std::fs::write(
+        shell.path("a&b.toml"),
+        "[[emitter]]\nrate = 9\nlife = 0.1\nsize = 1\nblend = 'add'",
+    )
+    .unwrap();
+    let line =
+        "bench a&b.toml --sweep --json --particles 12k --rounds 1 --size 32x32 --plot plot.svg";
+    let report: Value = serde_json::from_str(&shell.succeed(line)).unwrap();
+    assert_eq!(
+        [&report["sweep"][0]["particles"], &report["sweep"][1]["particles"]],
+        [10_000, 12_000]
+    );
+    assert!(
+        report["sweep"][0]["closed_form_quads_ms"].is_number()
+            && report["particles_at_60_fps"].is_number()
+    );
+    let plot = String::from_utf8(shell.read("plot.svg")).unwrap();
+    assert!(plot.contains("a&amp;b.toml") && plot.contains("compute splat"));
+}
+
+#[test]
 fn bad_input_gives_status_2_a_cure_and_no_file() {
     let shell = Shell::new();
     std::fs::write(shell.path("bad.toml"), "[[emitter]]\nlife = -1").unwrap();

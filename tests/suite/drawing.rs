@@ -23,14 +23,6 @@ fn square(position: [f32; 3], size: f32) -> Scene {
     ))
 }
 
-#[track_caller]
-fn assert_color(found: [u8; 3], expected: [f32; 3]) {
-    found
-        .into_iter()
-        .zip(expected)
-        .for_each(|(found, expected)| assert_near(found.into(), 255.0 * expected, 1.5));
-}
-
 #[test]
 fn the_side_is_size_over_w_and_at_least_a_pixel() {
     let gpu = Gpu::new();

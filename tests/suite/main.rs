@@ -7,6 +7,7 @@ mod host_calls;
 mod presets;
 mod reference_pictures;
 mod scene_files;
+mod splat;
 mod support;
 mod time_and_births;
 #[cfg(all(feature = "cli", target_os = "linux"))]

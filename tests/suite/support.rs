@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use motes::verify::{Report, Settings};
-use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time};
+use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time, View};
 
 pub const MODES: [Mode; 2] = [Mode::Compute, Mode::ClosedForm];
 
@@ -46,6 +46,64 @@ impl Gpu {
         let mut simulation = self.start(scene, mode);
         seek(&mut simulation, seconds);
         self.picture(&simulation, size)
+    }
+
+    /// Renders the view that `prepare` gives as a host would, and returns the target's bytes.
+    pub fn host_pass<'a>(
+        &self,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+        prepare: impl FnOnce(&mut wgpu::CommandEncoder) -> &'a View,
+    ) -> Vec<u8> {
+        use wgpu::{BufferUsages, TextureUsages};
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let mut encoder = self.encoder();
+        let (view, target) = (prepare(&mut encoder), texture.create_view(&Default::default()));
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        }));
+
+        let row = width * format.block_copy_size(None).unwrap();
+        let stride = row.next_multiple_of(256);
+        let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: (stride * height).into(),
+            usage,
+            mapped_at_creation: false,
+        });
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        buffer
+            .get_mapped_range(..)
+            .unwrap()
+            .chunks(stride as usize)
+            .flat_map(|padded| padded[..row as usize].to_vec())
+            .collect()
     }
 
     pub fn verify(&self, scene: &Scene, settings: Settings) -> Report {
@@ -107,4 +165,12 @@ pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
 pub fn assert_clean(simulation: &Simulation) {
     let audit = simulation.audit().unwrap();
     assert!(audit.is_clean(), "{audit:?}");
+}
+
+#[track_caller]
+pub fn assert_color(found: [u8; 3], expected: [f32; 3]) {
+    found
+        .into_iter()
+        .zip(expected)
+        .for_each(|(found, expected)| assert_near(found.into(), 255.0 * expected, 1.5));
 }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use motes::scene::Preset;
-use motes::{Integrator, Mode, Options, Scene};
+use motes::{Integrator, Mode, Options, Renderer, Scene};
 
 use crate::commands::{bench, export, render, scenes, verify};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{BackendArgs, Gpu};
-use crate::{values, viewer};
+use crate::{terminal, values, viewer};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -144,4 +144,46 @@ pub struct PictureArgs {
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     pub size: [u32; 2],
+    /// How particles become pixels
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    renderer: RendererName,
+}
+
+impl PictureArgs {
+    pub fn renderer(self) -> Renderer {
+        match self.renderer {
+            RendererName::Auto => Renderer::Auto,
+            RendererName::Quads => Renderer::Quads,
+            RendererName::Splat => Renderer::Splat,
+        }
+    }
+
+    /// Says so if the splat renderer is asked for an emitter that it cannot draw.
+    pub fn warn_about(self, scene: &Scene) {
+        let ordered = scene.emitters.iter().position(|emitter| !emitter.is_order_free());
+        if let Some(index) = ordered.filter(|_| self.renderer() == Renderer::Splat) {
+            terminal::note(&format!(
+                "note: emitter {index} keeps the quads, because its paint order matters; \
+                 splat takes `blend = \"add\"`, and `alpha` with `order = \"none\"`"
+            ));
+        }
+    }
+}
+
+pub const RENDERERS: [(Renderer, &str); 3] =
+    [(Renderer::Auto, "auto"), (Renderer::Splat, "splat"), (Renderer::Quads, "quads")];
+
+pub fn renderer_name(renderer: Renderer) -> &'static str {
+    RENDERERS.iter().find(|(known, _)| *known == renderer).map_or("", |(_, name)| name)
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum RendererName {
+    /// The cheaper of the two, by size on screen
+    #[default]
+    Auto,
+    /// The rasteriser alone, which is the reference
+    Quads,
+    /// A compute rasteriser, wherever paint order allows it
+    Splat,
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use motes::Options;
+use motes::{Options, Scene, Simulation};
 
 use crate::failure::{Failure, Outcome};
 use crate::{memory, values};
@@ -151,6 +151,21 @@ impl GpuArgs {
 impl Gpu {
     pub fn options(&self) -> Options {
         Options::default().memory_limit(self.memory)
+    }
+
+    /// How many particles of `scene` the adapter holds, if their number can be scaled.
+    pub fn most_particles(&self, scene: &Scene) -> Option<u64> {
+        // Large enough to be cut into chunks as the largest pool would be.
+        const PROBE: u64 = 50_000_000;
+        // An emitter takes 10⁹ births in a life, and with random lives only half of them are alive.
+        const MOST: u64 = 500_000_000;
+        let bytes = Simulation::bytes_needed(
+            &self.device,
+            &scene.with_particles(PROBE).ok()?,
+            self.options(),
+        )
+        .ok()?;
+        Some(((self.memory as f64 / bytes as f64 * PROBE as f64 * 0.99) as u64).clamp(2, MOST))
     }
 }
 

@@ -19,6 +19,15 @@ use crate::args::{Cli, Command};
 use crate::failure::Outcome;
 
 fn main() -> ExitCode {
+    // Mesa's layer for choosing a GPU prints errors on a machine with no desktop. We choose anyway.
+    if cfg!(target_os = "linux")
+        && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT"]
+            .iter()
+            .all(|name| std::env::var_os(name).is_none())
+    {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     let cli = Cli::parse();
     match run(cli.command.unwrap_or(Command::View(cli.view))) {
         Ok(()) => ExitCode::SUCCESS,

@@ -38,6 +38,8 @@ pub fn run(args: &RenderArgs) -> Outcome {
     let frames = args.time.frames(&scene, &args.output)?;
     let gpu = args.gpu.open()?;
     let mut canvas = Canvas::new(&gpu.device, args.picture.size)?;
+    canvas.view().set_renderer(args.picture.renderer());
+    args.picture.warn_about(&scene);
     let options = args.integrator.options(&gpu).mode(args.mode.mode());
     let mut simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
     frames.write_each(&mut simulation, |simulation, path, _| {

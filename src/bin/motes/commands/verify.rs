@@ -68,6 +68,7 @@ pub fn run(args: &VerifyArgs) -> Outcome {
         .options(args.integrator.options(&gpu))
         .instants(NonZeroU32::new(args.instants).unwrap_or(NonZeroU32::MIN))
         .between(args.time.unwrap_or(args.from), args.time.or(args.to))
+        .renderer(args.picture.renderer())
         .size(args.picture.size);
 
     let mut reports = Vec::new();

@@ -3,12 +3,13 @@
 use egui::{Key, Modifiers, Ui};
 use motes::glam::Vec2;
 use motes::scene::{Camera, Preset, Projection};
-use motes::{Integrator, Mode, Scene, Time};
+use motes::{Integrator, Mode, Renderer, Scene, Time};
 
 use super::clock::Clock;
 use super::orbit;
 use super::player::{Player, Setup, Show, Source};
 use super::stats::{Stats, mode_name};
+use crate::args::RENDERERS;
 use crate::terminal;
 
 const PANEL_WIDTH: f32 = 290.0;
@@ -21,6 +22,7 @@ const SHOWS: [(Show, Key); 3] = [
 pub struct Controls {
     pub clock: Clock,
     pub camera: Camera,
+    pub renderer: Renderer,
     pub problem: Option<String>,
     pub quit: bool,
     setup: Setup,
@@ -32,11 +34,12 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new(setup: Setup, clock: Clock) -> Self {
+    pub fn new(setup: Setup, clock: Clock, renderer: Renderer) -> Self {
         let (camera, first) = (setup.source.scene.camera, setup.source.clone());
         Self {
             clock,
             camera,
+            renderer,
             problem: None,
             quit: false,
             setup,
@@ -79,7 +82,7 @@ impl Controls {
                 ui.separator();
                 stats.show(ui, &self.clock);
                 ui.separator();
-                ui.weak("Drag to orbit, scroll to zoom, C to go back. Q quits.");
+                ui.weak("Drag to orbit and scroll to zoom.\nC resets the camera, and Q quits.");
             });
         });
         let stage = ui.available_rect_before_wrap();
@@ -163,6 +166,12 @@ impl Controls {
             ui.selectable_value(&mut self.setup.integrator, Integrator::Euler, "Euler")
                 .on_hover_text("The step of most engines, which drifts");
             ui.label("integrator");
+        });
+        ui.horizontal(|ui| {
+            for (renderer, name) in RENDERERS {
+                ui.selectable_value(&mut self.renderer, renderer, name);
+            }
+            ui.label("renderer");
         });
         self.setup_changed |= before != (self.setup.show, self.setup.integrator);
     }

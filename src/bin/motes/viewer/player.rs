@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use motes::{Camera, Drift, Integrator, Mode, Progress, Scene, Simulation, Time, View};
+use motes::{Camera, Drift, Integrator, Mode, Progress, Renderer, Scene, Simulation, Time, View};
 
 use super::stats::BirthRate;
 use crate::args::SceneArgs;
@@ -66,9 +66,6 @@ pub struct Player {
 }
 
 impl Player {
-    /// An emitter takes 10⁹ births in a life, and with random lives only half of them are alive.
-    const MOST_PARTICLES: u64 = 500_000_000;
-
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, setup: &Setup) -> Outcome<Self> {
         let scene = setup.source.scaled()?;
         let modes = match setup.show {
@@ -84,7 +81,7 @@ impl Player {
             panes: modes.into_iter().map(pane).collect::<Outcome<_>>()?,
             drift: (setup.show == Show::SideBySide).then(|| Drift::new(&gpu.device)),
             peak: scene.peak().alive,
-            most_particles: most_particles(gpu, &setup.source.scene),
+            most_particles: gpu.most_particles(&setup.source.scene),
             births: BirthRate::default(),
             seeking: None,
         })
@@ -109,23 +106,16 @@ impl Player {
         Ok(())
     }
 
-    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Outcome {
+    pub fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        camera: &Camera,
+        renderer: Renderer,
+    ) -> Outcome {
+        self.panes.iter_mut().for_each(|pane| pane.view.set_renderer(renderer));
         Ok(self
             .panes
             .iter_mut()
             .try_for_each(|pane| pane.view.prepare(encoder, &[&pane.simulation], camera))?)
     }
-}
-
-/// How many particles of `scene` the adapter holds, if their number can be scaled.
-pub fn most_particles(gpu: &Gpu, scene: &Scene) -> Option<u64> {
-    // Large enough to be cut into chunks as the largest pool would be.
-    const PROBE: u64 = 50_000_000;
-    let bytes =
-        Simulation::bytes_needed(&gpu.device, &scene.with_particles(PROBE).ok()?, gpu.options())
-            .ok()?;
-    Some(
-        ((gpu.memory as f64 / bytes as f64 * PROBE as f64 * 0.99) as u64)
-            .clamp(2, Player::MOST_PARTICLES),
-    )
 }

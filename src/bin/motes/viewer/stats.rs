@@ -79,7 +79,13 @@ impl Stats<'_> {
         let pane = &self.player.panes[0];
         let counts = pane.simulation.counts();
         let bytes = self.player.panes.iter().map(|pane| pane.simulation.counts().bytes).sum();
+        let drawn = pane.view.drawn();
+        let share = |count: u64| {
+            format!("{:.1}%", 100.0 * count as f64 / (drawn.splat + drawn.quads).max(1) as f64)
+        };
         let more = [
+            ("splatted", share(drawn.splat)),
+            ("drawn as quads", share(drawn.quads)),
             (
                 if pane.mode == Mode::Compute { "alive" } else { "alive at most" },
                 terminal::count(counts.alive),

@@ -47,7 +47,11 @@ impl Studio {
         let studio = Self {
             wants_to_close: false,
             player: Player::new(&gpu, screen.config.format, &setup)?,
-            controls: Controls::new(setup.clone(), Clock::new(args.time, args.paused)),
+            controls: Controls::new(
+                setup.clone(),
+                Clock::new(args.time, args.paused),
+                args.picture.renderer(),
+            ),
             playing: setup,
             stopwatch: Stopwatch::new(&gpu.device, &gpu.queue),
             frames_owed: FRAMES_TO_SETTLE,
@@ -173,7 +177,11 @@ impl Studio {
         self.stopwatch.mark(encoder);
         self.player.compare(encoder)?;
         self.stopwatch.mark(encoder);
-        self.player.prepare(encoder, &Camera::of_scene(&self.controls.camera, size))?;
+        self.player.prepare(
+            encoder,
+            &Camera::of_scene(&self.controls.camera, size),
+            self.controls.renderer,
+        )?;
 
         let [r, g, b] = self.playing.source.scene.background.as_dvec3().to_array();
         let mut pass =

@@ -1,15 +1,18 @@
 //! `motes bench`
 
+mod plot;
+mod sweep;
+mod timing;
+
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
-use motes::measure::{Bench, Timing, Workload};
-use serde::Serialize;
+use motes::measure::{Bench, Workload};
 use serde_json::{Map, json};
 
+use self::timing::{Measured, measure};
 use super::adapters;
-use crate::args::{IntegratorArgs, PictureArgs, SceneArgs};
+use crate::args::{IntegratorArgs, PictureArgs, SceneArgs, renderer_name};
 use crate::failure::Outcome;
 use crate::gpu::GpuArgs;
 use crate::terminal::{self, Bar};
@@ -22,9 +25,6 @@ const WORKLOADS: [(Workload, &str, &str); 5] = [
     (Workload::Frame, "frame_ms", "frame"),
     (Workload::ClosedFormFrame, "closed_form_frame_ms", "closed-form frame"),
 ];
-/// Work is repeated until it takes about this long, to hide the cost of waiting for the GPU.
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(25);
-const MOST_REPEATS: u32 = 64;
 
 #[derive(Args)]
 pub struct BenchArgs {
@@ -34,6 +34,13 @@ pub struct BenchArgs {
     /// Print one object
     #[arg(long)]
     json: bool,
+    /// Time every mode and renderer at counts from 10k up to --particles, or until frames are slow,
+    /// and find how many particles this adapter holds at 60 fps
+    #[arg(long, conflicts_with = "renderer")]
+    sweep: bool,
+    /// Draw the sweep as a plot
+    #[arg(long, value_name = "OUT.svg", requires = "sweep")]
+    plot: Option<PathBuf>,
     /// How often to time each piece of work; they take turns
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     rounds: u32,
@@ -47,63 +54,13 @@ pub struct BenchArgs {
     gpu: GpuArgs,
 }
 
-/// Milliseconds for one piece of work.
-#[derive(Clone, Copy, Serialize)]
-struct Spread {
-    min: f64,
-    median: f64,
-    max: f64,
-}
-
-impl Spread {
-    fn of(mut samples: Vec<f64>) -> Option<Self> {
-        samples.sort_by(f64::total_cmp);
-        let (min, max, count) = (*samples.first()?, *samples.last()?, samples.len());
-        Some(Self { min, median: f64::midpoint(samples[(count - 1) / 2], samples[count / 2]), max })
-    }
-}
-
-struct Measured {
-    wall: Spread,
-    gpu: Option<Spread>,
-}
-
-/// Times each of `workloads` in turn, `rounds` times over, so that noise falls on all alike.
-fn measure(
-    bench: &mut Bench,
-    workloads: &[Workload],
-    rounds: u32,
-    bar: &Bar,
-) -> Outcome<Vec<Measured>> {
-    let mut samples: Vec<(u32, Vec<Timing>)> = Vec::new();
-    for &workload in workloads {
-        // The first time compiles pipelines and faults memory in.
-        bench.time(workload, 1)?;
-        let once = bench.time(workload, 1)?.wall;
-        samples.push((
-            (SHORTEST_SAMPLE.div_duration_f64(once).ceil() as u32).clamp(1, MOST_REPEATS),
-            Vec::new(),
-        ));
-    }
-    for round in 0..rounds {
-        for (&workload, (repeats, timings)) in workloads.iter().zip(&mut samples) {
-            timings.push(bench.time(workload, *repeats)?);
-        }
-        bar.set((round + 1) as f32 / rounds as f32);
-    }
-    let summarise = |(repeats, timings): (u32, Vec<Timing>)| {
-        let each = |total: Duration| 1e3 * total.as_secs_f64() / f64::from(repeats);
-        Some(Measured {
-            wall: Spread::of(timings.iter().map(|timing| each(timing.wall)).collect())?,
-            gpu: Spread::of(timings.iter().filter_map(|timing| timing.gpu.map(each)).collect()),
-        })
-    };
-    Ok(samples.into_iter().filter_map(summarise).collect())
-}
-
 pub fn run(args: &BenchArgs) -> Outcome {
     let scene = args.changes.load(&args.scene)?;
-    let gpu = args.gpu.open()?;
+    if args.sweep {
+        return sweep::run(args, &scene);
+    }
+    args.picture.warn_about(&scene);
+    let (gpu, renderer) = (args.gpu.open()?, args.picture.renderer());
     let bar = Bar::new("timing");
     let mut bench = Bench::new(
         &gpu.device,
@@ -112,8 +69,12 @@ pub fn run(args: &BenchArgs) -> Outcome {
         args.integrator.options(&gpu),
         args.picture.size,
     )?;
-    let measured =
-        measure(&mut bench, &WORKLOADS.map(|(workload, ..)| workload), args.rounds, &bar)?;
+    let measured = measure(
+        &mut bench,
+        &WORKLOADS.map(|(workload, ..)| (workload, renderer)),
+        args.rounds,
+        &bar,
+    )?;
     drop(bar);
 
     let (info, alive, counts) =
@@ -135,6 +96,7 @@ pub fn run(args: &BenchArgs) -> Outcome {
             "backend": info.backend.to_str(),
             "driver": adapters::driver(&info),
             "size": args.picture.size,
+            "renderer": renderer_name(renderer),
             "alive": alive,
             "slots": slots,
             "bytes_per_slot": bytes_per_slot,
@@ -162,8 +124,9 @@ pub fn run(args: &BenchArgs) -> Outcome {
         ]));
     }
     terminal::print(&format!(
-        "{} on {} ({}, {})\n{} alive in {} slots of {bytes_per_slot:.0} bytes ({}), drawn at {width}x{height}\n\n{}\n\n\
-         The step takes {:.2} times as long as touching its memory.",
+        "{} on {} ({}, {})\n{} alive in {} slots of {bytes_per_slot:.0} bytes ({}), drawn at {width}x{height} by {}\n\n{}\n\n\
+         The step takes {:.2} times as long as touching its memory.\n\
+         `--sweep` tries other counts and renderers, and finds how many particles run at 60 fps.",
         args.scene.display(),
         info.name,
         info.backend,
@@ -171,6 +134,7 @@ pub fn run(args: &BenchArgs) -> Outcome {
         terminal::count(alive),
         terminal::count(slots),
         terminal::bytes(counts.bytes),
+        renderer_name(renderer),
         terminal::table(&rows, 1),
         measured[0].wall.median / measured[1].wall.median,
     ))

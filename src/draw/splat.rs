@@ -1,0 +1,257 @@
+//! The splat renderer: a compute pass sums small sprites into layers, and one draw for each layer
+//! blends it into the host's pass. That skips the rasteriser, whose cost is mostly per triangle.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::choice::{LayerKind, Splatting};
+use super::large::LargeLists;
+use super::quads::blend_state;
+use crate::error::{Error, Result};
+use crate::gpu::run_table::RunTable;
+use crate::gpu::shaders::{self, Features, Shader, Stage};
+use crate::gpu::{self, bindings, layout};
+use crate::scene::Blend;
+use crate::simulation::{BoundRun, Mode, Simulation, largest_binding};
+
+/// Half of what a low word holds: a higher saturation could not be told from that word alone.
+const HIGHEST_SKIPPABLE: f32 = 128.0;
+/// An optical depth that leaves less than 1e-5 of the light.
+const OPAQUE: f32 = 12.0;
+/// From this many particles a pixel on, enough are saturated that it pays to look first.
+const DENSE: f64 = 2.0;
+
+pub struct Splat {
+    format: wgpu::TextureFormat,
+    size: [u32; 2],
+    /// The first `used` belong to this frame.
+    layers: Vec<Layer>,
+    used: usize,
+    jobs: Vec<(usize, wgpu::ComputePipeline, Vec<BoundRun>)>,
+    splatters: HashMap<(Mode, Features), wgpu::ComputePipeline>,
+    resolvers: HashMap<(Blend, u32), wgpu::RenderPipeline>,
+}
+
+struct Layer {
+    kind: LayerKind,
+    size: [u32; 2],
+    /// The lists that the bands' writers are bound to.
+    lists: wgpu::Buffer,
+    resolver: wgpu::RenderPipeline,
+    bands: Vec<Band>,
+}
+
+struct Band {
+    rows: std::ops::Range<u32>,
+    uniform: wgpu::Buffer,
+    sums: wgpu::Buffer,
+    writer: wgpu::BindGroup,
+    reader: wgpu::BindGroup,
+}
+
+impl LayerKind {
+    fn channels(self) -> u32 {
+        match (self.tint, self.blend) {
+            (Some(_), _) => 1,
+            (None, Blend::Add) => 3,
+            (None, _) => 4,
+        }
+    }
+
+    fn features(self, features: Features) -> Features {
+        features.with("CHANNELS", self.channels()).with("COVERS", self.blend != Blend::Add)
+    }
+
+    /// The sum beyond which a pixel of `format` changes no more.
+    fn saturation(self, format: wgpu::TextureFormat) -> f32 {
+        use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
+        let dimmest = |tint: Vec3| {
+            tint.to_array().into_iter().filter(|&channel| channel > 0.0).fold(1.0, f32::min)
+        };
+        match (self.blend, self.tint) {
+            (Blend::Add, tint)
+                if matches!(format.remove_srgb_suffix(), Rgba8Unorm | Bgra8Unorm) =>
+            {
+                1.0 / tint.map_or(1.0, dimmest).max(1e-12)
+            }
+            (Blend::Alpha, Some(_)) => OPAQUE,
+            _ => f32::MAX,
+        }
+    }
+}
+
+impl Splat {
+    pub fn new(format: wgpu::TextureFormat) -> Self {
+        let (layers, jobs, splatters, resolvers) = Default::default();
+        Self { format, size: [0; 2], layers, used: 0, jobs, splatters, resolvers }
+    }
+
+    pub fn start(&mut self, size: [u32; 2]) {
+        self.size = size;
+        self.used = 0;
+        self.jobs.clear();
+    }
+
+    /// Starts the next layer, and returns its index.
+    pub fn open_layer(
+        &mut self,
+        device: &wgpu::Device,
+        kind: LayerKind,
+        lists: &LargeLists,
+    ) -> Result<usize> {
+        let resolver =
+            gpu::cached(device, &mut self.resolvers, (kind.blend, kind.channels()), |_| {
+                let shader =
+                    Shader::new(device, Stage::Resolve, &kind.features(Features::default()));
+                shader.render(
+                    device,
+                    &[&reader_layout(device)],
+                    self.format,
+                    blend_state(kind.blend),
+                )
+            })?;
+        let fits = |layer: &Layer| {
+            (layer.kind.channels(), layer.size, &layer.lists)
+                == (kind.channels(), self.size, &lists.buffer)
+        };
+        match self.layers.get_mut(self.used).filter(|layer| fits(layer)) {
+            Some(layer) => (layer.kind, layer.resolver) = (kind, resolver),
+            None => {
+                self.layers.truncate(self.used);
+                let bands = bands(device, self.size, kind.channels(), &lists.buffer)?;
+                self.layers.push(Layer {
+                    kind,
+                    size: self.size,
+                    lists: lists.buffer.clone(),
+                    resolver,
+                    bands,
+                });
+            }
+        }
+        self.used += 1;
+        Ok(self.used - 1)
+    }
+
+    /// Plans the splatting of an emitter's `runs` into the layer that was opened last.
+    pub fn add(
+        &mut self,
+        (simulation, emitter): (&Simulation, usize),
+        splatting: Splatting,
+        runs: Vec<BoundRun>,
+    ) -> Result<()> {
+        let device = &simulation.device;
+        let pixels: f64 = self.size.map(f64::from).into_iter().product();
+        let is_dense = simulation.emitters[emitter].most_particles() as f64 >= DENSE * pixels;
+        let features = splatting
+            .kind
+            .features(simulation.features(emitter))
+            .with(
+                "SKIP_SATURATED",
+                is_dense && splatting.kind.saturation(self.format) <= HIGHEST_SKIPPABLE,
+            )
+            .with("LISTS_LARGE", splatting.has_large);
+        let pipeline = gpu::cached(
+            device,
+            &mut self.splatters,
+            (simulation.options.mode, features),
+            |(mode, features)| {
+                let groups = [
+                    &bindings::chunk_reader(device),
+                    &bindings::run(device),
+                    &bindings::camera(device),
+                    &writer_layout(device),
+                ];
+                Shader::new(device, Stage::Splat(*mode), features).compute(device, &groups)
+            },
+        )?;
+        self.jobs.push((self.used - 1, pipeline, runs));
+        Ok(())
+    }
+
+    pub fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        belt: &mut wgpu::util::StagingBelt,
+        table: &RunTable,
+        camera: &wgpu::BindGroup,
+    ) {
+        if self.jobs.is_empty() {
+            return;
+        }
+        for layer in &self.layers[..self.used] {
+            for band in &layer.bands {
+                let uniform = layout::Band {
+                    tint: layer.kind.tint.unwrap_or(Vec3::ONE),
+                    saturation: layer.kind.saturation(self.format),
+                    size: self.size,
+                    top: band.rows.start,
+                    bottom: band.rows.end,
+                };
+                gpu::upload(belt, encoder, &band.uniform, 0, bytemuck::bytes_of(&uniform));
+                encoder.clear_buffer(&band.sums, 0, None);
+            }
+        }
+        let mut pass = gpu::compute_pass(encoder, "motes splat");
+        pass.set_bind_group(2, camera, &[]);
+        for (layer, pipeline, runs) in &self.jobs {
+            pass.set_pipeline(pipeline);
+            for band in &self.layers[*layer].bands {
+                pass.set_bind_group(3, &band.writer, &[]);
+                for run in runs {
+                    run.bind(&mut pass, table);
+                    shaders::dispatch(&mut pass, shaders::threads_for(run.places));
+                }
+            }
+        }
+    }
+
+    pub fn resolve(&self, pass: &mut wgpu::RenderPass<'_>, layer: usize) {
+        pass.set_pipeline(&self.layers[layer].resolver);
+        for band in &self.layers[layer].bands {
+            pass.set_bind_group(0, &band.reader, &[]);
+            pass.draw(0..6, 0..1);
+        }
+    }
+}
+
+fn bands(
+    device: &wgpu::Device,
+    [width, height]: [u32; 2],
+    channels: u32,
+    lists: &wgpu::Buffer,
+) -> Result<Vec<Band>> {
+    let row_bytes = 8 * u64::from(channels) * u64::from(width);
+    let most_rows = (largest_binding(&device.limits()) / row_bytes).min(height.into()) as u32;
+    if most_rows == 0 {
+        return Err(Error::Unsupported(format!(
+            "a row of {width} pixels does not fit a storage buffer"
+        )));
+    }
+    let band = |top: u32| {
+        let rows = top..height.min(top + most_rows);
+        let uniform = gpu::uniform::<layout::Band>(device, "motes band");
+        let sums = gpu::storage(device, "motes sums", row_bytes * rows.len() as u64);
+        let writer = bindings::group(
+            device,
+            &writer_layout(device),
+            bindings::buffers([&uniform, &sums, lists]),
+        );
+        let reader =
+            bindings::group(device, &reader_layout(device), bindings::buffers([&uniform, &sums]));
+        Band { rows, uniform, sums, writer, reader }
+    };
+    gpu::guarded(device, || (0..height).step_by(most_rows as usize).map(band).collect())
+}
+
+fn writer_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    bindings::compute(device, &[bindings::UNIFORM, bindings::WRITE, bindings::WRITE])
+}
+
+fn reader_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    use wgpu::ShaderStages as Stages;
+    bindings::layout(
+        device,
+        &[(0, Stages::VERTEX_FRAGMENT, bindings::UNIFORM), (1, Stages::FRAGMENT, bindings::READ)],
+    )
+}
