@@ -24,18 +24,18 @@ fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
 // Returns whether a particle died.
 fn step_slot(slot: u32) -> bool {
     let position = positions[min(slot, run.places - 1u)];
-    var died = false;
-    if (slot < run.places) & (position.w != 0u) {
-        let velocity = velocities[slot];
-        let who = identify(back_of(tagged_entry(position.w)));
-        let age = stored_age(who, position.w, velocity.w);
-        died = !wide_less(age, life_of(who));
-        let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
-        let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
+    let velocity = velocities[min(slot, run.places - 1u)];
+    let is_used = (slot < run.places) & (position.w != 0u);
+    let who = identify(back_of(tagged_entry(max(position.w, 1u))));
+    let age = stored_age(who, position.w, velocity.w);
+    let died = !wide_less(age, life_of(who));
+    let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
+    if is_used {
         positions[slot] = vec4(bitcast<vec3<u32>>(motion.position), select(position.w, 0u, died));
         velocities[slot] = vec4(bitcast<vec3<u32>>(motion.velocity), velocity.w);
     }
-    return died;
+    return is_used & died;
 }
 
 fn run_ticks(stored: Motion, acceleration: vec3<f32>, age: u32) -> Motion {

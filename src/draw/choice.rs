@@ -17,13 +17,13 @@ pub enum Renderer {
     /// The rasteriser alone, which is the reference.
     Quads,
     /// A compute rasteriser wherever paint order allows it: for `add`, and for `alpha` with
-    /// `order = "none"`. Sprites over 64 pixels a side still go to the quads.
+    /// `order = "none"`. Sprites over 48 pixels a side still go to the quads.
     Splat,
 }
 
 /// The longest side that one thread splats. The limits are not round, so that round sizes do not
 /// sit on them, where two shaders might round differently.
-const LARGEST_SPLAT: f32 = 64.3;
+const LARGEST_SPLAT: f32 = 48.3;
 /// The sides at which a splat costs about what a quad does, with one sum a pixel and with several.
 const BREAK_EVEN_SIDES: [f32; 2] = [8.3, 4.3];
 /// Clearing and resolving this many pixels costs about what one quad does.

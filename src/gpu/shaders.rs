@@ -4,7 +4,7 @@ use crate::simulation::Mode;
 
 pub const WORKGROUP_SIZE: u32 = 256;
 /// A thread that walks slots takes several, to share its set-up and its atomics among them.
-const PLACES_PER_THREAD: u32 = 8;
+const PLACES_PER_THREAD: u32 = 16;
 pub const QUADS_PER_INSTANCE: u32 = 256;
 
 macro_rules! wgsl {
