@@ -10,7 +10,7 @@ use crate::failure::Outcome;
 use crate::terminal::Bar;
 
 /// Work is repeated until it takes about this long, to hide the cost of waiting for the GPU.
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(25);
+const SHORTEST_SAMPLE: Duration = Duration::from_millis(10);
 const MOST_REPEATS: u32 = 64;
 
 /// Milliseconds for one piece of work.
