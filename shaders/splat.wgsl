@@ -19,10 +19,11 @@ fn splat_places(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_uniforms();
     camera = bound_camera;
     band = bound_band;
+    let first = place_of(thread.x, 0u);
     var large = 0u;
     var turn = 0u;
     loop {
-        let place = place_of(thread.x, turn);
+        let place = first + turn * WORKGROUP_SIZE;
         let sprite = project(particle_in(min(place, run.places - 1u)));
         let shows = sprite.visible & (place < run.places);
         let is_large = sprite.side > run.largest_splat;

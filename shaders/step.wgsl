@@ -7,10 +7,11 @@
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_uniforms();
+    let first = place_of(thread.x, 0u);
     var dead = 0u;
     var turn = 0u;
     loop {
-        dead |= u32(step_slot(place_of(thread.x, turn))) << turn;
+        dead |= u32(step_slot(first + turn * WORKGROUP_SIZE)) << turn;
         turn++;
         if turn == PLACES_PER_THREAD {
             break;
@@ -30,8 +31,8 @@ fn step_slot(slot: u32) -> bool {
     let age = stored_age(who, position.w, velocity.w);
     let died = !wide_less(age, life_of(who));
     let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
-    let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
     if is_used {
+        let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
         positions[slot] = vec4(bitcast<vec3<u32>>(motion.position), select(position.w, 0u, died));
         velocities[slot] = vec4(bitcast<vec3<u32>>(motion.velocity), velocity.w);
     }
@@ -48,12 +49,12 @@ fn run_ticks(stored: Motion, acceleration: vec3<f32>, age: u32) -> Motion {
         let until = max(min(tick, run.step_length), reached);
         motion = integrate(motion, acceleration, until - reached);
         reached = until;
+        if tick >= run.step_length {
+            break;
+        }
         let carry = u32(run.tick_remainder > rounding);
         tick += run.tick_length + carry;
         rounding += carry * run.tick_rate - run.tick_remainder;
-        if reached >= run.step_length {
-            break;
-        }
     }
     return motion;
 }

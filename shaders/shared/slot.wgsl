@@ -33,7 +33,7 @@ fn stored_age(who: Identity, tag: u32, instant_low: u32) -> Wide {
 // The integrator. The trapezoid rule is exact for a constant acceleration.
 fn integrate(motion: Motion, acceleration: vec3<f32>, nanos: u32) -> Motion {
     let dt = f32(i32(nanos)) * 1e-9;
-    let velocity = motion.velocity + acceleration * dt;
-    let mean_velocity = select(0.5 * (motion.velocity + velocity), velocity, EULER);
-    return Motion(motion.position + mean_velocity * dt, velocity);
+    let velocity = fma(acceleration, vec3(dt), motion.velocity);
+    let both_ends = select(motion.velocity, velocity, EULER) + velocity;
+    return Motion(fma(both_ends, vec3(0.5 * dt), motion.position), velocity);
 }
