@@ -31,8 +31,8 @@ fn step_slot(slot: u32) -> bool {
     let age = stored_age(who, position.w, velocity.w);
     let died = !wide_less(age, life_of(who));
     let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
     if is_used {
-        let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
         positions[slot] = vec4(bitcast<vec3<u32>>(motion.position), select(position.w, 0u, died));
         velocities[slot] = vec4(bitcast<vec3<u32>>(motion.velocity), velocity.w);
     }
