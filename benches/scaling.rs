@@ -5,20 +5,23 @@ mod gpu;
 
 use std::time::Duration;
 
-use motes::measure::{Bench, Workload};
+use motes::measure::{Bench, Timing, Workload};
 use motes::scene::Varied;
 use motes::{Options, Result, Scene, Time};
 
 const ROUNDS: usize = 11;
 
-type Start<'a> = &'a dyn Fn(&Scene) -> Result<Bench>;
+/// Starts so many instances of a scene.
+type Start<'a> = &'a dyn Fn(&Scene, u32) -> Result<Bench>;
 type Figure = fn(Start<'_>) -> Result<[Bench; 2]>;
 
-const FIGURES: [(&str, Figure); 4] = [
+const FIGURES: [(&str, Figure); 6] = [
     ("20M against 2M", tenfold),
     ("10k alive in a fresh pool of 10M, against the full pool", nearly_empty),
     ("the 100th lifetime with random lives, against the first", aged),
     ("the camera inside the cloud, against outside", inside),
+    ("1,000 instances of 1,000, against one of 1M", thousand),
+    ("10,000 instances of 100, against 1,000 of 100", ten_thousand),
 ];
 
 fn swarm(particles: u64) -> Result<Scene> {
@@ -26,7 +29,7 @@ fn swarm(particles: u64) -> Result<Scene> {
 }
 
 fn tenfold(start: Start<'_>) -> Result<[Bench; 2]> {
-    Ok([start(&swarm(20_000_000)?)?, start(&swarm(2_000_000)?)?])
+    Ok([start(&swarm(20_000_000)?, 1)?, start(&swarm(2_000_000)?, 1)?])
 }
 
 fn nearly_empty(start: Start<'_>) -> Result<[Bench; 2]> {
@@ -34,47 +37,61 @@ fn nearly_empty(start: Start<'_>) -> Result<[Bench; 2]> {
     // The timed frame ends at the first tick, a thousandth of a life after this.
     let mut late = full.clone();
     late.emitters[0].start = 1.0 / 60.0 - 0.0032;
-    let mut fresh = start(&late)?;
+    let mut fresh = start(&late, 1)?;
     fresh.start_at(Time::ZERO);
-    Ok([fresh, start(&full)?])
+    Ok([fresh, start(&full, 1)?])
 }
 
 fn aged(start: Start<'_>) -> Result<[Bench; 2]> {
     let mut scene = Scene::preset("swarm")?;
     scene.emitters[0].life = Varied::between(0.2, 3.2);
     let scene = scene.with_particles(1_000_000)?;
-    let mut old = start(&scene)?;
+    let mut old = start(&scene, 1)?;
     let simulation = old.simulation();
     while simulation.time() < Time::from_seconds(100.0 * 3.2) {
         simulation.seek_and_wait(simulation.time() + Duration::from_millis(133), |_| ())?;
     }
-    Ok([old, start(&scene)?])
+    Ok([old, start(&scene, 1)?])
 }
 
 fn inside(start: Start<'_>) -> Result<[Bench; 2]> {
     let outside = swarm(1_000_000)?;
     let mut inside = outside.clone();
     inside.camera.eye.z = 0.8;
-    Ok([start(&inside)?, start(&outside)?])
+    Ok([start(&inside, 1)?, start(&outside, 1)?])
+}
+
+fn thousand(start: Start<'_>) -> Result<[Bench; 2]> {
+    Ok([start(&swarm(1000)?, 1000)?, start(&swarm(1_000_000)?, 1)?])
+}
+
+fn ten_thousand(start: Start<'_>) -> Result<[Bench; 2]> {
+    Ok([start(&swarm(100)?, 10_000)?, start(&swarm(100)?, 1000)?])
+}
+
+fn median_ratio(rounds: &[[Timing; 2]], part: fn(Timing) -> Duration) -> String {
+    let mut pairs: Vec<[f64; 2]> =
+        rounds.iter().map(|pair| pair.map(|timing| 1e3 * part(timing).as_secs_f64())).collect();
+    pairs.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    let [first, second] = pairs[pairs.len() / 2];
+    format!("{:.3} ({first:.2} ms / {second:.2} ms)", first / second)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, queue) = gpu::open()?;
-    let start = |scene: &Scene| Bench::new(&device, &queue, scene, Options::default(), [1280, 720]);
+    let start = |scene: &Scene, instances| {
+        Bench::with_instances(&device, &queue, scene, Options::default(), [1280, 720], instances)
+    };
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     for (name, figure) in FIGURES.into_iter().filter(|(name, _)| name.contains(&filter)) {
         let [mut first, mut second] = figure(&start)?;
-        let mut round = || -> Result<[f64; 2]> {
-            Ok([first.time(Workload::Frame, 1)?, second.time(Workload::Frame, 1)?]
-                .map(|timing| 1e3 * timing.wall.as_secs_f64()))
-        };
+        let mut round = || Ok([first.time(Workload::Frame, 1)?, second.time(Workload::Frame, 1)?]);
         // The first round compiles pipelines.
-        round()?;
-        let mut rounds = (0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
-        rounds.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
-        let [first, second] = rounds[ROUNDS / 2];
-        println!("{name}: {:.3} ({first:.2} ms / {second:.2} ms)", first / second);
+        let rounds = (0..=ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
+        let [wall, cpu] = [|timing: Timing| timing.wall, |timing: Timing| timing.cpu]
+            .map(|part| median_ratio(&rounds[1..], part));
+        println!("{name}: {wall}; the CPU's share: {cpu}");
     }
     Ok(())
 }

@@ -6,11 +6,12 @@
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_uniforms();
-    if thread.x >= run.count {
+    let index = locate(thread.x);
+    if index >= run.count {
         return;
     }
-    let simulated = simulated_particle(thread.x);
-    let error = bitcast<u32>(distance(simulated.position, closed_form_particle(thread.x).position));
+    let simulated = simulated_particle(index);
+    let error = bitcast<u32>(distance(simulated.position, closed_form_particle(index).position));
     if simulated.alive == 1u && error > atomicLoad(&largest) {
         atomicMax(&largest, error);
     }

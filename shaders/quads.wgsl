@@ -1,12 +1,9 @@
-// The reference renderer: a quad for each particle of the run, pulled from storage.
+// The reference renderer: a quad for each particle of the batch, pulled from storage.
 
 // Paint order cannot change the picture, so places are walked as they lie in memory.
 override ANY_ORDER: bool;
 // The splat renderer has drawn the small sprites.
 override LARGE_ONLY: bool;
-// All sprites are small, so each is cut out of one triangle. That halves the triangles, which
-// cost more than their pixels do.
-override ONE_TRIANGLE: bool;
 
 @group(3) @binding(0) var<storage, read> list: array<u32>;
 
@@ -18,24 +15,27 @@ struct Corner {
 }
 
 fn sprite_of_quad(quad: u32) -> Sprite {
-    var quads = select(run.count, run.places, ANY_ORDER);
-    var index = min(quad, quads - 1u);
+    var place = quad;
     var is_listed = false;
+    var is_wanted = true;
     if LARGE_ONLY & ANY_ORDER {
-        let listed = list[run.list_header + LISTED];
-        is_listed = listed <= run.list_capacity;
+        let listed = list[batch.list_header + LISTED];
+        is_listed = listed <= batch.list_capacity;
         if is_listed {
-            quads = listed;
-            index = list[run.list_start + min(quad, listed - 1u)];
+            is_wanted = quad < listed;
+            place = list[batch.list_start + min(quad, listed - 1u)];
         }
     }
+    let index = locate(place);
+    let quads = select(run.count, run.places, ANY_ORDER);
     var sprite: Sprite;
     if ANY_ORDER {
-        sprite = project(particle_in(index));
+        sprite = project(particle_in(min(index, quads - 1u)));
     } else {
-        sprite = project(particle_at(index));
+        sprite = project(particle_at(min(index, quads - 1u)));
     }
-    sprite.visible &= (quad < quads) & (!LARGE_ONLY | is_listed | (sprite.side > run.largest_splat));
+    is_wanted &= !LARGE_ONLY | is_listed | (sprite.side > batch.largest_splat);
+    sprite.visible &= is_wanted & (index < quads);
     return sprite;
 }
 
@@ -44,10 +44,10 @@ fn quad_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     load_uniforms();
     camera = bound_camera;
     let sprite = sprite_of_quad(instance * QUADS_PER_INSTANCE + vertex / 4u);
-    let reach = vec2(f32(vertex & 1u), f32((vertex >> 1u) & 1u)) * select(1.0, 2.0, ONE_TRIANGLE);
+    let reach = vec2(f32(vertex & 1u), f32((vertex >> 1u) & 1u)) * (1.0 + batch.one_triangle);
     // Quads are cut to the picture, and culled ones shrunk to a point, to spare the clipper.
     // A lone triangle need only hold the centres of its pixels.
-    let pixels = covered_pixels(sprite) + select(0.0, 7.0 / 16.0, ONE_TRIANGLE) * vec4(1.0, 1.0, -1.0, -1.0);
+    let pixels = covered_pixels(sprite) + 7.0 / 16.0 * batch.one_triangle * vec4(1.0, 1.0, -1.0, -1.0);
     let pixel = pixels.xy + reach * (pixels.zw - pixels.xy);
     let position = vec3(pixel / camera.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), sprite.depth);
     let shown = select(vec3(0.0), position, sprite.visible & all(pixels.xy < pixels.zw));
@@ -56,6 +56,8 @@ fn quad_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
 
 @fragment
 fn quad_pixel(corner: Corner) -> @location(0) vec4<f32> {
-    let is_outside = ONE_TRIANGLE & any(corner.uv_and_reach.zw > vec2(1.0));
-    return select(shade(corner.color, corner.uv_and_reach.xy), vec4(0.0), is_outside);
+    camera = bound_camera;
+    let shown = clearance(corner.position.xy - camera.origin, corner.position.z);
+    let color = shade(corner.color, corner.uv_and_reach.xy) * shown;
+    return select(color, vec4(0.0), any(corner.uv_and_reach.zw > vec2(1.0)));
 }

@@ -4,8 +4,6 @@
 // Look before adding, and leave saturated pixels alone. In a dense core, where atomics on one
 // address would queue, that turns nearly all of them into reads.
 override SKIP_SATURATED: bool;
-// Some sprites may be too large.
-override LISTS_LARGE: bool;
 
 @group(3) @binding(0) var<uniform> bound_band: Band;
 @group(3) @binding(1) var<storage, read_write> sums: array<atomic<u32>>;
@@ -19,14 +17,14 @@ fn splat_places(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_uniforms();
     camera = bound_camera;
     band = bound_band;
-    let first = place_of(thread.x, 0u);
+    let first = locate(first_place_of(thread.x));
     var large = 0u;
     var turn = 0u;
     loop {
-        let place = first + turn * WORKGROUP_SIZE;
+        let place = first + turn * lanes();
         let sprite = project(particle_in(min(place, run.places - 1u)));
         let shows = sprite.visible & (place < run.places);
-        let is_large = sprite.side > run.largest_splat;
+        let is_large = sprite.side > batch.largest_splat;
         large |= u32(shows & is_large) << turn;
         var pixels = vec4<u32>(vec4<i32>(covered_pixels(sprite)));
         pixels.y = max(pixels.y, band.top);
@@ -39,17 +37,16 @@ fn splat_places(@builtin(global_invocation_id) thread: vec3<u32>) {
             break;
         }
     }
-    if LISTS_LARGE {
-        if (large != 0u) & (band.top == 0u) {
-            list_large(thread.x, large);
-        }
+    if (large != 0u) & (band.top == 0u) {
+        list_large(first_place_of(thread.x), large);
     }
 }
 
 fn light_at(sprite: Sprite, pixel: vec2<u32>) -> vec4<u32> {
     // With one channel, the resolve applies the colour.
     let color = select(sprite.color, vec4(1.0, 1.0, 1.0, sprite.color.a), CHANNELS == 1u);
-    var light = shade(color, uv_at(sprite, vec2<f32>(pixel) + 0.5));
+    let center = vec2<f32>(pixel) + 0.5;
+    var light = shade(color, uv_at(sprite, center)) * clearance(center, sprite.depth);
     if COVERS {
         let optical_depth = -log(1.0 - min(light.a, HIGHEST_ALPHA));
         let straight = select(light.rgb / max(light.a, 1e-20), vec3(1.0), CHANNELS == 1u);
@@ -80,7 +77,7 @@ fn splat(sprite: Sprite, first: vec2<u32>, end: vec2<u32>) {
     var carrying = false;
     loop {
         var light = flat_light;
-        if !BLANK_SPRITE {
+        if !BLANK_SPRITE | OCCLUDED {
             light = light_at(sprite, pixel);
         }
         let amounts = select(light, carries, carrying);
@@ -102,15 +99,15 @@ fn splat(sprite: Sprite, first: vec2<u32>, end: vec2<u32>) {
     }
 }
 
-// Lists a thread's large sprites, given as a bit for each turn.
-fn list_large(thread: u32, turns: u32) {
-    var index = atomicAdd(&list[run.list_header + LISTED], countOneBits(turns));
+// Lists a thread's large sprites, given as a bit for each turn from `first`.
+fn list_large(first: u32, turns: u32) {
+    var index = atomicAdd(&list[batch.list_header + LISTED], countOneBits(turns));
     let listed = index + countOneBits(turns);
-    let quads = select(listed, max(run.places, run.count), listed > run.list_capacity);
-    atomicMax(&list[run.list_header + INSTANCES], (quads - 1u) / QUADS_PER_INSTANCE + 1u);
+    let quads = select(listed, batch.places, listed > batch.list_capacity);
+    atomicMax(&list[batch.list_header + INSTANCES], (quads - 1u) / QUADS_PER_INSTANCE + 1u);
     var left = turns;
-    while (left != 0u) & (listed <= run.list_capacity) {
-        atomicStore(&list[run.list_start + index], place_of(thread, firstTrailingBit(left)));
+    while (left != 0u) & (listed <= batch.list_capacity) {
+        atomicStore(&list[batch.list_start + index], first + firstTrailingBit(left) * lanes());
         left &= left - 1u;
         index++;
     }

@@ -7,26 +7,27 @@
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_uniforms();
-    let first = place_of(thread.x, 0u);
+    let first = locate(first_place_of(thread.x));
     var dead = 0u;
     var turn = 0u;
     loop {
-        dead |= u32(step_slot(first + turn * WORKGROUP_SIZE)) << turn;
+        dead |= u32(step_slot(first + turn * lanes())) << turn;
         turn++;
         if turn == PLACES_PER_THREAD {
             break;
         }
     }
     if dead != 0u {
-        push_slots(thread.x, dead);
+        push_slots(first, dead);
     }
 }
 
 // Returns whether a particle died.
-fn step_slot(slot: u32) -> bool {
-    let position = positions[min(slot, run.places - 1u)];
-    let velocity = velocities[min(slot, run.places - 1u)];
-    let is_used = (slot < run.places) & (position.w != 0u);
+fn step_slot(place: u32) -> bool {
+    let slot = run.base + min(place, run.places - 1u);
+    let position = positions[slot];
+    let velocity = velocities[slot];
+    let is_used = (place < run.places) & (position.w != 0u);
     let who = identify(back_of(tagged_entry(max(position.w, 1u))));
     let age = stored_age(who, position.w, velocity.w);
     let died = !wide_less(age, life_of(who));
@@ -52,9 +53,9 @@ fn run_ticks(stored: Motion, acceleration: vec3<f32>, age: u32) -> Motion {
         if tick >= run.step_length {
             break;
         }
-        let carry = u32(run.tick_remainder > rounding);
-        tick += run.tick_length + carry;
-        rounding += carry * run.tick_rate - run.tick_remainder;
+        let carry = u32(emitter.tick_remainder > rounding);
+        tick += emitter.tick_length + carry;
+        rounding += carry * emitter.tick_rate - emitter.tick_remainder;
     }
     return motion;
 }

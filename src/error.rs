@@ -28,7 +28,13 @@ pub enum Error {
     /// The device lacks something that Motes needs.
     #[error("this device cannot run Motes: {0}")]
     Unsupported(String),
-    /// The device failed or was lost.
+    /// The device was lost. Make a new one, and new simulations and views on it.
+    #[error("the GPU device was lost")]
+    DeviceLost,
+    /// The instance was removed, or has finished and freed itself.
+    #[error("the simulation has no instance {}: it was removed, or has freed itself", .0.number())]
+    NoInstance(crate::InstanceId),
+    /// The device reported another fault.
     #[error("the GPU failed: {0}")]
     Gpu(String),
 }

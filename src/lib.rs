@@ -11,11 +11,11 @@
 //!
 //! let scene = Scene::load("sparks.toml")?;
 //! let mut sparks = Simulation::new(device, queue, &scene)?;
-//! let mut view = View::new(device, wgpu::TextureFormat::Bgra8Unorm);
+//! let mut view = View::new(device, wgpu::TextureFormat::Bgra8Unorm)?;
 //! let camera = Camera::of_scene(&scene.camera, [1280, 720]);
 //!
 //! // Each frame:
-//! sparks.advance(&mut encoder, dt);
+//! sparks.advance(&mut encoder, dt)?;
 //! view.prepare(&mut encoder, &[&sparks], &camera)?;
 //! view.render(&mut pass);
 //! # Ok(())
@@ -35,11 +35,13 @@ mod simulation;
 mod time;
 pub mod verify;
 
-pub use draw::{Camera, Canvas, Drawn, Picture, Renderer, View};
+pub use draw::{Camera, Canvas, Drawn, HostDepth, Picture, Renderer, Target, View};
 pub use error::{Error, InputError, Result};
-pub use inspect::{Audit, Drift, Sample};
+pub use inspect::{Audit, Drift, Part, Readback, Sample, Snapshot};
 pub use scene::Scene;
-pub use schedule::{Particle, Peak};
-pub use simulation::{Counts, Integrator, Mode, Options, Progress, Simulation};
+pub use schedule::{Burst, Particle, Peak, Transform};
+pub use simulation::{
+    Counts, Instance, InstanceId, Integrator, Mode, Options, Progress, Simulation, Spawn,
+};
 pub use time::Time;
 pub use {glam, wgpu};

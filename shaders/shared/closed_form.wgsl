@@ -5,7 +5,10 @@
 override GRAVITY_CHANGES: bool;
 
 // Newest first: the gravity before a change, and how many seconds ago it changed.
-@group(1) @binding(1) var<storage, read> gravity_changes: array<vec4<f32>>;
+fn gravity_change(index: u32) -> vec4<f32> {
+    let at = run.first_change + 4u * index;
+    return bitcast<vec4<f32>>(vec4(words[at], words[at + 1u], words[at + 2u], words[at + 3u]));
+}
 
 // The run's `index`th birth, oldest first.
 fn closed_form_particle(index: u32) -> Particle {
@@ -22,7 +25,7 @@ fn closed_form_particle(index: u32) -> Particle {
     var until = 0.0;
     if GRAVITY_CHANGES {
         for (var index = 0u; index < run.changes; index++) {
-            let change = gravity_changes[run.first_change + index];
+            let change = gravity_change(index);
             let since = min(change.w, t);
             let gain = (force + gravity) * (since - until);
             velocity += gain;

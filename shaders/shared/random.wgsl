@@ -40,7 +40,7 @@ fn random_bits(what: u32, who: Identity) -> vec4<u32> {
     let per_burst = (PER_BURST >> what) & 1u;
     let particle = select(who.id, Wide(who.in_burst, 0u), REPLAY);
     let number = select(particle, who.burst, per_burst == 1u);
-    return hash(vec4(number.x, number.y ^ emitter.key.y, emitter.key.x, 2u * what + per_burst));
+    return hash(vec4(number.x, number.y ^ run.key.y, run.key.x, 2u * what + per_burst));
 }
 
 fn draw(what: u32, lattice: Lattice, who: Identity) -> vec4<f32> {

@@ -18,7 +18,7 @@ fn sample_slot(who: Identity, position: vec4<u32>, velocity: vec4<u32>) -> Parti
 // The run's `index`th birth, oldest first.
 fn simulated_particle(index: u32) -> Particle {
     let who = identify(run.count - 1u - index);
-    let slot = order[who.entry];
+    let slot = run.base + order[run.base + who.entry];
     let position = positions[slot];
     var particle = sample_slot(who, position, velocities[slot]);
     // A dead particle's slot may belong to another by now.
@@ -27,7 +27,8 @@ fn simulated_particle(index: u32) -> Particle {
 }
 
 // Whatever is in a slot. Walking slots reads memory densely, however shuffled the births are.
-fn simulated_particle_in(slot: u32) -> Particle {
+fn simulated_particle_in(place: u32) -> Particle {
+    let slot = run.base + place;
     let position = positions[slot];
     let who = identify(back_of(tagged_entry(max(position.w, 1u))));
     var particle = sample_slot(who, position, velocities[slot]);

@@ -3,17 +3,11 @@
 // The sprite is opaque white, so it need not be sampled.
 override BLANK_SPRITE: bool;
 override PREMULTIPLIED: bool;
+// The target blends in linear light.
+override LINEAR: bool;
 
 // Edges snap to this fraction of a pixel, as the classic point sprites' did in the rasteriser.
 const SUBPIXELS = 256.0;
-
-struct Camera {
-    view_projection: mat4x4<f32>,
-    // In pixels.
-    size: vec2<f32>,
-    size_scale: f32,
-    reserved: f32,
-}
 
 struct Sprite {
     // In pixels from the picture's top left.
@@ -26,10 +20,14 @@ struct Sprite {
 
 @group(0) @binding(6) var sprite_texture: texture_2d<f32>;
 @group(0) @binding(7) var sprite_sampler: sampler;
-@group(2) @binding(0) var<uniform> bound_camera: Camera;
 
-// Loaded with the other uniforms.
-var<private> camera: Camera;
+// From sRGB to the values that the target blends.
+fn decode(color: vec3<f32>) -> vec3<f32> {
+    if !LINEAR {
+        return color;
+    }
+    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+}
 
 fn project(particle: Particle) -> Sprite {
     let clip = camera.view_projection * vec4(particle.position, 1.0);
@@ -38,7 +36,7 @@ fn project(particle: Particle) -> Sprite {
     sprite.center = (clip.xy * inverse_w * vec2(0.5, -0.5) + 0.5) * camera.size;
     sprite.side = max(particle.size * camera.size_scale * inverse_w, 1.0);
     sprite.depth = clip.z * inverse_w;
-    sprite.color = particle.color;
+    sprite.color = vec4(decode(particle.color.rgb), particle.color.a);
     let in_depth = (clip.w > 0.0) & (clip.z >= 0.0) & (clip.z <= clip.w);
     let on_screen = all(abs(2.0 * sprite.center - camera.size) < camera.size + sprite.side);
     sprite.visible = (particle.alive == 1u) & in_depth & on_screen;
@@ -62,6 +60,12 @@ fn shade(color: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {
     var texel = vec4(1.0);
     if !BLANK_SPRITE {
         texel = textureSampleLevel(sprite_texture, sprite_sampler, uv, 0.0);
+        if LINEAR {
+            // The curve applies to a colour before it is multiplied by its alpha.
+            let largest = max(max(texel.r, texel.g), max(texel.b, max(texel.a, 1e-6)));
+            let weight = select(1.0, largest, PREMULTIPLIED);
+            texel = vec4(decode(texel.rgb / weight) * weight, texel.a);
+        }
     }
     let alpha = texel.a * color.a;
     return vec4(texel.rgb * color.rgb * select(alpha, color.a, PREMULTIPLIED), alpha);

@@ -1,8 +1,5 @@
 // What every stage knows of an emitter. Times are nanoseconds unless they are floats.
 
-override WORKGROUP_SIZE: u32;
-override PLACES_PER_THREAD: u32;
-
 // Features: an emitter compiles only what it uses.
 // Birth values come from records, not from the hash.
 override EXPLICIT: bool;
@@ -17,6 +14,10 @@ override HAS_SPEED: bool;
 override FORCE_FROM_VELOCITY: bool;
 override FADE_BY_LIFE: bool;
 override SIZE_CURVE: bool;
+// Particles are simulated in their instance's space, and placed in the world when they are read.
+override LOCAL: bool;
+// The stage makes births, between which the instance may have moved.
+override MOVES: bool;
 
 // A range of evenly spaced values; `step` is a power of two.
 struct Lattice {
@@ -34,18 +35,16 @@ struct Emitter {
     size: Lattice,
     fade: Lattice,
     speed: Lattice,
-    // The period's fraction of a nanosecond in 96 bits, low word first.
-    period_fraction: vec3<u32>,
-    burst_count: u32,
-    period: Wide,
-    key: vec2<u32>,
     shortest_life: Wide,
     life_range: Wide,
-    // After every `kept` ids that are born, `skipped` are dropped.
-    kept: u32,
-    skipped: u32,
     force_from_velocity: f32,
     size_keys: u32,
+    // A tick lasts `tick_length + tick_remainder / tick_rate`.
+    tick_length: u32,
+    tick_remainder: u32,
+    tick_rate: u32,
+    reserved: u32,
+    padding: vec2<u32>,
 }
 
 struct Parameters {
@@ -54,8 +53,9 @@ struct Parameters {
     size_curve: array<vec4<f32>, 16>,
 }
 
-// A run of consecutive births in one chunk, at one instant. Shaders count `back` from the run's
-// newest birth, which keeps their arithmetic in 32 bits however long the scene has played.
+// A run of one instance's consecutive births in one chunk, at one instant on that instance's clock.
+// Shaders count `back` from the run's newest birth, which keeps their arithmetic in 32 bits however
+// long the scene has played.
 struct Run {
     gravity: vec3<f32>,
     // The number of births.
@@ -64,38 +64,51 @@ struct Run {
     newest_rounding: vec3<u32>,
     // Its place in the chunk's ring of `entries`, which indexes `order` and `records`.
     newest_entry: u32,
+    // The period's fraction of a nanosecond in 96 bits, low word first.
+    period_fraction: vec3<u32>,
+    burst_count: u32,
+    // Where the instance was at the newest birth or, for reading a LOCAL emitter, where it is.
+    position: vec3<f32>,
+    // The chunk's first element in each of the arena's arrays.
+    base: u32,
+    // How `position` changed in a second.
+    travel: vec3<f32>,
+    // The chunk's element of `tops`.
+    top: u32,
+    inherited_velocity: vec3<f32>,
+    // Where the run starts among the places of its batch.
+    first_place: u32,
+    // A quaternion that goes with `position`, and how it changed in a second.
+    rotation: vec4<f32>,
+    turn: vec4<f32>,
+    tint: vec4<f32>,
     newest_id: Wide,
     newest_burst: Wide,
     newest_age: Wide,
     now: Wide,
+    period: Wide,
+    key: vec2<u32>,
     newest_in_burst: u32,
     newest_in_kept: u32,
+    // After every `kept` ids that are born, `skipped` are dropped.
+    kept: u32,
+    skipped: u32,
     entries: u32,
-    // The places to walk if order does not matter: slots up to the high-water mark or, in closed
-    // form, births.
+    // The places to walk: births or, if order does not matter, slots up to the high-water mark.
     places: u32,
     // How long before `now` the slots hold their state.
     unstepped: u32,
-    // The rest of the step's fields count from that instant: where its first piece ends, and
-    // where its last one must.
+    // The step counts from that instant: where its first piece ends, and where its last one must.
     first_tick: u32,
     step_length: u32,
-    // A tick lasts `tick_length + tick_remainder / tick_rate`; the first was rounded up by
-    // `tick_rounding / tick_rate`.
-    tick_length: u32,
-    tick_remainder: u32,
-    tick_rate: u32,
+    // The first tick was rounded up by `tick_rounding / tick_rate`.
     tick_rounding: u32,
-    // This run's part of `gravity_changes`.
+    // The changes of gravity that the run has seen, in `words`.
     first_change: u32,
     changes: u32,
-    // Sprites with a longer side than this are left to the quads, through a list with this header,
-    // start and capacity.
-    largest_splat: f32,
-    list_header: u32,
-    list_start: u32,
-    list_capacity: u32,
-    reserved: u32,
+    // Where its samples go, and the number of its instance.
+    first_sample: u32,
+    instance: u32,
     padding: vec2<u32>,
 }
 
@@ -127,21 +140,3 @@ struct Particle {
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-@group(0) @binding(1) var<storage, read> records: array<Record>;
-@group(1) @binding(0) var<uniform> bound_run: Run;
-
-var<private> emitter: Emitter;
-var<private> run: Run;
-
-// Every entry point starts with this. Read once before any branch, the fields in use stay in
-// registers; read in a loop, some compilers fetch them again for every lane and turn.
-fn load_uniforms() {
-    emitter = parameters.emitter;
-    run = bound_run;
-}
-
-// A thread takes PLACES_PER_THREAD places, a workgroup apart so that neighbours read neighbours.
-fn place_of(thread: u32, turn: u32) -> u32 {
-    let lane = thread % WORKGROUP_SIZE;
-    return (thread - lane) * PLACES_PER_THREAD + turn * WORKGROUP_SIZE + lane;
-}

@@ -3,8 +3,10 @@
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, UVec2, Vec3};
 
+use super::{HostDepth, Target};
+use crate::error::InputError;
 use crate::gpu::layout;
-use crate::scene::{self, Projection};
+use crate::scene::{self, Bounds, Projection};
 use crate::schedule::Extent;
 
 /// Where a [`View`](crate::View) looks from, and the size of its viewport.
@@ -18,7 +20,7 @@ pub struct Camera {
 
 impl Camera {
     /// A camera from your own matrices, with wgpu's depth range of 0 to 1, for a viewport of
-    /// `size` pixels.
+    /// `size` pixels. Either handedness will do, and so will an infinite far plane.
     pub fn new(view: Mat4, projection: Mat4, size: [u32; 2]) -> Self {
         Self { view, projection, size, size_scale: 1.0 }
     }
@@ -57,6 +59,19 @@ impl Camera {
         self.size
     }
 
+    pub(super) fn check(&self, limits: &wgpu::Limits) -> Result<(), InputError> {
+        let ([width, height], most) = (self.size, limits.max_texture_dimension_2d);
+        if width.max(height) > most {
+            let problem = format!("a viewport cannot be {width}x{height} on this device");
+            return Err(InputError::new(problem, format!("use sides of up to {most} pixels")));
+        }
+        if !(self.projection * self.view).is_finite() {
+            let cure = "check for an aspect of 0/0, and an `up` along the line of sight";
+            return Err(InputError::new("the camera's matrices are not finite", cure));
+        }
+        Bounds::NOT_NEGATIVE.check("size scale", self.size_scale)
+    }
+
     /// The shortest and the longest side in pixels that the sprites of `extent` can have.
     pub(crate) fn sides(&self, extent: &Extent) -> [f32; 2] {
         let w = (self.projection * self.view).row(3);
@@ -67,8 +82,14 @@ impl Camera {
         [extent.size.min / farthest, extent.size.max / nearest].map(|side| side * self.size_scale)
     }
 
-    pub(crate) fn uniform(&self) -> layout::Camera {
+    pub(super) fn uniform(&self, target: Target, depth: Option<&HostDepth>) -> layout::Camera {
+        let unproject = self.projection.as_dmat4().inverse_or_zero().as_mat4();
         layout::Camera {
+            unproject_z: unproject.row(2),
+            unproject_w: unproject.row(3),
+            origin: UVec2::from(depth.map_or([0; 2], |depth| depth.origin)).as_vec2(),
+            softness: depth.map_or(0.0, |depth| depth.softness),
+            depth_sign: target.depth_sign(),
             view_projection: self.projection * self.view,
             size: UVec2::from(self.size).as_vec2(),
             size_scale: self.size_scale,

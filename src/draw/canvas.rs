@@ -2,8 +2,8 @@
 
 use super::{Camera, View};
 use crate::error::{InputError, Result};
-use crate::gpu;
-use crate::simulation::{Simulation, largest_binding};
+use crate::gpu::{self, largest_binding, wait};
+use crate::simulation::Simulation;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -41,23 +41,11 @@ impl Canvas {
                 InputError::new(problem, format!("use sides from 1 to {most} pixels")).into()
             );
         }
-        gpu::guarded(device, || {
-            let texture = device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("motes canvas"),
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: FORMAT,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-                view_formats: &[],
-            });
-            Self {
-                view: View::new(device, FORMAT),
-                target: texture.create_view(&Default::default()),
-                size,
-            }
-        })
+        let view = View::new(device, FORMAT)?;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target =
+            gpu::guarded(device, || gpu::texture(device, "motes canvas", size, FORMAT, usage))?;
+        Ok(Self { view, target, size })
     }
 
     /// The view that draws on it, whose renderer can be set.
@@ -94,10 +82,14 @@ impl Canvas {
 
     /// Draws `simulation` as it is now, and waits for the pixels.
     pub fn picture(&mut self, simulation: &Simulation) -> Result<Picture> {
+        wait::block_on(self.read(simulation))
+    }
+
+    pub(crate) async fn read(&mut self, simulation: &Simulation) -> Result<Picture> {
         let Simulation { device, queue, .. } = simulation;
         let mut encoder = gpu::encoder(device);
         let drawn = self.draw(&mut encoder, simulation);
-        gpu::submit_and_wait(device, queue, encoder)?;
+        wait::submit(device, queue, encoder).await?;
         drawn?;
 
         let [width, height] = self.size;
@@ -125,11 +117,12 @@ impl Canvas {
                 },
                 wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
             );
-            gpu::submit_and_read(device, queue, encoder, &staging, |bytes| {
+            wait::submit_and_read(device, queue, encoder, &staging, |bytes| {
                 for row in bytes.chunks(stride as usize).take(rows as usize) {
                     rgba.extend_from_slice(&row[..4 * width as usize]);
                 }
-            })?;
+            })
+            .await?;
         }
         Ok(Picture { size: self.size, rgba })
     }

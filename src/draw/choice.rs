@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::Camera;
+use super::{Camera, Target};
 use crate::scene::Blend;
 use crate::simulation::Simulation;
 
@@ -17,7 +17,8 @@ pub enum Renderer {
     /// The rasteriser alone, which is the reference.
     Quads,
     /// A compute rasteriser wherever paint order allows it: for `add`, and for `alpha` with
-    /// `order = "none"`. Sprites over 48 pixels a side still go to the quads.
+    /// `order = "none"`. Sprites over 48 pixels a side still go to the quads, and so do all if the
+    /// target has a depth attachment and the view has no [`HostDepth`](crate::HostDepth).
     Splat,
 }
 
@@ -66,34 +67,52 @@ pub struct LayerKind {
     pub tint: Option<Vec3>,
 }
 
+/// How an emitter is drawn now, and the layer that it would join if it were splatted.
+#[derive(Debug, Clone, Copy)]
+pub struct Plan {
+    pub choice: Choice,
+    pub kind: Option<LayerKind>,
+}
+
 impl Renderer {
-    pub(super) fn choose(self, simulation: &Simulation, index: usize, camera: &Camera) -> Choice {
-        let (emitter, running) = (&simulation.scene().emitters[index], &simulation.emitters[index]);
-        let extent =
-            if simulation.gravity_was_set { running.extent.anywhere() } else { running.extent };
-        let [shortest, longest] = camera.sides(&extent);
-        let break_even = BREAK_EVEN_SIDES[usize::from(extent.tint.is_none())];
+    pub(super) fn plan(
+        self,
+        (simulation, index): (&Simulation, usize),
+        camera: &Camera,
+        target: Target,
+    ) -> Plan {
+        let (emitter, own) = (&simulation.scene().emitters[index], simulation.pools[index].extent);
+        let (mut shortest, mut longest) = (f32::INFINITY, 0.0_f32);
+        let (mut tint, mut strongest) = (own.tint, own.strongest);
+        for extent in simulation.extents(index) {
+            let sides = camera.sides(&extent);
+            (shortest, longest) = (shortest.min(sides[0]), longest.max(sides[1]));
+            (tint, strongest) = (tint.and(extent.tint), strongest.max(extent.strongest));
+        }
+        // A lone triangle covers only the centres of its pixels.
+        let quads =
+            Choice::Quads { one_triangle: longest <= LARGEST_TRIANGLE && target.samples == 1 };
+        if self == Self::Quads || !emitter.is_order_free() {
+            return Plan { choice: quads, kind: None };
+        }
+
+        let break_even = BREAK_EVEN_SIDES[usize::from(tint.is_none())];
         // The pool's size and not the count, so that the renderer does not change as it fills.
         let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
-        let many = running.most_particles() >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY);
-        let worthwhile = many || extent.strongest < FAINT;
-
-        let quads = Choice::Quads { one_triangle: longest <= LARGEST_TRIANGLE };
+        let many = simulation.most_particles(index) >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY);
+        let worthwhile = many || strongest < FAINT;
         let largest_side = match self {
-            _ if !emitter.is_order_free() => return quads,
             Self::Splat => LARGEST_SPLAT,
-            Self::Auto if worthwhile && emitter.blend == Blend::Add => break_even,
+            _ if worthwhile && emitter.blend == Blend::Add => break_even,
             // Splatting only some would put all the large sprites in front.
-            Self::Auto if worthwhile && longest <= 1.5 * break_even => LARGEST_SPLAT,
-            Self::Auto | Self::Quads => return quads,
+            _ if worthwhile && longest <= 1.5 * break_even => LARGEST_SPLAT,
+            _ => f32::NEG_INFINITY,
         };
-        let kind = LayerKind { blend: emitter.blend, tint: extent.tint };
+        let tint = tint.map(|[color, sprite]| target.decode(color) * target.decode(sprite));
+        let kind = LayerKind { blend: emitter.blend, tint };
         // The margin covers what rounding and Euler's drift add to the extent.
         let has_large = longest > 0.75 * largest_side;
-        if shortest > largest_side {
-            quads
-        } else {
-            Choice::Splat(Splatting { kind, largest_side, has_large })
-        }
+        let splat = Choice::Splat(Splatting { kind, largest_side, has_large });
+        Plan { choice: if shortest > largest_side { quads } else { splat }, kind: Some(kind) }
     }
 }

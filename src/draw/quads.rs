@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use wgpu::util::DeviceExt;
-
+use super::Target;
 use super::large::LargeLists;
 use crate::error::Result;
 use crate::gpu::shaders::{Features, QUADS_PER_INSTANCE, Shader, Stage};
@@ -15,7 +14,7 @@ const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
 pub const INDICES_PER_INSTANCE: u32 = CORNERS.len() as u32 * QUADS_PER_INSTANCE;
 
 pub struct Quads {
-    format: wgpu::TextureFormat,
+    target: Target,
     /// An instance of quads, and then one of triangles.
     indices: wgpu::Buffer,
     pipelines: HashMap<(Mode, Blend, Features), wgpu::RenderPipeline>,
@@ -32,24 +31,15 @@ pub enum Amount {
 }
 
 impl Quads {
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
+    pub fn new(device: &wgpu::Device, target: Target) -> Result<Self> {
         let instance = |corners: &'static [u32]| {
             (0..QUADS_PER_INSTANCE)
                 .flat_map(move |quad| corners.iter().map(move |corner| (4 * quad + corner) as u16))
         };
         let indices: Vec<u16> = instance(&CORNERS).chain(instance(&CORNERS[..3])).collect();
-        let indices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("motes quads"),
-            contents: bytemuck::cast_slice(&indices),
-            usage: wgpu::BufferUsages::INDEX,
-        });
-        Self { format, indices, pipelines: HashMap::new() }
-    }
-
-    /// Whether every order of blending gives the same bytes: only sums of whole 255ths do.
-    pub fn is_order_free(&self, blend: Blend) -> bool {
-        use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
-        blend == Blend::Add && matches!(self.format, Rgba8Unorm | Bgra8Unorm)
+        let (bytes, usage) = (bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
+        let indices = gpu::filled(device, "motes quads", bytes, usage)?;
+        Ok(Self { target, indices, pipelines: HashMap::new() })
     }
 
     pub fn pipeline(
@@ -59,20 +49,16 @@ impl Quads {
         blend: Blend,
         features: Features,
     ) -> Result<wgpu::RenderPipeline> {
-        let features = features.with("ANY_ORDER", self.is_order_free(blend));
+        let features = features.with("ANY_ORDER", self.target.is_order_free(blend));
         gpu::cached(device, &mut self.pipelines, (mode, blend, features), |(.., features)| {
             let groups = [
-                &bindings::chunk_reader(device),
-                &bindings::run(device),
+                &bindings::arena_reader(device),
+                &bindings::batch(device),
                 &bindings::camera(device),
                 &LargeLists::layout(device),
             ];
-            Shader::new(device, Stage::Quads(mode), features).render(
-                device,
-                &groups,
-                self.format,
-                blend_state(blend),
-            )
+            let attachments = self.target.attachments(blend, true);
+            Shader::new(device, Stage::Quads(mode), features).render(device, &groups, attachments)
         })
     }
 
@@ -88,19 +74,5 @@ impl Quads {
         };
         let indices = first..first + corners * sprites.min(QUADS_PER_INSTANCE);
         pass.draw_indexed(indices, 0, 0..sprites.div_ceil(QUADS_PER_INSTANCE));
-    }
-}
-
-/// The shaders multiply colour by alpha themselves.
-pub fn blend_state(blend: Blend) -> wgpu::BlendState {
-    use wgpu::BlendFactor::{One, Zero};
-    let add = |src_factor| wgpu::BlendComponent {
-        src_factor,
-        dst_factor: One,
-        operation: wgpu::BlendOperation::Add,
-    };
-    match blend {
-        Blend::Alpha | Blend::Premultiplied => wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-        Blend::Add => wgpu::BlendState { color: add(One), alpha: add(Zero) },
     }
 }

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::choice::{LayerKind, Splatting};
+use super::Target;
+use super::choice::LayerKind;
 use super::large::LargeLists;
-use super::quads::blend_state;
 use crate::error::{Error, Result};
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
-use crate::gpu::{self, bindings, layout};
+use crate::gpu::{self, Belt, bindings, largest_binding, layout};
 use crate::scene::Blend;
-use crate::simulation::{BoundRun, Mode, Simulation, largest_binding};
+use crate::simulation::{BoundBatch, Mode};
 
 /// Half of what a low word holds: a higher saturation could not be told from that word alone.
 const HIGHEST_SKIPPABLE: f32 = 128.0;
@@ -23,12 +23,12 @@ const OPAQUE: f32 = 12.0;
 const DENSE: f64 = 2.0;
 
 pub struct Splat {
-    format: wgpu::TextureFormat,
+    target: Target,
     size: [u32; 2],
     /// The first `used` belong to this frame.
     layers: Vec<Layer>,
     used: usize,
-    jobs: Vec<(usize, wgpu::ComputePipeline, Vec<BoundRun>)>,
+    jobs: Vec<(usize, wgpu::ComputePipeline, BoundBatch)>,
     splatters: HashMap<(Mode, Features), wgpu::ComputePipeline>,
     resolvers: HashMap<(Blend, u32), wgpu::RenderPipeline>,
 }
@@ -63,18 +63,13 @@ impl LayerKind {
         features.with("CHANNELS", self.channels()).with("COVERS", self.blend != Blend::Add)
     }
 
-    /// The sum beyond which a pixel of `format` changes no more.
-    fn saturation(self, format: wgpu::TextureFormat) -> f32 {
-        use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
+    /// The sum beyond which a pixel of `target` changes no more.
+    fn saturation(self, target: Target) -> f32 {
         let dimmest = |tint: Vec3| {
             tint.to_array().into_iter().filter(|&channel| channel > 0.0).fold(1.0, f32::min)
         };
         match (self.blend, self.tint) {
-            (Blend::Add, tint)
-                if matches!(format.remove_srgb_suffix(), Rgba8Unorm | Bgra8Unorm) =>
-            {
-                1.0 / tint.map_or(1.0, dimmest).max(1e-12)
-            }
+            (Blend::Add, tint) if target.is_8_bit() => 1.0 / tint.map_or(1.0, dimmest).max(1e-12),
             (Blend::Alpha, Some(_)) => OPAQUE,
             _ => f32::MAX,
         }
@@ -82,9 +77,9 @@ impl LayerKind {
 }
 
 impl Splat {
-    pub fn new(format: wgpu::TextureFormat) -> Self {
+    pub fn new(target: Target) -> Self {
         let (layers, jobs, splatters, resolvers) = Default::default();
-        Self { format, size: [0; 2], layers, used: 0, jobs, splatters, resolvers }
+        Self { target, size: [0; 2], layers, used: 0, jobs, splatters, resolvers }
     }
 
     pub fn start(&mut self, size: [u32; 2]) {
@@ -100,17 +95,7 @@ impl Splat {
         kind: LayerKind,
         lists: &LargeLists,
     ) -> Result<usize> {
-        let resolver =
-            gpu::cached(device, &mut self.resolvers, (kind.blend, kind.channels()), |_| {
-                let shader =
-                    Shader::new(device, Stage::Resolve, &kind.features(Features::default()));
-                shader.render(
-                    device,
-                    &[&reader_layout(device)],
-                    self.format,
-                    blend_state(kind.blend),
-                )
-            })?;
+        let resolver = self.resolver(device, kind)?;
         let fits = |layer: &Layer| {
             (layer.kind.channels(), layer.size, &layer.lists)
                 == (kind.channels(), self.size, &lists.buffer)
@@ -133,77 +118,83 @@ impl Splat {
         Ok(self.used - 1)
     }
 
-    /// Plans the splatting of an emitter's `runs` into the layer that was opened last.
-    pub fn add(
-        &mut self,
-        (simulation, emitter): (&Simulation, usize),
-        splatting: Splatting,
-        runs: Vec<BoundRun>,
-    ) -> Result<()> {
-        let device = &simulation.device;
-        let pixels: f64 = self.size.map(f64::from).into_iter().product();
-        let is_dense = simulation.emitters[emitter].most_particles() as f64 >= DENSE * pixels;
-        let features = splatting
-            .kind
-            .features(simulation.features(emitter))
-            .with(
-                "SKIP_SATURATED",
-                is_dense && splatting.kind.saturation(self.format) <= HIGHEST_SKIPPABLE,
+    fn resolver(&mut self, device: &wgpu::Device, kind: LayerKind) -> Result<wgpu::RenderPipeline> {
+        gpu::cached(device, &mut self.resolvers, (kind.blend, kind.channels()), |_| {
+            let attachments = self.target.attachments(kind.blend, false);
+            Shader::new(device, Stage::Resolve, &kind.features(Features::default())).render(
+                device,
+                &[&reader_layout(device)],
+                attachments,
             )
-            .with("LISTS_LARGE", splatting.has_large);
-        let pipeline = gpu::cached(
-            device,
-            &mut self.splatters,
-            (simulation.options.mode, features),
-            |(mode, features)| {
+        })
+    }
+
+    /// The pipeline for so many `particles` with these `features`. The others that a layer of
+    /// `kind` can need are compiled along with it, so that no later frame has to.
+    pub fn pipeline(
+        &mut self,
+        device: &wgpu::Device,
+        (mode, features): (Mode, Features),
+        kind: LayerKind,
+        particles: u64,
+    ) -> Result<wgpu::ComputePipeline> {
+        self.resolver(device, kind)?;
+        let can_skip = kind.saturation(self.target) <= HIGHEST_SKIPPABLE;
+        let [plain, skipping] = [false, can_skip].map(|skips| {
+            let features = kind.features(features.clone()).with("SKIP_SATURATED", skips);
+            gpu::cached(device, &mut self.splatters, (mode, features), |(_, features)| {
                 let groups = [
-                    &bindings::chunk_reader(device),
-                    &bindings::run(device),
+                    &bindings::arena_reader(device),
+                    &bindings::batch(device),
                     &bindings::camera(device),
                     &writer_layout(device),
                 ];
-                Shader::new(device, Stage::Splat(*mode), features).compute(device, &groups)
-            },
-        )?;
-        self.jobs.push((self.used - 1, pipeline, runs));
-        Ok(())
+                Shader::new(device, Stage::Splat(mode), features).compute(device, &groups)
+            })
+        });
+        let pixels: f64 = self.size.map(f64::from).into_iter().product();
+        if particles as f64 >= DENSE * pixels { skipping } else { plain }
+    }
+
+    /// Plans the splatting of `batch` into the layer that was opened last.
+    pub fn add(&mut self, pipeline: wgpu::ComputePipeline, batch: BoundBatch) {
+        self.jobs.push((self.used - 1, pipeline, batch));
     }
 
     pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        belt: &mut wgpu::util::StagingBelt,
+        belt: &mut Belt,
         table: &RunTable,
         camera: &wgpu::BindGroup,
-    ) {
+    ) -> Result<()> {
         if self.jobs.is_empty() {
-            return;
+            return Ok(());
         }
         for layer in &self.layers[..self.used] {
             for band in &layer.bands {
                 let uniform = layout::Band {
                     tint: layer.kind.tint.unwrap_or(Vec3::ONE),
-                    saturation: layer.kind.saturation(self.format),
+                    saturation: layer.kind.saturation(self.target),
                     size: self.size,
                     top: band.rows.start,
                     bottom: band.rows.end,
                 };
-                gpu::upload(belt, encoder, &band.uniform, 0, bytemuck::bytes_of(&uniform));
+                belt.upload(encoder, &band.uniform, 0, bytemuck::bytes_of(&uniform))?;
                 encoder.clear_buffer(&band.sums, 0, None);
             }
         }
         let mut pass = gpu::compute_pass(encoder, "motes splat");
         pass.set_bind_group(2, camera, &[]);
-        for (layer, pipeline, runs) in &self.jobs {
+        for (layer, pipeline, batch) in &self.jobs {
             pass.set_pipeline(pipeline);
+            batch.bind(&mut pass, table);
             for band in &self.layers[*layer].bands {
                 pass.set_bind_group(3, &band.writer, &[]);
-                for run in runs {
-                    run.bind(&mut pass, table);
-                    shaders::dispatch(&mut pass, shaders::threads_for(run.places));
-                }
+                shaders::dispatch(&mut pass, batch.listed.walkers());
             }
         }
+        Ok(())
     }
 
     pub fn resolve(&self, pass: &mut wgpu::RenderPass<'_>, layer: usize) {

@@ -1,27 +1,29 @@
 //! Drawing simulations into the host's render pass.
 
-use super::Camera;
-use super::choice::{Choice, LayerKind, Renderer};
+use super::choice::{Choice, LayerKind, Plan, Renderer};
+use super::depth::CameraGroup;
 use super::large::LargeLists;
 use super::quads::{Amount, Quads};
 use super::splat::Splat;
+use super::{Camera, HostDepth, Target};
 use crate::error::Result;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::{self, bindings, layout};
+use crate::gpu::{self, Belt};
 use crate::scene::Blend;
-use crate::simulation::{BoundRun, Simulation};
+use crate::simulation::{BoundBatch, Mode, Piece, Simulation};
 
 /// Draws simulations from one camera. Use a view for each camera of a frame.
 pub struct View {
     device: wgpu::Device,
+    target: Target,
     renderer: Renderer,
+    depth: Option<HostDepth>,
     quads: Quads,
     splat: Splat,
     lists: LargeLists,
-    camera: wgpu::Buffer,
-    camera_group: wgpu::BindGroup,
-    runs: RunTable,
-    belt: wgpu::util::StagingBelt,
+    camera: CameraGroup,
+    table: RunTable,
+    belt: Belt,
     draws: Vec<Draw>,
     /// The layer that the next emitter may join.
     open_layer: Option<LayerKind>,
@@ -30,9 +32,15 @@ pub struct View {
 }
 
 enum Draw {
-    Quads(wgpu::RenderPipeline, BoundRun, Amount),
+    Quads(wgpu::RenderPipeline, BoundBatch, Amount),
     Layer(usize),
 }
+
+/// An emitter of a simulation, by its index.
+type Subject<'a> = (&'a Simulation, usize);
+
+/// The pipelines that an emitter's [`Choice`] takes: quads, and the splatter if there is one.
+type Pipelines = (wgpu::RenderPipeline, Option<wgpu::ComputePipeline>);
 
 /// How many particles each renderer took. Those that it found dead or out of sight count too.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -45,28 +53,28 @@ pub struct Drawn {
 }
 
 impl View {
-    /// A view for render passes with one colour target of `format`. Colours blend as they are
-    /// stored, so the classic look needs a format that is not sRGB.
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
-        let camera = gpu::uniform::<layout::Camera>(device, "motes camera");
-        Self {
-            device: device.clone(),
-            renderer: Renderer::Auto,
-            quads: Quads::new(device, format),
-            splat: Splat::new(format),
-            lists: LargeLists::new(device),
-            camera_group: bindings::group(
-                device,
-                &bindings::camera(device),
-                bindings::buffers([&camera]),
-            ),
-            camera,
-            runs: RunTable::new(device),
-            belt: gpu::belt(device),
-            draws: Vec::new(),
-            open_layer: None,
-            given: Drawn::default(),
-        }
+    /// A view for render passes with these attachments: a colour format, or a whole [`Target`].
+    pub fn new(device: &wgpu::Device, target: impl Into<Target>) -> Result<Self> {
+        let target = target.into();
+        gpu::check_device(device)?;
+        target.check(device.features())?;
+        gpu::guarded(device, || {
+            Ok(Self {
+                device: device.clone(),
+                target,
+                renderer: Renderer::Auto,
+                depth: None,
+                quads: Quads::new(device, target)?,
+                splat: Splat::new(target),
+                lists: LargeLists::new(device),
+                camera: CameraGroup::new(device),
+                table: RunTable::new(device),
+                belt: Belt::new(device),
+                draws: Vec::new(),
+                open_layer: None,
+                given: Drawn::default(),
+            })
+        })?
     }
 
     /// Sets the renderer from the next [`prepare`](Self::prepare) on.
@@ -74,83 +82,114 @@ impl View {
         self.renderer = renderer;
     }
 
+    /// Sets the host's finished depth from the next [`prepare`](Self::prepare) on. It hides the
+    /// particles of both renderers, and lets them fade where they meet the geometry.
+    pub fn set_host_depth(&mut self, depth: Option<HostDepth>) {
+        self.depth = depth;
+    }
+
     /// Gets ready to draw `simulations` as they are now, the first at the back, and records the
     /// splat renderer's work. Call it after advancing them and before the render pass. The first
-    /// call for a scene compiles pipelines.
+    /// call for a scene compiles its pipelines. After an error, the view draws nothing.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulations: &[&Simulation],
         camera: &Camera,
     ) -> Result<()> {
-        let planned = self.plan(if camera.size().contains(&0) { &[] } else { simulations }, camera);
-        self.runs.flush(&mut self.belt, encoder);
-        gpu::upload(
-            &mut self.belt,
-            encoder,
-            &self.camera,
-            0,
-            bytemuck::bytes_of(&camera.uniform()),
-        );
-        self.lists.upload(&mut self.belt, encoder);
-        self.splat.record(encoder, &mut self.belt, &self.runs, &self.camera_group);
-        self.lists.ask_for_count(&self.device, encoder);
-        self.belt.finish_and_recall_on_submit(encoder);
-        planned
+        self.draws.clear();
+        (self.open_layer, self.given) = (None, Drawn::default());
+        if camera.size().contains(&0) {
+            return Ok(());
+        }
+        camera.check(&self.device.limits())?;
+        simulations.iter().try_for_each(|simulation| simulation.check_runs_on(&self.device))?;
+        let device = self.device.clone();
+        let prepared = gpu::guarded(&device, || {
+            let planned = self.plan(simulations, camera);
+            let flushed = self.table.flush(&mut self.belt, encoder);
+            let recorded = planned.and(flushed).and_then(|()| self.record(encoder, camera));
+            self.belt.finish(encoder);
+            recorded
+        });
+        prepared.flatten().inspect_err(|_| self.draws.clear())
+    }
+
+    fn record(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Result<()> {
+        let Self { device, belt, .. } = self;
+        if let Some(depth) = &self.depth {
+            let sign = self.target.depth_sign();
+            self.camera.copy_depth(device, (belt, encoder), depth, camera.size(), sign)?;
+        }
+        let uniform = camera.uniform(self.target, self.depth.as_ref());
+        belt.upload(encoder, &self.camera.uniform, 0, bytemuck::bytes_of(&uniform))?;
+        self.lists.upload(belt, encoder)?;
+        self.splat.record(encoder, belt, &self.table, &self.camera.group)?;
+        self.lists.ask_for_count(device, encoder);
+        Ok(())
     }
 
     fn plan(&mut self, simulations: &[&Simulation], camera: &Camera) -> Result<()> {
-        let renderer = self.renderer;
-        let mut emitters = simulations.iter().flat_map(|&simulation| {
-            (0..simulation.emitters.len())
-                .map(move |index| (simulation, index, renderer.choose(simulation, index, camera)))
+        // The splat renderer runs before the pass, and cannot see what the pass will hide.
+        let is_blind = self.target.depth.is_some() && self.depth.is_none();
+        let renderer = if is_blind { Renderer::Quads } else { self.renderer };
+        let subjects = simulations.iter().flat_map(|&simulation| {
+            (0..simulation.pools.len()).map(move |index| (simulation, index))
         });
-        let split = emitters.clone().filter(|(.., choice)| choice.is_split());
-        let chunks =
-            split.flat_map(|(simulation, index, _)| &simulation.emitters[index].pool.active);
-        let (runs, places) = chunks
-            .fold((0, 0), |(runs, places), chunk| (runs + 1, places + u64::from(chunk.high_water)));
-        self.lists.start(
-            &self.device,
-            camera.size().map(u64::from).into_iter().product(),
-            runs,
-            places,
-        );
+        let plans: Vec<(Subject<'_>, Plan)> = subjects
+            .map(|subject| (subject, renderer.plan(subject, camera, self.target)))
+            .collect();
+
+        let split = plans.iter().filter(|(_, plan)| plan.choice.is_split());
+        let (batches, places) = split
+            .flat_map(|((simulation, index), _)| simulation.pieces(*index))
+            .fold((0, 0), |sums, piece| (sums.0 + 1, sums.1 + u64::from(piece.chunk.high_water)));
+        let pixels = camera.size().map(u64::from).into_iter().product();
+        self.lists.start(&self.device, pixels, batches, places)?;
         self.splat.start(camera.size());
-        self.draws.clear();
-        (self.open_layer, self.given) = (None, Drawn::default());
-        emitters.try_for_each(|(simulation, index, choice)| {
-            self.plan_emitter(simulation, index, choice)
+        plans.into_iter().try_for_each(|(subject, plan)| self.plan_emitter(subject, plan))
+    }
+
+    /// Compiles all that the emitter can need as the camera moves and instances come and go, and
+    /// returns what it needs now.
+    fn pipelines(
+        &mut self,
+        (simulation, index): Subject<'_>,
+        plan: Plan,
+        is_recorded: bool,
+    ) -> Result<Pipelines> {
+        let (mode, blend) = (simulation.options.mode, simulation.scene().emitters[index].blend);
+        let features = simulation
+            .features(index, is_recorded, mode)
+            .with("LINEAR", self.target.is_linear())
+            .with("OCCLUDED", self.depth.is_some());
+        let mut quads = |large_only: bool| {
+            let features = features.clone().with("LARGE_ONLY", large_only);
+            self.quads.pipeline(&self.device, mode, blend, features)
+        };
+        let all = quads(false)?;
+        let Some(kind) = plan.kind else { return Ok((all, None)) };
+        let large = quads(true)?;
+        let particles = simulation.most_particles(index);
+        let splatter = self.splat.pipeline(&self.device, (mode, features), kind, particles)?;
+        Ok(match plan.choice {
+            Choice::Quads { .. } => (all, None),
+            Choice::Splat(_) => (large, Some(splatter)),
         })
     }
 
-    fn plan_emitter(
-        &mut self,
-        simulation: &Simulation,
-        index: usize,
-        choice: Choice,
-    ) -> Result<()> {
+    fn plan_emitter(&mut self, subject: Subject<'_>, plan: Plan) -> Result<()> {
+        let ((simulation, index), choice) = (subject, plan.choice);
         let blend = simulation.scene().emitters[index].blend;
-        let any_order = self.quads.is_order_free(blend);
-        let runs = simulation.bind_runs(index, 0..u64::MAX, &mut self.runs, |run| {
-            if let Choice::Splat(splatting) = choice {
-                run.largest_splat = splatting.largest_side;
-            }
-            if choice.is_split() {
-                self.lists.assign(run, any_order);
-            }
-        });
-        let particles: u64 = runs.iter().map(|run| u64::from(run.count())).sum();
+        let scenes_kind = simulation.pools[index].sizing.kind.is_recorded;
+        let mut current = (scenes_kind, self.pipelines(subject, plan, scenes_kind)?);
+        let particles: u64 = simulation.pieces(index).map(|piece| piece.count()).sum();
         match choice {
             Choice::Splat(splatting) if particles > 0 => {
                 if self.open_layer.replace(splatting.kind) != Some(splatting.kind) {
-                    self.draws.push(Draw::Layer(self.splat.open_layer(
-                        &self.device,
-                        splatting.kind,
-                        &self.lists,
-                    )?));
+                    let layer = self.splat.open_layer(&self.device, splatting.kind, &self.lists)?;
+                    self.draws.push(Draw::Layer(layer));
                 }
-                self.splat.add((simulation, index), splatting, runs.clone())?;
                 self.given.splat += particles;
             }
             _ => self.given.quads += particles,
@@ -158,26 +197,48 @@ impl View {
         // Only added light can be moved past other light.
         self.open_layer.take_if(|kind| kind.blend != Blend::Add || blend != Blend::Add);
 
-        let one_triangle = match choice {
-            Choice::Quads { one_triangle } => one_triangle,
-            _ if choice.is_split() => false,
-            _ => return Ok(()),
-        };
-        let features = simulation
-            .features(index)
-            .with("LARGE_ONLY", choice.is_split())
-            .with("ONE_TRIANGLE", one_triangle);
-        let pipeline =
-            self.quads.pipeline(&self.device, simulation.options.mode, blend, features)?;
-        self.draws.extend(runs.into_iter().map(|run| {
-            let amount = match if any_order { run.places } else { run.count() } {
-                _ if choice.is_split() => Amount::Listed(run.list_header),
-                sprites if one_triangle => Amount::Triangles(sprites),
-                sprites => Amount::Quads(sprites),
+        for bound in self.bind(subject, choice) {
+            if current.0 != bound.is_recorded {
+                current = (bound.is_recorded, self.pipelines(subject, plan, bound.is_recorded)?);
+            }
+            let ((quads, splatter), batch) = (current.1.clone(), bound.listed.batch);
+            if let Some(splatter) = splatter {
+                self.splat.add(splatter, bound.clone());
+            }
+            let amount = match choice {
+                Choice::Quads { one_triangle: true } => Amount::Triangles(batch.places),
+                Choice::Quads { one_triangle: false } => Amount::Quads(batch.places),
+                _ if choice.is_split() => Amount::Listed(batch.list_header),
+                _ => continue,
             };
-            Draw::Quads(pipeline.clone(), run, amount)
-        }));
+            self.draws.push(Draw::Quads(quads, bound, amount));
+        }
         Ok(())
+    }
+
+    /// Adds the emitter's particles to the table.
+    fn bind(&mut self, (simulation, index): Subject<'_>, choice: Choice) -> Vec<BoundBatch> {
+        let any_order = self.target.is_order_free(simulation.scene().emitters[index].blend);
+        let is_splatted = matches!(choice, Choice::Splat(_));
+        let mut pieces: Vec<Piece<'_>> = simulation.pieces(index).collect();
+        if any_order || is_splatted && !choice.is_split() {
+            pieces.sort_by_key(|piece| piece.chunk.arena);
+        }
+        let walks_slots = simulation.options.mode == Mode::Compute && (any_order || is_splatted);
+        simulation.bind(
+            index,
+            &pieces,
+            &mut self.table,
+            |run, piece| run.places = if walks_slots { piece.chunk.high_water } else { run.count },
+            |batch| match choice {
+                Choice::Quads { one_triangle } => batch.one_triangle = one_triangle.into(),
+                Choice::Splat(splatting) if splatting.has_large => {
+                    batch.largest_splat = splatting.largest_side;
+                    self.lists.assign(batch, any_order);
+                }
+                Choice::Splat(_) => batch.largest_splat = f32::MAX,
+            },
+        )
     }
 
     /// Records what was prepared. It sets pipelines, bind groups and the index buffer, and leaves
@@ -186,11 +247,11 @@ impl View {
         for draw in &self.draws {
             match draw {
                 Draw::Layer(layer) => self.splat.resolve(pass, *layer),
-                Draw::Quads(pipeline, run, amount) => {
+                Draw::Quads(pipeline, bound, amount) => {
                     pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, &run.chunk, &[]);
-                    pass.set_bind_group(1, self.runs.group(), &[run.offset]);
-                    pass.set_bind_group(2, &self.camera_group, &[]);
+                    pass.set_bind_group(0, &bound.arena, &[]);
+                    pass.set_bind_group(1, self.table.group(), &[bound.listed.offset]);
+                    pass.set_bind_group(2, &self.camera.group, &[]);
                     self.quads.draw(pass, *amount, &self.lists);
                 }
             }

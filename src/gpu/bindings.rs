@@ -1,4 +1,4 @@
-//! The bind group layouts. Group 0 is a chunk, group 1 a run, and later ones belong to a stage.
+//! The bind group layouts. Group 0 is an arena, group 1 a batch, and later ones belong to a stage.
 //!
 //! wgpu merges equal layouts, so each user makes its own.
 
@@ -63,13 +63,14 @@ pub fn compute(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupL
     layout(device, &entries)
 }
 
-/// A chunk as the simulation sees it: emitter, records, positions, velocities, order, free list.
-pub fn chunk_writer(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    compute(device, &[UNIFORM, READ, WRITE, WRITE, WRITE, WRITE])
+/// An arena as the simulation sees it: emitter, records, positions, velocities, order, free lists
+/// and their tops.
+pub fn arena_writer(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    compute(device, &[UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WRITE])
 }
 
-/// A chunk as everything else sees it: read-only, with the sprite and without the free list.
-pub fn chunk_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+/// An arena as everything else sees it: read-only, with the sprite and without the free lists.
+pub fn arena_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let texture = BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Float { filterable: true },
         view_dimension: wgpu::TextureViewDimension::D2,
@@ -89,16 +90,27 @@ pub fn chunk_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     )
 }
 
-/// A run, at a dynamic offset, and the changes of gravity.
-pub fn run(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let run = BindingType::Buffer {
+/// A batch at a dynamic offset, and the table's words and runs.
+pub fn batch(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let bound = BindingType::Buffer {
         ty: BufferBindingType::Uniform,
         has_dynamic_offset: true,
-        min_binding_size: wgpu::BufferSize::new(size_of::<layout::Run>() as u64),
+        min_binding_size: wgpu::BufferSize::new(size_of::<layout::Bound>() as u64),
     };
-    layout(device, &[(0, PARTICLE_STAGES, run), (1, PARTICLE_STAGES, READ)])
+    let types = [(0, bound), (1, READ), (2, READ)];
+    layout(device, &types.map(|(binding, ty)| (binding, PARTICLE_STAGES, ty)))
 }
 
+/// The camera, and the copy of the host's depth.
 pub fn camera(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    layout(device, &[(0, PARTICLE_STAGES, UNIFORM)])
+    layout(device, &[(0, PARTICLE_STAGES | PIXEL_STAGES, UNIFORM), (1, PIXEL_STAGES, depth(false))])
+}
+
+/// Depth, bound as plain floats, which every backend can load.
+pub fn depth(multisampled: bool) -> BindingType {
+    BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: false },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled,
+    }
 }

@@ -39,16 +39,15 @@ shared_with_wgsl! {
         size: Lattice,
         fade: Lattice,
         speed: Lattice,
-        period_fraction: [u32; 3],
-        burst_count: u32,
-        period: Wide,
-        key: [u32; 2],
         shortest_life: Wide,
         life_range: Wide,
-        kept: u32,
-        skipped: u32,
         force_from_velocity: f32,
         size_keys: u32,
+        tick_length: u32,
+        tick_remainder: u32,
+        tick_rate: u32,
+        reserved: u32,
+        padding: [u32; 2],
     }
 
     struct Parameters {
@@ -61,29 +60,57 @@ shared_with_wgsl! {
         count: u32,
         newest_rounding: [u32; 3],
         newest_entry: u32,
+        period_fraction: [u32; 3],
+        burst_count: u32,
+        position: Vec3,
+        base: u32,
+        travel: Vec3,
+        top: u32,
+        inherited_velocity: Vec3,
+        first_place: u32,
+        rotation: Vec4,
+        turn: Vec4,
+        tint: Vec4,
         newest_id: Wide,
         newest_burst: Wide,
         newest_age: Wide,
         now: Wide,
+        period: Wide,
+        key: [u32; 2],
         newest_in_burst: u32,
         newest_in_kept: u32,
+        kept: u32,
+        skipped: u32,
         entries: u32,
         places: u32,
         unstepped: u32,
         first_tick: u32,
         step_length: u32,
-        tick_length: u32,
-        tick_remainder: u32,
-        tick_rate: u32,
         tick_rounding: u32,
         first_change: u32,
         changes: u32,
+        first_sample: u32,
+        instance: u32,
+        padding: [u32; 2],
+    }
+
+    struct Batch {
+        first_page: u32,
+        pages: u32,
+        page_shift: u32,
+        lanes: u32,
+        places: u32,
         largest_splat: f32,
         list_header: u32,
         list_start: u32,
         list_capacity: u32,
-        reserved: u32,
+        one_triangle: f32,
         padding: [u32; 2],
+    }
+
+    struct Bound {
+        batch: Batch,
+        lone_run: Run,
     }
 
     struct Record {
@@ -113,9 +140,20 @@ shared_with_wgsl! {
 
     struct Camera {
         view_projection: Mat4,
+        unproject_z: Vec4,
+        unproject_w: Vec4,
         size: Vec2,
+        origin: Vec2,
         size_scale: f32,
+        softness: f32,
+        depth_sign: f32,
         reserved: f32,
+    }
+
+    struct DepthCopy {
+        origin: [u32; 2],
+        depth_sign: f32,
+        samples: i32,
     }
 
     struct Band {
@@ -164,11 +202,16 @@ mod tests {
     fn rust_and_wgsl_agree_on_every_struct() {
         let modules: Vec<naga::Module> = Stage::all()
             .iter()
-            .map(|stage| naga::front::wgsl::parse_str(&stage.source()).unwrap())
+            .map(|stage| stage.source())
+            .chain([crate::Snapshot::wgsl(0)])
+            .map(|source| naga::front::wgsl::parse_str(&source).unwrap())
             .collect();
-        for (name, size, fields) in
-            rust_layouts().into_iter().chain([layout!(Lattice: min, steps, step)])
-        {
+        type MotesSample = Particle;
+        let others = [
+            layout!(Lattice: min, steps, step),
+            layout!(MotesSample: position, size, velocity, alive, color, id, age, life),
+        ];
+        for (name, size, fields) in rust_layouts().into_iter().chain(others) {
             let mut types = modules.iter().flat_map(|module| module.types.iter());
             let (_, found) = types.find(|(_, ty)| ty.name.as_deref() == Some(name)).expect(name);
             let naga::TypeInner::Struct { members, span } = &found.inner else {

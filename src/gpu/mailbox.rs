@@ -19,20 +19,19 @@ struct Shared {
     words: Vec<u32>,
 }
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Mailbox {
-    /// Asks for the first `words` words of each of `sources`, unless the whole ring is in flight.
-    pub fn post<'a>(
+    /// Asks for the first `count` words of `source`, unless the whole ring is in flight.
+    pub fn post(
         &mut self,
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
-        sources: impl Iterator<Item = &'a wgpu::Buffer> + Clone,
-        words: usize,
+        source: &wgpu::Buffer,
+        count: usize,
     ) {
-        let count = words * sources.clone().count();
         let size = 4 * count.next_power_of_two() as u64;
         let idle = {
             let mut shared = lock(&self.shared);
@@ -43,10 +42,7 @@ impl Mailbox {
             shared.idle.pop().filter(|buffer| buffer.size() >= size)
         };
         let staging = idle.unwrap_or_else(|| super::staging(device, size));
-        let bytes = 4 * words as u64;
-        for (index, source) in (0..).zip(sources) {
-            encoder.copy_buffer_to_buffer(source, 0, &staging, index * bytes, bytes);
-        }
+        encoder.copy_buffer_to_buffer(source, 0, &staging, 0, 4 * count as u64);
         self.posted += 1;
         let (number, shared, mapped) = (self.posted, Arc::clone(&self.shared), staging.clone());
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| {

@@ -1,16 +1,32 @@
 //! Plumbing that every GPU stage shares.
 
+mod belt;
 pub mod bindings;
+mod faults;
 pub mod layout;
 pub mod mailbox;
 pub mod run_table;
 pub mod shaders;
+#[cfg(test)]
+mod translation;
+pub mod wait;
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
-use std::sync::mpsc;
 
-use crate::error::{Error, Result};
+pub use belt::Belt;
+pub use faults::{check_device, failure, guarded};
+
+use crate::error::Result;
+
+pub fn largest_binding(limits: &wgpu::Limits) -> u64 {
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+}
+
+/// The most threads in one dispatch.
+pub fn most_threads(limits: &wgpu::Limits) -> u64 {
+    u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(shaders::WORKGROUP_SIZE)
+}
 
 pub fn buffer(
     device: &wgpu::Device,
@@ -26,6 +42,29 @@ pub fn buffer(
     })
 }
 
+/// A buffer that holds `bytes`. wgpu's own helper panics on a lost device.
+pub fn filled(
+    device: &wgpu::Device,
+    label: &str,
+    bytes: &[u8],
+    usage: wgpu::BufferUsages,
+) -> Result<wgpu::Buffer> {
+    let buffer = mapped(device, label, bytes.len() as u64, usage);
+    buffer.get_mapped_range_mut(..).map_err(|_| failure(device))?.copy_from_slice(bytes);
+    buffer.unmap();
+    Ok(buffer)
+}
+
+fn mapped(
+    device: &wgpu::Device,
+    label: &str,
+    size: u64,
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
+    let label = Some(label);
+    device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true })
+}
+
 /// A storage buffer that can also be cleared, filled and read back.
 pub fn storage(device: &wgpu::Device, label: &str, size: u64) -> wgpu::Buffer {
     use wgpu::BufferUsages as Usage;
@@ -39,6 +78,26 @@ pub fn uniform<T>(device: &wgpu::Device, label: &str) -> wgpu::Buffer {
         size_of::<T>() as u64,
         wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
     )
+}
+
+pub fn texture(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
 }
 
 pub fn staging(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
@@ -64,21 +123,6 @@ pub fn compute_pass<'a>(
     })
 }
 
-/// Runs `create`, and returns what wgpu would otherwise panic with.
-pub fn guarded<T>(device: &wgpu::Device, create: impl FnOnce() -> T) -> Result<T> {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
-    let created = create();
-    // A failed allocation makes later calls invalid, so its scope is read first.
-    let errors: Vec<_> =
-        scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    match errors.first() {
-        None => Ok(created),
-        Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory),
-        Some(error) => Err(Error::Gpu(error.to_string())),
-    }
-}
-
 /// The pipeline for `key`, which `create` makes if the cache lacks it.
 pub fn cached<K: Eq + Hash, T: Clone>(
     device: &wgpu::Device,
@@ -95,53 +139,11 @@ pub fn cached<K: Eq + Hash, T: Clone>(
     })
 }
 
-pub fn submit_and_wait(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    encoder: wgpu::CommandEncoder,
-) -> Result<()> {
-    guarded(device, || queue.submit([encoder.finish()]))?;
-    device
-        .poll(wgpu::PollType::wait_indefinitely())
-        .map_err(|error| Error::Gpu(error.to_string()))?;
-    Ok(())
-}
-
-/// Submits `encoder`, which fills `staging`, and lends `read` the bytes.
-pub fn submit_and_read<T>(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    encoder: wgpu::CommandEncoder,
-    staging: &wgpu::Buffer,
-    read: impl FnOnce(&[u8]) -> T,
-) -> Result<T> {
-    let (sender, receiver) = mpsc::channel();
-    encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, .., move |outcome| {
-        sender.send(outcome).ok();
-    });
-    submit_and_wait(device, queue, encoder)?;
-    // If another thread polls the device too, the callback may still be running there.
-    let failure = || Error::Gpu("a buffer could not be read back".into());
-    receiver.recv().map_err(|_| failure())?.map_err(|_| failure())?;
-    let value = read(&staging.get_mapped_range(..).map_err(|_| failure())?);
-    staging.unmap();
-    Ok(value)
-}
-
-/// Copies `bytes` to `target` at this point of `encoder`. A `Queue::write_buffer` would land
-/// before the whole submission, and spoil what was recorded earlier.
-pub fn upload(
-    belt: &mut wgpu::util::StagingBelt,
-    encoder: &mut wgpu::CommandEncoder,
-    target: &wgpu::Buffer,
-    offset: u64,
-    bytes: &[u8],
-) {
-    if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
-        belt.write_buffer(encoder, target, offset, size).copy_from_slice(bytes);
-    }
-}
-
-pub fn belt(device: &wgpu::Device) -> wgpu::util::StagingBelt {
-    wgpu::util::StagingBelt::new(device.clone(), 1 << 14)
+#[cfg(test)]
+pub fn test_device() -> (wgpu::Device, wgpu::Queue) {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
+    pollster::block_on(adapter.request_device(&Default::default())).unwrap()
 }

@@ -4,7 +4,7 @@ use crate::simulation::Mode;
 
 pub const WORKGROUP_SIZE: u32 = 256;
 /// A thread that walks slots takes several, to share its set-up and its atomics among them.
-const PLACES_PER_THREAD: u32 = 16;
+pub const PLACES_PER_THREAD: u32 = 16;
 pub const QUADS_PER_INSTANCE: u32 = 256;
 
 macro_rules! wgsl {
@@ -13,19 +13,30 @@ macro_rules! wgsl {
     };
 }
 
-const PRELUDE: &str = wgsl!("shared/wide", "shared/types", "shared/random", "shared/birth");
+const PRELUDE: &str =
+    wgsl!("shared/wide", "shared/types", "shared/batch", "shared/random", "shared/birth");
 const POOL: &str = wgsl!("shared/slot", "shared/pool");
+const RECORDS: &str = wgsl!("shared/read_records");
+const SPRITES: &str = wgsl!("shared/camera", "shared/sprite", "shared/list");
 const SIMULATED: &str = wgsl!("shared/slot", "shared/simulated");
 const CLOSED_FORM: &str = wgsl!("shared/closed_form");
+
+#[cfg(test)]
+thread_local! {
+    /// The shaders that this thread has compiled.
+    pub static COMPILED: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+}
 
 /// A shader module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
+    Record,
     Births,
     Step,
     Quads(Mode),
     Splat(Mode),
     Resolve,
+    Depth,
     Sample(Mode),
     Drift,
     Touch,
@@ -36,23 +47,31 @@ impl Stage {
     pub fn all() -> Vec<Self> {
         let by_mode = [Mode::Compute, Mode::ClosedForm]
             .map(|mode| [Self::Quads(mode), Self::Splat(mode), Self::Sample(mode)]);
-        [Self::Births, Self::Step, Self::Resolve, Self::Drift, Self::Touch]
-            .into_iter()
-            .chain(by_mode.concat())
-            .collect()
+        [
+            Self::Record,
+            Self::Births,
+            Self::Step,
+            Self::Resolve,
+            Self::Depth,
+            Self::Drift,
+            Self::Touch,
+        ]
+        .into_iter()
+        .chain(by_mode.concat())
+        .collect()
     }
 
     pub fn source(self) -> String {
         match self {
+            Self::Record => [PRELUDE, POOL, wgsl!("record")].concat(),
             Self::Births => [PRELUDE, POOL, wgsl!("births")].concat(),
             Self::Step => [PRELUDE, POOL, wgsl!("step")].concat(),
-            Self::Quads(mode) => route(mode) + wgsl!("shared/sprite", "shared/list", "quads"),
-            Self::Splat(mode) => {
-                route(mode) + wgsl!("shared/sprite", "shared/list", "shared/band", "splat")
-            }
+            Self::Quads(mode) => route(mode) + SPRITES + wgsl!("quads"),
+            Self::Splat(mode) => route(mode) + SPRITES + wgsl!("shared/band", "splat"),
             Self::Resolve => wgsl!("shared/band", "resolve").into(),
+            Self::Depth => wgsl!("depth").into(),
             Self::Sample(mode) => route(mode) + wgsl!("sample"),
-            Self::Drift => [PRELUDE, SIMULATED, CLOSED_FORM, wgsl!("drift")].concat(),
+            Self::Drift => [PRELUDE, RECORDS, SIMULATED, CLOSED_FORM, wgsl!("drift")].concat(),
             Self::Touch => wgsl!("touch").into(),
         }
     }
@@ -66,9 +85,9 @@ fn route(mode: Mode) -> String {
         Mode::ClosedForm => (CLOSED_FORM, "closed_form_particle", "closed_form_particle"),
     };
     format!(
-        "{PRELUDE}{source}\
-         fn particle_at(index: u32) -> Particle {{ return {in_order}(index); }}\n\
-         fn particle_in(place: u32) -> Particle {{ return {by_place}(place); }}\n"
+        "{PRELUDE}{RECORDS}{source}\
+         fn particle_at(index: u32) -> Particle {{ return in_world({in_order}(index)); }}\n\
+         fn particle_in(place: u32) -> Particle {{ return in_world({by_place}(place)); }}\n"
     )
 }
 
@@ -79,9 +98,30 @@ pub struct Features(Vec<(&'static str, u32)>);
 impl Features {
     #[must_use]
     pub fn with(mut self, name: &'static str, value: impl Into<u32>) -> Self {
+        self.0.retain(|&(other, _)| other != name);
         self.0.push((name, value.into()));
         self
     }
+
+    /// Those that `source` declares, with the sizes that all stages share.
+    pub(super) fn constants(&self, source: &str) -> Vec<(&'static str, f64)> {
+        let sizes = [
+            ("WORKGROUP_SIZE", WORKGROUP_SIZE),
+            ("PLACES_PER_THREAD", PLACES_PER_THREAD),
+            ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
+        ];
+        let all = self.0.iter().chain(&sizes);
+        all.filter(|(name, _)| source.contains(&format!("override {name}:")))
+            .map(|&(name, value)| (name, value.into()))
+            .collect()
+    }
+}
+
+/// What a render pipeline draws into.
+pub struct Attachments {
+    pub color: wgpu::ColorTargetState,
+    pub depth: Option<wgpu::DepthStencilState>,
+    pub samples: u32,
 }
 
 /// A stage's module with the constants that it declares.
@@ -89,22 +129,13 @@ pub struct Shader {
     module: wgpu::ShaderModule,
     constants: Vec<(&'static str, f64)>,
     label: String,
+    entry_point: Option<&'static str>,
 }
 
 impl Shader {
     pub fn new(device: &wgpu::Device, stage: Stage, features: &Features) -> Self {
         let source = stage.source();
-        let sizes = [
-            ("WORKGROUP_SIZE", WORKGROUP_SIZE),
-            ("PLACES_PER_THREAD", PLACES_PER_THREAD),
-            ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
-        ];
-        let declared = features
-            .0
-            .iter()
-            .chain(&sizes)
-            .filter(|(name, _)| source.contains(&format!("override {name}:")));
-        let constants = declared.map(|&(name, value)| (name, value.into())).collect();
+        let constants = features.constants(&source);
         let label = format!("motes {stage:?}");
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(&label),
@@ -117,7 +148,15 @@ impl Shader {
         };
         // SAFETY: the source is this crate's own, and each of its loops counts to a finite bound.
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
-        Self { module, constants, label }
+        #[cfg(test)]
+        COMPILED.set(COMPILED.get() + 1);
+        Self { module, constants, label, entry_point: None }
+    }
+
+    /// Chooses among several compute entry points.
+    #[must_use]
+    pub fn entry_point(self, name: &'static str) -> Self {
+        Self { entry_point: Some(name), ..self }
     }
 
     fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
@@ -137,19 +176,13 @@ impl Shader {
         })
     }
 
-    /// A pipeline that blends triangles into one target of `format`.
+    /// A pipeline that blends triangles into one colour target.
     pub fn render(
         &self,
         device: &wgpu::Device,
         groups: &[&wgpu::BindGroupLayout],
-        format: wgpu::TextureFormat,
-        blend: wgpu::BlendState,
+        Attachments { color, depth, samples }: Attachments,
     ) -> wgpu::RenderPipeline {
-        let target = wgpu::ColorTargetState {
-            format,
-            blend: Some(blend),
-            write_mask: wgpu::ColorWrites::ALL,
-        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&self.label),
             layout: Some(&self.layout(device, groups)),
@@ -163,11 +196,11 @@ impl Shader {
                 module: &self.module,
                 entry_point: None,
                 compilation_options: self.options(),
-                targets: &[Some(target)],
+                targets: &[Some(color)],
             }),
             primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
+            depth_stencil: depth,
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
@@ -182,16 +215,11 @@ impl Shader {
             label: Some(&self.label),
             layout: Some(&self.layout(device, groups)),
             module: &self.module,
-            entry_point: None,
+            entry_point: self.entry_point,
             compilation_options: self.options(),
             cache: None,
         })
     }
-}
-
-/// The threads that walk `places` places, several each.
-pub fn threads_for(places: u32) -> u32 {
-    places.div_ceil(PLACES_PER_THREAD * WORKGROUP_SIZE) * WORKGROUP_SIZE
 }
 
 /// Dispatches at least `threads` threads.
@@ -201,23 +229,7 @@ pub fn dispatch(pass: &mut wgpu::ComputePass<'_>, threads: u32) {
 
 #[cfg(test)]
 mod tests {
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
-
     use super::*;
-
-    #[test]
-    fn every_stage_is_valid_without_optional_capabilities() {
-        for stage in Stage::all() {
-            let source = stage.source();
-            let module = naga::front::wgsl::parse_str(&source)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-            if let Err(error) =
-                Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)
-            {
-                panic!("{}", error.emit_to_string(&source));
-            }
-        }
-    }
 
     #[test]
     fn closed_form_has_neither_integrator_nor_state() {

@@ -1,8 +1,8 @@
 //! The audit of the pool: every slot is either live or on the free list, exactly once.
 
 use crate::error::Result;
-use crate::gpu;
-use crate::simulation::{Chunk, Simulation};
+use crate::gpu::{self, wait};
+use crate::simulation::{Arena, Chunk, Simulation};
 
 /// The bits of a slot's tag that hold its entry plus one; see `shaders/shared/slot.wgsl`.
 const ENTRY_MASK: u32 = 0xff_ffff;
@@ -19,8 +19,8 @@ pub struct Audit {
     pub leaked: u64,
     /// Slots that are on the free list twice, or on it while they hold a particle.
     pub doubled: u64,
-    /// Particles that are long dead or not in the birth order, and free-list entries that name no
-    /// slot.
+    /// Particles that are long dead or not in the birth order, free-list entries that name no slot,
+    /// and traces in memory that no instance has.
     pub stray: u64,
 }
 
@@ -32,37 +32,97 @@ impl Audit {
 }
 
 impl Simulation {
-    /// Reads the pool back, a chunk at a time, and accounts for every slot. It submits and waits
+    /// Reads the pool back, an arena at a time, and accounts for every slot. It submits and waits
     /// for the GPU, so all earlier encoders must have been submitted.
     pub fn audit(&self) -> Result<Audit> {
+        wait::block_on(self.read_audit())
+    }
+
+    pub(crate) async fn read_audit(&self) -> Result<Audit> {
         let mut audit = Audit::default();
-        for chunk in self.emitters.iter().flat_map(|emitter| emitter.pool.chunks()) {
-            let Some(state) = &chunk.state else { continue };
-            let tags = self.read_words(&state.positions, 4)?;
-            count(
-                chunk,
-                &tags,
-                &self.read_words(&state.order, 1)?,
-                &self.read_words(&state.free_list, 1)?,
-                &mut audit,
-            );
+        for (emitter, pool) in self.pools.iter().enumerate() {
+            for (index, arena) in pool.arenas.iter().enumerate() {
+                let is_here = |chunk: &&Chunk| chunk.arena == index;
+                let chunks = self.pieces(emitter).map(|piece| piece.chunk).filter(is_here);
+                let retired = pool.work.retired.iter().filter(is_here);
+                if arena.kind.has_state {
+                    self.read_arena(arena).await?.count(chunks, retired, arena.slots(), &mut audit);
+                }
+            }
         }
         Ok(audit)
     }
 
+    async fn read_arena(&self, arena: &Arena) -> Result<Contents> {
+        Ok(Contents {
+            tags: self.read_words(&arena.buffers.positions, 4).await?,
+            order: self.read_words(&arena.buffers.order, 1).await?,
+            free_list: self.read_words(&arena.buffers.free_list, 1).await?,
+            tops: self.read_words(&arena.buffers.tops, 1).await?,
+        })
+    }
+
     /// The last word of each element of `width` words.
-    fn read_words(&self, buffer: &wgpu::Buffer, width: usize) -> Result<Vec<u32>> {
+    async fn read_words(&self, buffer: &wgpu::Buffer, width: usize) -> Result<Vec<u32>> {
         let staging = gpu::guarded(&self.device, || gpu::staging(&self.device, buffer.size()))?;
         let mut encoder = gpu::encoder(&self.device);
         encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, None);
-        gpu::submit_and_read(&self.device, &self.queue, encoder, &staging, |bytes| {
+        let last_words = |bytes: &[u8]| {
             bytemuck::cast_slice(bytes).chunks(width).map(|element| element[width - 1]).collect()
-        })
+        };
+        wait::submit_and_read(&self.device, &self.queue, encoder, &staging, last_words).await
     }
 }
 
-fn count(chunk: &Chunk, tags: &[u32], order: &[u32], free_list: &[u32], audit: &mut Audit) {
-    let (used, stack) = (free_list[0], &free_list[1..]);
+/// An arena's bookkeeping.
+struct Contents {
+    tags: Vec<u32>,
+    order: Vec<u32>,
+    free_list: Vec<u32>,
+    tops: Vec<u32>,
+}
+
+impl Contents {
+    /// `retired` chunks are cleared by the next advance, and `slots` includes growth to come.
+    fn count<'a>(
+        mut self,
+        chunks: impl Iterator<Item = &'a Chunk>,
+        retired: impl Iterator<Item = &'a Chunk>,
+        slots: u32,
+        audit: &mut Audit,
+    ) {
+        let mut unowned = u64::from(slots);
+        for chunk in chunks {
+            let part = chunk.base as usize..(chunk.base + chunk.slots) as usize;
+            let [tags, order, stack] =
+                [&self.tags, &self.order, &self.free_list].map(|array| &array[part.clone()]);
+            count(chunk, tags, order, (self.tops[chunk.top as usize], stack), audit);
+            self.forget(chunk, chunk.slots);
+            unowned -= u64::from(chunk.slots);
+        }
+        retired.for_each(|chunk| self.forget(chunk, chunk.high_water));
+        // What no chunk has must be zero, or the next one there would start in disorder.
+        let dirty =
+            [self.tags, self.free_list, self.tops].concat().into_iter().filter(|&word| word != 0);
+        audit.stray += dirty.count() as u64;
+        audit.free += unowned;
+    }
+
+    fn forget(&mut self, chunk: &Chunk, slots: u32) {
+        let part = chunk.base as usize..(chunk.base + slots) as usize;
+        self.tags[part.clone()].fill(0);
+        self.free_list[part].fill(0);
+        self.tops[chunk.top as usize] = 0;
+    }
+}
+
+fn count(
+    chunk: &Chunk,
+    tags: &[u32],
+    order: &[u32],
+    (used, stack): (u32, &[u32]),
+    audit: &mut Audit,
+) {
     let mut listings = vec![0_u8; tags.len()];
     for (index, stored) in (0..).zip(stack).skip(used as usize) {
         match listings.get_mut((stored ^ index) as usize) {

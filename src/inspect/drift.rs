@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::gpu::mailbox::Mailbox;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
-use crate::gpu::{self, bindings};
-use crate::simulation::{Mode, Simulation};
+use crate::gpu::{self, Belt, bindings};
+use crate::simulation::{Mode, Piece, Simulation};
 
 /// Measures how far any simulated particle is from its closed-form position, without waiting.
 pub struct Drift {
@@ -15,28 +15,33 @@ pub struct Drift {
     layout: wgpu::BindGroupLayout,
     largest: wgpu::Buffer,
     group: wgpu::BindGroup,
-    runs: RunTable,
-    belt: wgpu::util::StagingBelt,
+    table: RunTable,
+    belt: Belt,
     results: Mailbox,
 }
 
 impl Drift {
     /// A meter with no reading yet.
-    pub fn new(device: &wgpu::Device) -> Self {
-        let layout = bindings::compute(device, &[bindings::WRITE]);
-        let largest = gpu::storage(device, "motes drift", 4);
-        Self {
-            pipelines: HashMap::new(),
-            group: bindings::group(device, &layout, bindings::buffers([&largest])),
-            layout,
-            largest,
-            runs: RunTable::new(device),
-            belt: gpu::belt(device),
-            results: Mailbox::default(),
-        }
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        gpu::check_device(device)?;
+        gpu::guarded(device, || {
+            let layout = bindings::compute(device, &[bindings::WRITE]);
+            let largest = gpu::storage(device, "motes drift", 4);
+            Self {
+                pipelines: HashMap::new(),
+                group: bindings::group(device, &layout, bindings::buffers([&largest])),
+                layout,
+                largest,
+                table: RunTable::new(device),
+                belt: Belt::new(device),
+                results: Mailbox::default(),
+            }
+        })
     }
 
     /// Records a measurement of `simulation` as it is now. In closed-form mode it reads zero.
+    /// Particles whose instance has moved or changed its rate within their life may be left out,
+    /// because compute mode does not keep that history.
     pub fn measure(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -45,38 +50,39 @@ impl Drift {
         let device = &simulation.device;
         let mut dispatches = Vec::new();
         for emitter in
-            (0..simulation.emitters.len()).filter(|_| simulation.options.mode == Mode::Compute)
+            (0..simulation.pools.len()).filter(|_| simulation.options.mode == Mode::Compute)
         {
-            let pipeline = gpu::cached(
-                device,
-                &mut self.pipelines,
-                simulation.features(emitter),
-                |features| {
+            let has_closed_form = |piece: &Piece<'_>| {
+                let feed = &simulation.instances[piece.instance].sources[emitter].feed;
+                piece.chunk.is_recorded || feed.has_closed_form
+            };
+            let pieces: Vec<_> = simulation.pieces(emitter).filter(has_closed_form).collect();
+            for bound in simulation.bind(emitter, &pieces, &mut self.table, |_, _| (), |_| ()) {
+                let features = simulation.features(emitter, bound.is_recorded, Mode::ClosedForm);
+                let pipeline = gpu::cached(device, &mut self.pipelines, features, |features| {
                     let groups =
-                        [&bindings::chunk_reader(device), &bindings::run(device), &self.layout];
+                        [&bindings::arena_reader(device), &bindings::batch(device), &self.layout];
                     Shader::new(device, Stage::Drift, features).compute(device, &groups)
-                },
-            )?;
-            dispatches.push((
-                pipeline,
-                simulation.bind_runs(emitter, 0..u64::MAX, &mut self.runs, |_| ()),
-            ));
-        }
-        self.runs.flush(&mut self.belt, encoder);
-        self.belt.finish_and_recall_on_submit(encoder);
-        encoder.clear_buffer(&self.largest, 0, None);
-        let mut pass = gpu::compute_pass(encoder, "motes drift");
-        pass.set_bind_group(2, &self.group, &[]);
-        for (pipeline, runs) in dispatches {
-            pass.set_pipeline(&pipeline);
-            for run in runs {
-                run.bind(&mut pass, &self.runs);
-                shaders::dispatch(&mut pass, run.count());
+                })?;
+                dispatches.push((pipeline, bound));
             }
         }
-        drop(pass);
-        self.results.post(device, encoder, std::iter::once(&self.largest), 1);
-        Ok(())
+        gpu::guarded(device, || {
+            let flushed = self.table.flush(&mut self.belt, encoder);
+            self.belt.finish(encoder);
+            flushed?;
+            encoder.clear_buffer(&self.largest, 0, None);
+            let mut pass = gpu::compute_pass(encoder, "motes drift");
+            pass.set_bind_group(2, &self.group, &[]);
+            for (pipeline, bound) in dispatches {
+                pass.set_pipeline(&pipeline);
+                bound.bind(&mut pass, &self.table);
+                shaders::dispatch(&mut pass, bound.listed.batch.places);
+            }
+            drop(pass);
+            self.results.post(device, encoder, &self.largest, 1);
+            Ok(())
+        })?
     }
 
     /// The newest reading that has come back, in world units.

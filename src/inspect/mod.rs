@@ -3,8 +3,10 @@
 mod audit;
 mod drift;
 mod samples;
+mod snapshot;
 
 pub use audit::Audit;
 pub use drift::Drift;
 pub use samples::Sample;
 pub(crate) use samples::Sampler;
+pub use snapshot::{Part, Readback, Snapshot};

@@ -1,16 +1,15 @@
-//! Reading particles back, a bounded batch at a time.
+//! Reading particles back, a bounded batch at a time, with the GPU waited on.
 
 use std::ops::{ControlFlow, Range};
 
 use glam::{Vec3, Vec4};
 
+use super::Snapshot;
+use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
 use crate::gpu::layout::Particle;
-use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Shader, Stage, WORKGROUP_SIZE};
-use crate::gpu::{self, bindings};
-use crate::schedule::Schedule;
-use crate::simulation::{Simulation, largest_binding};
+use crate::gpu::{self, wait};
+use crate::simulation::{InstanceId, Piece, Simulation};
 
 const MOST_IN_A_BATCH: u64 = 1 << 18;
 
@@ -20,13 +19,15 @@ const MOST_IN_A_BATCH: u64 = 1 << 18;
 pub struct Sample {
     /// The index of its emitter in the scene.
     pub emitter: u32,
-    /// Counts the emitter's births from 0, dropped ones included.
+    /// The instance that it belongs to.
+    pub instance: InstanceId,
+    /// Counts the births of its emitter and instance from 0, dropped ones included.
     pub id: u64,
     /// Seconds since its birth.
     pub age: f32,
     /// Seconds from its birth to its death.
     pub life: f32,
-    /// Where it is.
+    /// Where it is in the world.
     pub position: Vec3,
     /// How it moves.
     pub velocity: Vec3,
@@ -36,121 +37,106 @@ pub struct Sample {
     pub color: Vec4,
 }
 
-/// Reads one emitter's particles through the function that the renderers use.
+impl Sample {
+    /// What a shader wrote, if it is alive.
+    pub(super) fn of(emitter: u32, instance: InstanceId, particle: &Particle) -> Option<Self> {
+        let Particle { position, size, velocity, alive, color, id: [low, high], age, life } =
+            *particle;
+        let (id, color) = (u64::from(high) << 32 | u64::from(low), color.into());
+        (alive & 1 == 1).then_some(Self {
+            emitter,
+            instance,
+            id,
+            age,
+            life,
+            position,
+            velocity,
+            size,
+            color,
+        })
+    }
+}
+
+/// Reads particles through the function that the renderers use.
 pub(crate) struct Sampler {
-    emitter: usize,
-    batch: u64,
-    pipeline: wgpu::ComputePipeline,
-    output: wgpu::Buffer,
-    output_group: wgpu::BindGroup,
-    staging: wgpu::Buffer,
-    runs: RunTable,
-    belt: wgpu::util::StagingBelt,
+    /// The most that one read takes.
+    pub batch: u64,
+    snapshot: Snapshot,
+    staging: Option<wgpu::Buffer>,
 }
 
 impl Sampler {
-    pub fn new(simulation: &Simulation, emitter: usize) -> Result<Self> {
-        let device = &simulation.device;
-        let limits = device.limits();
-        let batch = (largest_binding(&limits) / size_of::<Particle>() as u64)
-            .min(u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(WORKGROUP_SIZE))
-            .min(simulation.emitters[emitter].pool.slots().clamp(1, MOST_IN_A_BATCH));
-        gpu::guarded(device, || {
-            let output =
-                gpu::storage(device, "motes samples", batch * size_of::<Particle>() as u64);
-            let layout = bindings::compute(device, &[bindings::WRITE]);
-            let shader = Shader::new(
-                device,
-                Stage::Sample(simulation.options.mode),
-                &simulation.features(emitter),
-            );
-            Self {
-                emitter,
-                batch,
-                pipeline: shader.compute(
-                    device,
-                    &[&bindings::chunk_reader(device), &bindings::run(device), &layout],
-                ),
-                output_group: bindings::group(device, &layout, bindings::buffers([&output])),
-                staging: gpu::staging(device, output.size()),
-                output,
-                runs: RunTable::new(device),
-                belt: gpu::belt(device),
-            }
-        })
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        let batch = most_in_a_part(device).min(MOST_IN_A_BATCH);
+        Ok(Self { batch, snapshot: Snapshot::new(device)?, staging: None })
     }
 
-    /// Cuts `serials` into ranges that [`Self::read`] takes.
-    pub fn batches(&self, serials: Range<u64>) -> impl Iterator<Item = Range<u64>> + use<> {
-        let (batch, end) = (self.batch, serials.end);
-        serials.step_by(batch as usize).map(move |start| start..end.min(start + batch))
-    }
-
-    /// Each of `serials`, if it is alive.
-    pub fn read(
+    /// Each serial of an emitter's `pieces`, if it is alive.
+    async fn read(
         &mut self,
         simulation: &Simulation,
-        serials: Range<u64>,
+        emitter: usize,
+        pieces: Vec<Piece<'_>>,
     ) -> Result<Vec<Option<Sample>>> {
         let Simulation { device, queue, .. } = simulation;
+        let mut encoder = gpu::encoder(device);
+        self.snapshot.capture_parts(&mut encoder, simulation, &[(emitter, pieces)])?;
+        let part = &self.snapshot.parts()[0];
+        let staging =
+            match self.staging.take().filter(|staging| staging.size() == part.buffer.size()) {
+                Some(staging) => staging,
+                None => gpu::guarded(device, || gpu::staging(device, part.buffer.size()))?,
+            };
+        let staging = self.staging.insert(staging);
+        encoder.copy_buffer_to_buffer(&part.buffer, 0, staging, 0, part.contents.bytes());
+        let decode = |bytes: &[u8]| part.contents.decode(bytes).collect();
+        wait::submit_and_read(device, queue, encoder, staging, decode).await
+    }
+
+    /// Each of `serials`, if it is alive, in a simulation of one instance.
+    pub async fn read_serials(
+        &mut self,
+        simulation: &Simulation,
+        emitter: usize,
+        serials: Range<u64>,
+    ) -> Result<Vec<Option<Sample>>> {
         let mut samples = vec![None; (serials.end - serials.start) as usize];
-        for run in simulation.bind_runs(self.emitter, serials.clone(), &mut self.runs, |_| ()) {
-            let mut encoder = gpu::encoder(device);
-            // The first turn uploads all the runs.
-            self.runs.flush(&mut self.belt, &mut encoder);
-            self.belt.finish_and_recall_on_submit(&encoder);
-            let mut pass = gpu::compute_pass(&mut encoder, "motes sample");
-            pass.set_pipeline(&self.pipeline);
-            run.bind(&mut pass, &self.runs);
-            pass.set_bind_group(2, &self.output_group, &[]);
-            shaders::dispatch(&mut pass, run.count());
-            drop(pass);
-            let bytes = u64::from(run.count()) * size_of::<Particle>() as u64;
-            encoder.copy_buffer_to_buffer(&self.output, 0, &self.staging, 0, bytes);
-            gpu::submit_and_read(device, queue, encoder, &self.staging, |bytes| {
-                let particles = run.serials.zip(bytemuck::cast_slice::<u8, Particle>(bytes));
-                for (serial, particle) in particles.filter(|(_, particle)| particle.alive == 1) {
-                    samples[(serial - serials.start) as usize] =
-                        Some(sample(self.emitter, particle));
-                }
-            })?;
+        for mut piece in simulation.pieces(emitter) {
+            piece.serials =
+                piece.serials.start.max(serials.start)..piece.serials.end.min(serials.end);
+            if !piece.serials.is_empty() {
+                let first = (piece.serials.start - serials.start) as usize;
+                let read = self.read(simulation, emitter, vec![piece]).await?;
+                samples[first..][..read.len()].copy_from_slice(&read);
+            }
         }
         Ok(samples)
     }
 }
 
-fn sample(emitter: usize, particle: &Particle) -> Sample {
-    let Particle { position, size, velocity, color, id: [low, high], age, life, .. } = *particle;
-    let id = u64::from(high) << 32 | u64::from(low);
-    Sample { emitter: emitter as u32, id, age, life, position, velocity, size, color: color.into() }
-}
-
 impl Simulation {
-    /// Shows `visit` the live particles in batches, sorted by emitter and id, until it breaks.
+    /// Shows `visit` the live particles in batches, sorted by emitter, instance and id, until it
+    /// breaks.
     ///
-    /// It submits and waits for the GPU, so all earlier encoders must have been submitted. The
-    /// memory that it takes does not grow with the number of particles.
+    /// It submits and waits for the GPU, so all earlier encoders must have been submitted; a
+    /// [`Snapshot`] does neither. The memory that it takes does not grow with the number of
+    /// particles.
     pub fn read_particles(
         &self,
         mut visit: impl FnMut(&[Sample]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut batch = Vec::new();
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            let mut sampler = Sampler::new(self, index)?;
-            // A points file's ids are its rows, which need not be in order of birth.
-            let needs_sorting = matches!(emitter.schedule, Schedule::List(_));
-            let ranges: Vec<_> = emitter
-                .pool
-                .active
-                .iter()
-                .flat_map(|chunk| sampler.batches(chunk.serials.clone()))
-                .collect();
-            for (position, serials) in ranges.iter().enumerate() {
-                batch.extend(sampler.read(self, serials.clone())?.into_iter().flatten());
-                if needs_sorting && position + 1 < ranges.len() {
+        let (mut sampler, mut batch) = (Sampler::new(&self.device)?, Vec::new());
+        for (emitter, pool) in self.pools.iter().enumerate() {
+            let mut groups = cut(self.pieces(emitter), sampler.batch).into_iter().peekable();
+            while let Some(pieces) = groups.next() {
+                batch.extend(
+                    wait::block_on(sampler.read(self, emitter, pieces))?.into_iter().flatten(),
+                );
+                // A points file's ids are its rows, which need not be in order of birth.
+                if pool.schedule.pattern().is_none() && groups.peek().is_some() {
                     continue;
                 }
-                batch.sort_by_key(|sample| sample.id);
+                batch.sort_by_key(|sample| (sample.instance, sample.id));
                 if visit(&batch).is_break() {
                     return Ok(());
                 }

@@ -11,10 +11,10 @@ pub use stopwatch::Stopwatch;
 use self::yardstick::Yardstick;
 use crate::draw::{Canvas, Renderer};
 use crate::error::Result;
-use crate::gpu;
+use crate::gpu::{self, wait};
 use crate::scene::Scene;
 use crate::schedule::Ticks;
-use crate::simulation::{Mode, Options, Simulation};
+use crate::simulation::{Mode, Options, Simulation, Spawn};
 use crate::time::Time;
 
 /// A piece of work that a [`Bench`] times.
@@ -39,6 +39,8 @@ pub enum Workload {
 pub struct Timing {
     /// From the first call until the GPU had finished.
     pub wall: Duration,
+    /// The part of that in which the CPU recorded the work.
+    pub cpu: Duration,
     /// By the GPU's own timestamps, if the device has them.
     pub gpu: Option<Duration>,
 }
@@ -65,11 +67,28 @@ impl Bench {
         options: Options,
         size: [u32; 2],
     ) -> Result<Self> {
-        let start = |mode| Simulation::with_options(device, queue, scene, options.mode(mode));
-        let (mut compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
+        Self::with_instances(device, queue, scene, options, size, 1)
+    }
+
+    /// Like [`new`](Self::new), with so many `instances` of the scene, all at the origin.
+    pub fn with_instances(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scene: &Scene,
+        options: Options,
+        size: [u32; 2],
+        instances: u32,
+    ) -> Result<Self> {
         let peak = scene.peak();
-        options
-            .check_memory(compute.counts().bytes + Yardstick::BYTES_PER_PARTICLE * peak.alive)?;
+        let pools = Simulation::bytes_needed(device, scene, options.mode(Mode::Compute))?;
+        let each = pools + Yardstick::BYTES_PER_PARTICLE * peak.alive;
+        options.check_memory(each.saturating_mul(instances.into()))?;
+        let start = |mode| -> Result<Simulation> {
+            let mut simulation = Simulation::empty(device, queue, scene, options.mode(mode))?;
+            (0..instances).try_for_each(|_| simulation.spawn(Spawn::default()).map(drop))?;
+            Ok(simulation)
+        };
+        let (mut compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
         let canvas = Canvas::new(device, size)?;
         compute.seek_and_wait(peak.time, |_| ())?;
         let mut alive = 0;
@@ -77,7 +96,7 @@ impl Bench {
             alive += batch.len() as u64;
             ControlFlow::Continue(())
         })?;
-        let mut patterns = compute.emitters.iter().map(|emitter| emitter.schedule.pattern());
+        let mut patterns = compute.pools.iter().map(|pool| pool.schedule.pattern());
         Ok(Self {
             is_endless: patterns
                 .all(|pattern| pattern.is_some_and(|pattern| pattern.bursts == u64::MAX)),
@@ -124,8 +143,9 @@ impl Bench {
         }
         let ticks = Ticks { rate: simulation.scene().tick_rate };
 
-        let started = Instant::now();
+        let (started, mut cpu) = (Instant::now(), Duration::ZERO);
         for repeat in 0..repeats {
+            let recording = Instant::now();
             let mut encoder = gpu::encoder(&device);
             if repeat == 0 {
                 self.stopwatch.mark(&mut encoder);
@@ -135,19 +155,20 @@ impl Bench {
                 Workload::Copy => self.yardstick.copy(&mut encoder),
                 Workload::Step | Workload::Frame | Workload::ClosedFormFrame => {
                     let next_tick = ticks.instant(ticks.last_by(simulation.time().nanos()) + 1);
-                    simulation.seek(&mut encoder, Time::from_nanos(next_tick));
+                    simulation.seek(&mut encoder, Time::from_nanos(next_tick))?;
                     if workload != Workload::Step {
                         self.canvas.draw(&mut encoder, simulation)?;
                     }
                 }
             }
+            cpu += recording.elapsed();
             if repeat + 1 < repeats {
                 queue.submit([encoder.finish()]);
             } else {
                 self.stopwatch.finish(&mut encoder);
-                gpu::submit_and_wait(&device, &queue, encoder)?;
+                wait::block_on(wait::submit(&device, &queue, encoder))?;
             }
         }
-        Ok(Timing { wall: started.elapsed(), gpu: self.stopwatch.laps().first().copied() })
+        Ok(Timing { wall: started.elapsed(), cpu, gpu: self.stopwatch.laps().first().copied() })
     }
 }

@@ -63,7 +63,7 @@ impl Stopwatch {
         if let Some((query_set, resolved)) = &self.queries {
             let marks = std::mem::take(&mut self.marks);
             encoder.resolve_query_set(query_set, 0..2 * marks, resolved, 0);
-            self.results.post(&self.device, encoder, std::iter::once(resolved), 4 * marks as usize);
+            self.results.post(&self.device, encoder, resolved, 4 * marks as usize);
         }
     }
 

@@ -1,8 +1,7 @@
 //! The least that any step must do: move each particle's 32 bytes.
 
-use crate::gpu::shaders::{self, Features, Shader, Stage, WORKGROUP_SIZE};
-use crate::gpu::{self, bindings};
-use crate::simulation::largest_binding;
+use crate::gpu::shaders::{self, Features, Shader, Stage};
+use crate::gpu::{self, bindings, largest_binding, most_threads};
 
 pub struct Yardstick {
     pipeline: wgpu::ComputePipeline,
@@ -14,9 +13,7 @@ impl Yardstick {
 
     pub fn new(device: &wgpu::Device, particles: u64) -> Self {
         let limits = device.limits();
-        let most = (largest_binding(&limits) / 16).min(
-            u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(WORKGROUP_SIZE),
-        );
+        let most = (largest_binding(&limits) / 16).min(most_threads(&limits));
         let layout = bindings::compute(device, &[bindings::WRITE; 2]);
         let chunk = |first: u64| {
             let arrays = [(); 2].map(|()| {

@@ -4,7 +4,21 @@ use glam::{Vec3, Vec4};
 
 use super::{Key, Points, Sprite, Varied};
 
-/// A source of particles. The fields are the keys of `[[emitter]]` in a scene file.
+/// A source of particles. The fields are the keys of `[[emitter]]` in a scene file, and each has
+/// a method that sets it.
+///
+/// ```
+/// use motes::glam::Vec3;
+/// use motes::scene::{Blend, Emitter, Sprite};
+///
+/// let sparks = Emitter::stream("sparks", 500.0)
+///     .life(0.5..=1.5)
+///     .velocity(Vec3::splat(-1.0)..=Vec3::ONE)
+///     .sprite(Sprite::glow())
+///     .blend(Blend::Add);
+/// motes::Scene::new([sparks]).validate()?;
+/// # Ok::<(), motes::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
@@ -18,6 +32,12 @@ pub struct Emitter {
     pub stop: Option<f64>,
     /// The most particles alive at once. Births beyond it are dropped and counted.
     pub capacity: Option<u64>,
+    /// Births added to a stream's rate for each unit that its instance moves.
+    pub rate_over_distance: f64,
+    /// Whether particles stay behind when their instance moves, or move with it.
+    pub space: Space,
+    /// The share of its instance's velocity that a particle in world space starts with.
+    pub inherit_velocity: f32,
     /// Whether every burst repeats the same particles, but for values drawn once a burst.
     pub replay: bool,
     /// The place of birth.
@@ -61,6 +81,9 @@ impl Emitter {
             start: 0.0,
             stop: None,
             capacity: None,
+            rate_over_distance: 0.0,
+            space: Space::World,
+            inherit_velocity: 0.0,
             replay: false,
             position: Vec3::ZERO.into(),
             offset: Vec3::ZERO.into(),
@@ -101,8 +124,18 @@ pub enum Births {
     Rate(f64),
     /// Explicit particles from a file.
     Points(Points),
-    /// Only what the host program adds.
+    /// Only what the host program fires or adds.
     Host,
+}
+
+/// The space in which an emitter's particles move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Space {
+    /// The instance places and turns each birth. Force and gravity are directions of the world.
+    World,
+    /// The whole effect moves and turns with the instance, its force and gravity too.
+    Local,
 }
 
 /// What [`Emitter::fade`] is measured in.

@@ -1,7 +1,9 @@
 //! Scenes: the data, its file format and its validation. Nothing here knows of the GPU.
 
+mod build;
 mod camera;
 mod emitter;
+mod files;
 mod points;
 mod presets;
 mod read;
@@ -16,14 +18,19 @@ use std::path::Path;
 use glam::Vec3;
 
 pub use camera::{Camera, Projection};
-pub use emitter::{Births, Blend, Emitter, FadeUnit, Order};
+pub use emitter::{Births, Blend, Emitter, FadeUnit, Order, Space};
 pub(crate) use points::Column;
 pub use points::Points;
 pub use presets::Preset;
 pub use sprite::Sprite;
-pub(crate) use validate::{MOST_CURVE_KEYS, check_particle, check_vector};
+pub(crate) use text::suggest;
+pub(crate) use validate::{
+    Bounds, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, MOST_CURVE_KEYS, check_color,
+    check_particle, check_vector,
+};
 pub use value::{Ease, Key, Per, Varied};
 
+use self::files::Files;
 use crate::error::{InputError, Result};
 
 /// An effect: emitters in a world, and a camera to see them with.
@@ -70,13 +77,25 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let scene = text::read(path).and_then(|source| read::scene(&source, folder));
-        Ok(scene.map_err(|error| error.in_file(path))?)
+        Ok(text::read(path, |bytes| read::scene(&text::decode(bytes)?, Files::Folder(folder)))?)
     }
 
     /// Reads the text of a scene file. Files that it names are sought from the current folder.
     pub fn parse(source: &str) -> Result<Self> {
-        Ok(read::scene(source, Path::new(""))?)
+        Ok(read::scene(source, Files::Folder(Path::new("")))?)
+    }
+
+    /// Reads the text of a scene file whose sprites and points are in memory too, as pairs of the
+    /// name that the scene uses and the file's bytes. It never touches the disk.
+    ///
+    /// ```
+    /// let source = "[[emitter]]\npoints = 'dots.csv'\nlife = 1";
+    /// let scene = motes::Scene::from_memory(source, &[("dots.csv", b"x,y,z\n0,0,0")])?;
+    /// assert_eq!(scene.peak().alive, 1);
+    /// # Ok::<(), motes::Error>(())
+    /// ```
+    pub fn from_memory(source: &str, files: &[(&str, &[u8])]) -> Result<Self> {
+        Ok(read::scene(source, Files::Memory(files))?)
     }
 
     /// The built-in scene called `name`.

@@ -49,11 +49,16 @@ impl Points {
     /// Reads a CSV file whose header names `x,y,z` and any of
     /// `birth,vx,vy,vz,fx,fy,fz,size,life,fade,r,g,b,a`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::read(path.as_ref())?)
+        Ok(text::read(path.as_ref(), Self::decode)?)
     }
 
-    pub(super) fn read(path: &Path) -> Result<Self, InputError> {
-        parse(&text::read(path)?).map_err(|error| error.in_file(path))
+    /// Reads the bytes of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::decode(bytes)?)
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
+        parse(&text::decode(bytes)?)
     }
 
     pub(crate) fn rows(&self) -> usize {

@@ -1,14 +1,13 @@
 //! From the text of a scene file to a validated [`Scene`].
 
-use std::path::{Path, PathBuf};
-
 use glam::Vec4;
 
+use super::files::Files;
 use super::table::{Field, FromField, Table, choices};
 use super::validate::{self, Section};
 use super::{
     Births, Blend, Camera, Column, Ease, Emitter, FadeUnit, Key, Order, Points, Projection, Scene,
-    Sprite, text,
+    Space, Sprite, text,
 };
 use crate::error::InputError;
 
@@ -30,6 +29,9 @@ const EMITTER_KEYS: &[&str] = &[
     "start",
     "stop",
     "capacity",
+    "rate_over_distance",
+    "space",
+    "inherit_velocity",
     "replay",
     "position",
     "offset",
@@ -52,11 +54,12 @@ const EMITTER_KEYS: &[&str] = &[
 choices!(Projection: "perspective" => Perspective, "orthographic" => Orthographic, "clip" => Clip);
 choices!(Blend: "alpha" => Alpha, "add" => Add, "premultiplied" => Premultiplied);
 choices!(Order: "birth" => Birth, "none" => None);
+choices!(Space: "world" => World, "local" => Local);
 choices!(FadeUnit: "seconds" => Seconds, "life" => Life);
 choices!(Ease: "linear" => Linear, "in" => In, "out" => Out, "in-out" => InOut);
 
-/// Reads `source`; the files that it names lie in `folder`.
-pub(super) fn scene(source: &str, folder: &Path) -> Result<Scene> {
+/// Reads `source`, and the `files` that it names.
+pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
     let document = toml_edit::Document::parse(source).map_err(|error| {
         let cure = "a scene file is TOML: `key = value` lines under headings such as [[emitter]]";
         InputError::new(error.message().trim(), cure)
@@ -84,7 +87,7 @@ pub(super) fn scene(source: &str, folder: &Path) -> Result<Scene> {
         scene.background = table.get::<Vec4>("background")?.unwrap_or_default().truncate();
     }
     scene.emitters =
-        emitters.iter().map(|table| read_emitter(table, folder)).collect::<Result<_>>()?;
+        emitters.iter().map(|table| read_emitter(table, files)).collect::<Result<_>>()?;
 
     validate::scene(&scene).map_err(|fault| {
         let table = match fault.section {
@@ -128,12 +131,15 @@ fn read_camera(table: &Table<'_>) -> Result<Camera> {
     Ok(camera)
 }
 
-fn read_emitter(table: &Table<'_>, folder: &Path) -> Result<Emitter> {
+fn read_emitter(table: &Table<'_>, files: Files<'_>) -> Result<Emitter> {
     let name: String = table.get("name")?.unwrap_or_default();
-    let mut emitter = Emitter::new(name, read_births(table, folder)?);
+    let mut emitter = Emitter::new(name, read_births(table, files)?);
     table.set("start", &mut emitter.start)?;
     emitter.stop = table.get("stop")?;
     emitter.capacity = table.get("capacity")?;
+    table.set("rate_over_distance", &mut emitter.rate_over_distance)?;
+    table.set("space", &mut emitter.space)?;
+    table.set("inherit_velocity", &mut emitter.inherit_velocity)?;
     table.set("replay", &mut emitter.replay)?;
     table.set("position", &mut emitter.position)?;
     table.set("offset", &mut emitter.offset)?;
@@ -158,14 +164,14 @@ fn read_emitter(table: &Table<'_>, folder: &Path) -> Result<Emitter> {
     }
     table.set("color", &mut emitter.color)?;
     if let Some(field) = table.field("sprite") {
-        emitter.sprite = read_sprite(field, folder)?;
+        emitter.sprite = read_sprite(field, files)?;
     }
     table.set("blend", &mut emitter.blend)?;
     table.set("order", &mut emitter.order)?;
     Ok(emitter)
 }
 
-fn read_births(table: &Table<'_>, folder: &Path) -> Result<Births> {
+fn read_births(table: &Table<'_>, files: Files<'_>) -> Result<Births> {
     let mut kinds =
         ["count", "rate", "points"].into_iter().filter(|key| table.field(key).is_some());
     if let (Some(first), Some(second)) = (kinds.next(), kinds.next()) {
@@ -185,10 +191,11 @@ fn read_births(table: &Table<'_>, folder: &Path) -> Result<Births> {
         ));
     }
     if let Some(field) = table.field("points") {
-        let path = named_file(field, folder, "its path starts from the scene file's folder")?;
-        return Ok(Births::Points(Points::read(&path)?));
+        let cure = "its path starts from the scene file's folder";
+        return Ok(Births::Points(files.read(field, cure, Points::decode)?));
     }
-    Ok(table.get("rate")?.map_or(Births::Host, Births::Rate))
+    let rate = table.get("rate")?.or(table.field("rate_over_distance").map(|_| 0.0));
+    Ok(rate.map_or(Births::Host, Births::Rate))
 }
 
 fn read_curve<T: FromField>(field: Field<'_>) -> Result<Vec<Key<T>>> {
@@ -201,7 +208,7 @@ fn read_curve<T: FromField>(field: Field<'_>) -> Result<Vec<Key<T>>> {
     field.tables(&["time", "value", "ease"], EXAMPLE)?.iter().map(read_key).collect()
 }
 
-fn read_sprite(field: Field<'_>, folder: &Path) -> Result<Sprite> {
+fn read_sprite(field: Field<'_>, files: Files<'_>) -> Result<Sprite> {
     let name = String::from_field(field)?;
     if let Some(sprite) = Sprite::built_in(&name) {
         return Ok(sprite);
@@ -210,15 +217,5 @@ fn read_sprite(field: Field<'_>, folder: &Path) -> Result<Sprite> {
         "name a PNG beside the scene, or a built-in sprite; {}",
         text::suggest(&name, &Sprite::BUILT_IN)
     );
-    Sprite::read(&named_file(field, folder, &cure)?)
-}
-
-/// The file that `field` names, which must exist.
-fn named_file(field: Field<'_>, folder: &Path, cure: &str) -> Result<PathBuf> {
-    let path = folder.join(String::from_field(field)?.replace('\\', "/"));
-    if path.is_file() {
-        Ok(path)
-    } else {
-        Err(field.error(format!("there is no file `{}`", path.display()), cure))
-    }
+    files.read(field, &cure, Sprite::decode)
 }

@@ -21,31 +21,60 @@ impl Sprite {
     pub fn built_in(name: &str) -> Option<Self> {
         match name.to_lowercase().as_str() {
             "disc" => Some(Self::disc()),
-            "square" => Some(Self::generate(1, |_| (1.0, 1.0))),
-            "puff" => Some(Self::generate(64, |at| (puff(at), 1.0))),
-            "glow" => Some(Self::generate(64, |at| (1.0, falloff(at).powi(3)))),
+            "square" => Some(Self::square()),
+            "puff" => Some(Self::puff()),
+            "glow" => Some(Self::glow()),
             _ => None,
         }
     }
 
     /// Reads a PNG file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::read(path.as_ref())?)
+        Ok(text::read(path.as_ref(), Self::decode)?)
     }
 
-    pub(super) fn read(path: &Path) -> Result<Self, InputError> {
-        match image::load_from_memory(&text::read_bytes(path)?) {
-            Ok(image) => Ok(Self(Arc::new(image.into_rgba8()))),
-            Err(error) => Err(InputError::new(
-                format!("cannot read the sprite: {error}"),
-                "save it again as a PNG",
+    /// Reads the bytes of a PNG file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::decode(bytes)?)
+    }
+
+    /// A sprite from four bytes of sRGB and alpha for each pixel, row by row from the top left.
+    pub fn from_rgba([width, height]: [u32; 2], rgba: Vec<u8>) -> Result<Self> {
+        let (given, wanted) = (rgba.len() as u128, 4 * u128::from(width) * u128::from(height));
+        match RgbaImage::from_raw(width, height, rgba).filter(|_| given == wanted && given > 0) {
+            Some(image) => Ok(Self(Arc::new(image))),
+            None => Err(InputError::new(
+                format!("{given} bytes do not make a sprite of {width}x{height}"),
+                "give at least one pixel, and four bytes for each",
             )
-            .in_file(path)),
+            .into()),
         }
     }
 
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
+        let image = image::load_from_memory(bytes).map_err(|error| {
+            InputError::new(format!("cannot read the sprite: {error}"), "save it again as a PNG")
+        })?;
+        Ok(Self(Arc::new(image.into_rgba8())))
+    }
+
+    /// An opaque white square.
+    pub fn square() -> Self {
+        Self::generate(1, |_| (1.0, 1.0))
+    }
+
+    /// An opaque, mottled grey puff on black, for [`Blend::Add`](super::Blend::Add).
+    pub fn puff() -> Self {
+        Self::generate(64, |at| (puff(at), 1.0))
+    }
+
+    /// A soft white spot.
+    pub fn glow() -> Self {
+        Self::generate(64, |at| (1.0, falloff(at).powi(3)))
+    }
+
     /// The classic white disc, 25/32 of its square across.
-    pub(super) fn disc() -> Self {
+    pub fn disc() -> Self {
         const SIDE: u32 = 64;
         let texels_inside = |at: Vec2| (25.0 / 32.0 - at.length()) * (SIDE / 2) as f32;
         Self::generate(SIDE, |at| (1.0, texels_inside(at) + 0.5))

@@ -14,20 +14,27 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
     })
 }
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark.
-pub(super) fn read(path: &Path) -> Result<String, InputError> {
-    let bytes = read_bytes(path)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+/// What `parse` makes of the file at `path`.
+pub(super) fn read<T>(
+    path: &Path,
+    parse: impl FnOnce(&[u8]) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    parse(&read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+/// Text in UTF-8, or in UTF-16 with a byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, InputError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let error = InputError::new("this is not UTF-8 text", "save the file as UTF-8");
-        return Err(error.at(&text, offset).in_file(path));
+        return Err(error.at(&text, offset));
     }
     Ok(text.into_owned())
 }
 
 /// Advice for a `word` that is none of `known`: the nearest one, or else all of them.
-pub(super) fn suggest(word: &str, known: &[&str]) -> String {
+pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
     let word = word.to_lowercase();
     let nearest = known
         .iter()

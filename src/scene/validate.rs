@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Births, Camera, Emitter, Key, Per, Projection, Scene, Varied};
+use super::{Births, Camera, Emitter, Key, Per, Projection, Scene, Space, Varied};
 use crate::error::InputError;
 
 /// Shaders count ids back from the newest in 32 bits, over up to four lives.
-const MOST_BIRTHS_IN_A_LIFE: u64 = 1_000_000_000;
+pub(crate) const MOST_BIRTHS_IN_A_LIFE: u64 = 1_000_000_000;
 /// Keeps ids within 64 bits up to the end of time.
-const MOST_BIRTHS_A_SECOND: f64 = 4e9;
+pub(crate) const MOST_BIRTHS_A_SECOND: f64 = 4e9;
 pub(crate) const MOST_CURVE_KEYS: usize = 16;
 
 /// A broken rule, and the key that breaks it.
@@ -39,7 +39,7 @@ impl From<Fault> for InputError {
 
 /// The numbers that a key may take, ends included.
 #[derive(Clone, Copy)]
-pub(super) struct Bounds(f64, f64, &'static str);
+pub(crate) struct Bounds(f64, f64, &'static str);
 
 impl Bounds {
     // The limit keeps a life's travel, up to force × life², finite in f32.
@@ -48,7 +48,7 @@ impl Bounds {
     pub const COLOR: Self = Self(0.0, 1.0, "numbers from 0 to 1 (divide 0 to 255 by 255)");
     const POSITIVE: Self = Self(1e-9, 1e9, "a number above 0, from 1e-9 to 1e9");
     const SHARE: Self = Self(0.0, 1.0, "times from 0 (birth) to 1 (death)");
-    const RATE: Self = Self(1e-9, MOST_BIRTHS_A_SECOND, "0, or a number from 1e-9 to 4e9");
+    pub const RATE: Self = Self(1e-9, MOST_BIRTHS_A_SECOND, "0, or a number from 1e-9 to 4e9");
     const TICK_RATE: Self = Self(1.0, 10_000.0, "a whole number from 1 to 10000");
     const FOV: Self = Self(1e-3, 179.0, "degrees from 0.001 to 179");
 
@@ -85,7 +85,11 @@ pub(crate) fn check_particle(
     for (key, number) in [("size", size), ("life", life), ("fade", fade)] {
         Bounds::NOT_NEGATIVE.check(key, number)?;
     }
-    color.to_array().into_iter().try_for_each(|channel| Bounds::COLOR.check("color", channel))
+    check_color("color", color)
+}
+
+pub(crate) fn check_color(key: &str, color: Vec4) -> Result<(), InputError> {
+    color.to_array().into_iter().try_for_each(|channel| Bounds::COLOR.check(key, channel))
 }
 
 pub(super) fn scene(scene: &Scene) -> Result<(), Fault> {
@@ -112,6 +116,7 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Fault> {
         )?;
         values(section, emitter)?;
         births(section, emitter)?;
+        following(section, emitter)?;
     }
     Ok(())
 }
@@ -230,6 +235,24 @@ fn births(section: Section, emitter: &Emitter) -> Result<(), Fault> {
         key,
         &format!("{in_a_second:.3e} particles would be born each second, and an emitter takes 4e9"),
         "lower `count` or raise `every`",
+    )
+}
+
+/// The keys for an instance that moves.
+fn following(section: Section, emitter: &Emitter) -> Result<(), Fault> {
+    section.numbers("rate_over_distance", [emitter.rate_over_distance], Bounds::NOT_NEGATIVE)?;
+    section.require(
+        emitter.rate_over_distance == 0.0 || matches!(emitter.births, Births::Rate(_)),
+        "rate_over_distance",
+        "`rate_over_distance` adds to a stream, and this emitter is not one",
+        "use it with a `rate`, which may be 0, or give it an emitter of its own",
+    )?;
+    section.numbers("inherit_velocity", [emitter.inherit_velocity], Bounds::ANY)?;
+    section.require(
+        emitter.inherit_velocity == 0.0 || emitter.space == Space::World,
+        "inherit_velocity",
+        "particles in local space move with their instance already",
+        "remove `inherit_velocity`, or use `space = \"world\"`",
     )
 }
 

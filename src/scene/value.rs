@@ -1,6 +1,9 @@
 //! Values that differ between particles or change over a life.
 
-/// A value that is drawn uniformly between two ends, each component alone.
+use std::ops::RangeInclusive;
+
+/// A value that is drawn uniformly between two ends, each component alone. A constant and a range
+/// `min..=max` convert into it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Varied<T> {
@@ -18,6 +21,12 @@ impl<T: Copy> Varied<T> {
         Self { min, max, per: Per::Particle }
     }
 
+    /// The same range, drawn once for each burst.
+    #[must_use]
+    pub fn per_burst(self) -> Self {
+        Self { per: Per::Burst, ..self }
+    }
+
     pub(crate) fn map<U>(self, convert: impl Fn(T) -> U) -> Varied<U> {
         Varied { min: convert(self.min), max: convert(self.max), per: self.per }
     }
@@ -26,6 +35,12 @@ impl<T: Copy> Varied<T> {
 impl<T: Copy> From<T> for Varied<T> {
     fn from(value: T) -> Self {
         Self::between(value, value)
+    }
+}
+
+impl<T: Copy> From<RangeInclusive<T>> for Varied<T> {
+    fn from(range: RangeInclusive<T>) -> Self {
+        Self::between(*range.start(), *range.end())
     }
 }
 
@@ -55,6 +70,12 @@ impl<T> Key<T> {
     /// A key from which the curve runs straight to the next.
     pub fn new(time: f32, value: T) -> Self {
         Self { time, value, ease: Ease::Linear }
+    }
+
+    /// The same key with another way to the next.
+    #[must_use]
+    pub fn ease(self, ease: Ease) -> Self {
+        Self { ease, ..self }
     }
 }
 

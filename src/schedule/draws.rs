@@ -70,7 +70,7 @@ impl Lattice {
 /// One emitter's random values.
 pub(crate) struct Draws<'a> {
     emitter: &'a Emitter,
-    pub key: [u32; 2],
+    key: [u32; 2],
     /// By attribute, but for the life, which is drawn in whole nanoseconds.
     pub lattices: [Lattice; Attribute::Life as usize],
     pub shortest_life: i64,
@@ -88,7 +88,7 @@ struct Identity {
 }
 
 impl<'a> Draws<'a> {
-    pub fn new(scene: &'a Scene, index: usize) -> Self {
+    pub fn new(scene: &'a Scene, index: usize, seed: Seed) -> Self {
         let emitter = &scene.emitters[index];
         let vector = |range: Varied<Vec3>| range.map(|value| value.extend(0.0));
         let scalar = |range: Varied<f32>| range.map(|value| Vec4::X * value);
@@ -109,10 +109,9 @@ impl<'a> Draws<'a> {
             varied |= u32::from(varies) << bit;
             per_burst |= u32::from(varies && per == Per::Burst) << bit;
         }
-        let namesakes = scene.emitters[..index].iter().filter(|other| other.name == emitter.name);
         Self {
             emitter,
-            key: key(scene.seed, &emitter.name, namesakes.count() as u32),
+            key: seed.key(scene, index),
             lattices: ranges.map(Lattice::new),
             shortest_life: life.min,
             life_range: (life.max - life.min) as u64,
@@ -204,12 +203,29 @@ impl<'a> Draws<'a> {
     }
 }
 
-/// Folds the seed and the emitter's name into 64 bits. Unnamed emitters are told apart by `nth`.
-fn key(seed: u64, name: &str, nth: u32) -> [u32; 2] {
-    let start = hash(UVec4::new(seed as u32, (seed >> 32) as u32, nth, 0));
-    let state =
-        name.bytes().fold(start, |state, byte| hash(state ^ UVec4::new(byte.into(), 0, 0, 0)));
-    [state.x, state.y]
+/// What selects an instance's random values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Seed {
+    pub seed: u64,
+    /// Tells apart the instances that have no seed of their own.
+    pub instance: u32,
+}
+
+impl Seed {
+    pub fn of(seed: u64) -> Self {
+        Self { seed, instance: 0 }
+    }
+
+    /// Folds this and an emitter's name into 64 bits. Unnamed emitters are told apart by their order.
+    pub fn key(self, scene: &Scene, index: usize) -> [u32; 2] {
+        let name = &scene.emitters[index].name;
+        let nth = scene.emitters[..index].iter().filter(|other| other.name == *name).count();
+        let Self { seed, instance } = self;
+        let start = hash(UVec4::new(seed as u32, (seed >> 32) as u32, nth as u32, instance));
+        let state =
+            name.bytes().fold(start, |state, byte| hash(state ^ UVec4::new(byte.into(), 0, 0, 0)));
+        [state.x, state.y]
+    }
 }
 
 /// The pcg4d hash of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.

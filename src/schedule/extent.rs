@@ -1,13 +1,15 @@
 //! Bounds on all of an emitter's particles, for choices that must not look at any one of them.
 
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
-use super::{Birth, Schedule};
-use crate::scene::{Blend, Emitter, Scene, Sprite, Varied};
+use super::span::{Origin, Span};
+use super::{Birth, Schedule, Transform};
+use crate::scene::{Births, Blend, Emitter, Per, Scene, Sprite, Varied};
 use crate::time::seconds;
 
 /// Far enough to stand for any place, and small enough to compute with.
 const FAR: f32 = 1e30;
+const ANY_SIZE: Varied<f32> = Varied { min: 0.0, max: 1e9, per: Per::Particle };
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Extent {
@@ -16,8 +18,35 @@ pub(crate) struct Extent {
     pub size: Varied<f32>,
     /// The most that one particle can add to a channel or to a pixel's cover.
     pub strongest: f32,
-    /// The colour that all their light is a multiple of, if there is one.
-    pub tint: Option<Vec3>,
+    /// The colours of particle and sprite that all their light is a multiple of, if there are any.
+    pub tint: Option<[Vec3; 2]>,
+    /// How far from their instance they get, however it is turned, and how long that takes.
+    radius: f32,
+    life: f32,
+}
+
+/// What an instance's births have added to their emitter's extent.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Reach {
+    /// A box of the places that they came from.
+    origins: Option<Varied<Vec3>>,
+    is_turned: bool,
+    inherited_speed: f32,
+    is_tinted: bool,
+    has_added: bool,
+}
+
+impl Reach {
+    pub(super) fn include(&mut self, span: &Span) {
+        let [first, last] = [span.schedule.instant(span.own.start), span.last_birth]
+            .map(|instant| span.leg.at(instant).0);
+        let Varied { min, max, .. } = self.origins.unwrap_or(first.into());
+        self.origins = Some(Varied::between(min.min(first).min(last), max.max(first).max(last)));
+        self.is_turned |= span.leg.from.rotation != Quat::IDENTITY || span.leg.turn != Vec4::ZERO;
+        self.inherited_speed = self.inherited_speed.max(span.leg.inherited.length());
+        self.is_tinted |= span.tint.truncate() != Vec3::ONE;
+        self.has_added |= span.origin == Origin::Added;
+    }
 }
 
 /// Ranges of birth values.
@@ -26,24 +55,28 @@ struct Ranges {
     position: Varied<Vec3>,
     size: Varied<f32>,
     color: Varied<Vec4>,
+    radius: f32,
+    life: f32,
 }
 
 impl Extent {
     pub fn new(scene: &Scene, emitter: &Emitter, schedule: &Schedule) -> Self {
         let anything = Ranges {
             position: everywhere(),
-            size: Varied::between(0.0, 1e9),
+            size: ANY_SIZE,
             color: Varied::between(Vec4::ZERO, Vec4::ONE),
+            radius: FAR,
+            life: 0.0,
         };
-        let Ranges { position, size, color } = match schedule {
+        let Ranges { position, size, color, radius, life } = match schedule {
+            _ if emitter.births == Births::Host => anything,
             Schedule::Pattern(_) => Ranges::drawn(emitter, scene.gravity),
             Schedule::List(list) => list
                 .births
                 .iter()
-                .map(|birth| Ranges::exact(birth, scene.gravity))
+                .map(|birth| Ranges::exact(emitter, birth, scene.gravity))
                 .reduce(Ranges::union)
                 .unwrap_or(anything),
-            Schedule::Host(_) => anything,
         };
         let factors = emitter.size_over_life.iter().map(|key| key.value);
         let [least, most] =
@@ -55,10 +88,32 @@ impl Extent {
             position,
             size: Varied::between(size.min * least, size.max * most),
             strongest: brightest * color.max.w,
-            tint: one_color
-                .zip(sprite_tint(&emitter.sprite, emitter.blend))
-                .map(|(color, sprite)| color * sprite),
+            tint: one_color.zip(sprite_tint(&emitter.sprite, emitter.blend)).map(Into::into),
+            radius,
+            life,
         }
+    }
+
+    /// The extent of an instance whose births had `reach`.
+    pub fn reaching(self, reach: &Reach) -> Self {
+        if reach.has_added {
+            return Self { size: ANY_SIZE, strongest: 1.0, tint: None, ..self.anywhere() };
+        }
+        let own = if reach.is_turned { ball(self.radius) } else { self.position };
+        let origins = reach.origins.unwrap_or(Vec3::ZERO.into());
+        let drift = (reach.inherited_speed * self.life).min(FAR);
+        Self {
+            position: Varied::between(own.min + origins.min - drift, own.max + origins.max + drift),
+            tint: self.tint.filter(|_| !reach.is_tinted),
+            ..self
+        }
+    }
+
+    /// The extent of particles in local space, whose instance is at `transform`.
+    pub fn carried(self, transform: Transform) -> Self {
+        let is_turned = transform.rotation != Quat::IDENTITY;
+        let own = if is_turned { ball(farthest(self.position)) } else { self.position };
+        Self { position: own.map(|corner| corner + transform.position), ..self }
     }
 
     /// The same particles under a gravity that is not known in advance.
@@ -68,7 +123,23 @@ impl Extent {
 }
 
 fn everywhere() -> Varied<Vec3> {
-    Varied::between(Vec3::splat(-FAR), Vec3::splat(FAR))
+    ball(FAR)
+}
+
+/// The box of a ball about the origin.
+fn ball(radius: f32) -> Varied<Vec3> {
+    Varied::between(-radius.min(FAR), radius.min(FAR)).map(Vec3::splat)
+}
+
+/// The length of a box's farthest corner.
+fn farthest(range: Varied<Vec3>) -> f32 {
+    range.min.abs().max(range.max.abs()).length()
+}
+
+/// How far a particle can get, whichever way each of its vectors points.
+fn radius(emitter: &Emitter, [start, speed, pull]: [f32; 3], life: f32) -> f32 {
+    let pull = pull + 2.0 * emitter.force_from_velocity.abs() * speed;
+    (start + (speed + 0.5 * pull * life) * life).min(FAR)
 }
 
 /// Added light may differ in strength over the sprite; paint that covers must be one colour.
@@ -98,12 +169,21 @@ impl Ranges {
             emitter.position.min + emitter.offset.min + low,
             emitter.position.max + emitter.offset.max + high,
         );
-        Self { position, size: emitter.size, color: emitter.color }
+        let lengths = [
+            farthest(emitter.position) + farthest(emitter.offset),
+            farthest(velocity),
+            farthest(emitter.force) + gravity.length(),
+        ];
+        let radius = radius(emitter, lengths, life);
+        Self { position, size: emitter.size, color: emitter.color, radius, life }
     }
 
-    fn exact(birth: &Birth, gravity: Vec3) -> Self {
-        let travel = travel(birth.velocity, birth.force + gravity, seconds(birth.life) as f32);
+    fn exact(emitter: &Emitter, birth: &Birth, gravity: Vec3) -> Self {
+        let (pull, life) = (birth.force + gravity, seconds(birth.life) as f32);
+        let travel = travel(birth.velocity, pull, life);
         Self {
+            radius: radius(emitter, [birth.position, birth.velocity, pull].map(Vec3::length), life),
+            life,
             position: travel.map(|offset| birth.position + offset),
             size: birth.size.into(),
             color: birth.color.into(),
@@ -112,6 +192,8 @@ impl Ranges {
 
     fn union(self, other: Self) -> Self {
         Self {
+            radius: self.radius.max(other.radius),
+            life: self.life.max(other.life),
             position: Varied::between(
                 self.position.min.min(other.position.min),
                 self.position.max.max(other.position.max),

@@ -20,6 +20,10 @@ impl Gravity {
         }
     }
 
+    pub fn has_changed(&self) -> bool {
+        self.pieces.len() > 1
+    }
+
     fn piece_at(&self, now: i64) -> usize {
         self.pieces.partition_point(|&(instant, _)| instant <= now) - 1
     }

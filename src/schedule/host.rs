@@ -1,14 +1,10 @@
 //! Births that the host program asks for at run time.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::ops::Range;
+use glam::{Quat, Vec3, Vec4};
 
-use glam::{Vec3, Vec4};
-
-use super::Birth;
+use super::{Birth, Transform};
 use crate::error::InputError;
-use crate::scene::check_particle;
+use crate::scene::{Bounds, check_color, check_particle, check_vector};
 use crate::time::nanos;
 
 /// A particle to add with [`Simulation::add_particle`](crate::Simulation::add_particle).
@@ -43,94 +39,77 @@ impl Particle {
         Self { color, ..self }
     }
 
-    fn check(&self) -> Result<(), InputError> {
+    pub(crate) fn check(&self) -> Result<(), InputError> {
         let scalars = [self.size.into(), self.life, self.fade.into()];
         check_particle([self.position, self.velocity, self.force], scalars, self.color)
     }
+
+    pub(super) fn born(self, id: u64, instant: i64) -> Birth {
+        let Self { position, velocity, force, size, life, fade, color } = self;
+        Birth { id, instant, life: nanos(life), position, velocity, force, size, fade, color }
+    }
 }
 
-/// Holds a birth only until the GPU has it.
-#[derive(Debug, Clone)]
-pub(crate) struct HostBirths {
-    waiting: Vec<Birth>,
-    /// The number of serials that the GPU has, and the instant by which they are all dead.
-    delivered: u64,
-    all_dead: i64,
-    capacity: Option<u64>,
-    /// The deaths to come, kept only if there is a capacity to enforce.
-    deaths: BinaryHeap<Reverse<i64>>,
-    ids: u64,
+/// A burst to fire with [`Instance::fire`](crate::Instance::fire). Its particles are drawn as the
+/// emitter's own are.
+///
+/// ```
+/// use motes::glam::{Vec3, Vec4};
+///
+/// let (hit, normal) = (Vec3::new(1.0, 2.0, 0.0), Vec3::X);
+/// let sparks = motes::Burst::of(50).at(hit).toward(normal).tint(Vec4::new(1.0, 0.2, 0.2, 1.0));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Burst {
+    pub(crate) count: u64,
+    place: Option<Vec3>,
+    direction: Option<Vec3>,
+    pub(super) tint: Vec4,
 }
 
-impl HostBirths {
-    pub fn new(capacity: Option<u64>) -> Self {
-        let (waiting, deaths) = Default::default();
-        Self { waiting, delivered: 0, all_dead: i64::MIN, capacity, deaths, ids: 0 }
+impl Burst {
+    /// `count` particles from where the instance is, turned as it is.
+    pub fn of(count: u64) -> Self {
+        Self { count, place: None, direction: None, tint: Vec4::ONE }
     }
 
-    /// Adds all of `particles` or, if one is invalid, none.
-    pub fn add(&mut self, particles: &[Particle], now: i64) -> Result<(), InputError> {
-        particles.iter().try_for_each(Particle::check)?;
-        while self.deaths.peek().is_some_and(|death| death.0 <= now) {
-            self.deaths.pop();
+    /// From `place` instead: in the world or, for an emitter in local space, in the instance.
+    #[must_use]
+    pub fn at(self, place: Vec3) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// With the emitter's y axis turned to `direction`, which may have any length but zero.
+    #[must_use]
+    pub fn toward(self, direction: Vec3) -> Self {
+        Self { direction: Some(direction), ..self }
+    }
+
+    /// With its colours multiplied by `tint`: sRGB and alpha, from 0 to 1.
+    #[must_use]
+    pub fn tint(self, tint: Vec4) -> Self {
+        Self { tint, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), InputError> {
+        Bounds::NOT_NEGATIVE.check("count", self.count as f64)?;
+        check_vector("place", self.place.unwrap_or_default())?;
+        check_vector("direction", self.direction.unwrap_or_default())?;
+        if self.direction.is_some_and(|direction| direction.try_normalize().is_none()) {
+            return Err(InputError::new(
+                "a burst's direction cannot be zero",
+                "leave out `toward`",
+            ));
         }
-        for &Particle { position, velocity, force, size, life, fade, color } in particles {
-            let (id, life) = (self.ids, nanos(life));
-            self.ids += 1;
-            if let Some(capacity) = self.capacity {
-                if self.deaths.len() as u64 >= capacity {
-                    continue;
-                }
-                self.deaths.push(Reverse(now + life));
-            }
-            self.waiting.push(Birth {
-                id,
-                instant: now,
-                life,
-                position,
-                velocity,
-                force,
-                size,
-                fade,
-                color,
-            });
-        }
-        Ok(())
+        check_color("tint", self.tint)
     }
 
-    /// The most births that can be waiting once `more` are added.
-    pub fn most_waiting_with(&self, more: u64) -> u64 {
-        self.waiting.len() as u64 + more.min(self.capacity.unwrap_or(more))
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self::new(self.capacity);
-    }
-
-    /// Forgets the serials below `born`.
-    pub fn deliver(&mut self, born: u64) {
-        let delivered = self.waiting.drain(..(born - self.delivered) as usize);
-        self.all_dead = delivered.map(|birth| birth.death()).fold(self.all_dead, i64::max);
-        self.delivered = born;
-    }
-
-    pub fn waiting(&self, serials: Range<u64>) -> &[Birth] {
-        &self.waiting
-            [(serials.start - self.delivered) as usize..(serials.end - self.delivered) as usize]
-    }
-
-    pub fn born_by(&self, now: i64) -> u64 {
-        self.delivered + self.waiting.partition_point(|birth| birth.instant <= now) as u64
-    }
-
-    pub fn dropped(&self) -> u64 {
-        self.ids - self.born_by(i64::MAX)
-    }
-
-    pub fn first_alive(&self, now: i64) -> u64 {
-        if now < self.all_dead {
-            return 0;
-        }
-        self.delivered + self.waiting.iter().take_while(|birth| birth.death() <= now).count() as u64
+    /// Where it comes from, when its emitter is at `emitter`.
+    pub(super) fn aim(&self, emitter: Transform) -> Transform {
+        let turn = |direction: Vec3| Quat::from_rotation_arc(Vec3::Y, direction.normalize());
+        Transform::new(
+            self.place.unwrap_or(emitter.position),
+            self.direction.map_or(emitter.rotation, turn),
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! Births from a points file, sorted into paint order.
+//! Explicit births, in paint order.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub(crate) struct List {
 }
 
 impl List {
-    pub fn new(emitter: &Emitter, points: &Points, draws: &Draws<'_>) -> Self {
+    pub fn of_points(emitter: &Emitter, points: &Points, draws: &Draws<'_>) -> Self {
         let stop = emitter.stop.map_or(i64::MAX, nanos);
         let mut rows: Vec<Birth> = (0..points.rows()).map(|row| draws.point(points, row)).collect();
         rows.retain(|row| row.instant < stop);
@@ -37,11 +37,15 @@ impl List {
                 dropped.push(row.instant);
             }
         }
+        Self { dropped: dropped.into(), ..Self::new(births) }
+    }
+
+    pub fn new(births: Vec<Birth>) -> Self {
         let all_dead = births.iter().scan(i64::MIN, |latest, birth| {
             *latest = birth.death().max(*latest);
             Some(*latest)
         });
-        Self { all_dead: all_dead.collect(), births: births.into(), dropped: dropped.into() }
+        Self { all_dead: all_dead.collect(), births: births.into(), dropped: Arc::default() }
     }
 
     pub fn born_by(&self, now: i64) -> u64 {

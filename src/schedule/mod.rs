@@ -3,46 +3,57 @@
 //! An *id* counts all of an emitter's births. A *serial* counts those that are not dropped, in
 //! paint order, so the particles alive at any instant lie in one range of serials. Instants are
 //! nanoseconds.
+//!
+//! A [`Schedule`] is what the scene says. For each instance, a [`Feed`] takes births from it as time
+//! passes, with what the host has changed or added, and a [`Log`] holds those that may be alive.
 
+mod capacity;
 mod draws;
 mod extent;
+mod feed;
 mod gravity;
 mod host;
 mod list;
+mod log;
 mod pattern;
 mod population;
+mod span;
 mod ticks;
+mod transform;
 
 use std::ops::Range;
 
-pub(crate) use draws::{Birth, Draws, Lattice};
+pub(crate) use draws::{Birth, Draws, Lattice, Seed};
 pub(crate) use extent::Extent;
+pub(crate) use feed::{Feed, Recall};
 pub(crate) use gravity::Gravity;
-pub(crate) use host::HostBirths;
-pub use host::Particle;
+pub use host::{Burst, Particle};
 pub(crate) use list::List;
+pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
+pub(crate) use span::Span;
 pub(crate) use ticks::Ticks;
+pub(crate) use transform::Leg;
+pub use transform::Transform;
 
 use crate::scene::{Births, Scene};
 
-/// One emitter's births.
+/// Births as a function of time. Clones are cheap.
 #[derive(Debug, Clone)]
 pub(crate) enum Schedule {
     Pattern(Pattern),
     List(List),
-    Host(HostBirths),
 }
 
 impl Schedule {
-    pub fn new(scene: &Scene, index: usize) -> Self {
+    /// An emitter's births as the scene has them.
+    pub fn new(scene: &Scene, index: usize, seed: Seed) -> Self {
         let emitter = &scene.emitters[index];
         match &emitter.births {
             Births::Points(points) => {
-                Self::List(List::new(emitter, points, &Draws::new(scene, index)))
+                Self::List(List::of_points(emitter, points, &Draws::new(scene, index, seed)))
             }
-            Births::Host => Self::Host(HostBirths::new(emitter.capacity)),
             _ => Self::Pattern(Pattern::new(emitter)),
         }
     }
@@ -50,7 +61,7 @@ impl Schedule {
     pub fn pattern(&self) -> Option<&Pattern> {
         match self {
             Self::Pattern(pattern) => Some(pattern),
-            _ => None,
+            Self::List(_) => None,
         }
     }
 
@@ -59,7 +70,6 @@ impl Schedule {
         match self {
             Self::Pattern(pattern) => pattern.born_by(now),
             Self::List(list) => list.born_by(now),
-            Self::Host(host) => host.born_by(now),
         }
     }
 
@@ -68,7 +78,6 @@ impl Schedule {
         match self {
             Self::Pattern(pattern) => pattern.ids_by(now) - pattern.born_by(now),
             Self::List(list) => list.dropped_by(now),
-            Self::Host(host) => host.dropped(),
         }
     }
 
@@ -77,7 +86,6 @@ impl Schedule {
         match self {
             Self::Pattern(pattern) => pattern.born_by(now - pattern.longest_life),
             Self::List(list) => list.first_alive(now),
-            Self::Host(host) => host.first_alive(now),
         }
     }
 
@@ -85,7 +93,7 @@ impl Schedule {
     pub fn instant(&self, serial: u64) -> i64 {
         match self {
             Self::Pattern(pattern) => pattern.instant(serial),
-            _ => self.explicit(serial..serial + 1)[0].instant,
+            Self::List(list) => list.births[serial as usize].instant,
         }
     }
 
@@ -93,7 +101,9 @@ impl Schedule {
     pub fn last_death(&self, serials: Range<u64>) -> i64 {
         match self {
             Self::Pattern(pattern) => pattern.instant(serials.end - 1) + pattern.longest_life,
-            _ => self.explicit(serials).iter().map(Birth::death).max().unwrap_or(i64::MIN),
+            Self::List(_) => {
+                self.explicit(serials).iter().map(Birth::death).max().unwrap_or(i64::MIN)
+            }
         }
     }
 
@@ -102,7 +112,6 @@ impl Schedule {
         match self {
             Self::Pattern(_) => &[],
             Self::List(list) => &list.births[serials.start as usize..serials.end as usize],
-            Self::Host(host) => host.waiting(serials),
         }
     }
 
@@ -112,7 +121,6 @@ impl Schedule {
         let most = |margin| match self {
             Self::Pattern(pattern) => pattern.most_serials(pattern.longest_life + margin),
             Self::List(list) => list.most_serials(margin),
-            Self::Host(_) => 0,
         };
         most(margin).min(2 * most(0))
     }
@@ -127,6 +135,10 @@ pub(crate) struct Drops {
 }
 
 impl Drops {
+    pub fn any(self) -> bool {
+        self.window > self.kept
+    }
+
     fn new(most_in_a_life: u64, capacity: Option<u64>) -> Self {
         match capacity {
             Some(kept) if kept < most_in_a_life => Self { window: most_in_a_life, kept },

@@ -4,6 +4,9 @@ use super::Drops;
 use crate::scene::{Births, Emitter};
 use crate::time::{ceil_div, decimal, nanos, scaled};
 
+/// Bursts a second below which there are none.
+const LOWEST_FREQUENCY: f64 = 1e-9;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     pub start: i64,
@@ -20,9 +23,8 @@ pub(crate) struct Pattern {
 impl Pattern {
     pub fn new(emitter: &Emitter) -> Self {
         let (count, period) = match emitter.births {
-            Births::Rate(rate) if rate > 0.0 => {
-                let (digits, exponent) = decimal(rate);
-                (1, Some(scaled(1, digits, 9 - exponent)))
+            Births::Rate(rate) => {
+                return Self::periodic(emitter, 1, rate, nanos(emitter.start)).capped(emitter);
             }
             Births::Bursts { count, every } => {
                 let period =
@@ -31,9 +33,28 @@ impl Pattern {
             }
             _ => (0, None),
         };
+        Self::unending(emitter, count, period, nanos(emitter.start))
+            .stopping(emitter)
+            .capped(emitter)
+    }
+
+    /// Bursts of `count`, `frequency` times a second from `start` until the emitter's stop.
+    pub fn periodic(emitter: &Emitter, count: u64, frequency: f64, start: i64) -> Self {
+        if frequency < LOWEST_FREQUENCY {
+            return Self::unending(emitter, 0, None, start);
+        }
+        let (digits, exponent) = decimal(frequency);
+        Self::unending(emitter, count, Some(scaled(1, digits, 9 - exponent)), start)
+            .stopping(emitter)
+    }
+
+    pub fn one_burst(emitter: &Emitter, count: u64, instant: i64) -> Self {
+        Self::unending(emitter, count, None, instant)
+    }
+
+    fn unending(emitter: &Emitter, count: u64, period: Option<(i128, i128)>, start: i64) -> Self {
         let (numerator, denominator) = period.unwrap_or((1, 1));
-        let start = nanos(emitter.start);
-        let mut pattern = Self {
+        Self {
             start,
             count: count.max(1),
             bursts: match (count, period) {
@@ -45,13 +66,24 @@ impl Pattern {
             denominator,
             longest_life: nanos(emitter.life.max),
             drops: Drops::new(0, None),
-        };
-        if let Some(stop) = emitter.stop {
-            pattern.bursts = pattern.most_bursts(nanos(stop) - start);
         }
-        pattern.drops =
-            Drops::new(pattern.most_bursts(pattern.longest_life) * pattern.count, emitter.capacity);
-        pattern
+    }
+
+    fn stopping(self, emitter: &Emitter) -> Self {
+        let before = |stop| self.most_bursts(nanos(stop) - self.start);
+        Self { bursts: emitter.stop.map_or(self.bursts, before), ..self }
+    }
+
+    fn capped(self, emitter: &Emitter) -> Self {
+        let most = self.most_bursts(self.longest_life) * self.count;
+        Self { drops: Drops::new(most, emitter.capacity), ..self }
+    }
+
+    /// The share of a period from `now` until the next burst, if there are any.
+    pub fn wait(&self, now: i64) -> Option<f64> {
+        let since = i128::from(now - self.start) * self.denominator;
+        let left = if since < 0 { -since } else { self.numerator - since % self.numerator };
+        (self.bursts > 0).then(|| left as f64 / self.numerator as f64)
     }
 
     /// The most bursts in any half-open stretch of `length` nanoseconds.

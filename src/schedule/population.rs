@@ -1,6 +1,6 @@
 //! How many particles a scene holds, and scaling it to hold another number.
 
-use super::{Pattern, Schedule};
+use super::{Pattern, Schedule, Seed};
 use crate::error::{InputError, Result};
 use crate::scene::{Births, Scene};
 use crate::time::{Time, ceil_div, nanos, seconds};
@@ -98,7 +98,8 @@ enum Curve {
 
 impl Curve {
     fn all(scene: &Scene) -> Vec<Self> {
-        let curve = |index: usize| match Schedule::new(scene, index) {
+        let curve = |index: usize| match Schedule::new(scene, index, Seed::of(scene.seed)) {
+            Schedule::Pattern(pattern) if pattern.bursts == 0 => None,
             Schedule::Pattern(pattern) => Some(Self::Pattern {
                 pattern,
                 shortest_life: nanos(scene.emitters[index].life.min),
@@ -111,7 +112,6 @@ impl Curve {
                     deaths,
                 })
             }
-            Schedule::Host(_) => None,
         };
         (0..scene.emitters.len()).filter_map(curve).collect()
     }

@@ -1,51 +1,68 @@
 //! A scene running on the GPU.
 
+mod arena;
 mod chunk;
-mod commands;
-mod emitter;
+mod clock;
+mod instance;
 mod options;
 mod pool;
 mod resources;
+mod round;
 mod runs;
 mod sizing;
+mod source;
+mod state;
 
 use std::time::Duration;
 
 use glam::Vec3;
 
+pub(crate) use arena::Arena;
 pub(crate) use chunk::Chunk;
+pub use instance::{Instance, InstanceId, Spawn};
 pub use options::{Integrator, Mode, Options};
-pub(crate) use runs::BoundRun;
-pub(crate) use sizing::{SPARE_TICKS, largest_binding};
+pub(crate) use runs::{BoundBatch, Piece};
+pub(crate) use sizing::SPARE_TICKS;
 
-use self::commands::Commands;
-use self::emitter::{RunningEmitter, World};
+use self::pool::{Memory, Pool};
+use self::round::Recorder;
 use self::sizing::Sizing;
-use crate::error::{InputError, Result};
-use crate::gpu::{self, mailbox::Mailbox};
+use self::source::{Means, World};
+use self::state::InstanceState;
+use crate::error::Result;
+use crate::gpu::{self, wait};
 use crate::scene::{Scene, check_vector};
-use crate::schedule::{Gravity, Particle, Schedule, Ticks};
+use crate::schedule::{Particle, Schedule, Seed, Ticks};
 use crate::time::Time;
 
 /// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
-/// driver's watchdog. Each emitter still takes one stretch, so that a frame is never split.
+/// driver's watchdog. There is always one round, so that a frame is never split.
 const WORK_PER_CALL: u64 = 1 << 27;
+/// What a round costs however small it is, and what it costs the CPU for each source, in slot-ticks.
+const ROUND_COST: u64 = 1 << 20;
+const SOURCE_COST: u64 = 1 << 10;
 
-/// A scene running on the GPU.
+/// A scene running on the GPU, in any number of instances.
 ///
-/// Its state is a function of scene, seed and time alone: the frame rate changes nothing, and
-/// seeking gives the bits that playing would. It starts at time zero, and holds no particles until
-/// the first [`advance`](Self::advance) or [`seek`](Self::seek).
+/// Its state is a function of scene, seed, time and the host's calls alone: the frame rate changes
+/// nothing, and seeking gives the bits that playing would. It starts at time zero, and holds no
+/// particles until the first [`advance`](Self::advance) or [`seek`](Self::seek).
 pub struct Simulation {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) options: Options,
-    pub(crate) emitters: Vec<RunningEmitter>,
     scene: Scene,
-    world: World,
-    pub(crate) gravity_was_set: bool,
-    commands: Commands,
-    used_slots: Mailbox,
+    /// One for each emitter.
+    pub(crate) pools: Vec<Pool>,
+    memory: Memory,
+    /// In order of id.
+    pub(crate) instances: Vec<InstanceState>,
+    spawned: u64,
+    time: i64,
+    /// The gravity that a new instance takes.
+    gravity: Vec3,
+    gravity_was_set: bool,
+    recorder: Recorder,
 }
 
 /// How far a call to advance or seek has come.
@@ -66,18 +83,18 @@ pub struct Counts {
     /// have died since the last tick. Closed-form mode has no slots, and counts the particles that
     /// may be alive, which is exact if lives do not vary.
     pub alive: u64,
-    /// The slots on the free lists.
+    /// The slots that are not in use.
     pub free: u64,
     /// The births so far, less the dropped ones.
     pub born: u64,
-    /// The births that a `capacity` has dropped so far.
+    /// The births that a `capacity` or a lack of memory has dropped so far.
     pub dropped: u64,
     /// The bytes of every per-particle buffer.
     pub bytes: u64,
 }
 
 impl Simulation {
-    /// Allocates the scene's pools and compiles its pipelines.
+    /// Compiles the scene's pipelines, and starts one instance of it at the origin.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scene: &Scene) -> Result<Self> {
         Self::with_options(device, queue, scene, Options::default())
     }
@@ -89,30 +106,39 @@ impl Simulation {
         scene: &Scene,
         options: Options,
     ) -> Result<Self> {
-        let sized = size_pools(device, scene, options)?;
-        options.check_memory(sized.iter().map(|(sizing, _)| sizing.bytes()).sum())?;
+        let mut simulation = Self::empty(device, queue, scene, options)?;
+        simulation.spawn(Spawn::default())?;
+        Ok(simulation)
+    }
 
-        let start = |(index, (sizing, schedule))| {
-            RunningEmitter::new((device, queue), (scene, index), schedule, sizing, options)
-        };
-        gpu::guarded(device, || Self {
+    /// Like [`with_options`](Self::with_options), with no instance until one is
+    /// [spawned](Self::spawn).
+    pub fn empty(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scene: &Scene,
+        options: Options,
+    ) -> Result<Self> {
+        let sized = size_pools(device, scene, options)?.into_iter().enumerate();
+        let pools =
+            sized.map(|(index, sized)| Pool::new((device, queue), (scene, index), sized, options));
+        Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
             options,
-            emitters: sized.into_iter().enumerate().map(start).collect(),
             scene: scene.clone(),
-            world: World {
-                ticks: Ticks { rate: scene.tick_rate },
-                gravity: Gravity::new(scene.gravity),
-                target: 0,
-            },
+            pools: pools.collect::<Result<_>>()?,
+            memory: Memory { used: 0, options },
+            instances: Vec::new(),
+            spawned: 0,
+            time: 0,
+            gravity: scene.gravity,
             gravity_was_set: false,
-            commands: Commands::new(device),
-            used_slots: Mailbox::default(),
+            recorder: gpu::guarded(device, || Recorder::new(device))?,
         })
     }
 
-    /// The bytes of GPU memory that the particles of `scene` would take. Nothing is allocated.
+    /// The bytes of GPU memory that one instance of `scene` would take. Nothing is allocated.
     pub fn bytes_needed(device: &wgpu::Device, scene: &Scene, options: Options) -> Result<u64> {
         Ok(size_pools(device, scene, options)?.iter().map(|(sizing, _)| sizing.bytes()).sum())
     }
@@ -124,53 +150,118 @@ impl Simulation {
 
     /// The time that the last call to advance or seek asked for.
     pub fn time(&self) -> Time {
-        Time::from_nanos(self.world.target)
+        Time::from_nanos(self.time)
     }
 
     /// Moves the time on by `elapsed`, and records the births and ticks that this takes.
-    pub fn advance(&mut self, encoder: &mut wgpu::CommandEncoder, elapsed: Duration) -> Progress {
+    ///
+    /// If a pool cannot grow, the births that do not fit are dropped and counted, the error says
+    /// why, and the simulation stays sound. Submit `encoder` either way.
+    pub fn advance(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        elapsed: Duration,
+    ) -> Result<Progress> {
         self.seek(encoder, self.time() + elapsed)
     }
 
     /// Sets the time, and records a bounded amount of the work to get there. However far `time`
     /// is, the whole way costs at most the ticks of one life.
     ///
-    /// Going back replays the scene as it is written, under the gravity that was set last, and
-    /// without the particles that were added.
-    pub fn seek(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Progress {
-        if time < self.time() {
-            self.world.gravity.forget_before(i64::MAX);
-            self.emitters.iter_mut().for_each(RunningEmitter::rewind);
-        }
-        self.world.target = time.nanos();
-        let budget = WORK_PER_CALL / self.emitters.len() as u64;
-        for emitter in &mut self.emitters {
-            emitter.plan(&self.world, budget, &mut self.commands);
-        }
-        self.commands.record(encoder);
-        if self.options.mode == Mode::Compute {
-            let chunks = self.emitters.iter().flat_map(|emitter| &emitter.pool.active);
-            let free_lists = chunks.filter_map(|chunk| Some(&chunk.state.as_ref()?.free_list));
-            self.used_slots.post(&self.device, encoder, free_lists, 1);
-        }
-        self.world
-            .gravity
-            .forget_before(self.emitters.iter().map(RunningEmitter::horizon).min().unwrap_or(0));
+    /// Going forward is one long [`advance`](Self::advance). Going back replays each instance as
+    /// the scene is written, with the seed, transform, gravity and speed that it has now; rates,
+    /// stops, fired bursts and added particles are forgotten.
+    pub fn seek(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Result<Progress> {
+        self.time = time.nanos();
+        let Self { scene, pools, instances, .. } = self;
+        instances.retain_mut(|state| {
+            let until = state.clock.read(time.nanos());
+            if until < state.now {
+                state.replay(scene, pools, until);
+            }
+            state.travel(scene, until);
+            let is_over = state.is_one_shot && state.is_finished(scene);
+            if is_over {
+                state.vacate(pools);
+            }
+            !is_over
+        });
+        let device = self.device.clone();
+        gpu::guarded(&device, || {
+            let planned = self.record_rounds(encoder);
+            let arenas = self.pools.iter_mut().flat_map(|pool| &mut pool.arenas);
+            arenas.for_each(|arena| arena.ask_for_counts(&device, encoder));
+            self.recorder.belt.finish(encoder);
+            planned
+        })??;
 
-        let emitters = self.emitters.iter();
-        Progress {
-            arrived: emitters.clone().all(|emitter| emitter.has_arrived(&self.world)),
-            share: emitters.map(|emitter| emitter.share_done(&self.world)).fold(1.0, f32::min),
+        let mut progress = Progress { arrived: true, share: 1.0 };
+        for state in &mut self.instances {
+            if state.gravity.has_changed() {
+                let horizon = state.sources.iter().map(source::Source::horizon).min();
+                state.gravity.forget_before(horizon.unwrap_or(0));
+            }
+            let world = state.world(&self.scene);
+            for source in state.sources.iter().filter(|source| !source.has_arrived(world)) {
+                let share = progress.share.min(source.share_done(world));
+                progress = Progress { arrived: false, share };
+            }
         }
+        Ok(progress)
+    }
+
+    fn record_rounds(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        let Self { device, scene, pools, memory, instances, recorder, .. } = self;
+        let ticks = Ticks { rate: scene.tick_rate };
+        let mut travelling = Vec::new();
+        for (instance, state) in instances.iter_mut().enumerate() {
+            let world = World { ticks, gravity: &state.gravity, target: state.now };
+            for (index, source) in state.sources.iter_mut().enumerate() {
+                source.set_out(world, &mut pools[index]);
+                if !source.has_arrived(world) {
+                    travelling.push((instance, index));
+                }
+            }
+        }
+        // The chunks that were given up are free for the first round's births.
+        recorder.record(encoder, pools)?;
+
+        let (mut budget, mut outcome) = (WORK_PER_CALL, Ok(()));
+        while budget > 0 && !travelling.is_empty() {
+            let (share, mut cost) = (budget / travelling.len() as u64, ROUND_COST);
+            travelling.retain(|&(instance, index)| {
+                let state = &mut instances[instance];
+                let world = World { ticks, gravity: &state.gravity, target: state.now };
+                let (emitter, pool) = (&scene.emitters[index], &mut pools[index]);
+                let source = &mut state.sources[index];
+                match source.stretch(world, share, &mut Means { device, emitter, pool, memory }) {
+                    Ok(spent) => cost += spent + SOURCE_COST,
+                    Err(error) => outcome = Err(error),
+                }
+                !source.has_arrived(world)
+            });
+            recorder.record(encoder, pools)?;
+            budget = budget.saturating_sub(cost);
+        }
+        outcome
     }
 
     /// Seeks all the way, submitting and waiting for the GPU: for tools, not for frames.
     /// `report` hears of each submission.
-    pub fn seek_and_wait(&mut self, time: Time, mut report: impl FnMut(Progress)) -> Result<()> {
+    pub fn seek_and_wait(&mut self, time: Time, report: impl FnMut(Progress)) -> Result<()> {
+        wait::block_on(self.reach(time, report))
+    }
+
+    pub(crate) async fn reach(
+        &mut self,
+        time: Time,
+        mut report: impl FnMut(Progress),
+    ) -> Result<()> {
         loop {
             let mut encoder = gpu::encoder(&self.device);
             let progress = self.seek(&mut encoder, time);
-            gpu::submit_and_wait(&self.device, &self.queue, encoder)?;
+            wait::submit(&self.device, &self.queue, encoder).await?;
+            let progress = progress?;
             report(progress);
             if progress.arrived {
                 return Ok(());
@@ -178,91 +269,69 @@ impl Simulation {
         }
     }
 
-    /// Sets the gravity from the present [`time`](Self::time) on. No particle jumps.
+    /// Sets the gravity of every instance, and of those to come. No particle jumps.
     pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
         check_vector("gravity", gravity)?;
-        self.world.gravity.set(self.world.target, gravity);
-        self.gravity_was_set = true;
+        self.instances.iter_mut().for_each(|state| state.gravity.set(state.now, gravity));
+        (self.gravity, self.gravity_was_set) = (gravity, true);
         Ok(())
     }
 
-    /// Adds a particle, born at the present [`time`](Self::time), to the emitter of that name,
-    /// which must have no births of its own. It shows after the next advance, of any length.
+    /// Adds a particle, born now, to the [first](Self::first) instance's emitter of that name. It
+    /// shows after the next advance, of any length.
     pub fn add_particle(&mut self, emitter: &str, particle: Particle) -> Result<()> {
         self.add_particles(emitter, &[particle])
     }
 
     /// Adds many particles as [`add_particle`](Self::add_particle) does, or none if it fails.
-    /// The pool grows as needed; beyond the emitter's `capacity`, births are dropped and counted.
     pub fn add_particles(&mut self, emitter: &str, particles: &[Particle]) -> Result<()> {
-        let bytes = self.bytes();
-        let index = self.scene.emitters.iter().position(|candidate| candidate.name == emitter);
-        let Some(RunningEmitter { schedule: Schedule::Host(host), pool, .. }) =
-            index.map(|index| &mut self.emitters[index])
-        else {
-            return Err(InputError::new(
-                format!("no emitter called \"{emitter}\" takes particles from the host"),
-                "name an emitter that has no `count`, `rate` or `points`",
-            )
-            .into());
-        };
-        let slots = pool.shortfall(host.most_waiting_with(particles.len() as u64));
-        if slots > 0 {
-            self.options.check_memory(bytes + slots * pool.sizing.bytes_per_slot())?;
-            let chunks = gpu::guarded(&self.device, || pool.allocate(&self.device, slots))?;
-            pool.adopt(chunks);
-        }
-        Ok(host.add(particles, self.world.target)?)
+        self.first()?.add_particles(emitter, particles)
     }
 
-    /// The counts, without waiting for the GPU.
+    /// The counts of all instances that are not gone, without waiting for the GPU.
     pub fn counts(&self) -> Counts {
-        let sum = |count: fn(&RunningEmitter) -> u64| self.emitters.iter().map(count).sum();
-        let (alive, slots) = match self.options.mode {
-            Mode::Compute => (
-                self.used_slots.read(|words| words.iter().copied().map(u64::from).sum()),
-                sum(|emitter| emitter.pool.slots()),
-            ),
-            Mode::ClosedForm => (
-                sum(|emitter| {
-                    emitter.pool.active.iter().map(|chunk| u64::from(chunk.count())).sum()
-                }),
-                0,
-            ),
-        };
-        Counts {
-            alive,
-            free: u64::saturating_sub(slots, alive),
-            born: sum(|emitter| emitter.schedule.born_by(emitter.now)),
-            dropped: sum(|emitter| emitter.schedule.dropped_by(emitter.now)),
-            bytes: self.bytes(),
+        let mut sum = Counts { bytes: self.memory.used, ..Counts::default() };
+        for counts in self.instances.iter().map(|state| self.counts_of(state)) {
+            sum.alive += counts.alive;
+            sum.born = sum.born.saturating_add(counts.born);
+            sum.dropped = sum.dropped.saturating_add(counts.dropped);
         }
+        if self.options.mode == Mode::Compute {
+            sum.free = self.pools.iter().map(Pool::slots).sum::<u64>() - sum.alive;
+        }
+        sum
     }
 
-    fn bytes(&self) -> u64 {
-        self.emitters
-            .iter()
-            .map(|emitter| emitter.pool.slots() * emitter.pool.sizing.bytes_per_slot())
-            .sum()
+    fn counts_of(&self, state: &InstanceState) -> Counts {
+        let mut counts = Counts::default();
+        for (source, pool) in state.sources.iter().zip(&self.pools) {
+            counts.born = counts.born.saturating_add(source.feed.born());
+            counts.dropped = counts.dropped.saturating_add(source.feed.dropped);
+            for chunk in &source.chunks {
+                let (arena, slots) = (&pool.arenas[chunk.arena], u64::from(chunk.slots));
+                let used = u64::from(arena.used(chunk));
+                counts.alive += used;
+                counts.free += (slots - used) * u64::from(arena.kind.has_state);
+                counts.bytes += slots * arena.kind.bytes_per_slot();
+            }
+        }
+        counts
     }
 }
 
-/// Checks that `device` can run `scene`, and gives each emitter's schedule with its pool's size.
+/// Checks that `device` can run `scene`, and gives each emitter's schedule with its size.
 fn size_pools(
     device: &wgpu::Device,
     scene: &Scene,
     options: Options,
 ) -> Result<Vec<(Sizing, Schedule)>> {
     scene.validate()?;
-    let limits = device.limits();
-    sizing::check_limits(&limits)?;
-    scene
-        .emitters
-        .iter()
-        .try_for_each(|emitter| resources::check_sprite(&emitter.sprite, &limits))?;
-    let ticks = Ticks { rate: scene.tick_rate };
-    let schedules = (0..scene.emitters.len()).map(|index| Schedule::new(scene, index));
-    Ok(schedules
-        .map(|schedule| (Sizing::new(&schedule, ticks, options.mode, &limits), schedule))
-        .collect())
+    gpu::check_device(device)?;
+    let (limits, ticks) = (device.limits(), Ticks { rate: scene.tick_rate });
+    let size = |(index, emitter): (usize, &crate::scene::Emitter)| {
+        resources::check_sprite(&emitter.sprite, &limits)?;
+        let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
+        Ok((Sizing::new(emitter, &schedule, ticks, options.mode, &limits), schedule))
+    };
+    scene.emitters.iter().enumerate().map(size).collect()
 }

@@ -1,102 +1,201 @@
-//! An emitter's chunks: a queue in which births fill the last one and deaths empty the first.
+//! What all instances share of one emitter: its memory, and the work that is planned on it.
 
-use std::collections::VecDeque;
-use std::ops::Range;
-
+use super::arena::{Arena, Kind, MOST_CHUNKS};
 use super::chunk::Chunk;
-use super::commands::Command;
 use super::resources::Resources;
+use super::round::{Kernels, Work};
 use super::sizing::Sizing;
-use crate::schedule::Schedule;
-
-/// The smallest chunk that a growing pool adds.
-const FEWEST_ADDED_SLOTS: u64 = 1024;
+use super::{Mode, Options};
+use crate::error::{Error, Result};
+use crate::gpu::shaders::Features;
+use crate::scene::{Births, Scene};
+use crate::schedule::{Draws, Extent, Recall, Schedule, Seed};
 
 pub struct Pool {
+    device: wgpu::Device,
+    /// The births under the scene's own seed.
+    pub schedule: Schedule,
+    /// Whether another seed gives another schedule, as it does to points with drawn values.
+    pub is_seeded: bool,
     pub sizing: Sizing,
+    pub extent: Extent,
+    pub recall: Recall,
     resources: Resources,
-    /// In paint order.
-    pub active: VecDeque<Chunk>,
-    spare: Vec<Chunk>,
+    pub arenas: Vec<Arena>,
+    pub kernels: Kernels,
+    pub work: Work,
+}
+
+/// The bytes that a simulation's pools have, and the most that they may.
+#[derive(Debug, Clone, Copy)]
+pub struct Memory {
+    pub used: u64,
+    pub options: Options,
+}
+
+impl Memory {
+    pub fn check(self, more: u64) -> Result<()> {
+        self.options.check_memory(self.used.saturating_add(more))
+    }
 }
 
 impl Pool {
-    pub fn new(device: &wgpu::Device, resources: Resources, sizing: Sizing) -> Self {
-        let spare = (0..sizing.chunks)
-            .map(|_| Chunk::new(device, &resources, sizing, sizing.chunk_slots))
-            .collect();
-        Self { sizing, resources, active: VecDeque::new(), spare }
+    pub fn new(
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        (scene, index): (&Scene, usize),
+        (sizing, schedule): (Sizing, Schedule),
+        options: Options,
+    ) -> Result<Self> {
+        let (emitter, draws) =
+            (&scene.emitters[index], Draws::new(scene, index, Seed::of(scene.seed)));
+        let resources = Resources::new((device, queue), scene, emitter, &draws)?;
+        let features = super::resources::features(emitter, &schedule, &draws, options)
+            .with("SHARED", sizing.is_shared);
+        let is_closed_form = options.mode == Mode::ClosedForm;
+        let mut pool = Self {
+            device: device.clone(),
+            is_seeded: schedule.pattern().is_none() && draws.varied != 0,
+            extent: Extent::new(scene, emitter, &schedule),
+            recall: Recall {
+                timing: is_closed_form || super::resources::is_long_lived(emitter),
+                position: is_closed_form,
+                rotation: is_closed_form || emitter.force_from_velocity != 0.0,
+                nothing: sizing.kind.is_recorded,
+            },
+            schedule,
+            sizing,
+            resources,
+            arenas: Vec::new(),
+            kernels: Kernels::new(features, sizing.kind.has_state),
+            work: Work::default(),
+        };
+        pool.kernels.compile(device, sizing.kind.is_recorded)?;
+        if emitter.births == Births::Host {
+            pool.kernels.recorder(device)?;
+        }
+        Ok(pool)
     }
 
-    pub fn chunks(&self) -> impl Iterator<Item = &Chunk> {
-        self.active.iter().chain(&self.spare)
+    /// The pipeline constants for particles that are recorded, or are not.
+    pub fn features(&self, is_recorded: bool) -> Features {
+        self.kernels.features(is_recorded)
     }
 
     pub fn slots(&self) -> u64 {
-        self.chunks().map(|chunk| u64::from(chunk.slots)).sum()
+        self.arenas.iter().map(|arena| u64::from(arena.slots())).sum()
     }
 
-    /// The slots to add so that `births` more fit. Growth is geometric, to keep chunks few.
-    pub fn shortfall(&self, births: u64) -> u64 {
-        let room = self.active.back().map_or(0, Chunk::room)
-            + self.spare.iter().map(|chunk| u64::from(chunk.slots)).sum::<u64>();
-        match births.saturating_sub(room) {
-            0 => 0,
-            missing => missing.max(self.slots() / 4).max(FEWEST_ADDED_SLOTS),
+    fn kind(&self, is_recorded: bool) -> Kind {
+        Kind { is_recorded, ..self.sizing.kind }
+    }
+
+    fn arenas_of(&self, kind: Kind) -> impl Iterator<Item = &Arena> {
+        self.arenas.iter().filter(move |arena| arena.kind == kind)
+    }
+
+    /// The chunks of the scene's size that are lacking for `instances` instances.
+    fn lacking(&self, instances: u64) -> u64 {
+        let size = self.sizing.chunk_slots.max(1);
+        let held =
+            self.arenas_of(self.sizing.kind).map(|arena| (arena.slots() / size).min(MOST_CHUNKS));
+        (instances * self.sizing.chunks).saturating_sub(held.map(u64::from).sum())
+    }
+
+    pub fn bytes_lacking(&self, instances: u64) -> u64 {
+        self.lacking(instances)
+            * u64::from(self.sizing.chunk_slots)
+            * self.sizing.kind.bytes_per_slot()
+    }
+
+    /// Makes room for `instances` instances of the scene as it is written.
+    pub fn hold(&mut self, instances: u64, memory: &mut Memory) -> Result<()> {
+        loop {
+            let (lacking, size) = (self.lacking(instances), self.sizing.chunk_slots);
+            if lacking == 0 {
+                return Ok(());
+            }
+            let together = if self.sizing.is_shared {
+                self.sizing.most_slots(self.sizing.kind) / size
+            } else {
+                1
+            };
+            let chunks = lacking.min(together.min(MOST_CHUNKS).into()) as u32;
+            // An arena that is out of tops would gain nothing by growing.
+            let has_tops = |arena: &Arena| arena.slots() / size < MOST_CHUNKS;
+            self.grow(self.sizing.kind, chunks * size, memory, has_tops)?;
         }
     }
 
-    pub fn allocate(&self, device: &wgpu::Device, slots: u64) -> Vec<Chunk> {
-        let chunks = slots.div_ceil(self.sizing.most_chunk_slots.into());
-        (0..chunks)
-            .map(|_| {
-                Chunk::new(device, &self.resources, self.sizing, slots.div_ceil(chunks) as u32)
-            })
-            .collect()
+    /// Makes room for `slots` more than the chunks have.
+    pub fn reserve(&mut self, is_recorded: bool, slots: u64, memory: &mut Memory) -> Result<()> {
+        let kind = self.kind(is_recorded);
+        let free: u64 = self.arenas_of(kind).map(|arena| u64::from(arena.free_slots())).sum();
+        let mut lacking = slots.saturating_sub(free);
+        memory.check(lacking.saturating_mul(kind.bytes_per_slot()))?;
+        self.kernels.compile(&self.device, is_recorded)?;
+        while lacking > 0 {
+            let slots = lacking.min(self.sizing.most_slots(kind).into());
+            self.grow(kind, slots as u32, memory, Arena::takes_chunks)?;
+            lacking -= slots;
+        }
+        Ok(())
     }
 
-    pub fn adopt(&mut self, chunks: Vec<Chunk>) {
-        self.spare.extend(chunks);
-    }
-
-    /// Gives the first of `serials`, as many as fit, to the last active chunk, and returns them.
-    pub fn admit(
+    /// Adds `slots` in a row, and returns the arena. Small emitters' arenas double, so that their
+    /// instances stay together, as long as they are `worth_growing`.
+    fn grow(
         &mut self,
-        schedule: &Schedule,
-        serials: Range<u64>,
-        commands: &mut Vec<Command>,
-    ) -> Range<u64> {
-        if self.active.back().is_none_or(|chunk| chunk.room() == 0) {
-            let mut chunk = self.spare.pop().expect("the pool is sized for its schedule");
-            chunk.open(serials.start, schedule.instant(serials.start));
-            self.active.push_back(chunk);
-        }
-        let chunk = self.active.back_mut().expect("a chunk was just opened");
-        let admitted = serials.start..serials.end.min(serials.start + chunk.room());
-        chunk.extend(admitted.end - admitted.start, schedule.explicit(admitted.clone()), commands);
-        chunk.last_death = chunk.last_death.max(schedule.last_death(admitted.clone()));
-        admitted
+        kind: Kind,
+        slots: u32,
+        memory: &mut Memory,
+        worth_growing: impl Fn(&Arena) -> bool,
+    ) -> Result<usize> {
+        let (most, bytes) =
+            (self.sizing.most_slots(kind), |slots| u64::from(slots) * kind.bytes_per_slot());
+        memory.check(bytes(slots))?;
+        let can_grow = |arena: &Arena| {
+            arena.kind == kind && arena.slots() + slots <= most && worth_growing(arena)
+        };
+        let Some(index) = self.arenas.iter().rposition(can_grow).filter(|_| self.sizing.is_shared)
+        else {
+            self.arenas.push(Arena::new(&self.device, &self.resources, kind, slots)?);
+            memory.used += bytes(slots);
+            return Ok(self.arenas.len() - 1);
+        };
+        let present = self.arenas[index].slots();
+        let doubling = slots.max(present.min(most - present));
+        let added = if memory.check(bytes(doubling)).is_ok() { doubling } else { slots };
+        self.arenas[index].enlarge(&self.device, &self.resources, present + added)?;
+        memory.used += bytes(added);
+        Ok(index)
     }
 
-    /// Lets go of the serials that are dead at `now`, once a step has freed their slots.
-    pub fn release(&mut self, schedule: &Schedule, now: i64, commands: &mut Vec<Command>) {
-        self.retire(commands, |chunk| chunk.last_death <= now);
-        let first_alive = schedule.first_alive(now);
-        if let Some(chunk) =
-            self.active.front_mut().filter(|chunk| chunk.serials.start < first_alive)
-        {
-            chunk.serials.start = first_alive;
-            chunk.oldest_birth = schedule.instant(first_alive);
+    /// A chunk for a run that starts at `serial`: of `slots` if memory allows, or else smaller.
+    pub fn open(
+        &mut self,
+        is_recorded: bool,
+        slots: u64,
+        serial: u64,
+        memory: &mut Memory,
+    ) -> Result<Chunk> {
+        let kind = self.kind(is_recorded);
+        self.kernels.compile(&self.device, is_recorded)?;
+        let slots = slots.min(self.sizing.most_slots(kind).into()) as u32;
+        if let Some(chunk) = self.take(kind, slots, serial) {
+            return Ok(chunk);
+        }
+        match self.grow(kind, slots, memory, Arena::takes_chunks) {
+            Ok(index) => self.arenas[index].take(index, slots, serial).ok_or(Error::OutOfMemory),
+            Err(error) => {
+                let mut halves =
+                    std::iter::successors(Some(slots), |slots| (*slots > 1).then_some(slots / 2));
+                halves.find_map(|slots| self.take(kind, slots, serial)).ok_or(error)
+            }
         }
     }
 
-    /// Empties the chunks that are `done`, for use with a new run.
-    pub fn retire(&mut self, commands: &mut Vec<Command>, done: impl Fn(&Chunk) -> bool) {
-        while let Some(mut chunk) =
-            self.active.iter().position(&done).and_then(|index| self.active.remove(index))
-        {
-            chunk.clear(commands);
-            self.spare.push(chunk);
-        }
+    fn take(&mut self, kind: Kind, slots: u32, serial: u64) -> Option<Chunk> {
+        let mut arenas = self.arenas.iter_mut().enumerate().filter(|(_, arena)| arena.kind == kind);
+        arenas.find_map(|(index, arena)| arena.take(index, slots, serial))
     }
 }

@@ -9,8 +9,9 @@ use crate::error::{InputError, Result};
 use crate::gpu;
 use crate::gpu::layout::{self, wide};
 use crate::gpu::shaders::Features;
-use crate::scene::{Blend, Ease, Emitter, FadeUnit, MOST_CURVE_KEYS, Sprite};
+use crate::scene::{Blend, Ease, Emitter, FadeUnit, MOST_CURVE_KEYS, Scene, Space, Sprite};
 use crate::schedule::{Draws, Schedule};
+use crate::time::{NANOS_PER_SECOND, nanos};
 
 /// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
 const LONGEST_STORED_LIFE: i64 = (1 << 40) - (1 << 33);
@@ -19,33 +20,33 @@ pub struct Resources {
     pub parameters: wgpu::Buffer,
     pub sprite: wgpu::TextureView,
     pub sampler: wgpu::Sampler,
-    /// Stands in for the arrays that this emitter does not have.
-    pub absent: wgpu::Buffer,
 }
 
 impl Resources {
     pub fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        scene: &Scene,
         emitter: &Emitter,
-        schedule: &Schedule,
         draws: &Draws<'_>,
-    ) -> Self {
-        Self {
-            parameters: device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("motes emitter"),
-                contents: bytemuck::bytes_of(&parameters(emitter, schedule, draws)),
-                usage: wgpu::BufferUsages::UNIFORM,
-            }),
-            sprite: sprite_texture(device, queue, &emitter.sprite),
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
-            absent: gpu::storage(device, "motes absent", size_of::<layout::Record>() as u64),
-        }
+    ) -> Result<Self> {
+        let parameters = [parameters(emitter, draws, scene.tick_rate)];
+        gpu::guarded(device, || {
+            let (bytes, usage) = (bytemuck::cast_slice(&parameters), wgpu::BufferUsages::UNIFORM);
+            Ok(Self {
+                parameters: gpu::filled(device, "motes emitter", bytes, usage)?,
+                sprite: sprite_texture(device, queue, &emitter.sprite),
+                sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                    mag_filter: wgpu::FilterMode::Linear,
+                    min_filter: wgpu::FilterMode::Linear,
+                    ..Default::default()
+                }),
+            })
+        })?
     }
+}
+
+pub fn is_long_lived(emitter: &Emitter) -> bool {
+    nanos(emitter.life.max) > LONGEST_STORED_LIFE
 }
 
 pub fn features(
@@ -56,28 +57,27 @@ pub fn features(
 ) -> Features {
     let pattern = schedule.pattern();
     Features::default()
-        .with("EXPLICIT", pattern.is_none())
+        .with("EXPLICIT", false)
         .with("VARIED", draws.varied)
         .with("PER_BURST", draws.per_burst)
         .with("REPLAY", emitter.replay)
         .with("BURSTS", pattern.is_some_and(|pattern| pattern.count > 1))
-        .with("DROPS", pattern.is_some_and(|pattern| pattern.drops.window > pattern.drops.kept))
+        .with("DROPS", pattern.is_some_and(|pattern| pattern.drops.any()))
         .with("HAS_SPEED", emitter.speed.is_some())
         .with("FORCE_FROM_VELOCITY", emitter.force_from_velocity != 0.0)
         .with("FADE_BY_LIFE", emitter.fade_unit == FadeUnit::Life)
         .with("SIZE_CURVE", !emitter.size_over_life.is_empty())
-        .with(
-            "LONG_LIVED",
-            pattern.is_none_or(|pattern| pattern.longest_life > LONGEST_STORED_LIFE),
-        )
+        .with("LONG_LIVED", is_long_lived(emitter))
+        .with("LOCAL", emitter.space == Space::Local)
+        .with("MOVES", false)
         .with("EULER", options.integrator == Integrator::Euler)
         .with("BLANK_SPRITE", emitter.sprite.is_blank())
         .with("PREMULTIPLIED", emitter.blend == Blend::Premultiplied)
 }
 
-fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layout::Parameters {
+fn parameters(emitter: &Emitter, draws: &Draws<'_>, tick_rate: u32) -> layout::Parameters {
     let [position, offset, velocity, force, color, size, fade, speed] = draws.lattices;
-    let mut parameters = layout::Emitter {
+    let parameters = layout::Emitter {
         position,
         offset,
         velocity,
@@ -86,7 +86,9 @@ fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layo
         size,
         fade,
         speed,
-        key: draws.key,
+        tick_length: NANOS_PER_SECOND as u32 / tick_rate,
+        tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,
+        tick_rate,
         shortest_life: wide(draws.shortest_life as u64),
         life_range: wide(draws.life_range),
         force_from_velocity: emitter.force_from_velocity,
@@ -102,14 +104,6 @@ fn parameters(emitter: &Emitter, schedule: &Schedule, draws: &Draws<'_>) -> layo
             Ease::InOut => 3.0,
         };
         *packed = Vec4::new(key.time, key.value, ease, 0.0);
-    }
-    if let Some(pattern) = schedule.pattern() {
-        let (whole, fraction) = pattern.fixed_period();
-        parameters.period = wide(whole);
-        parameters.period_fraction = fraction;
-        parameters.burst_count = pattern.count as u32;
-        parameters.kept = pattern.drops.kept as u32;
-        parameters.skipped = (pattern.drops.window - pattern.drops.kept) as u32;
     }
     layout::Parameters { emitter: parameters, size_curve }
 }

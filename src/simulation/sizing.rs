@@ -1,43 +1,58 @@
-//! How large an emitter's pool is, and how it is cut into chunks that fit the device's limits.
+//! How many slots an instance of an emitter needs, and how they are cut into chunks that fit the
+//! device's limits.
 
 use super::Mode;
-use crate::error::{Error, Result};
+use super::arena::Kind;
 use crate::gpu::layout::Record;
-use crate::gpu::shaders::WORKGROUP_SIZE;
+use crate::gpu::{largest_binding, most_threads};
+use crate::scene::{Births, Emitter};
 use crate::schedule::{Schedule, Ticks};
 
 /// A pool has the spare slots to fuse this many ticks into one dispatch, however full it is.
 pub const SPARE_TICKS: i64 = 8;
 /// A slot's tag has 24 bits for its entry plus one.
-const MOST_SLOTS_IN_A_CHUNK: u64 = 1 << 23;
-/// A pool of several chunks needs one more than its slots fill. This many keep that one small.
+const MOST_SLOTS_IN_AN_ARENA: u64 = 1 << 23;
+/// An instance of several chunks needs one more than its slots fill. This many keep that one small.
 const FEWEST_CHUNKS: u64 = 16;
-/// Position and velocity with their two words, a place on the free list and one in the order.
-const STATE_BYTES: u64 = 16 + 16 + 4 + 4;
+/// Instances with this many slots keep a GPU busy alone, so each has its own dispatches.
+const FEWEST_UNSHARED_SLOTS: u64 = 1 << 18;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sizing {
-    /// The longest range of serials that the pool holds.
+    /// The longest range of serials that an instance holds.
     pub serials: u64,
     /// The same without the spare slots.
     pub most_alive: u64,
     pub chunks: u64,
     pub chunk_slots: u32,
-    pub most_chunk_slots: u32,
-    pub has_state: bool,
-    pub has_records: bool,
+    /// What the scene's own births need.
+    pub kind: Kind,
+    /// Instances share arenas, dispatches and draws.
+    pub is_shared: bool,
+    /// The most slots of an arena without records, and with them.
+    most_slots: [u32; 2],
 }
 
 impl Sizing {
-    pub fn new(schedule: &Schedule, ticks: Ticks, mode: Mode, limits: &wgpu::Limits) -> Self {
-        let has_state = mode == Mode::Compute;
-        let has_records = !matches!(schedule, Schedule::Pattern(_));
-        let widest_element = if has_records { size_of::<Record>() as u64 } else { 16 };
-        let most = (largest_binding(limits) / widest_element)
-            .min(u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(WORKGROUP_SIZE))
-            .min(MOST_SLOTS_IN_A_CHUNK);
+    pub fn new(
+        emitter: &Emitter,
+        schedule: &Schedule,
+        ticks: Ticks,
+        mode: Mode,
+        limits: &wgpu::Limits,
+    ) -> Self {
+        let kind = Kind {
+            has_state: mode == Mode::Compute,
+            is_recorded: matches!(emitter.births, Births::Points(_) | Births::Host),
+        };
+        let most_slots = [16, size_of::<Record>() as u64].map(|widest_element| {
+            let most = largest_binding(limits) / widest_element;
+            most.min(most_threads(limits)).min(MOST_SLOTS_IN_AN_ARENA) as u32
+        });
+        let most = u64::from(most_slots[usize::from(kind.is_recorded)]);
         // A step may end just short of one more tick.
-        let serials = schedule.slots(if has_state { ticks.instant(SPARE_TICKS + 1) } else { 0 });
+        let margin = if kind.has_state { ticks.instant(SPARE_TICKS + 1) } else { 0 };
+        let serials = schedule.slots(margin);
         let (chunks, chunk_slots) = if serials <= most {
             (serials.min(1), serials)
         } else {
@@ -49,39 +64,17 @@ impl Sizing {
             most_alive: schedule.slots(0),
             chunks,
             chunk_slots: chunk_slots as u32,
-            most_chunk_slots: most as u32,
-            has_state,
-            has_records,
+            kind,
+            is_shared: serials < FEWEST_UNSHARED_SLOTS,
+            most_slots,
         }
     }
 
-    pub fn bytes_per_slot(self) -> u64 {
-        u64::from(self.has_state) * STATE_BYTES
-            + u64::from(self.has_records) * size_of::<Record>() as u64
+    pub fn most_slots(self, kind: Kind) -> u32 {
+        self.most_slots[usize::from(kind.is_recorded)]
     }
 
     pub fn bytes(self) -> u64 {
-        self.chunks * u64::from(self.chunk_slots) * self.bytes_per_slot()
-    }
-}
-
-pub fn largest_binding(limits: &wgpu::Limits) -> u64 {
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-}
-
-pub fn check_limits(limits: &wgpu::Limits) -> Result<()> {
-    let threads =
-        limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-    let needs = [
-        ("threads in a workgroup", threads.into(), WORKGROUP_SIZE.into()),
-        ("workgroups in a dispatch", limits.max_compute_workgroups_per_dimension.into(), 1),
-        ("storage buffers in a stage", limits.max_storage_buffers_per_shader_stage.into(), 8),
-        ("bytes in a storage buffer", largest_binding(limits), 1 << 16),
-    ];
-    match needs.into_iter().find(|&(_, has, needs): &(_, u64, u64)| has < needs) {
-        Some((what, has, needs)) => Err(Error::Unsupported(format!(
-            "it allows {has} {what}, and {needs} are needed; request wgpu's default limits"
-        ))),
-        None => Ok(()),
+        self.chunks * u64::from(self.chunk_slots) * self.kind.bytes_per_slot()
     }
 }

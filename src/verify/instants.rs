@@ -24,8 +24,7 @@ pub struct Stop {
 pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     let ticks = Ticks { rate: simulation.scene().tick_rate };
     let from = settings.from.nanos();
-    let schedules: Vec<&Schedule> =
-        simulation.emitters.iter().map(|emitter| &emitter.schedule).collect();
+    let schedules: Vec<&Schedule> = simulation.pools.iter().map(|pool| &pool.schedule).collect();
     let mut cut_short = false;
     let mut windows: Vec<Range<i64>> =
         schedules.iter().filter_map(|schedule| two_lifetimes(schedule, from)).collect();

@@ -17,6 +17,7 @@ pub use report::{Agreement, Report};
 use self::reference::Reference;
 use crate::draw::{Canvas, Renderer};
 use crate::error::Result;
+use crate::gpu::wait;
 use crate::inspect::Sampler;
 use crate::scene::Scene;
 use crate::schedule::Ticks;
@@ -91,6 +92,17 @@ pub fn verify(
     queue: &wgpu::Queue,
     scene: &Scene,
     settings: Settings,
+    report_share: impl FnMut(f32),
+) -> Result<Report> {
+    wait::block_on(verify_async(device, queue, scene, settings, report_share))
+}
+
+/// [`verify`] for a browser, which cannot block. Elsewhere the future blocks when it is polled.
+pub async fn verify_async(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    scene: &Scene,
+    settings: Settings,
     mut report_share: impl FnMut(f32),
 ) -> Result<Report> {
     let mut verifier = Verifier::new(device, queue, scene, settings)?;
@@ -99,10 +111,10 @@ pub fn verify(
     let picture_interval = plan.stops.len().div_ceil(PICTURES);
     for (index, stop) in plan.stops.iter().enumerate() {
         let share = |part: f32| (index as f32 + part) / plan.stops.len() as f32;
-        verifier.reach(stop, |part| report_share(share(0.5 * part)))?;
-        verifier.compare_particles(|part| report_share(share(0.5 + 0.5 * part)))?;
+        verifier.reach(stop, |part| report_share(share(0.5 * part))).await?;
+        verifier.compare_particles(|part| report_share(share(0.5 + 0.5 * part))).await?;
         if index % picture_interval == picture_interval / 2 {
-            verifier.compare_pictures()?;
+            verifier.compare_pictures().await?;
         }
     }
     Ok(verifier.report)
@@ -111,8 +123,7 @@ pub fn verify(
 struct Verifier {
     compute: Simulation,
     closed_form: Simulation,
-    /// For each emitter, one for each route.
-    samplers: Vec<[Sampler; 2]>,
+    sampler: Sampler,
     canvas: Canvas,
     report: Report,
 }
@@ -129,11 +140,8 @@ impl Verifier {
         let (compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
         let mut canvas = Canvas::new(device, settings.size)?;
         canvas.view().set_renderer(settings.renderer);
-        let samplers = (0..scene.emitters.len()).map(|emitter| {
-            Ok([Sampler::new(&compute, emitter)?, Sampler::new(&closed_form, emitter)?])
-        });
         Ok(Self {
-            samplers: samplers.collect::<Result<_>>()?,
+            sampler: Sampler::new(device)?,
             canvas,
             compute,
             closed_form,
@@ -142,32 +150,36 @@ impl Verifier {
     }
 
     /// Plays in frames of several ticks, because a seek would skip the recycling of slots.
-    fn reach(&mut self, stop: &instants::Stop, mut report_share: impl FnMut(f32)) -> Result<()> {
+    async fn reach(
+        &mut self,
+        stop: &instants::Stop,
+        mut report_share: impl FnMut(f32),
+    ) -> Result<()> {
         let frame = Ticks { rate: self.compute.scene().tick_rate }.instant(SPARE_TICKS);
         let (from, to) = (stop.play_from.nanos(), stop.time.nanos());
         for now in (from..to).step_by(frame as usize) {
-            self.compute.seek_and_wait(Time::from_nanos(now), |_| ())?;
+            self.compute.reach(Time::from_nanos(now), |_| ()).await?;
             report_share((now - from) as f32 / (to - from) as f32);
         }
-        self.compute.seek_and_wait(stop.time, |_| ())?;
-        self.closed_form.seek_and_wait(stop.time, |_| ())
+        self.compute.reach(stop.time, |_| ()).await?;
+        self.closed_form.reach(stop.time, |_| ()).await
     }
 
-    fn compare_particles(&mut self, mut report_share: impl FnMut(f32)) -> Result<()> {
+    async fn compare_particles(&mut self, mut report_share: impl FnMut(f32)) -> Result<()> {
         let (time, mut compared) = (self.compute.time(), 0);
-        let emitters = self.samplers.len();
-        for (index, [simulated_sampler, closed_sampler]) in self.samplers.iter_mut().enumerate() {
+        let emitters = self.compute.pools.len();
+        for index in 0..emitters {
             let reference = Reference::new(&self.compute, index);
             // Beyond what can be alive, this covers all that either route still holds.
-            let held =
-                [&self.compute, &self.closed_form].map(|route| &route.emitters[index].pool.active);
-            let serials = held.into_iter().flatten().fold(reference.serials(), |all, chunk| {
-                all.start.min(chunk.serials.start)..all.end.max(chunk.serials.end)
+            let held = self.compute.pieces(index).chain(self.closed_form.pieces(index));
+            let serials = held.fold(reference.serials(), |all, piece| {
+                all.start.min(piece.serials.start)..all.end.max(piece.serials.end)
             });
-            // The closed form's pool has no spare slots, so its batches suit both.
-            for batch in closed_sampler.batches(serials.clone()) {
-                let simulated = simulated_sampler.read(&self.compute, batch.clone())?;
-                let closed = closed_sampler.read(&self.closed_form, batch.clone())?;
+            let sampler = &mut self.sampler;
+            for start in serials.clone().step_by(sampler.batch as usize) {
+                let batch = start..serials.end.min(start + sampler.batch);
+                let simulated = sampler.read_serials(&self.compute, index, batch.clone()).await?;
+                let closed = sampler.read_serials(&self.closed_form, index, batch.clone()).await?;
                 for ((serial, simulated), closed) in batch.clone().zip(simulated).zip(closed) {
                     let expected = reference.particle(serial);
                     compared += u64::from(expected.is_some());
@@ -178,13 +190,13 @@ impl Verifier {
                 report_share((index as f32 + done) / emitters as f32);
             }
         }
-        self.report.add_instant(time, compared, self.compute.audit()?);
+        self.report.add_instant(time, compared, self.compute.read_audit().await?);
         Ok(())
     }
 
-    fn compare_pictures(&mut self) -> Result<()> {
+    async fn compare_pictures(&mut self) -> Result<()> {
         let pictures =
-            [self.canvas.picture(&self.compute)?, self.canvas.picture(&self.closed_form)?];
+            [self.canvas.read(&self.compute).await?, self.canvas.read(&self.closed_form).await?];
         let background = self
             .compute
             .scene()
@@ -203,31 +215,26 @@ mod tests {
 
     /// Verifies one instant after `tamper` has rewritten the free list: its count, then its stack.
     fn report_after(tamper: impl Fn(&mut [u32])) -> Report {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter =
-            pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+        let (device, queue) = gpu::test_device();
         let scene = Scene::parse("[[emitter]]\nrate = 500\nlife = { min = 0.2, max = 1 }").unwrap();
         let mut verifier = Verifier::new(&device, &queue, &scene, Settings::default()).unwrap();
         let stop = instants::Stop { play_from: Time::ZERO, time: Time::from_seconds(2.0) };
-        verifier.reach(&stop, |_| ()).unwrap();
+        wait::block_on(verifier.reach(&stop, |_| ())).unwrap();
 
-        let free_list =
-            &verifier.compute.emitters[0].pool.active[0].state.as_ref().unwrap().free_list;
+        let buffers = &verifier.compute.pools[0].arenas[0].buffers;
         let (staging, mut encoder) =
-            (gpu::staging(&device, free_list.size()), gpu::encoder(&device));
-        encoder.copy_buffer_to_buffer(free_list, 0, &staging, 0, None);
+            (gpu::staging(&device, 4 + buffers.free_list.size()), gpu::encoder(&device));
+        encoder.copy_buffer_to_buffer(&buffers.tops, 0, &staging, 0, 4);
+        encoder.copy_buffer_to_buffer(&buffers.free_list, 0, &staging, 4, None);
+        let read = |bytes: &[u8]| bytemuck::cast_slice(bytes).to_vec();
         let mut words: Vec<u32> =
-            gpu::submit_and_read(&device, &queue, encoder, &staging, |bytes| {
-                bytemuck::cast_slice(bytes).to_vec()
-            })
-            .unwrap();
+            wait::block_on(wait::submit_and_read(&device, &queue, encoder, &staging, read))
+                .unwrap();
         tamper(&mut words);
-        queue.write_buffer(free_list, 0, bytemuck::cast_slice(&words));
+        queue.write_buffer(&buffers.tops, 0, bytemuck::bytes_of(&words[0]));
+        queue.write_buffer(&buffers.free_list, 0, bytemuck::cast_slice(&words[1..]));
 
-        verifier.compare_particles(|_| ()).unwrap();
+        wait::block_on(verifier.compare_particles(|_| ())).unwrap();
         verifier.report
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec3, DVec4};
 
 use crate::scene::{Ease, Key};
-use crate::schedule::{Draws, Schedule};
+use crate::schedule::{Draws, Schedule, Seed};
 use crate::simulation::Simulation;
 use crate::time::seconds;
 
@@ -40,8 +40,8 @@ impl<'a> Reference<'a> {
     pub fn new(simulation: &'a Simulation, emitter: usize) -> Self {
         let scene = simulation.scene();
         Self {
-            schedule: &simulation.emitters[emitter].schedule,
-            draws: Draws::new(scene, emitter),
+            schedule: &simulation.pools[emitter].schedule,
+            draws: Draws::new(scene, emitter, Seed::of(scene.seed)),
             size_curve: &scene.emitters[emitter].size_over_life,
             gravity: scene.gravity.as_dvec3(),
             tick_rate: scene.tick_rate.into(),

@@ -100,7 +100,7 @@ fn many_advances_in_one_encoder_each_take_effect() {
     let mut simulation = gpu.start(&scene, Mode::Compute);
     let mut encoder = gpu.encoder();
     for _ in 0..300 {
-        simulation.advance(&mut encoder, Duration::from_millis(11));
+        simulation.advance(&mut encoder, Duration::from_millis(11)).unwrap();
     }
     gpu.queue.submit([encoder.finish()]);
     assert!(
@@ -129,7 +129,7 @@ fn the_live_error_shows_eulers_drift() {
         let mut simulation =
             Simulation::with_options(&gpu.device, &gpu.queue, &scene, options).unwrap();
         seek(&mut simulation, 2.0);
-        let (mut drift, mut encoder) = (Drift::new(&gpu.device), gpu.encoder());
+        let (mut drift, mut encoder) = (Drift::new(&gpu.device).unwrap(), gpu.encoder());
         drift.measure(&mut encoder, &simulation).unwrap();
         gpu.queue.submit([encoder.finish()]);
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
@@ -146,12 +146,9 @@ fn bad_calls_are_errors_and_change_nothing() {
     let mut simulation =
         Simulation::with_options(&gpu.device, &gpu.queue, &scene, options).unwrap();
     let good = resting(0.0, 1.0);
-    for (name, bad) in [
-        ("host", resting(f32::NAN, 1.0)),
-        ("host", resting(0.0, -1.0)),
-        ("stream", good),
-        ("nobody", good),
-    ] {
+    for (name, bad) in
+        [("host", resting(f32::NAN, 1.0)), ("host", resting(0.0, -1.0)), ("nobody", good)]
+    {
         assert!(matches!(simulation.add_particles(name, &[good, bad]), Err(Error::Input(_))));
     }
     assert!(matches!(

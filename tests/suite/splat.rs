@@ -170,7 +170,7 @@ fn float_light(gpu: &Gpu, scene: &Scene, renderer: Renderer) -> f32 {
     let format = wgpu::TextureFormat::Rgba16Float;
     let mut simulation = gpu.start(scene, Mode::ClosedForm);
     seek(&mut simulation, 0.0);
-    let mut view = View::new(&gpu.device, format);
+    let mut view = View::new(&gpu.device, format).unwrap();
     view.set_renderer(renderer);
     let bytes = gpu.host_pass(format, [1, 1], |encoder| {
         view.prepare(encoder, &[&simulation], &Camera::of_scene(&scene.camera, [1, 1]))

@@ -71,7 +71,7 @@ fn the_first_burst_is_in_the_first_picture() {
         let gpu = Gpu::new();
         let mut simulation = gpu.start(&emitter("count = 500; life = 1; size = 8"), mode);
         let mut encoder = gpu.encoder();
-        assert!(simulation.advance(&mut encoder, Duration::ZERO).arrived);
+        assert!(simulation.advance(&mut encoder, Duration::ZERO).unwrap().arrived);
         gpu.queue.submit([encoder.finish()]);
         assert_eq!(pixel(&gpu.picture(&simulation, [32, 32]), 16, 16), [255; 3]);
         assert_eq!(simulation.particles().unwrap().len(), 500);
@@ -84,7 +84,7 @@ fn a_long_frame_leaves_neither_gap_nor_flood() {
     let mut simulation = gpu.start(&emitter("rate = 100; life = 1"), Mode::Compute);
     play(&mut simulation, 60, 0.5);
     let mut encoder = gpu.encoder();
-    assert!(simulation.advance(&mut encoder, Duration::from_secs(10)).arrived);
+    assert!(simulation.advance(&mut encoder, Duration::from_secs(10)).unwrap().arrived);
     gpu.queue.submit([encoder.finish()]);
     let particles = simulation.particles().unwrap();
     assert_eq!(particles.len(), 100);

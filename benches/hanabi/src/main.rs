@@ -9,7 +9,8 @@ use std::process::{Command, ExitCode, Stdio};
 
 use crate::peer::{Peer, Work};
 
-const USAGE: &str = "usage: hanabi-bench PATH_TO_MOTES [PARTICLES=1000000] [ROUNDS=5]";
+const USAGE: &str =
+    "usage: hanabi-bench PATH_TO_MOTES [PARTICLES=1000000] [ROUNDS=5] [INSTANCES=1]";
 /// The frames of each kind that either side times in a round.
 const FRAMES: u32 = 5;
 
@@ -34,13 +35,13 @@ fn run() -> Outcome<()> {
             .filter(|&number| number > 0)
             .ok_or(USAGE)
     };
-    let (motes, particles, rounds) =
-        (arguments.get(1).ok_or(USAGE)?, number(2, 1_000_000)?, number(3, 5)?);
+    let (motes, particles, rounds, instances) =
+        (arguments.get(1).ok_or(USAGE)?, number(2, 1_000_000)?, number(3, 5)?, number(4, 1)?);
 
     let mut peer = Peer::new();
     let [idle_step, idle_frame] = [Work::Step, Work::Frame].map(|work| peer.time(work, 30));
     eprintln!("filling hanabi's pool");
-    peer.fill(particles);
+    peer.fill(particles, instances);
 
     // Each row holds a pair of times for every round: the yardstick's, then Motes'.
     let mut rows = [
@@ -53,9 +54,9 @@ fn run() -> Outcome<()> {
     for round in 1..=rounds {
         eprintln!("round {round} of {rounds}");
         let step = peer.time(Work::Step, FRAMES) - idle_step;
-        let auto = bench(motes, &peer.adapter(), particles, "auto")?;
+        let auto = bench(motes, &peer.adapter(), [particles, instances], "auto")?;
         let frame = peer.time(Work::Frame, FRAMES) - idle_frame;
-        let quads = bench(motes, &peer.adapter(), particles, "quads")?;
+        let quads = bench(motes, &peer.adapter(), [particles, instances], "quads")?;
         let pairs = [
             [step, auto("step_ms")],
             [frame, auto("frame_ms")],
@@ -66,7 +67,7 @@ fn run() -> Outcome<()> {
     }
 
     println!(
-        "swarm, {particles} particles at {}x{}, on {}",
+        "swarm, {particles} particles in {instances} instances at {}x{}, on {}",
         swarm::SIZE.x,
         swarm::SIZE.y,
         peer.adapter()
@@ -96,12 +97,13 @@ fn run() -> Outcome<()> {
 fn bench(
     motes: &str,
     adapter: &str,
-    particles: u32,
+    [particles, instances]: [u32; 2],
     renderer: &str,
 ) -> Outcome<impl Fn(&str) -> f64 + use<>> {
     let mut command = Command::new(motes);
     command.args(["bench", "swarm", "--json", "--adapter", adapter, "--renderer", renderer]);
     command.args(["--particles", &particles.to_string(), "--rounds", &FRAMES.to_string()]);
+    command.args(["--instances", &instances.to_string()]);
     let output = command
         .stderr(Stdio::inherit())
         .output()

@@ -90,11 +90,19 @@ impl Peer {
         self.app.world().resource::<RenderAdapterInfo>().name.clone()
     }
 
-    /// Adds the swarm, and plays until it is full.
-    pub fn fill(&mut self, particles: u32) {
+    /// Adds the swarm as so many `instances` of one effect, and plays until it is full.
+    pub fn fill(&mut self, particles: u32, instances: u32) {
         let world = self.app.world_mut();
-        let asset = world.resource_mut::<Assets<EffectAsset>>().add(swarm::effect(particles));
-        self.effects.push(world.spawn(ParticleEffect::new(asset)).id());
+        let effect = swarm::effect(particles.div_ceil(instances));
+        let asset = world.resource_mut::<Assets<EffectAsset>>().add(effect);
+        self.effects.extend((0..instances).map(|seed| {
+            world
+                .spawn(ParticleEffect {
+                    prng_seed: Some(seed),
+                    ..ParticleEffect::new(asset.clone())
+                })
+                .id()
+        }));
         // Drawing compiles the pipelines, without which nothing is born.
         self.time(Work::Frame, 5);
         self.time(Work::Step, (1.25 * swarm::LIFE) as u32 * TICK_RATE);

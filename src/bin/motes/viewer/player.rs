@@ -75,11 +75,11 @@ impl Player {
         let pane = |mode| {
             let options = gpu.options().mode(mode).integrator(setup.integrator);
             let simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
-            Ok(Pane { mode, simulation, view: View::new(&gpu.device, format) })
+            Ok(Pane { mode, simulation, view: View::new(&gpu.device, format)? })
         };
         Ok(Self {
             panes: modes.into_iter().map(pane).collect::<Outcome<_>>()?,
-            drift: (setup.show == Show::SideBySide).then(|| Drift::new(&gpu.device)),
+            drift: (setup.show == Show::SideBySide).then(|| Drift::new(&gpu.device)).transpose()?,
             peak: scene.peak().alive,
             most_particles: gpu.most_particles(&setup.source.scene),
             births: BirthRate::default(),
@@ -87,16 +87,18 @@ impl Player {
         })
     }
 
-    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) {
+    pub fn simulate(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Outcome {
         self.seeking = None;
         for pane in &mut self.panes {
-            self.seeking = self
-                .seeking
-                .or(Some(pane.simulation.seek(encoder, time)).filter(|progress| !progress.arrived));
+            self.seeking =
+                self.seeking
+                    .or(Some(pane.simulation.seek(encoder, time)?)
+                        .filter(|progress| !progress.arrived));
         }
         if self.seeking.is_none() {
             self.births.record(&self.panes[0].simulation);
         }
+        Ok(())
     }
 
     pub fn compare(&mut self, encoder: &mut wgpu::CommandEncoder) -> Outcome {

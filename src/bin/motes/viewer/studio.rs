@@ -173,7 +173,7 @@ impl Studio {
             self.screen.config.height,
         ];
         self.stopwatch.mark(encoder);
-        self.player.simulate(encoder, self.controls.clock.time);
+        self.player.simulate(encoder, self.controls.clock.time)?;
         self.stopwatch.mark(encoder);
         self.player.compare(encoder)?;
         self.stopwatch.mark(encoder);

@@ -41,6 +41,9 @@ pub struct BenchArgs {
     /// Draw the sweep as a plot
     #[arg(long, value_name = "OUT.svg", requires = "sweep")]
     plot: Option<PathBuf>,
+    /// Share the particles among N instances of the scene
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "sweep", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    instances: u32,
     /// How often to time each piece of work; they take turns
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     rounds: u32,
@@ -55,19 +58,23 @@ pub struct BenchArgs {
 }
 
 pub fn run(args: &BenchArgs) -> Outcome {
-    let scene = args.changes.load(&args.scene)?;
+    let mut scene = args.changes.load(&args.scene)?;
     if args.sweep {
         return sweep::run(args, &scene);
+    }
+    if args.instances > 1 {
+        scene = scene.with_particles(scene.peak().alive.div_ceil(args.instances.into()))?;
     }
     args.picture.warn_about(&scene);
     let (gpu, renderer) = (args.gpu.open()?, args.picture.renderer());
     let bar = Bar::new("timing");
-    let mut bench = Bench::new(
+    let mut bench = Bench::with_instances(
         &gpu.device,
         &gpu.queue,
         &scene,
         args.integrator.options(&gpu),
         args.picture.size,
+        args.instances,
     )?;
     let measured = measure(
         &mut bench,
@@ -97,11 +104,13 @@ pub fn run(args: &BenchArgs) -> Outcome {
             "driver": adapters::driver(&info),
             "size": args.picture.size,
             "renderer": renderer_name(renderer),
+            "instances": args.instances,
             "alive": alive,
             "slots": slots,
             "bytes_per_slot": bytes_per_slot,
             "rounds": args.rounds,
             "spread": by_key(|measured| json!(measured.wall)),
+            "cpu": by_key(|measured| json!(measured.cpu.median)),
             "gpu": by_key(|measured| json!(measured.gpu.map(|gpu| gpu.median))),
         });
         for (key, median) in by_key(|measured| json!(measured.wall.median)) {
@@ -110,15 +119,18 @@ pub fn run(args: &BenchArgs) -> Outcome {
         return terminal::print_json(&report);
     }
 
-    let mut rows = vec![terminal::row(["", "median ms", "min", "max", "GPU ms", "M particles/s"])];
-    for ((.., name), Measured { wall, gpu }) in WORKLOADS.iter().zip(&measured) {
-        let [median, min, max] = [wall.median, wall.min, wall.max].map(|ms| format!("{ms:.3}"));
+    let mut rows =
+        vec![terminal::row(["", "median ms", "min", "max", "CPU ms", "GPU ms", "M particles/s"])];
+    for ((.., name), Measured { wall, cpu, gpu }) in WORKLOADS.iter().zip(&measured) {
+        let [median, min, max, cpu] =
+            [wall.median, wall.min, wall.max, cpu.median].map(|ms| format!("{ms:.3}"));
         let gpu = gpu.map_or("-".into(), |gpu| format!("{:.3}", gpu.median));
         rows.push(terminal::row([
             name,
             &median,
             &min,
             &max,
+            &cpu,
             &gpu,
             &format!("{:.1}", alive as f64 / wall.median / 1e3),
         ]));

@@ -31,6 +31,7 @@ impl Spread {
 
 pub struct Measured {
     pub wall: Spread,
+    pub cpu: Spread,
     pub gpu: Option<Spread>,
 }
 
@@ -63,6 +64,7 @@ pub fn measure(
         let each = |total: Duration| 1e3 * total.as_secs_f64() / f64::from(repeats);
         Some(Measured {
             wall: Spread::of(timings.iter().map(|timing| each(timing.wall)).collect())?,
+            cpu: Spread::of(timings.iter().map(|timing| each(timing.cpu)).collect())?,
             gpu: Spread::of(timings.iter().filter_map(|timing| timing.gpu.map(each)).collect()),
         })
     };

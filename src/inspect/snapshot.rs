@@ -1,0 +1,336 @@
+//! The particles of one instant in buffers of their own, for the host's shaders and for reading
+//! back without waiting.
+//!
+//! The pool holds the last tick and derives most values again, in a way that differs between
+//! emitters and may change between releases. One pass through the renderers' function gives the
+//! host a plain array that does not.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use super::Sample;
+use crate::error::{Error, Result};
+use crate::gpu::layout::Particle;
+use crate::gpu::mailbox::lock;
+use crate::gpu::run_table::RunTable;
+use crate::gpu::shaders::{self, Features, Shader, Stage};
+use crate::gpu::{self, Belt, bindings, largest_binding};
+use crate::simulation::{InstanceId, Mode, Piece, Simulation};
+
+const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
+
+/// A simulation's particles at one instant, in GPU memory: 64 bytes each.
+///
+/// Bind its [`parts`](Self::parts) in a shader that includes [`wgsl`](Self::wgsl), or
+/// [`read_back`](Self::read_back) the particles. Neither waits for the GPU.
+///
+/// ```no_run
+/// # use motes::{wgpu, Simulation, Snapshot};
+/// # fn host(device: &wgpu::Device, sparks: &Simulation, encoder: &mut wgpu::CommandEncoder,
+/// #     pass: &mut wgpu::RenderPass<'_>) -> motes::Result<()> {
+/// let mut snapshot = Snapshot::new(device)?;
+/// // Each frame, after advancing:
+/// snapshot.capture(encoder, sparks)?;
+/// for part in snapshot.parts() {
+///     pass.set_bind_group(1, part.bind_group(), &[]);
+///     pass.draw(0..3, 0..part.count());
+/// }
+/// # Ok(())
+/// # }
+/// ```
+pub struct Snapshot {
+    device: wgpu::Device,
+    layout: wgpu::BindGroupLayout,
+    writer_layout: wgpu::BindGroupLayout,
+    pipelines: HashMap<(Mode, Features), wgpu::ComputePipeline>,
+    /// The first `used` belong to the last capture.
+    parts: Vec<Part>,
+    used: usize,
+    table: RunTable,
+    belt: Belt,
+}
+
+/// Particles of one emitter that fit one binding, in paint order. Some may be dead.
+pub struct Part {
+    pub(super) buffer: wgpu::Buffer,
+    count_buffer: wgpu::Buffer,
+    reader: wgpu::BindGroup,
+    writer: wgpu::BindGroup,
+    pub(super) contents: Contents,
+}
+
+/// Whose particles lie where in a part.
+#[derive(Clone, Default)]
+pub(super) struct Contents {
+    emitter: u32,
+    instances: Vec<(InstanceId, Range<usize>)>,
+}
+
+impl Contents {
+    pub fn bytes(&self) -> u64 {
+        self.instances.last().map_or(0, |(_, range)| range.end as u64 * PARTICLE_BYTES)
+    }
+
+    /// Each particle of the part, if it is alive.
+    pub fn decode<'a>(&'a self, bytes: &'a [u8]) -> impl Iterator<Item = Option<Sample>> + 'a {
+        self.instances.iter().flat_map(move |(instance, range)| {
+            let size = PARTICLE_BYTES as usize;
+            bytes[size * range.start..size * range.end].chunks_exact(size).map(move |bytes| {
+                Sample::of(self.emitter, *instance, &bytemuck::pod_read_unaligned(bytes))
+            })
+        })
+    }
+}
+
+impl Part {
+    /// Its bind group, of [`Snapshot::layout`].
+    pub fn bind_group(&self) -> &wgpu::BindGroup {
+        &self.reader
+    }
+
+    /// The number of particles, which `motes_count()` gives too. It is at least 1.
+    pub fn count(&self) -> u32 {
+        (self.contents.bytes() / PARTICLE_BYTES) as u32
+    }
+
+    /// The index of their emitter in the scene.
+    pub fn emitter(&self) -> usize {
+        self.contents.emitter as usize
+    }
+}
+
+impl Snapshot {
+    /// A snapshot of nothing yet.
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        gpu::check_device(device)?;
+        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE;
+        gpu::guarded(device, || Self {
+            device: device.clone(),
+            layout: bindings::layout(
+                device,
+                &[(0, stages, bindings::READ), (1, stages, bindings::UNIFORM)],
+            ),
+            writer_layout: bindings::compute(device, &[bindings::WRITE]),
+            pipelines: HashMap::new(),
+            parts: Vec::new(),
+            used: 0,
+            table: RunTable::new(device),
+            belt: Belt::new(device),
+        })
+    }
+
+    /// WGSL to put before your own, which reads the part that is bound to `group`. Its names all
+    /// begin with `motes` or `Motes`.
+    ///
+    /// ```wgsl
+    /// fn motes_count() -> u32
+    /// fn motes_particle(index: u32) -> MotesParticle
+    ///
+    /// struct MotesParticle {
+    ///     position: vec3<f32>,  // in world space
+    ///     size: f32,            // pixels at clip-space w = 1
+    ///     velocity: vec3<f32>,
+    ///     alive: bool,          // if not, the other fields mean nothing
+    ///     color: vec4<f32>,     // sRGB with straight alpha, which includes the fade
+    ///     id: vec2<u32>,        // the low word, then the high one
+    ///     age: f32,
+    ///     life: f32,
+    ///     instance: u32,        // the low 31 bits of `InstanceId::number`
+    /// }
+    /// ```
+    pub fn wgsl(group: u32) -> String {
+        format!("const MOTES_GROUP = {group}u;\n{}", include_str!("../../shaders/access.wgsl"))
+    }
+
+    /// The layout of that group, for your pipeline layout. Every shader stage can read it.
+    pub fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.layout
+    }
+
+    /// Records a copy of the particles of `simulation` as they are now, over the last one.
+    pub fn capture(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+    ) -> Result<()> {
+        let most = most_in_a_part(&self.device);
+        let parts = (0..simulation.pools.len()).flat_map(|emitter| {
+            cut(simulation.pieces(emitter), most).into_iter().map(move |pieces| (emitter, pieces))
+        });
+        self.capture_parts(encoder, simulation, &parts.collect::<Vec<_>>())
+    }
+
+    /// Captures some pieces of an emitter into each part.
+    pub(super) fn capture_parts(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        parts: &[(usize, Vec<Piece<'_>>)],
+    ) -> Result<()> {
+        self.used = 0;
+        simulation.check_runs_on(&self.device)?;
+        let recorded = gpu::guarded(&simulation.device, || {
+            let recorded = self.record(encoder, simulation, parts);
+            self.belt.finish(encoder);
+            recorded
+        });
+        recorded.flatten().map(|()| self.used = parts.len())
+    }
+
+    fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        parts: &[(usize, Vec<Piece<'_>>)],
+    ) -> Result<()> {
+        let (device, mode) = (&simulation.device, simulation.options.mode);
+        let mut dispatches = Vec::new();
+        for (index, &(emitter, ref pieces)) in parts.iter().enumerate() {
+            self.fit(index, pieces.iter().map(Piece::count).sum())?;
+            let part = &mut self.parts[index];
+            part.contents.emitter = emitter as u32;
+            part.contents.instances.clear();
+            let place = |run: &mut gpu::layout::Run, piece: &Piece<'_>| {
+                run.first_sample = part.count();
+                let range = run.first_sample as usize..(run.first_sample + run.count) as usize;
+                part.contents.instances.push((simulation.instance_of(piece), range));
+            };
+            for bound in simulation.bind(emitter, pieces, &mut self.table, place, |_| ()) {
+                let key = (mode, simulation.features(emitter, bound.is_recorded, mode));
+                let pipeline = gpu::cached(device, &mut self.pipelines, key, |(_, features)| {
+                    let groups = [
+                        &bindings::arena_reader(device),
+                        &bindings::batch(device),
+                        &self.writer_layout,
+                    ];
+                    Shader::new(device, Stage::Sample(mode), features).compute(device, &groups)
+                })?;
+                dispatches.push((index, pipeline, bound));
+            }
+            self.belt.upload(encoder, &part.count_buffer, 0, &part.count().to_ne_bytes())?;
+        }
+        self.table.flush(&mut self.belt, encoder)?;
+        let mut pass = gpu::compute_pass(encoder, "motes snapshot");
+        for (index, pipeline, bound) in dispatches {
+            pass.set_pipeline(&pipeline);
+            bound.bind(&mut pass, &self.table);
+            pass.set_bind_group(2, &self.parts[index].writer, &[]);
+            shaders::dispatch(&mut pass, bound.listed.batch.places);
+        }
+        Ok(())
+    }
+
+    /// Makes the part at `index` hold `particles`.
+    fn fit(&mut self, index: usize, particles: u64) -> Result<()> {
+        let device = &self.device;
+        if self
+            .parts
+            .get(index)
+            .is_some_and(|part| part.buffer.size() >= particles * PARTICLE_BYTES)
+        {
+            return Ok(());
+        }
+        let size = particles.next_power_of_two().min(most_in_a_part(device)) * PARTICLE_BYTES;
+        let part = gpu::guarded(device, || {
+            let buffer = gpu::storage(device, "motes snapshot", size);
+            let count_buffer = gpu::uniform::<[u32; 4]>(device, "motes snapshot count");
+            Part {
+                reader: bindings::group(
+                    device,
+                    &self.layout,
+                    bindings::buffers([&buffer, &count_buffer]),
+                ),
+                writer: bindings::group(device, &self.writer_layout, bindings::buffers([&buffer])),
+                buffer,
+                count_buffer,
+                contents: Contents::default(),
+            }
+        })?;
+        self.parts.splice(index..self.parts.len().min(index + 1), [part]);
+        Ok(())
+    }
+
+    /// The parts of the last capture, in paint order. An emitter with no particles has none.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts[..self.used]
+    }
+
+    /// Records a copy of the last capture for the CPU.
+    ///
+    /// ```no_run
+    /// # fn host(snapshot: &motes::Snapshot, encoder: &mut motes::wgpu::CommandEncoder) -> motes::Result<()> {
+    /// let readback = snapshot.read_back(encoder)?;
+    /// // In a later frame:
+    /// if let Some(particles) = readback.particles()? {
+    ///     println!("{} were alive", particles.len());
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn read_back(&self, encoder: &mut wgpu::CommandEncoder) -> Result<Readback> {
+        let staging = |part: &Part| {
+            (gpu::staging(&self.device, part.contents.bytes()), part.contents.clone())
+        };
+        let parts: Vec<_> =
+            gpu::guarded(&self.device, || self.parts().iter().map(staging).collect())?;
+        let outcomes = Arc::new(Mutex::new(Vec::new()));
+        for (part, (staging, _)) in self.parts().iter().zip(&parts) {
+            encoder.copy_buffer_to_buffer(&part.buffer, 0, staging, 0, staging.size());
+            let outcomes = Arc::clone(&outcomes);
+            encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, .., move |outcome| {
+                lock(&outcomes).push(outcome.is_ok());
+            });
+        }
+        Ok(Readback { parts, outcomes })
+    }
+}
+
+/// Particles on their way to the CPU; see [`Snapshot::read_back`].
+pub struct Readback {
+    parts: Vec<(wgpu::Buffer, Contents)>,
+    /// Whether each part that has arrived could be mapped.
+    outcomes: Arc<Mutex<Vec<bool>>>,
+}
+
+impl Readback {
+    /// The live particles in paint order, or `None` until they have arrived. They arrive during a
+    /// `Queue::submit` or `Device::poll` after the GPU has run the encoder.
+    pub fn particles(&self) -> Result<Option<Vec<Sample>>> {
+        match &lock(&self.outcomes)[..] {
+            outcomes if outcomes.contains(&false) => return Err(Error::DeviceLost),
+            outcomes if outcomes.len() < self.parts.len() => return Ok(None),
+            _ => {}
+        }
+        let mut particles = Vec::new();
+        for (staging, contents) in &self.parts {
+            let bytes = staging.get_mapped_range(..).map_err(|_| Error::DeviceLost)?;
+            particles.extend(contents.decode(&bytes).flatten());
+        }
+        Ok(Some(particles))
+    }
+}
+
+pub(super) fn most_in_a_part(device: &wgpu::Device) -> u64 {
+    largest_binding(&device.limits()) / PARTICLE_BYTES
+}
+
+/// Gathers `pieces`, in order, into groups of at most `most` serials.
+pub(super) fn cut<'a>(pieces: impl Iterator<Item = Piece<'a>>, most: u64) -> Vec<Vec<Piece<'a>>> {
+    let (mut groups, mut room) = (Vec::<Vec<_>>::new(), 0);
+    for mut piece in pieces {
+        while !piece.serials.is_empty() {
+            if room == 0 {
+                groups.push(Vec::new());
+                room = most;
+            }
+            let serials = piece.serials.start..piece.serials.start + piece.count().min(room);
+            (room, piece.serials.start) = (room - (serials.end - serials.start), serials.end);
+            groups
+                .last_mut()
+                .into_iter()
+                .for_each(|group| group.push(Piece { serials: serials.clone(), ..piece }));
+        }
+    }
+    groups
+}

@@ -1,0 +1,297 @@
+//! One emitter of one instance as a source of births: its schedule, and the host's changes to it.
+
+use glam::{Vec3, Vec4};
+
+use super::capacity::Capacity;
+use super::extent::Reach;
+use super::span::{Origin, Span};
+use super::{Birth, Burst, Leg, List, Log, Particle, Pattern, Schedule, Transform};
+use crate::error::InputError;
+use crate::scene::{Births, Bounds, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, Space};
+use crate::time::{NANOS_PER_SECOND, Time, nanos};
+
+/// Before any birth.
+pub const BEFORE_TIME: i64 = -NANOS_PER_SECOND * NANOS_PER_SECOND - 1;
+
+/// What an emitter's shaders derive again from its newest birth. If that has changed within a
+/// life, the births go into records instead.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Recall {
+    pub timing: bool,
+    pub position: bool,
+    pub rotation: bool,
+    /// It has only the shaders for records.
+    pub nothing: bool,
+}
+
+impl Recall {
+    const EVERYTHING: Self = Self { timing: true, position: true, rotation: true, nothing: false };
+
+    /// Whether `span` can do without records after `last`.
+    fn covers(self, last: Option<&Span>, span: &Span) -> bool {
+        let (leg, before) = (span.leg, last.map_or(span.leg.from, |last| last.leg.from));
+        let goes_on = |last: &Span| {
+            !last.is_recorded
+                && (last.runs_on_into(span) || !self.timing && last.counts_on_into(span))
+        };
+        !self.nothing
+            && last.is_none_or(goes_on)
+            && (!self.position || leg.is_still() && leg.from == before)
+            && (!self.rotation || leg.turn == Vec4::ZERO && leg.from.rotation == before.rotation)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Feed {
+    pub log: Log,
+    pub dropped: u64,
+    /// The dropped births that have a serial.
+    abandoned: u64,
+    pub reach: Reach,
+    /// It has births that the scene's pool was not sized for.
+    pub may_grow: bool,
+    /// It has births that the scene's rule for a capacity does not know of.
+    is_steered: bool,
+    /// Whether the closed form can be derived for all in the log.
+    pub has_closed_form: bool,
+    recall: Recall,
+    schedule: Schedule,
+    edition: u64,
+    /// The schedule's births up to this instant have been taken.
+    taken: i64,
+    /// The particles a second that the host has set, and those that the schedule has, if it is not
+    /// the scene's.
+    rate: Option<f64>,
+    scheduled_rate: Option<f64>,
+    /// The share of a period until the next birth, which a new rate takes over.
+    wait: f64,
+    ids: u64,
+    bursts: u64,
+    capacity: Option<Capacity>,
+    /// Added particles, gathered so that single ones share a span.
+    added: Vec<Birth>,
+    /// How many births had been made when the host last asked for some, and its births since.
+    asked: (u64, u64),
+}
+
+impl Feed {
+    pub fn new(emitter: &Emitter, schedule: Schedule, recall: Recall) -> Self {
+        Self {
+            log: Log::default(),
+            dropped: 0,
+            abandoned: 0,
+            reach: Reach::default(),
+            may_grow: false,
+            is_steered: false,
+            has_closed_form: true,
+            recall,
+            schedule,
+            edition: 0,
+            taken: BEFORE_TIME,
+            rate: None,
+            scheduled_rate: None,
+            wait: 0.0,
+            // The rows of a points file have their ids already.
+            ids: if let Births::Points(points) = &emitter.births {
+                points.rows() as u64
+            } else {
+                0
+            },
+            bursts: 0,
+            capacity: emitter.capacity.map(Capacity::new),
+            added: Vec::new(),
+            asked: (0, 0),
+        }
+    }
+
+    /// Checks that `emitter` can have `rate`.
+    pub fn check_rate(emitter: &Emitter, rate: f64) -> Result<(), InputError> {
+        if matches!(emitter.births, Births::Points(_) | Births::Bursts { every: None, .. }) {
+            return Err(InputError::new(
+                format!("the emitter \"{}\" has no rate to change", emitter.name),
+                "give it a `rate`, or a `count` and `every`",
+            ));
+        }
+        if rate != 0.0 {
+            Bounds::RATE.check("rate", rate)?;
+        }
+        if rate * emitter.life.max > MOST_BIRTHS_IN_A_LIFE as f64 {
+            let problem = format!("at a rate of {rate}, over 1e9 would be born in one life");
+            return Err(InputError::new(problem, "lower the rate"));
+        }
+        Ok(())
+    }
+
+    pub fn set_rate(&mut self, rate: f64) {
+        self.rate = Some(rate);
+    }
+
+    /// Takes the births up to `until`, while the instance moves along `leg`. If it is not `open`,
+    /// they are passed over.
+    pub fn take(&mut self, emitter: &Emitter, leg: Leg, until: i64, open: bool) {
+        self.flush_added();
+        if until <= self.taken {
+            return;
+        }
+        self.retime(emitter, leg);
+        let since = std::mem::replace(&mut self.taken, until);
+        if !open {
+            return;
+        }
+        let (mut id_shift, mut burst_shift) = (0, 0);
+        if let Some(pattern) = self.schedule.pattern() {
+            let bursts = pattern.bursts_by(since)..pattern.bursts_by(until);
+            id_shift = self.ids.wrapping_sub(bursts.start * pattern.count);
+            burst_shift = self.bursts.wrapping_sub(bursts.start);
+            self.bursts += bursts.end - bursts.start;
+            self.ids += (bursts.end - bursts.start) * pattern.count;
+        }
+        self.dropped += self.schedule.dropped_by(until) - self.schedule.dropped_by(since);
+
+        let leg = in_space(emitter, leg, leg.travel);
+        let mut wanted = self.schedule.born_by(since)..self.schedule.born_by(until);
+        while !wanted.is_empty() {
+            let born = match self.capacity.as_mut().filter(|_| self.is_steered) {
+                Some(capacity) => capacity.admit(&self.log, &self.schedule, wanted.clone()),
+                None => wanted.clone(),
+            };
+            self.dropped += born.start - wanted.start;
+            wanted.start = born.end;
+            if !born.is_empty() {
+                let span = Span::new(self.schedule.clone(), born, leg, Origin::Scheduled);
+                self.push(Span { id_shift, burst_shift, edition: self.edition, ..span });
+            }
+        }
+    }
+
+    /// Changes the schedule if the host's rate or the instance's speed calls for it.
+    fn retime(&mut self, emitter: &Emitter, leg: Leg) {
+        let by_distance = emitter.rate_over_distance * f64::from(leg.travel.length());
+        let (count, own_rate) = match emitter.births {
+            Births::Rate(rate) => (1, rate),
+            Births::Bursts { count, every: Some(every) } => (count, count as f64 / every),
+            _ => (1, 0.0),
+        };
+        let rate = (self.rate.unwrap_or(own_rate) + by_distance).min(MOST_BIRTHS_A_SECOND);
+        let Some(pattern) = self.schedule.pattern() else { return };
+        if rate == self.scheduled_rate.unwrap_or(own_rate) {
+            return;
+        }
+        let (frequency, first) = (rate / count.max(1) as f64, nanos(emitter.start));
+        let mut start = first;
+        if self.taken >= first {
+            self.wait = pattern.wait(self.taken).unwrap_or(self.wait).min(1.0);
+            let wait = (self.wait / frequency).min(Time::MAX.seconds());
+            start = self.taken + (wait * NANOS_PER_SECOND as f64).round() as i64;
+        }
+        self.schedule = Schedule::Pattern(Pattern::periodic(emitter, count, frequency, start));
+        (self.scheduled_rate, self.is_steered, self.may_grow) = (Some(rate), true, true);
+        // Its first birth may fall on the instant up to which the last one's were taken.
+        (self.edition, self.taken) = (self.edition + 1, self.taken.min(start - 1));
+    }
+
+    /// Fires `burst` at `now`, up to which births have been taken, from an instance that is at
+    /// `transform` and has `velocity`.
+    pub fn fire(
+        &mut self,
+        emitter: &Emitter,
+        burst: &Burst,
+        (transform, velocity): (Transform, Vec3),
+        now: i64,
+    ) {
+        self.flush_added();
+        let born = self.admit(burst.count, now);
+        if born > 0 {
+            let mut leg = in_space(emitter, Leg::still(transform), velocity);
+            leg.from = burst.aim(leg.from);
+            let schedule = Schedule::Pattern(Pattern::one_burst(emitter, born, now));
+            let span = Span::new(schedule, 0..born, leg, Origin::Fired);
+            let (id_shift, burst_shift) = (self.ids, self.bursts);
+            self.push(Span { id_shift, burst_shift, tint: burst.tint, ..span });
+        }
+        self.ids += burst.count;
+        self.bursts += 1;
+    }
+
+    /// Adds `particles` at `now`, up to which births have been taken.
+    pub fn add(&mut self, particles: &[Particle], now: i64) {
+        let born = self.admit(particles.len() as u64, now);
+        for (id, particle) in (self.ids..).zip(&particles[..born as usize]) {
+            let birth = particle.born(id, now);
+            self.capacity.iter_mut().for_each(|capacity| capacity.add(birth.death()));
+            self.added.push(birth);
+        }
+        self.ids += particles.len() as u64;
+    }
+
+    /// How many are born of the `births` that the host asks for at `now`.
+    fn admit(&mut self, births: u64, now: i64) -> u64 {
+        (self.is_steered, self.may_grow) = (true, true);
+        let room = self.capacity.as_mut().map(|capacity| capacity.room(&self.log, now));
+        let born = births.min(room.unwrap_or(births));
+        self.asked = (self.log.made, self.asked_for() + born);
+        self.dropped += births - born;
+        born
+    }
+
+    fn flush_added(&mut self) {
+        if !self.added.is_empty() {
+            let own = 0..self.added.len() as u64;
+            let schedule = Schedule::List(List::new(std::mem::take(&mut self.added)));
+            self.push(Span::new(schedule, own, Leg::still(Transform::default()), Origin::Added));
+        }
+    }
+
+    fn push(&mut self, mut span: Span) {
+        span.first = self.log.end;
+        let last = self.log.last();
+        if last.is_none() {
+            (self.reach, self.has_closed_form) = (Reach::default(), true);
+        }
+        span.is_recorded |= !self.recall.covers(last, &span);
+        self.has_closed_form &= span.is_recorded || Recall::EVERYTHING.covers(last, &span);
+        self.reach.include(&span);
+        self.log.push(span);
+    }
+
+    /// Drops the births before the serial `end` that have not been made.
+    pub fn abandon(&mut self, end: u64) {
+        self.dropped += end - self.log.made;
+        self.abandoned += end - self.log.made;
+        self.log.made = end;
+    }
+
+    /// The births so far, less the dropped ones.
+    pub fn born(&self) -> u64 {
+        self.log.made - self.abandoned
+    }
+
+    /// The births that the host has asked for since births were last made.
+    pub fn asked_for(&self) -> u64 {
+        self.asked.1 * u64::from(self.asked.0 == self.log.made)
+    }
+
+    /// Whether nothing is alive at `now`, and no birth is to come if the feed is `open`.
+    pub fn is_finished(&self, emitter: &Emitter, now: i64, open: bool) -> bool {
+        let before_stop = emitter.stop.is_none_or(|stop| now < nanos(stop));
+        let is_scheduled = match self.rate {
+            Some(rate) => rate > 0.0 && before_stop,
+            None => self.schedule.born_by(Time::MAX.nanos()) > self.schedule.born_by(self.taken),
+        };
+        let may_come = is_scheduled || emitter.rate_over_distance > 0.0 && before_stop;
+        !(open && may_come) && self.added.is_empty() && self.log.first_alive(0, now) == self.log.end
+    }
+
+    /// Forgets every birth so far.
+    pub fn clear(&mut self) {
+        self.flush_added();
+        self.log.clear();
+        self.capacity.iter_mut().for_each(Capacity::clear);
+    }
+}
+
+/// `leg` as it bears on the births of `emitter`.
+fn in_space(emitter: &Emitter, mut leg: Leg, velocity: Vec3) -> Leg {
+    leg.inherited = velocity * emitter.inherit_velocity;
+    if emitter.space == Space::World { leg } else { Leg::still(Transform::default()) }
+}

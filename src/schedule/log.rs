@@ -1,0 +1,89 @@
+//! The births of one emitter of one instance that may be alive, or have yet to be made.
+
+use std::collections::VecDeque;
+
+use super::span::{Origin, Span};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Log {
+    /// In order of serial and of birth. Dead ones are left out.
+    spans: VecDeque<Span>,
+    /// The number of serials so far, and of those that the GPU has been given or has passed over.
+    pub end: u64,
+    pub made: u64,
+    /// A span may die before an older one.
+    has_mixed_lives: bool,
+}
+
+impl Log {
+    pub fn last(&self) -> Option<&Span> {
+        self.spans.back()
+    }
+
+    /// Appends `span`, whose first serial is [`Self::end`].
+    pub fn push(&mut self, span: Span) {
+        self.end = span.end();
+        self.has_mixed_lives |= span.schedule.pattern().is_none();
+        match self.spans.back_mut() {
+            // A leg matters only until its births are made, so one span can last through any path.
+            Some(last)
+                if last.runs_on_into(&span)
+                    && last.is_recorded == span.is_recorded
+                    && (last.leg == span.leg || last.end() <= self.made) =>
+            {
+                (last.own.end, last.leg, last.last_birth) =
+                    (span.own.end, span.leg, span.last_birth);
+                last.last_death = last.last_death.max(span.last_death);
+            }
+            _ => self.spans.push_back(span),
+        }
+    }
+
+    /// The spans that end after `serial`.
+    fn from(&self, serial: u64) -> impl Iterator<Item = &Span> {
+        self.spans.range(self.spans.partition_point(|span| span.end() <= serial)..)
+    }
+
+    /// The span of `serial`, which is alive or has yet to be made.
+    pub fn span(&self, serial: u64) -> &Span {
+        self.from(serial).next().expect("a span is kept until all in it are dead and released")
+    }
+
+    pub fn instant(&self, serial: u64) -> i64 {
+        let span = self.span(serial);
+        span.schedule.instant(span.to_own(serial))
+    }
+
+    /// The number of serials born at or before `now`.
+    pub fn born_by(&self, now: i64) -> u64 {
+        let unfinished = self.spans.partition_point(|span| span.last_birth <= now);
+        self.spans.get(unfinished).map_or(self.end, |span| span.born_by(now))
+    }
+
+    /// Every serial from `serial` up to the result is dead at `now`.
+    pub fn first_alive(&self, serial: u64, now: i64) -> u64 {
+        let first = |span: &Span| Some(span.first_alive(now)).filter(|&first| first < span.end());
+        self.from(serial).find_map(first).unwrap_or(self.end).max(serial)
+    }
+
+    /// The most that can be alive at `now`, of those that were not added one by one.
+    pub fn most_drawn_alive(&self, now: i64) -> u64 {
+        let drawn = self.spans.iter().filter(|span| span.origin != Origin::Added);
+        drawn.map(|span| span.end() - span.first_alive(now)).sum()
+    }
+
+    /// Forgets the spans that were made and are dead at `now`.
+    pub fn prune(&mut self, now: i64) {
+        let is_over = |span: &Span| span.last_death <= now && span.end() <= self.made;
+        while self.spans.pop_front_if(|span| is_over(span)).is_some() {}
+        if self.has_mixed_lives {
+            self.spans.retain(|span| !is_over(span));
+        }
+        self.has_mixed_lives &= !self.spans.is_empty();
+    }
+
+    /// Forgets every birth so far, and goes on counting.
+    pub fn clear(&mut self) {
+        *self = Self { end: self.end, made: self.end, ..Self::default() };
+    }
+}

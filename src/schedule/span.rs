@@ -1,0 +1,100 @@
+//! Consecutive births that came about in one way.
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use super::{Leg, Schedule};
+
+/// Some of a schedule's births, with their place among an instance's.
+#[derive(Debug, Clone)]
+pub(crate) struct Span {
+    pub schedule: Schedule,
+    /// Tells this schedule from the feed's others.
+    pub edition: u64,
+    /// Its serials as the schedule counts them, and the first as the log does.
+    pub own: Range<u64>,
+    pub first: u64,
+    /// What to add to a pattern's ids and bursts. The sums wrap.
+    pub id_shift: u64,
+    pub burst_shift: u64,
+    /// Where the instance was, as far as births that the GPU has yet to make are concerned.
+    pub leg: Leg,
+    pub tint: Vec4,
+    pub origin: Origin,
+    /// Its birth values are kept in records, and not derived again.
+    pub is_recorded: bool,
+    pub last_birth: i64,
+    pub last_death: i64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Scheduled,
+    Fired,
+    Added,
+}
+
+impl Span {
+    /// The births `own` of `schedule`, which are not empty, before they have a place in a log.
+    pub fn new(schedule: Schedule, own: Range<u64>, leg: Leg, origin: Origin) -> Self {
+        Self {
+            last_birth: schedule.instant(own.end - 1),
+            last_death: schedule.last_death(own.clone()),
+            schedule,
+            edition: 0,
+            own,
+            first: 0,
+            id_shift: 0,
+            burst_shift: 0,
+            leg,
+            tint: Vec4::ONE,
+            origin,
+            is_recorded: origin != Origin::Scheduled,
+        }
+    }
+
+    pub fn end(&self) -> u64 {
+        self.first + (self.own.end - self.own.start)
+    }
+
+    /// A serial of the log as the schedule counts it.
+    pub fn to_own(&self, serial: u64) -> u64 {
+        serial - self.first + self.own.start
+    }
+
+    fn to_log(&self, own: u64) -> u64 {
+        own.clamp(self.own.start, self.own.end) - self.own.start + self.first
+    }
+
+    pub fn born_by(&self, now: i64) -> u64 {
+        self.to_log(self.schedule.born_by(now))
+    }
+
+    pub fn first_alive(&self, now: i64) -> u64 {
+        if now >= self.last_death {
+            self.end()
+        } else {
+            self.to_log(self.schedule.first_alive(now))
+        }
+    }
+
+    /// Whether `next` is more of the same schedule, with nothing left out between.
+    pub fn runs_on_into(&self, next: &Self) -> bool {
+        let place = |span: &Self| (span.origin, span.edition, span.id_shift, span.burst_shift);
+        next.origin == Origin::Scheduled
+            && place(self) == place(next)
+            && (self.own.end, self.end()) == (next.own.start, next.first)
+    }
+
+    /// Whether a shader that counts ids back from `next` finds those of this span.
+    pub fn counts_on_into(&self, next: &Self) -> bool {
+        let (Some(first), Some(second)) = (self.schedule.pattern(), next.schedule.pattern()) else {
+            return false;
+        };
+        let is_plain = !first.drops.any() && !second.drops.any() && first.count == second.count;
+        is_plain
+            && self.id_shift.wrapping_add(self.own.end)
+                == next.id_shift.wrapping_add(next.own.start)
+    }
+}

@@ -1,0 +1,314 @@
+//! Instances as the host sees them: starting them, and controlling them while they run.
+
+use std::time::Duration;
+
+use glam::Vec3;
+
+use super::clock::Clock;
+use super::state::InstanceState;
+use super::{Counts, Simulation};
+use crate::error::{Error, InputError, Result};
+use crate::scene::{Bounds, check_vector, suggest};
+use crate::schedule::{Burst, Feed, Particle, Seed, Transform};
+use crate::time::Time;
+
+/// Names an instance within its simulation. No id is used twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceId(u64);
+
+impl InstanceId {
+    /// The first instance of a simulation, which [`Simulation::new`] starts.
+    pub const FIRST: Self = Self(0);
+
+    /// How many instances its simulation had started before it.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
+/// How an instance starts; see [`Simulation::spawn`].
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Spawn {
+    transform: Option<Transform>,
+    seed: Option<u64>,
+    prewarm: Duration,
+    is_one_shot: bool,
+}
+
+impl Spawn {
+    /// At a position, or with a whole [`Transform`].
+    pub fn at(transform: impl Into<Transform>) -> Self {
+        Self { transform: Some(transform.into()), ..Self::default() }
+    }
+
+    /// With the random values that the scene has under `seed`. Otherwise the first instance takes
+    /// the scene's own, and each later one is unlike all others.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// As if it had run for `time` already.
+    #[must_use]
+    pub fn prewarm(self, time: Duration) -> Self {
+        Self { prewarm: time, ..self }
+    }
+
+    /// It frees itself when it [has finished](Simulation::is_finished).
+    #[must_use]
+    pub fn one_shot(self) -> Self {
+        Self { is_one_shot: true, ..self }
+    }
+}
+
+impl Simulation {
+    /// Starts another instance of the scene, with its clock at zero. It compiles nothing.
+    ///
+    /// ```no_run
+    /// # fn game(torches: &mut motes::Simulation, place: motes::glam::Vec3) -> motes::Result<()> {
+    /// let torch = torches.spawn(motes::Spawn::at(place).prewarm(std::time::Duration::from_secs(2)))?;
+    /// // Later: no more births, and gone when the last particle is.
+    /// torches.instance(torch)?.drain();
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn spawn(&mut self, spawn: Spawn) -> Result<InstanceId> {
+        let place = spawn.transform.map(Transform::checked).transpose()?;
+        let instances = self.instances.len() as u64 + 1;
+        self.memory.check(self.pools.iter().map(|pool| pool.bytes_lacking(instances)).sum())?;
+        self.pools.iter_mut().try_for_each(|pool| pool.hold(instances, &mut self.memory))?;
+
+        let id = InstanceId(self.spawned);
+        self.spawned += 1;
+        let own_seed = Seed { seed: self.scene.seed, instance: id.0 as u32 };
+        let seed = spawn.seed.map_or(own_seed, Seed::of);
+        let mut state = InstanceState::new(id, seed, Clock::new(self.time), self.gravity);
+        (state.place, state.destination) = (place, place.unwrap_or_default());
+        state.is_one_shot = spawn.is_one_shot;
+        state.replay(&self.scene, &mut self.pools, 0);
+        self.instances.push(state);
+        if !spawn.prewarm.is_zero() {
+            self.instance(id)?.prewarm(spawn.prewarm);
+        }
+        Ok(id)
+    }
+
+    /// The controls of an instance, or [`Error::NoInstance`] if it is gone.
+    pub fn instance(&mut self, id: InstanceId) -> Result<Instance<'_>> {
+        Ok(Instance { index: self.index_of(id).ok_or(Error::NoInstance(id))?, simulation: self })
+    }
+
+    /// The controls of [`InstanceId::FIRST`], for a simulation of one.
+    pub fn first(&mut self) -> Result<Instance<'_>> {
+        self.instance(InstanceId::FIRST)
+    }
+
+    /// The instances, in paint order, which is the order of their starts.
+    pub fn instances(&self) -> impl ExactSizeIterator<Item = InstanceId> {
+        self.instances.iter().map(|state| state.id)
+    }
+
+    /// Whether an instance is gone, or has nothing alive and no birth to come unless the host asks
+    /// for one. The schedule knows this, so the GPU is not asked. With random lives it is true once
+    /// the longest would have ended.
+    pub fn is_finished(&self, id: InstanceId) -> bool {
+        self.index_of(id).is_none_or(|index| self.instances[index].is_finished(&self.scene))
+    }
+
+    fn index_of(&self, id: InstanceId) -> Option<usize> {
+        self.instances.binary_search_by_key(&id, |state| state.id).ok()
+    }
+}
+
+/// The controls of one instance. A call acts at the instance's present [`time`](Self::time), resets
+/// nothing, and shows after the next [`advance`](Simulation::advance). One that fails changes
+/// nothing.
+///
+/// ```no_run
+/// # fn game(sparks: &mut motes::Simulation, hand: motes::glam::Vec3) -> motes::Result<()> {
+/// let mut wand = sparks.first()?;
+/// wand.move_to(hand)?;
+/// wand.set_rate("trail", 400.0)?;
+/// wand.fire("flash", motes::Burst::of(100))?;
+/// # Ok(())
+/// # }
+/// ```
+pub struct Instance<'a> {
+    simulation: &'a mut Simulation,
+    index: usize,
+}
+
+impl Instance<'_> {
+    fn state(&self) -> &InstanceState {
+        &self.simulation.instances[self.index]
+    }
+
+    fn state_mut(&mut self) -> &mut InstanceState {
+        &mut self.simulation.instances[self.index]
+    }
+
+    /// The time on its own clock.
+    pub fn time(&self) -> Time {
+        Time::from_nanos(self.state().now)
+    }
+
+    /// Where it was last put.
+    pub fn transform(&self) -> Transform {
+        self.state().destination
+    }
+
+    /// Its share of [`Simulation::counts`]: the slots and bytes are those that it has now.
+    pub fn counts(&self) -> Counts {
+        self.simulation.counts_of(self.state())
+    }
+
+    /// Moves it steadily during the next advance, so that births spread along the way. A first
+    /// instance that has not run yet has nowhere to come from, and is teleported.
+    pub fn move_to(&mut self, transform: impl Into<Transform>) -> Result<()> {
+        self.state_mut().destination = transform.into().checked()?;
+        Ok(())
+    }
+
+    /// Moves it at once, with no births on the way and no velocity to inherit.
+    pub fn teleport(&mut self, transform: impl Into<Transform>) -> Result<()> {
+        self.move_to(transform)?;
+        let state = self.state_mut();
+        (state.place, state.velocity) = (Some(state.destination), Vec3::ZERO);
+        Ok(())
+    }
+
+    /// Sets the particles a second of the emitter called `emitter`. Bursts keep their count, and
+    /// come as often as gives that rate.
+    pub fn set_rate(&mut self, emitter: &str, rate: f64) -> Result<()> {
+        let index = self.emitter(emitter)?;
+        let Simulation { scene, pools, memory, instances, .. } = &mut *self.simulation;
+        let (emitter, sizing) = (&scene.emitters[index], pools[index].sizing);
+        Feed::check_rate(emitter, rate)?;
+        let alive = ((rate * emitter.life.max) as u64).min(emitter.capacity.unwrap_or(u64::MAX));
+        let held = pools[index].slots();
+        memory.check(alive.saturating_sub(held) * sizing.kind.bytes_per_slot())?;
+        instances[self.index].sources[index].feed.set_rate(rate);
+        Ok(())
+    }
+
+    /// Sets its gravity. No particle jumps.
+    pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
+        check_vector("gravity", gravity)?;
+        self.simulation.gravity_was_set = true;
+        let state = self.state_mut();
+        state.gravity.set(state.now, gravity);
+        Ok(())
+    }
+
+    /// Ends its scheduled births. Those alive live on, and it can still be fired.
+    pub fn stop(&mut self) {
+        self.state_mut().is_stopped = true;
+    }
+
+    /// Undoes [`stop`](Self::stop). The births that it missed are not made up for.
+    pub fn start(&mut self) {
+        self.state_mut().is_stopped = false;
+    }
+
+    /// Stops it, and frees it when its last particle has died.
+    pub fn drain(&mut self) {
+        self.stop();
+        self.state_mut().is_one_shot = true;
+    }
+
+    /// Fires a burst from the emitter called `emitter`, beside any births of its own. The pool
+    /// grows as needed; beyond the emitter's `capacity`, births are dropped and counted.
+    pub fn fire(&mut self, emitter: &str, burst: Burst) -> Result<()> {
+        burst.check()?;
+        let index = self.make_room(emitter, burst.count)?;
+        let Simulation { scene, instances, .. } = &mut *self.simulation;
+        let state = &mut instances[self.index];
+        let from = (state.destination, state.velocity);
+        state.sources[index].feed.fire(&scene.emitters[index], &burst, from, state.now);
+        Ok(())
+    }
+
+    /// Adds particles to the emitter called `emitter`, which gives them its sprite and blend. Their
+    /// vectors are in the emitter's space. The pool grows as it does for [`fire`](Self::fire).
+    pub fn add_particles(&mut self, emitter: &str, particles: &[Particle]) -> Result<()> {
+        particles.iter().try_for_each(Particle::check)?;
+        let index = self.make_room(emitter, particles.len() as u64)?;
+        let state = self.state_mut();
+        state.sources[index].feed.add(particles, state.now);
+        Ok(())
+    }
+
+    /// Halts its clock, or lets it go on. It is still drawn.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.clock().is_paused = paused;
+    }
+
+    /// Sets how fast its clock runs, where 1 is the simulation's pace.
+    pub fn set_speed(&mut self, speed: f64) -> Result<()> {
+        Bounds::NOT_NEGATIVE.check("speed", speed)?;
+        self.clock().speed = speed;
+        Ok(())
+    }
+
+    /// Puts its clock forward by `time`, where it stands. That costs at most the ticks of one life.
+    pub fn prewarm(&mut self, time: Duration) {
+        let until = (self.time() + time).nanos();
+        let Simulation { scene, instances, time, .. } = &mut *self.simulation;
+        instances[self.index].stay(scene, until);
+        instances[self.index].clock.set(*time, until);
+    }
+
+    /// Ends all its particles at once. Births go on.
+    pub fn clear(&mut self) {
+        let state = &mut self.simulation.instances[self.index];
+        state.vacate(&mut self.simulation.pools);
+        state.sources.iter_mut().for_each(|source| source.feed.clear());
+    }
+
+    /// Clears it and sets its clock to zero, to play the scene as it is written again.
+    pub fn restart(&mut self) {
+        let Simulation { scene, pools, instances, time, .. } = &mut *self.simulation;
+        instances[self.index].replay(scene, pools, 0);
+        instances[self.index].clock.set(*time, 0);
+    }
+
+    /// Frees it at once, with its particles.
+    pub fn remove(self) {
+        self.simulation.instances.remove(self.index).vacate(&mut self.simulation.pools);
+    }
+
+    /// Its clock, ready for a change of pace.
+    fn clock(&mut self) -> &mut Clock {
+        let state = &mut self.simulation.instances[self.index];
+        state.clock.set(self.simulation.time, state.now);
+        &mut state.clock
+    }
+
+    fn emitter(&self, name: &str) -> Result<usize> {
+        let emitters = &self.simulation.scene.emitters;
+        emitters.iter().position(|emitter| emitter.name == name).ok_or_else(|| {
+            let names: Vec<&str> = emitters.iter().map(|emitter| emitter.name.as_str()).collect();
+            let cure = if names.concat().is_empty() {
+                "give the emitter a `name` in the scene".into()
+            } else {
+                suggest(name, &names)
+            };
+            InputError::new(format!("no emitter is called \"{name}\""), cure).into()
+        })
+    }
+
+    /// Gets an emitter ready for `births` that the host asks for now, and returns its index.
+    fn make_room(&mut self, emitter: &str, births: u64) -> Result<usize> {
+        let index = self.emitter(emitter)?;
+        let Simulation { scene, pools, memory, instances, .. } = &mut *self.simulation;
+        let state = &mut instances[self.index];
+        let source = &state.sources[index];
+        let births = births.min(scene.emitters[index].capacity.unwrap_or(births));
+        let last = source.chunks.last().filter(|chunk| chunk.is_recorded);
+        let room = last.map_or(0, |chunk| chunk.room());
+        let slots = (source.feed.asked_for() + births).saturating_sub(room);
+        pools[index].reserve(true, slots, memory)?;
+        state.stay(scene, state.now);
+        Ok(index)
+    }
+}

@@ -1,0 +1,164 @@
+//! A round of work: at most one stretch for each emitter of each instance. Its births, and then
+//! its steps, go into one dispatch for each arena.
+
+use super::chunk::Chunk;
+use super::pool::Pool;
+use crate::error::Result;
+use crate::gpu::layout::{Record, Run};
+use crate::gpu::run_table::RunTable;
+use crate::gpu::shaders::{self, Features, Shader, Stage};
+use crate::gpu::{self, Belt, bindings};
+
+/// What is planned on one pool. The first of each tuple is an arena.
+#[derive(Default)]
+pub struct Work {
+    /// Records to write from an element on.
+    pub uploads: Vec<(usize, u32, Vec<Record>)>,
+    pub to_record: Vec<(usize, Run)>,
+    pub births: Vec<(usize, Run)>,
+    pub steps: Vec<(usize, Run)>,
+    /// Chunks that their instances are done with.
+    pub retired: Vec<Chunk>,
+}
+
+/// An emitter's compute pipelines, each compiled when it is first needed.
+pub struct Kernels {
+    features: Features,
+    has_state: bool,
+    /// Births and step, without records and with them.
+    simulators: [Option<[wgpu::ComputePipeline; 2]>; 2],
+    recorder: Option<wgpu::ComputePipeline>,
+}
+
+impl Kernels {
+    pub fn new(features: Features, has_state: bool) -> Self {
+        Self { features, has_state, simulators: [None, None], recorder: None }
+    }
+
+    pub fn features(&self, is_recorded: bool) -> Features {
+        let features = self.features.clone();
+        if is_recorded {
+            features.with("EXPLICIT", true).with("LONG_LIVED", true)
+        } else {
+            features
+        }
+    }
+
+    pub fn compile(&mut self, device: &wgpu::Device, is_recorded: bool) -> Result<()> {
+        if self.has_state && self.simulators[usize::from(is_recorded)].is_none() {
+            let features = self.features(is_recorded);
+            let births = pipeline(device, Stage::Births, &features.clone().with("MOVES", true))?;
+            let step = pipeline(device, Stage::Step, &features)?;
+            self.simulators[usize::from(is_recorded)] = Some([births, step]);
+        }
+        Ok(())
+    }
+
+    /// Compiles the stage that draws births into records. It serves any pattern, and the births
+    /// of an emitter in local space come to it placed in that space.
+    pub fn recorder(&mut self, device: &wgpu::Device) -> Result<()> {
+        if self.recorder.is_none() {
+            let on = ["BURSTS", "DROPS", "MOVES"].into_iter();
+            let features =
+                on.fold(self.features(false), |features, name| features.with(name, true));
+            self.recorder = Some(pipeline(device, Stage::Record, &features.with("LOCAL", false))?);
+        }
+        Ok(())
+    }
+}
+
+fn pipeline(
+    device: &wgpu::Device,
+    stage: Stage,
+    features: &Features,
+) -> Result<wgpu::ComputePipeline> {
+    gpu::guarded(device, || {
+        Shader::new(device, stage, features)
+            .compute(device, &[&bindings::arena_writer(device), &bindings::batch(device)])
+    })
+}
+
+struct Dispatch {
+    pipeline: wgpu::ComputePipeline,
+    arena: wgpu::BindGroup,
+    offset: u32,
+    threads: u32,
+}
+
+/// Records rounds into the host's encoder.
+pub struct Recorder {
+    table: RunTable,
+    pub belt: Belt,
+}
+
+impl Recorder {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self { table: RunTable::new(device), belt: Belt::new(device) }
+    }
+
+    /// Records and forgets all that is planned on `pools`.
+    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, pools: &mut [Pool]) -> Result<()> {
+        let (mut dispatches, mut uploaded) = (Vec::new(), Ok(()));
+        for pool in pools.iter_mut() {
+            pool.arenas.iter_mut().for_each(|arena| arena.settle(encoder));
+            uploaded = uploaded.and(pool.work.uploads.drain(..).try_for_each(
+                |(arena, first, records)| {
+                    let offset = u64::from(first) * size_of::<Record>() as u64;
+                    let target = &pool.arenas[arena].buffers.records;
+                    self.belt.upload(encoder, target, offset, bytemuck::cast_slice(&records))
+                },
+            ));
+            self.batch(pool, &mut dispatches);
+        }
+        uploaded.and(self.table.flush(&mut self.belt, encoder))?;
+        if !dispatches.is_empty() {
+            let mut pass = gpu::compute_pass(encoder, "motes simulate");
+            for Dispatch { pipeline, arena, offset, threads } in dispatches {
+                pass.set_pipeline(&pipeline);
+                pass.set_bind_group(0, &arena, &[]);
+                pass.set_bind_group(1, self.table.group(), &[offset]);
+                shaders::dispatch(&mut pass, threads);
+            }
+        }
+        for pool in pools {
+            for chunk in pool.work.retired.drain(..) {
+                pool.arenas[chunk.arena].give_back(encoder, &chunk);
+            }
+        }
+        Ok(())
+    }
+
+    fn batch(&mut self, pool: &mut Pool, dispatches: &mut Vec<Dispatch>) {
+        let Pool { work, kernels, arenas, sizing, .. } = pool;
+        let stages = [
+            (Stage::Record, &mut work.to_record),
+            (Stage::Births, &mut work.births),
+            (Stage::Step, &mut work.steps),
+        ];
+        for (stage, jobs) in stages {
+            jobs.sort_by_key(|&(arena, _)| arena);
+            for jobs in jobs.chunk_by(|first, second| first.0 == second.0) {
+                let arena = &arenas[jobs[0].0];
+                let simulators = kernels.simulators[usize::from(arena.kind.is_recorded)].as_ref();
+                let pipeline = match stage {
+                    Stage::Record => kernels.recorder.as_ref(),
+                    _ => simulators.map(|both| &both[usize::from(stage == Stage::Step)]),
+                };
+                let pipeline = pipeline.expect("a stage is compiled before it is planned");
+                let runs: Vec<Run> = jobs.iter().map(|&(_, run)| run).collect();
+                let batches = self.table.push(&runs, sizing.is_shared, |_| ());
+                dispatches.extend(batches.into_iter().map(|listed| Dispatch {
+                    pipeline: pipeline.clone(),
+                    arena: arena.buffers.writer.clone(),
+                    offset: listed.offset,
+                    threads: if stage == Stage::Step {
+                        listed.walkers()
+                    } else {
+                        listed.batch.places
+                    },
+                }));
+            }
+            jobs.clear();
+        }
+    }
+}

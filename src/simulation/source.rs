@@ -1,0 +1,305 @@
+//! One emitter of one instance as it runs: its chunks, and the stretches that bring them to another
+//! time.
+//!
+//! Playing and seeking are one procedure. If nothing that is alive now will be at the target, the
+//! chunks are given up and the clock jumps to the first birth that will; then it plays forward in
+//! stretches of births and fused ticks. So a seek costs at most one life, and its bits are those
+//! of playing.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+
+use super::chunk::Chunk;
+use super::pool::{Memory, Pool};
+use crate::error::Result;
+use crate::gpu::layout::{Record, Run, wide};
+use crate::scene::Emitter;
+use crate::schedule::{Feed, Gravity, Span, Ticks};
+
+const MOST_FUSED_TICKS: i64 = 64;
+/// What loading and storing a slot costs, in ticks of arithmetic.
+const SLOT_COST: u64 = 8;
+/// The smallest chunk that growth adds.
+const FEWEST_ADDED_SLOTS: u64 = 64;
+
+pub struct Source {
+    pub feed: Feed,
+    key: [u32; 2],
+    /// In paint order. Births fill the last.
+    pub chunks: Vec<Chunk>,
+    /// The instant that it shows: every birth up to it has been made.
+    pub now: i64,
+    /// The instant of the state in the slots, but for particles born since.
+    stepped: i64,
+    /// Where the present journey to the target began.
+    departure: i64,
+}
+
+/// What a source is told of its instance.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub ticks: Ticks,
+    pub gravity: &'a Gravity,
+    /// The instant to reach.
+    pub target: i64,
+}
+
+/// What a stretch works on.
+pub struct Means<'a> {
+    pub device: &'a wgpu::Device,
+    pub emitter: &'a Emitter,
+    pub pool: &'a mut Pool,
+    pub memory: &'a mut Memory,
+}
+
+impl Source {
+    pub fn new(feed: Feed, key: [u32; 2], now: i64) -> Self {
+        Self { feed, key, chunks: Vec::new(), now, stepped: now, departure: now }
+    }
+
+    pub fn has_arrived(&self, world: World<'_>) -> bool {
+        self.now == world.target
+            && self.feed.log.made == self.feed.log.end
+            && world.gravity.next_change(self.stepped).is_none()
+    }
+
+    pub fn share_done(&self, world: World<'_>) -> f32 {
+        ((self.now - self.departure + 1) as f64 / (world.target - self.departure + 1) as f64) as f32
+    }
+
+    /// Nothing before this instant bears on what is alive.
+    pub fn horizon(&self) -> i64 {
+        let oldest = self.chunks.first().map(|chunk| self.feed.log.instant(chunk.serials.start));
+        oldest.map_or(self.stepped, |birth| birth.min(self.stepped))
+    }
+
+    /// Gives up every chunk.
+    pub fn vacate(&mut self, pool: &mut Pool) {
+        pool.work.retired.append(&mut self.chunks);
+    }
+
+    /// Passes over whatever cannot matter at the target.
+    pub fn set_out(&mut self, world: World<'_>, pool: &mut Pool) {
+        let log = &mut self.feed.log;
+        let first_alive = log.first_alive(0, world.target);
+        if first_alive >= log.made {
+            let first_birth = (first_alive < log.end).then(|| log.instant(first_alive));
+            self.now = first_birth.unwrap_or(world.target);
+            (self.stepped, self.departure, log.made) = (self.now, self.now, first_alive);
+            self.vacate(pool);
+            self.feed.log.prune(self.now);
+        } else if !pool.sizing.kind.has_state {
+            self.release(world.target, pool);
+        }
+    }
+
+    /// Plans one stretch toward the target, of about `budget` slot-ticks, and returns its cost.
+    pub fn stretch(&mut self, world: World<'_>, budget: u64, means: &mut Means<'_>) -> Result<u64> {
+        let mut cost = 0;
+        if !means.pool.sizing.kind.has_state {
+            (self.now, self.stepped) = (world.target, world.target);
+            self.make_births(world, means)?;
+        } else if let Some(end) = self.end_of_stretch(world, budget, means.pool) {
+            self.now = end;
+            // Those that were made are stepped even if the rest did not fit, which frees the dead.
+            let made = self.make_births(world, means);
+            let last_tick = world.ticks.instant(world.ticks.last_by(end));
+            let change = world.gravity.next_change(self.stepped).filter(|&change| change == end);
+            let until = change.unwrap_or(last_tick);
+            if until > self.stepped {
+                cost = self.step(world, until, means.pool);
+            }
+            made?;
+        } else {
+            // The dead of the frames since the last tick fill the pool. A step frees them.
+            cost = self.step(world, self.stepped, means.pool);
+        }
+        if self.has_arrived(world) {
+            self.departure = self.now;
+        }
+        Ok(cost)
+    }
+
+    /// How far one dispatch of births and one of ticks can go, if the pool has room for a tick.
+    fn end_of_stretch(&self, world: World<'_>, budget: u64, pool: &Pool) -> Option<i64> {
+        let log = &self.feed.log;
+        let limit = world.gravity.next_change(self.stepped).unwrap_or(world.target);
+        let held: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.count())).sum();
+        // A stretch must stay below 2³² nanoseconds.
+        let most_ticks = MOST_FUSED_TICKS.min(3 * i64::from(world.ticks.rate));
+        let mut halvings =
+            std::iter::successors(Some(most_ticks), |ticks| (*ticks > 1).then_some(ticks / 2));
+        halvings.find_map(|ticks| {
+            let end =
+                limit.min(world.ticks.instant(world.ticks.last_by(self.stepped) + ticks + 1) - 1);
+            let born = log.born_by(end).max(log.made);
+            let serials = held + (born - log.made);
+            let affordable = ticks <= SLOT_COST as i64 || serials * ticks as u64 <= budget;
+            // A pool that grows does so for the living, and not for the sake of long stretches.
+            let is_needed =
+                || ticks == 1 || serials <= 2 * born.saturating_sub(log.first_alive(0, end));
+            let fits = serials <= pool.sizing.serials || self.feed.may_grow && is_needed();
+            (affordable && fits).then_some(end)
+        })
+    }
+
+    /// Births that the memory cannot hold are dropped, so that time goes on.
+    fn make_births(&mut self, world: World<'_>, means: &mut Means<'_>) -> Result<()> {
+        let end = self.feed.log.born_by(self.now);
+        self.make_births_to(end, world, means).inspect_err(|_| self.feed.abandon(end))
+    }
+
+    fn make_births_to(&mut self, end: u64, world: World<'_>, means: &mut Means<'_>) -> Result<()> {
+        while self.feed.log.made < end {
+            let span = self.feed.log.span(self.feed.log.made);
+            if span.is_recorded && span.schedule.pattern().is_some() {
+                means.pool.kernels.recorder(means.device)?;
+            }
+            let has_room = |chunk: &Chunk| {
+                let next = (self.feed.log.made, span.is_recorded);
+                chunk.room() > 0 && (chunk.serials.end, chunk.is_recorded) == next
+            };
+            if !self.chunks.last().is_some_and(has_room) {
+                let slots = self.next_chunk_slots(end, means.pool);
+                let first = self.feed.log.made;
+                self.chunks.push(means.pool.open(span.is_recorded, slots, first, means.memory)?);
+            }
+            let last = self.chunks.len() - 1;
+            let serials = self.chunks[last].extend(end.min(span.end()));
+            let chunk = &self.chunks[last];
+            let mut run = self.run(world, chunk, serials.clone());
+            let work = &mut means.pool.work;
+            if span.schedule.pattern().is_none() {
+                upload(span, chunk, serials.clone(), means.emitter, &mut work.uploads);
+            } else if span.is_recorded {
+                describe(span, serials.end - 1, self.now, &mut run);
+                work.to_record.push((chunk.arena, run));
+            }
+            if means.pool.sizing.kind.has_state {
+                work.births.push((chunk.arena, run));
+            }
+            self.feed.log.made = serials.end;
+        }
+        Ok(())
+    }
+
+    /// The scene's own size or, if the host has had a say, enough to hold all in one ring.
+    fn next_chunk_slots(&self, end: u64, pool: &Pool) -> u64 {
+        let planned = u64::from(pool.sizing.chunk_slots);
+        if !self.feed.may_grow {
+            return planned;
+        }
+        let held: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.count())).sum();
+        match end - self.feed.log.made + held + held / 2 {
+            needed if needed <= planned => planned,
+            needed => needed.max(FEWEST_ADDED_SLOTS),
+        }
+    }
+
+    /// Integrates up to `until`, frees what is dead by now, and returns the cost.
+    fn step(&mut self, world: World<'_>, until: i64, pool: &mut Pool) -> u64 {
+        let ticks = world.ticks;
+        let first_tick = ticks.last_by(self.stepped) + 1;
+        let pieces = ticks.last_by(until) + 1 - first_tick;
+        let mut cost = 0;
+        for chunk in &self.chunks {
+            let run = Run {
+                places: chunk.high_water,
+                first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
+                step_length: (until - self.stepped) as u32,
+                tick_rounding: ticks.rounding(first_tick),
+                ..self.run(world, chunk, chunk.serials.clone())
+            };
+            pool.work.steps.push((chunk.arena, run));
+            cost += u64::from(run.places) * (SLOT_COST + pieces as u64);
+        }
+        self.stepped = until;
+        self.release(self.now, pool);
+        cost
+    }
+
+    /// Lets go of the serials that are dead at `now`, once a step has freed their slots.
+    fn release(&mut self, now: i64, pool: &mut Pool) {
+        let log = &mut self.feed.log;
+        pool.work.retired.extend(self.chunks.extract_if(.., |chunk| {
+            chunk.serials.start = log.first_alive(chunk.serials.start, now).min(chunk.serials.end);
+            chunk.serials.is_empty()
+        }));
+        log.prune(now);
+    }
+
+    /// Describes `serials`, which lie in `chunk`, to a shader that walks them in order.
+    pub fn run(&self, world: World<'_>, chunk: &Chunk, serials: Range<u64>) -> Run {
+        let (newest, count) = (serials.end - 1, (serials.end - serials.start) as u32);
+        let mut run = Run {
+            gravity: world.gravity.at(self.stepped),
+            count,
+            places: count,
+            newest_entry: chunk.entry(newest),
+            base: chunk.base,
+            top: chunk.top,
+            entries: chunk.slots,
+            key: self.key,
+            now: wide(self.now as u64),
+            unstepped: (self.now - self.stepped) as u32,
+            ..Run::zeroed()
+        };
+        if !chunk.is_recorded {
+            describe(self.feed.log.span(newest), newest, self.now, &mut run);
+        }
+        run
+    }
+}
+
+/// Fills in what a shader derives births from: the `newest` of them, which lies in `span`.
+fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
+    let Some(pattern) = span.schedule.pattern() else { return };
+    let own = span.to_own(newest);
+    let id = pattern.id(own);
+    let burst = id / pattern.count;
+    let instant = pattern.burst_instant(burst);
+    let (period, period_fraction) = pattern.fixed_period();
+    let (position, rotation) = span.leg.at(instant);
+    *run = Run {
+        newest_id: wide(id.wrapping_add(span.id_shift)),
+        newest_burst: wide(burst.wrapping_add(span.burst_shift)),
+        newest_age: wide((now - instant) as u64),
+        newest_rounding: pattern.rounding(burst),
+        newest_in_burst: (id % pattern.count) as u32,
+        newest_in_kept: (own % pattern.drops.kept) as u32,
+        period: wide(period),
+        period_fraction,
+        burst_count: pattern.count as u32,
+        kept: pattern.drops.kept as u32,
+        skipped: (pattern.drops.window - pattern.drops.kept) as u32,
+        position,
+        rotation,
+        travel: span.leg.travel,
+        turn: span.leg.turn,
+        inherited_velocity: span.leg.inherited,
+        tint: span.tint,
+        ..*run
+    };
+}
+
+/// Plans the upload of explicit births into their entries, which may wrap around the ring.
+fn upload(
+    span: &Span,
+    chunk: &Chunk,
+    serials: Range<u64>,
+    emitter: &Emitter,
+    uploads: &mut Vec<(usize, u32, Vec<Record>)>,
+) {
+    let births = span.schedule.explicit(span.to_own(serials.start)..span.to_own(serials.end));
+    let first = chunk.entry(serials.start);
+    let (to_the_end, wrapped) = births.split_at(births.len().min((chunk.slots - first) as usize));
+    for (entry, births) in [(first, to_the_end), (0, wrapped)] {
+        let carried = births.iter().map(|birth| span.leg.carry(birth, emitter.force_from_velocity));
+        uploads.push((
+            chunk.arena,
+            chunk.base + entry,
+            carried.map(|birth| (&birth).into()).collect(),
+        ));
+    }
+}

@@ -1,0 +1,105 @@
+//! What a simulation keeps of an instance: its clock, its place, and a source for each emitter.
+
+use glam::Vec3;
+
+use super::InstanceId;
+use super::clock::Clock;
+use super::pool::Pool;
+use super::source::{Source, World};
+use crate::scene::Scene;
+use crate::schedule::{Feed, Gravity, Leg, Schedule, Seed, Ticks, Transform};
+
+pub struct InstanceState {
+    pub id: InstanceId,
+    seed: Seed,
+    pub clock: Clock,
+    /// The reading of its clock that its sources are to reach.
+    pub now: i64,
+    pub gravity: Gravity,
+    /// Where it was at `now`, unless it has yet to be placed, and where it is to be next.
+    pub place: Option<Transform>,
+    pub destination: Transform,
+    /// Over the last frame.
+    pub velocity: Vec3,
+    pub is_stopped: bool,
+    pub is_one_shot: bool,
+    pub sources: Vec<Source>,
+}
+
+impl InstanceState {
+    pub fn new(id: InstanceId, seed: Seed, clock: Clock, gravity: Vec3) -> Self {
+        Self {
+            id,
+            seed,
+            clock,
+            now: 0,
+            gravity: Gravity::new(gravity),
+            place: None,
+            destination: Transform::default(),
+            velocity: Vec3::ZERO,
+            is_stopped: false,
+            is_one_shot: false,
+            sources: Vec::new(),
+        }
+    }
+
+    /// Forgets all that has happened, to play the scene as it is written from `now`.
+    pub fn replay(&mut self, scene: &Scene, pools: &mut [Pool], now: i64) {
+        self.vacate(pools);
+        self.gravity.forget_before(i64::MAX);
+        (self.now, self.is_stopped, self.velocity) = (now, false, Vec3::ZERO);
+        self.place = self.place.map(|_| self.destination);
+        let source = |(index, pool): (usize, &Pool)| {
+            let schedule = if pool.is_seeded && self.seed != Seed::of(scene.seed) {
+                Schedule::new(scene, index, self.seed)
+            } else {
+                pool.schedule.clone()
+            };
+            let mut feed = Feed::new(&scene.emitters[index], schedule, pool.recall);
+            // Other lives may need more slots than the scene's own do.
+            feed.may_grow = pool.is_seeded && self.seed != Seed::of(scene.seed);
+            Source::new(feed, self.seed.key(scene, index), now)
+        };
+        self.sources = pools.iter().enumerate().map(source).collect();
+    }
+
+    /// Gives up every chunk.
+    pub fn vacate(&mut self, pools: &mut [Pool]) {
+        self.sources.iter_mut().zip(pools).for_each(|(source, pool)| source.vacate(pool));
+    }
+
+    pub fn world(&self, scene: &Scene) -> World<'_> {
+        World { ticks: Ticks { rate: scene.tick_rate }, gravity: &self.gravity, target: self.now }
+    }
+
+    /// Takes the births up to `until` without moving, and returns where it stands.
+    pub fn stay(&mut self, scene: &Scene, until: i64) -> Transform {
+        let place = *self.place.get_or_insert(self.destination);
+        self.take(scene, Leg::still(place), until);
+        place
+    }
+
+    /// Moves to its destination while its clock goes on to `until`.
+    pub fn travel(&mut self, scene: &Scene, until: i64) {
+        let place = self.stay(scene, self.now);
+        if until > self.now {
+            let leg = Leg::new((place, self.now), (self.destination, until));
+            self.take(scene, leg, until);
+            self.velocity = leg.travel;
+        }
+        self.place = Some(self.destination);
+    }
+
+    fn take(&mut self, scene: &Scene, leg: Leg, until: i64) {
+        for (source, emitter) in self.sources.iter_mut().zip(&scene.emitters) {
+            source.feed.take(emitter, leg, until, !self.is_stopped);
+        }
+        self.now = until;
+    }
+
+    pub fn is_finished(&self, scene: &Scene) -> bool {
+        let mut sources = self.sources.iter().zip(&scene.emitters);
+        sources
+            .all(|(source, emitter)| source.feed.is_finished(emitter, self.now, !self.is_stopped))
+    }
+}
