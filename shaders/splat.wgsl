@@ -21,7 +21,7 @@ fn splat_places(@builtin(global_invocation_id) thread: vec3<u32>) {
     var large = 0u;
     var turn = 0u;
     loop {
-        let place = first + turn * lanes();
+        let place = first + turn * batch.lanes;
         let sprite = project(particle_in(min(place, run.places - 1u)));
         let shows = sprite.visible & (place < run.places);
         let is_large = sprite.side > batch.largest_splat;
@@ -107,7 +107,7 @@ fn list_large(first: u32, turns: u32) {
     atomicMax(&list[batch.list_header + INSTANCES], (quads - 1u) / QUADS_PER_INSTANCE + 1u);
     var left = turns;
     while (left != 0u) & (listed <= batch.list_capacity) {
-        atomicStore(&list[batch.list_start + index], first + firstTrailingBit(left) * lanes());
+        atomicStore(&list[batch.list_start + index], first + firstTrailingBit(left) * batch.lanes);
         left &= left - 1u;
         index++;
     }

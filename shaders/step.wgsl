@@ -11,7 +11,7 @@ fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
     var dead = 0u;
     var turn = 0u;
     loop {
-        dead |= u32(step_slot(first + turn * lanes())) << turn;
+        dead |= u32(step_slot(first + turn * batch.lanes)) << turn;
         turn++;
         if turn == PLACES_PER_THREAD {
             break;

@@ -58,13 +58,9 @@ fn locate(place: u32) -> u32 {
     return place - run.first_place;
 }
 
-fn lanes() -> u32 {
-    return select(WORKGROUP_SIZE, batch.lanes, SHARED);
-}
-
-// A thread takes PLACES_PER_THREAD places from this one on, `lanes()` apart so that neighbours
+// A thread takes PLACES_PER_THREAD places from this one on, `lanes` apart so that neighbours
 // read neighbours.
 fn first_place_of(thread: u32) -> u32 {
-    let lane = thread & (lanes() - 1u);
+    let lane = thread & (batch.lanes - 1u);
     return (thread - lane) * PLACES_PER_THREAD + lane;
 }

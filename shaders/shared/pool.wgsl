@@ -24,7 +24,7 @@ fn push_slots(first: u32, turns: u32) {
     var left = turns;
     loop {
         top--;
-        free_list[run.base + top] = (first + firstTrailingBit(left) * lanes()) ^ top;
+        free_list[run.base + top] = (first + firstTrailingBit(left) * batch.lanes) ^ top;
         left &= left - 1u;
         if left == 0u {
             break;

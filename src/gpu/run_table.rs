@@ -4,12 +4,15 @@
 use bytemuck::Zeroable;
 
 use super::layout::{Batch, Bound, Run};
-use super::shaders::{PLACES_PER_THREAD, WORKGROUP_SIZE};
+use super::shaders::PLACES_PER_THREAD;
 use super::{Belt, bindings, buffer, guarded, largest_binding, most_threads};
 use crate::error::{Error, Result};
 
 /// An average run has at least this many pages, so that little of a batch is padding.
 const PAGES_PER_RUN: u64 = 8;
+/// So many neighbours read 128 bytes of an array together, a GPU's whole cache line. With more, a
+/// thread's turns lie so far apart that they evict each other from a CPU's cache.
+const MOST_LANES: u64 = 8;
 
 pub struct RunTable {
     device: wgpu::Device,
@@ -59,7 +62,7 @@ impl RunTable {
         let places: u64 = runs.iter().map(|run| u64::from(run.places)).sum();
         let page = places / runs.len().max(1) as u64 / PAGES_PER_RUN;
         let lanes = (page / u64::from(PLACES_PER_THREAD)).next_power_of_two();
-        let lanes = if shared { lanes.min(WORKGROUP_SIZE.into()) as u32 } else { WORKGROUP_SIZE };
+        let lanes = lanes.min(MOST_LANES) as u32;
         let page = lanes * PLACES_PER_THREAD;
 
         let mut listed = Vec::new();
