@@ -2,7 +2,8 @@
 // A survivor touches no atomic.
 //
 // The hot loops of all stages test at the end of their bodies. With the test at the top, or in a
-// `continuing` block, a compiler that masks lanes runs the body once more for nothing.
+// `continuing` block, a compiler that masks lanes runs the body once more for nothing. But
+// Mesa 22 spoils a value that leaves such a loop, unless all lanes leave together.
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -46,11 +47,13 @@ fn run_ticks(stored: Motion, acceleration: vec3<f32>, age: u32) -> Motion {
     var reached = run.unstepped - min(age, run.unstepped);
     var tick = run.first_tick;
     var rounding = run.tick_rounding;
+    var piece = 0u;
     loop {
         let until = max(min(tick, run.step_length), reached);
         motion = integrate(motion, acceleration, until - reached);
         reached = until;
-        if tick >= run.step_length {
+        piece++;
+        if piece == run.pieces {
             break;
         }
         let carry = u32(emitter.tick_remainder > rounding);

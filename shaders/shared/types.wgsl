@@ -109,7 +109,9 @@ struct Run {
     // Where its samples go, and the number of its instance.
     first_sample: u32,
     instance: u32,
-    padding: vec2<u32>,
+    // The pieces of the step, which all runs of a batch agree on.
+    pieces: u32,
+    reserved: u32,
 }
 
 // The birth values of an explicit particle.

@@ -105,7 +105,7 @@ impl View {
         camera.check(&self.device.limits())?;
         simulations.iter().try_for_each(|simulation| simulation.check_runs_on(&self.device))?;
         let device = self.device.clone();
-        let prepared = gpu::guarded(&device, || {
+        let prepared = gpu::watched(&device, || {
             let planned = self.plan(simulations, camera);
             let flushed = self.table.flush(&mut self.belt, encoder);
             let recorded = planned.and(flushed).and_then(|()| self.record(encoder, camera));
@@ -263,5 +263,44 @@ impl View {
     pub fn drawn(&self) -> Drawn {
         let large = self.lists.count().min(self.given.splat);
         Drawn { quads: self.given.quads + large, splat: self.given.splat - large }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use glam::Vec3;
+
+    use super::*;
+    use crate::gpu::shaders::COMPILED;
+    use crate::{Options, Scene, Spawn};
+
+    #[test]
+    fn instances_share_their_draws_and_compile_nothing() {
+        let (device, queue) = gpu::test_device();
+        let source =
+            "[[emitter]]\nrate = 100\nlife = 1\nblend = 'add'\n[[emitter]]\ncount = 9\nlife = 9";
+        let scene = Scene::parse(source).unwrap();
+        let mut simulation =
+            Simulation::empty(&device, &queue, &scene, Options::default()).unwrap();
+        let mut view = View::new(&device, wgpu::TextureFormat::Rgba8Unorm).unwrap();
+        let mut frame = |simulation: &mut Simulation| {
+            let mut encoder = gpu::encoder(&device);
+            simulation.advance(&mut encoder, Duration::from_millis(50)).unwrap();
+            view.prepare(&mut encoder, &[simulation], &Camera::of_scene(&scene.camera, [64, 64]))
+                .unwrap();
+            queue.submit([encoder.finish()]);
+            view.draws.len()
+        };
+        assert_eq!(frame(&mut simulation), 0);
+        let compiled = COMPILED.get();
+        for index in 0..1000 {
+            let id = simulation.spawn(Spawn::at(Vec3::Z * index as f32 / 1000.0)).unwrap();
+            simulation.instance(id).unwrap().move_to(Vec3::X).unwrap();
+            // A layer of splats, the large sprites, and the second emitter's quads.
+            assert!(index % 111 != 0 || (2..=3).contains(&frame(&mut simulation)));
+        }
+        assert_eq!(COMPILED.get(), compiled);
     }
 }

@@ -14,8 +14,15 @@ thread_local! {
     static UNSETTLED: RefCell<Vec<(wgpu::Device, Verdict)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Runs `work`, and returns the first fault that the device reports.
-pub fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
+/// Runs `create`, and returns what it made if that is sound. A lost device reports no fault, and
+/// hands out invalid objects that would fail later, in the host's own calls.
+pub fn guarded<T>(device: &wgpu::Device, create: impl FnOnce() -> T) -> Result<T> {
+    let created = watched(device, create)?;
+    if is_lost(device) { Err(Error::DeviceLost) } else { Ok(created) }
+}
+
+/// Runs `work`, and returns the first fault that the device reports. It is cheap enough for a frame.
+pub fn watched<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let done = work();

@@ -91,7 +91,8 @@ shared_with_wgsl! {
         changes: u32,
         first_sample: u32,
         instance: u32,
-        padding: [u32; 2],
+        pieces: u32,
+        reserved: u32,
     }
 
     struct Batch {

@@ -38,10 +38,12 @@ impl Mailbox {
             if shared.in_flight == RING_LENGTH {
                 return;
             }
-            shared.in_flight += 1;
             shared.idle.pop().filter(|buffer| buffer.size() >= size)
         };
-        let staging = idle.unwrap_or_else(|| super::staging(device, size));
+        // A fault here shows in the caller's other work; the words just do not come.
+        let create = || super::guarded(device, || super::staging(device, size)).ok();
+        let Some(staging) = idle.or_else(create) else { return };
+        lock(&self.shared).in_flight += 1;
         encoder.copy_buffer_to_buffer(source, 0, &staging, 0, 4 * count as u64);
         self.posted += 1;
         let (number, shared, mapped) = (self.posted, Arc::clone(&self.shared), staging.clone());

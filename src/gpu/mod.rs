@@ -15,7 +15,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
 
 pub use belt::Belt;
-pub use faults::{check_device, failure, guarded};
+pub use faults::{check_device, failure, guarded, watched};
 
 use crate::error::Result;
 

@@ -3,7 +3,7 @@
 
 use futures_channel::oneshot;
 
-use super::guarded;
+use super::watched;
 use crate::error::{Error, Result};
 
 const IN_A_BROWSER: bool = cfg!(target_family = "wasm");
@@ -21,7 +21,7 @@ pub async fn submit(
     queue: &wgpu::Queue,
     encoder: wgpu::CommandEncoder,
 ) -> Result<()> {
-    guarded(device, || queue.submit([encoder.finish()]))?;
+    watched(device, || queue.submit([encoder.finish()]))?;
     device
         .poll(wgpu::PollType::wait_indefinitely())
         .map_err(|error| Error::Gpu(error.to_string()))?;

@@ -67,7 +67,7 @@ impl Drift {
                 dispatches.push((pipeline, bound));
             }
         }
-        gpu::guarded(device, || {
+        gpu::watched(device, || {
             let flushed = self.table.flush(&mut self.belt, encoder);
             self.belt.finish(encoder);
             flushed?;

@@ -170,7 +170,7 @@ impl Snapshot {
     ) -> Result<()> {
         self.used = 0;
         simulation.check_runs_on(&self.device)?;
-        let recorded = gpu::guarded(&simulation.device, || {
+        let recorded = gpu::watched(&simulation.device, || {
             let recorded = self.record(encoder, simulation, parts);
             self.belt.finish(encoder);
             recorded

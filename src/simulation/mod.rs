@@ -187,7 +187,7 @@ impl Simulation {
             !is_over
         });
         let device = self.device.clone();
-        gpu::guarded(&device, || {
+        gpu::watched(&device, || {
             let planned = self.record_rounds(encoder);
             let arenas = self.pools.iter_mut().flat_map(|pool| &mut pool.arenas);
             arenas.for_each(|arena| arena.ask_for_counts(&device, encoder));

@@ -1,5 +1,5 @@
 //! A round of work: at most one stretch for each emitter of each instance. Its births, and then
-//! its steps, go into one dispatch for each arena.
+//! its steps, go into one dispatch for each arena and length of step.
 
 use super::chunk::Chunk;
 use super::pool::Pool;
@@ -136,8 +136,9 @@ impl Recorder {
             (Stage::Step, &mut work.steps),
         ];
         for (stage, jobs) in stages {
-            jobs.sort_by_key(|&(arena, _)| arena);
-            for jobs in jobs.chunk_by(|first, second| first.0 == second.0) {
+            let kind = |(arena, run): &(usize, Run)| (*arena, run.pieces);
+            jobs.sort_by_cached_key(kind);
+            for jobs in jobs.chunk_by(|first, second| kind(first) == kind(second)) {
                 let arena = &arenas[jobs[0].0];
                 let simulators = kernels.simulators[usize::from(arena.kind.is_recorded)].as_ref();
                 let pipeline = match stage {

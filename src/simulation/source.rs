@@ -201,13 +201,14 @@ impl Source {
     fn step(&mut self, world: World<'_>, until: i64, pool: &mut Pool) -> u64 {
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
-        let pieces = ticks.last_by(until) + 1 - first_tick;
+        let pieces = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
         let mut cost = 0;
         for chunk in &self.chunks {
             let run = Run {
                 places: chunk.high_water,
                 first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
                 step_length: (until - self.stepped) as u32,
+                pieces: pieces as u32,
                 tick_rounding: ticks.rounding(first_tick),
                 ..self.run(world, chunk, chunk.serials.clone())
             };

@@ -1,10 +1,16 @@
 //! Motes as its users see it. One binary, because each would link wgpu again.
 
+mod access;
 #[cfg(feature = "cli")]
 mod commands;
+mod control;
 mod drawing;
+mod faults;
 mod host_calls;
+mod host_pass;
+mod instances;
 mod presets;
+mod random_calls;
 mod reference_pictures;
 mod scene_files;
 mod splat;

@@ -1,5 +1,6 @@
 use std::sync::LazyLock;
 
+use motes::glam::Vec3;
 use motes::verify::{Report, Settings};
 use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time, View};
 
@@ -48,24 +49,43 @@ impl Gpu {
         self.picture(&simulation, size)
     }
 
+    pub fn empty(&self, scene: &Scene, mode: Mode) -> Simulation {
+        Simulation::empty(&self.device, &self.queue, scene, Options::default().mode(mode)).unwrap()
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) {
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    }
+
+    /// An attachment with a further `usage`.
+    pub fn texture(
+        &self,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+        sample_count: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | usage,
+            view_formats: &[],
+        })
+    }
+
     /// Renders the view that `prepare` gives as a host would, and returns the target's bytes.
     pub fn host_pass<'a>(
         &self,
         format: wgpu::TextureFormat,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         prepare: impl FnOnce(&mut wgpu::CommandEncoder) -> &'a View,
     ) -> Vec<u8> {
-        use wgpu::{BufferUsages, TextureUsages};
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
+        let texture = self.texture(format, size, 1, wgpu::TextureUsages::COPY_SRC);
         let mut encoder = self.encoder();
         let (view, target) = (prepare(&mut encoder), texture.create_view(&Default::default()));
         let attachment = wgpu::RenderPassColorAttachment {
@@ -78,7 +98,17 @@ impl Gpu {
             color_attachments: &[Some(attachment)],
             ..Default::default()
         }));
+        self.read_texture(encoder, &texture)
+    }
 
+    /// Submits `encoder`, and returns the bytes that it leaves in `texture`.
+    pub fn read_texture(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        texture: &wgpu::Texture,
+    ) -> Vec<u8> {
+        use wgpu::BufferUsages;
+        let (width, height, format) = (texture.width(), texture.height(), texture.format());
         let row = width * format.block_copy_size(None).unwrap();
         let stride = row.next_multiple_of(256);
         let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
@@ -96,8 +126,7 @@ impl Gpu {
             texture.size(),
         );
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
-        self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        self.submit(encoder);
         buffer
             .get_mapped_range(..)
             .unwrap()
@@ -123,6 +152,22 @@ pub fn points(csv: &str, keys: &str) -> Scene {
     let path = folder.path().join("points.csv");
     std::fs::write(&path, csv).unwrap();
     emitter(&format!("points = '{}'; {keys}", path.display()))
+}
+
+/// Runs `test` on a new simulation of `scene` in each mode, and audits the pool after it.
+pub fn in_both_modes(scene: &Scene, test: impl Fn(&mut Simulation)) {
+    let gpu = Gpu::new();
+    for mode in MODES {
+        eprintln!("in {mode:?}");
+        let mut simulation = gpu.start(scene, mode);
+        test(&mut simulation);
+        assert_clean(&simulation);
+    }
+}
+
+pub fn advance(simulation: &mut Simulation, seconds: f64) {
+    let time = simulation.time() + std::time::Duration::from_secs_f64(seconds);
+    simulation.seek_and_wait(time, |_| ()).unwrap();
 }
 
 pub fn seek(simulation: &mut Simulation, seconds: f64) {
@@ -159,6 +204,40 @@ pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
         (found - expected).abs() <= tolerance,
         "{found} is not within {tolerance} of {expected}"
     );
+}
+
+#[track_caller]
+pub fn assert_at(found: Vec3, expected: Vec3) {
+    assert!(
+        found.abs_diff_eq(expected, 2e-5 * expected.length().max(1.0)),
+        "{found} is not {expected}"
+    );
+}
+
+#[track_caller]
+pub fn assert_same(found: &[Sample], expected: &[Sample]) {
+    found.iter().zip(expected).for_each(|(found, expected)| assert_eq!(found, expected));
+    assert_eq!(found.len(), expected.len());
+}
+
+/// The same particles, but for rounding.
+#[track_caller]
+pub fn assert_alike(found: &[Sample], expected: &[Sample]) {
+    let names =
+        |all: &[Sample]| all.iter().map(|at| (at.emitter, at.instance, at.id)).collect::<Vec<_>>();
+    assert!(
+        names(found) == names(expected),
+        "{} and {} differ in ids",
+        found.len(),
+        expected.len()
+    );
+    for (found, expected) in found.iter().zip(expected) {
+        assert_at(found.position, expected.position);
+        assert_at(found.velocity, expected.velocity);
+        assert!(found.color.abs_diff_eq(expected.color, 1e-5), "{found:?} {expected:?}");
+        assert_near(found.size, expected.size, 1e-4);
+        assert_near(found.age, expected.age, 1e-5);
+    }
 }
 
 #[track_caller]
