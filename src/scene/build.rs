@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Births, Blend, Camera, Emitter, FadeUnit, Key, Order, Scene, Space, Sprite, Varied};
+use super::{Births, Blend, Camera, Collider, Emitter, Event, FadeUnit, Field, Flipbook, Key, Order, Parent, Scene, Shape, SizeUnit, Space, Sprite, Trail, Varied, Wrap};
 
 /// A method for each field, with its argument and the value that it stores.
 macro_rules! setters {
@@ -27,6 +27,10 @@ impl Scene {
         camera(camera: Camera) => camera;
         gravity(gravity: Vec3) => gravity;
         background(color: Vec3) => color;
+        fields(fields: impl IntoIterator<Item = Field>) => fields.into_iter().collect();
+        colliders(colliders: impl IntoIterator<Item = Collider>) => colliders.into_iter().collect();
+        keep_light(keep: bool) => keep;
+        loop_period(seconds: f64) => Some(seconds);
     }
 }
 
@@ -51,6 +55,13 @@ impl Emitter {
         Self::new(name, Births::Host)
     }
 
+    /// Makes its births children of the emitter called `name`: a burst on its death or collision, or
+    /// a stream over its life.
+    #[must_use]
+    pub fn parent(self, name: impl Into<String>, on: Event) -> Self {
+        Self { parent: Some(Parent { name: name.into(), on }), ..self }
+    }
+
     setters! {
         start(seconds: f64) => seconds;
         stop(seconds: f64) => Some(seconds);
@@ -69,10 +80,63 @@ impl Emitter {
         fade(fade: impl Into<Varied<f32>>) => fade.into();
         fade_unit(unit: FadeUnit) => unit;
         size(size: impl Into<Varied<f32>>) => size.into();
-        size_over_life(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
+        size_over_life(keys: impl IntoIterator<Item = Key<impl Into<Varied<f32>>>>) => curve(keys);
+        opacity_over_life(keys: impl IntoIterator<Item = Key<impl Into<Varied<f32>>>>) => curve(keys);
+        color_over_life(keys: impl IntoIterator<Item = Key<impl Into<Varied<Vec4>>>>) => curve(keys);
+        gradient(keys: impl IntoIterator<Item = Key<Vec4>>) => curve(keys);
+        path(keys: impl IntoIterator<Item = Key<Vec3>>) => curve(keys);
+        max_events(events: u32) => Some(events);
+        inherit_color(inherits: bool) => inherits;
+        shape(shape: Shape) => Some(shape);
+        outward(speed: impl Into<Varied<f32>>) => speed.into();
+        spread(degrees: f32) => degrees;
+        hold(seconds: impl Into<Varied<f32>>) => seconds.into();
+        hold_sweep(seconds_a_unit: Vec3) => seconds_a_unit;
+        drag(drag: impl Into<Varied<f32>>) => drag.into();
+        collision_radius(radius: f32) => radius;
+        wrap(wrap: Wrap) => Some(wrap);
+        fade_in(fade: f32) => fade;
+        size_unit(unit: SizeUnit) => unit;
+        intensity(intensity: f32) => intensity;
+        rotation(degrees: impl Into<Varied<f32>>) => degrees.into();
+        spin(degrees_a_second: impl Into<Varied<f32>>) => degrees_a_second.into();
+        stretch(seconds: f32) => seconds;
+        mipmaps(mipmaps: bool) => Some(mipmaps);
+        flipbook(flipbook: Flipbook) => Some(flipbook);
+        trail(trail: Trail) => Some(trail);
         color(color: impl Into<Varied<Vec4>>) => color.into();
         sprite(sprite: Sprite) => sprite;
         blend(blend: Blend) => blend;
         order(order: Order) => order;
     }
+}
+
+impl Field {
+    setters! {
+        name(name: impl Into<String>) => name.into();
+        center(center: Vec3) => center;
+        strength(keys: impl IntoIterator<Item = Key<f32>>) => curve(keys);
+        variation(variation: f32) => variation;
+        only(emitters: impl IntoIterator<Item = impl Into<String>>) => Some(names(emitters));
+    }
+}
+
+impl Collider {
+    setters! {
+        name(name: impl Into<String>) => name.into();
+        center(center: Vec3) => center;
+        hollow(hollow: bool) => hollow;
+        restitution(share: f32) => share;
+        friction(coefficient: f32) => coefficient;
+        kill(kill: bool) => kill;
+        only(emitters: impl IntoIterator<Item = impl Into<String>>) => Some(names(emitters));
+    }
+}
+
+fn curve<T>(keys: impl IntoIterator<Item = Key<impl Into<T>>>) -> Vec<Key<T>> {
+    keys.into_iter().map(|key| key.map(Into::into)).collect()
+}
+
+fn names(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Key, Points, Sprite, Varied};
+use super::{Flipbook, Key, Parent, Points, Shape, SizeUnit, Sprite, Trail, Varied, Wrap};
 
 /// A source of particles. The fields are the keys of `[[emitter]]` in a scene file, and each has
 /// a method that sets it.
@@ -26,6 +26,12 @@ pub struct Emitter {
     pub name: String,
     /// When particles are born.
     pub births: Births,
+    /// If set, they are born from another emitter's particles, and `position` is an offset from theirs.
+    pub parent: Option<Parent>,
+    /// How many collisions of one parent give children. If neither it nor its parent says, 1.
+    pub max_events: Option<u32>,
+    /// Whether a child's colour is multiplied by its parent's, without the alpha.
+    pub inherit_color: bool,
     /// The first birth, in seconds. It may be negative.
     pub start: f64,
     /// No particle is born at or after this time.
@@ -36,18 +42,37 @@ pub struct Emitter {
     pub rate_over_distance: f64,
     /// Whether particles stay behind when their instance moves, or move with it.
     pub space: Space,
-    /// The share of its instance's velocity that a particle in world space starts with.
+    /// The share that a particle starts with of the velocity of its instance and path or, for a
+    /// child, of its parent.
     pub inherit_velocity: f32,
     /// Whether every burst repeats the same particles, but for values drawn once a burst.
     pub replay: bool,
     /// The place of birth.
     pub position: Varied<Vec3>,
+    /// Spreads the births about `position`.
+    pub shape: Option<Shape>,
+    /// The emitter's offset over the scene's time, in seconds.
+    pub path: Vec<Key<Vec3>>,
     /// Added to `position`; drawn once a burst, it moves whole bursts.
     pub offset: Varied<Vec3>,
     /// The velocity at birth.
     pub velocity: Varied<Vec3>,
     /// If set, `velocity` gives only the direction, and this its length.
     pub speed: Option<Varied<f32>>,
+    /// A speed that is added along the way out of the shape.
+    pub outward: Varied<f32>,
+    /// Turns the velocity at random within a cone: degrees from its axis.
+    pub spread: f32,
+    /// Seconds for which a particle stays where it was born. They are part of its life.
+    pub hold: Varied<f32>,
+    /// Adds to the hold its dot product with the place of birth, so that the start sweeps across space.
+    pub hold_sweep: Vec3,
+    /// Per second: dv/dt = force + gravity - drag × v.
+    pub drag: Varied<f32>,
+    /// How far a particle's centre stays from colliders.
+    pub collision_radius: f32,
+    /// A box whose particles leave by one face and come back by the opposite one.
+    pub wrap: Option<Wrap>,
     /// A constant force on a mass of 1.
     pub force: Varied<Vec3>,
     /// Adds this multiple of the birth velocity to the force.
@@ -56,16 +81,40 @@ pub struct Emitter {
     pub life: Varied<f64>,
     /// How long before death a particle starts to fade.
     pub fade: Varied<f32>,
-    /// What `fade` is measured in.
+    /// How long after birth it takes to reach its full opacity.
+    pub fade_in: f32,
+    /// What `fade` and `fade_in` are measured in.
     pub fade_unit: FadeUnit,
-    /// The sprite's side in pixels, before the division by clip-space w.
+    /// The sprite's side.
     pub size: Varied<f32>,
+    /// What `size` is measured in.
+    pub size_unit: SizeUnit,
     /// Multiplies `size` over the life. Empty means 1.
-    pub size_over_life: Vec<Key<f32>>,
+    pub size_over_life: Vec<Key<Varied<f32>>>,
     /// Multiplies the sprite: sRGB with straight alpha.
     pub color: Varied<Vec4>,
+    /// Multiplies `color` by this gradient, from 0 to 1, at a point that is drawn as often as `color`.
+    pub gradient: Vec<Key<Vec4>>,
+    /// Multiplies `color` over the life.
+    pub color_over_life: Vec<Key<Varied<Vec4>>>,
+    /// Multiplies the alpha over the life.
+    pub opacity_over_life: Vec<Key<Varied<f32>>>,
+    /// Multiplies the light that is drawn. Above 1 it is for HDR targets.
+    pub intensity: f32,
+    /// The sprite's turn at birth, in degrees anticlockwise.
+    pub rotation: Varied<f32>,
+    /// Degrees a second.
+    pub spin: Varied<f32>,
+    /// Turns the sprite's x axis along the velocity, and lengthens it by so many seconds of travel.
+    pub stretch: f32,
     /// The picture of one particle.
     pub sprite: Sprite,
+    /// Whether a sprite that is drawn small is averaged. By default only one of world size is.
+    pub mipmaps: Option<bool>,
+    /// If set, the sprite is a sheet of frames.
+    pub flipbook: Option<Flipbook>,
+    /// A ribbon behind each particle.
+    pub trail: Option<Trail>,
     /// How particles combine with what is behind them.
     pub blend: Blend,
     /// The order in which they are painted.
@@ -78,6 +127,9 @@ impl Emitter {
         Self {
             name: name.into(),
             births,
+            parent: None,
+            max_events: None,
+            inherit_color: false,
             start: 0.0,
             stop: None,
             capacity: None,
@@ -89,15 +141,36 @@ impl Emitter {
             offset: Vec3::ZERO.into(),
             velocity: Vec3::ZERO.into(),
             speed: None,
+            shape: None,
+            path: Vec::new(),
+            outward: 0.0.into(),
+            spread: 0.0,
+            hold: 0.0.into(),
+            hold_sweep: Vec3::ZERO,
+            drag: 0.0.into(),
+            collision_radius: 0.0,
+            wrap: None,
             force: Vec3::ZERO.into(),
             force_from_velocity: 0.0,
             life: 1.0.into(),
             fade: 0.0.into(),
+            fade_in: 0.0,
             fade_unit: FadeUnit::Seconds,
+            size_unit: SizeUnit::Pixels,
             size: 4.0.into(),
             size_over_life: Vec::new(),
             color: Vec4::ONE.into(),
+            gradient: Vec::new(),
+            color_over_life: Vec::new(),
+            opacity_over_life: Vec::new(),
+            intensity: 1.0,
+            rotation: 0.0.into(),
+            spin: 0.0.into(),
+            stretch: 0.0,
             sprite: Sprite::disc(),
+            mipmaps: None,
+            flipbook: None,
+            trail: None,
             blend: Blend::Alpha,
             order: Order::Birth,
         }
@@ -105,7 +178,19 @@ impl Emitter {
 
     /// Whether its particles may be painted in any order, which the splat renderer needs.
     pub fn is_order_free(&self) -> bool {
-        self.blend == Blend::Add || (self.blend, self.order) == (Blend::Alpha, Order::None)
+        match self.blend {
+            Blend::Add => self.order != Order::Depth,
+            blend => (blend, self.order) == (Blend::Alpha, Order::None),
+        }
+    }
+
+    pub(crate) fn has_mipmaps(&self) -> bool {
+        self.mipmaps.unwrap_or(self.size_unit == SizeUnit::World)
+    }
+
+    /// Whether its sprites may be anything but upright squares.
+    pub(crate) fn is_turned(&self) -> bool {
+        self.stretch != 0.0 || !self.rotation.is(0.0) || !self.spin.is(0.0)
     }
 }
 
@@ -166,6 +251,8 @@ pub enum Blend {
 pub enum Order {
     /// Oldest first.
     Birth,
+    /// Far to near along the view axis, together with the scene's other emitters of this order.
+    Depth,
     /// Any, which permits an order-free approximation.
     None,
 }

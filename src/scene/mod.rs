@@ -3,15 +3,23 @@
 mod build;
 mod camera;
 mod emitter;
+mod family;
 mod files;
+mod force_code;
+mod look;
 mod points;
 mod presets;
 mod read;
+mod read_emitter;
+mod read_world;
+mod shape;
 mod sprite;
 mod table;
 mod text;
 mod validate;
+mod validate_effects;
 mod value;
+mod world;
 
 use std::path::Path;
 
@@ -23,9 +31,18 @@ pub(crate) use points::Column;
 pub use points::Points;
 pub use presets::Preset;
 pub use sprite::Sprite;
+pub use family::{Event, Parent};
+pub(crate) use family::{MOST_LEVELS, child_period};
+pub use force_code::ForceCode;
+pub use look::{Flipbook, SizeUnit, Trail};
+pub(crate) use shape::area;
+pub use shape::{Mesh, Pixels, Shape};
+pub(crate) use validate_effects::{LONGEST_FAMILY_LIFE, MOST_COLLIDERS, MOST_FIELDS, MOST_SORTED_SPRITES};
+pub(crate) use world::acts_on;
+pub use world::{Collider, ColliderKind, Field, FieldKind, Wrap};
 pub(crate) use text::suggest;
 pub(crate) use validate::{
-    Bounds, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, MOST_CURVE_KEYS, check_color,
+    Bounds, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, check_color,
     check_particle, check_vector,
 };
 pub use value::{Ease, Key, Per, Varied};
@@ -57,6 +74,15 @@ pub struct Scene {
     pub background: Vec3,
     /// The emitters, in paint order.
     pub emitters: Vec<Emitter>,
+    /// The fields that accelerate their particles.
+    pub fields: Vec<Field>,
+    /// What their particles bounce off.
+    pub colliders: Vec<Collider>,
+    /// Whether [`with_particles`](Self::with_particles) keeps the total light, so that more
+    /// particles make a finer picture and not a brighter one.
+    pub keep_light: bool,
+    /// If set, the scene repeats after so many seconds, and has always been running.
+    pub loop_period: Option<f64>,
 }
 
 impl Default for Scene {
@@ -68,6 +94,10 @@ impl Default for Scene {
             gravity: Vec3::ZERO,
             background: Vec3::ZERO,
             emitters: Vec::new(),
+            fields: Vec::new(),
+            colliders: Vec::new(),
+            keep_light: false,
+            loop_period: None,
         }
     }
 }

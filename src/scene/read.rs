@@ -5,10 +5,7 @@ use glam::Vec4;
 use super::files::Files;
 use super::table::{Field, FromField, Table, choices};
 use super::validate::{self, Section};
-use super::{
-    Births, Blend, Camera, Column, Ease, Emitter, FadeUnit, Key, Order, Points, Projection, Scene,
-    Space, Sprite, text,
-};
+use super::{Camera, Ease, Key, Projection, Scene, read_emitter, read_world};
 use crate::error::InputError;
 
 type Result<T> = std::result::Result<T, InputError>;
@@ -16,46 +13,12 @@ type Result<T> = std::result::Result<T, InputError>;
 /// The newest version of the file format that this code reads.
 const FORMAT: u64 = 1;
 
-const SCENE_KEYS: &[&str] = &["format", "seed", "tick_rate", "camera", "world", "emitter"];
+const SCENE_KEYS: &[&str] = &["format", "seed", "tick_rate", "camera", "world", "emitter", "field", "collider", "loop", "keep_light"];
 const WORLD_KEYS: &[&str] = &["gravity", "background"];
 const CAMERA_KEYS: &[&str] =
     &["projection", "eye", "target", "up", "fov", "height", "near", "far", "reference_height"];
-const EMITTER_KEYS: &[&str] = &[
-    "name",
-    "every",
-    "count",
-    "rate",
-    "points",
-    "start",
-    "stop",
-    "capacity",
-    "rate_over_distance",
-    "space",
-    "inherit_velocity",
-    "replay",
-    "position",
-    "offset",
-    "velocity",
-    "speed",
-    "force",
-    "force_from_velocity",
-    "life",
-    "fade",
-    "fade_unit",
-    "size",
-    "size_unit",
-    "size_over_life",
-    "color",
-    "sprite",
-    "blend",
-    "order",
-];
 
 choices!(Projection: "perspective" => Perspective, "orthographic" => Orthographic, "clip" => Clip);
-choices!(Blend: "alpha" => Alpha, "add" => Add, "premultiplied" => Premultiplied);
-choices!(Order: "birth" => Birth, "none" => None);
-choices!(Space: "world" => World, "local" => Local);
-choices!(FadeUnit: "seconds" => Seconds, "life" => Life);
 choices!(Ease: "linear" => Linear, "in" => In, "out" => Out, "in-out" => InOut);
 
 /// Reads `source`, and the `files` that it names.
@@ -69,10 +32,13 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
     let root = Table::new(source, 0, document.as_table(), SCENE_KEYS)?;
     let camera = root.field("camera").map(|field| field.table(CAMERA_KEYS)).transpose()?;
     let world = root.field("world").map(|field| field.table(WORLD_KEYS)).transpose()?;
-    let emitters = match root.field("emitter") {
-        Some(field) => field.tables(EMITTER_KEYS, "[[emitter]]")?,
-        None => Vec::new(),
+    let list = |key, keys| {
+        let tables = root.field(key).map(|field| field.tables(keys, &format!("[[{key}]]")));
+        tables.unwrap_or(Ok(Vec::new()))
     };
+    let emitters = list("emitter", read_emitter::KEYS)?;
+    let fields = list("field", read_world::FIELD_KEYS)?;
+    let colliders = list("collider", read_world::COLLIDER_KEYS)?;
 
     let mut scene = Scene::default();
     root.set("seed", &mut scene.seed)?;
@@ -87,7 +53,11 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
         scene.background = table.get::<Vec4>("background")?.unwrap_or_default().truncate();
     }
     scene.emitters =
-        emitters.iter().map(|table| read_emitter(table, files)).collect::<Result<_>>()?;
+        emitters.iter().map(|table| read_emitter::emitter(table, files)).collect::<Result<_>>()?;
+    scene.fields = fields.iter().map(read_world::field).collect::<Result<_>>()?;
+    scene.colliders = colliders.iter().map(read_world::collider).collect::<Result<_>>()?;
+    scene.loop_period = root.get("loop")?;
+    root.set("keep_light", &mut scene.keep_light)?;
 
     validate::scene(&scene).map_err(|fault| {
         let table = match fault.section {
@@ -95,6 +65,8 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
             Section::Camera => camera.as_ref(),
             Section::World => world.as_ref(),
             Section::Emitter(index) => emitters.get(index),
+            Section::Field(index) => fields.get(index),
+            Section::Collider(index) => colliders.get(index),
         };
         fault.error.at(source, table.unwrap_or(&root).offset_of(fault.key))
     })?;
@@ -131,74 +103,7 @@ fn read_camera(table: &Table<'_>) -> Result<Camera> {
     Ok(camera)
 }
 
-fn read_emitter(table: &Table<'_>, files: Files<'_>) -> Result<Emitter> {
-    let name: String = table.get("name")?.unwrap_or_default();
-    let mut emitter = Emitter::new(name, read_births(table, files)?);
-    table.set("start", &mut emitter.start)?;
-    emitter.stop = table.get("stop")?;
-    emitter.capacity = table.get("capacity")?;
-    table.set("rate_over_distance", &mut emitter.rate_over_distance)?;
-    table.set("space", &mut emitter.space)?;
-    table.set("inherit_velocity", &mut emitter.inherit_velocity)?;
-    table.set("replay", &mut emitter.replay)?;
-    table.set("position", &mut emitter.position)?;
-    table.set("offset", &mut emitter.offset)?;
-    table.set("velocity", &mut emitter.velocity)?;
-    emitter.speed = table.get("speed")?;
-    table.set("force", &mut emitter.force)?;
-    table.set("force_from_velocity", &mut emitter.force_from_velocity)?;
-    match &emitter.births {
-        Births::Points(points) if points.get(0, Column::Life, 0).is_some() => {
-            table.set("life", &mut emitter.life)?
-        }
-        _ => emitter.life = table.require("life", "life = 2")?,
-    }
-    table.set("fade", &mut emitter.fade)?;
-    table.set("fade_unit", &mut emitter.fade_unit)?;
-    table.set("size", &mut emitter.size)?;
-    if let Some(field) = table.field("size_unit") {
-        field.choice(&[("pixels", ())])?;
-    }
-    if let Some(field) = table.field("size_over_life") {
-        emitter.size_over_life = read_curve(field)?;
-    }
-    table.set("color", &mut emitter.color)?;
-    if let Some(field) = table.field("sprite") {
-        emitter.sprite = read_sprite(field, files)?;
-    }
-    table.set("blend", &mut emitter.blend)?;
-    table.set("order", &mut emitter.order)?;
-    Ok(emitter)
-}
-
-fn read_births(table: &Table<'_>, files: Files<'_>) -> Result<Births> {
-    let mut kinds =
-        ["count", "rate", "points"].into_iter().filter(|key| table.field(key).is_some());
-    if let (Some(first), Some(second)) = (kinds.next(), kinds.next()) {
-        let problem = format!("an emitter cannot have both `{first}` and `{second}`");
-        return Err(table.error_at(second, problem, "keep one, or make two emitters"));
-    }
-    let every = table.get("every")?;
-    if let Some(count) = table.get("count")? {
-        return Ok(Births::Bursts { count, every });
-    }
-    if every.is_some() {
-        let cure = "add a `count` for each burst, or remove `every`";
-        return Err(table.error_at(
-            "every",
-            "`every` repeats bursts, and there is no `count`",
-            cure,
-        ));
-    }
-    if let Some(field) = table.field("points") {
-        let cure = "its path starts from the scene file's folder";
-        return Ok(Births::Points(files.read(field, cure, Points::decode)?));
-    }
-    let rate = table.get("rate")?.or(table.field("rate_over_distance").map(|_| 0.0));
-    Ok(rate.map_or(Births::Host, Births::Rate))
-}
-
-fn read_curve<T: FromField>(field: Field<'_>) -> Result<Vec<Key<T>>> {
+pub(super) fn read_curve<T: FromField>(field: Field<'_>) -> Result<Vec<Key<T>>> {
     const EXAMPLE: &str = "[{ time = 0, value = 1 }, { time = 1, value = 0 }]";
     let read_key = |table: &Table<'_>| {
         let mut key = Key::new(table.require("time", EXAMPLE)?, table.require("value", EXAMPLE)?);
@@ -206,16 +111,4 @@ fn read_curve<T: FromField>(field: Field<'_>) -> Result<Vec<Key<T>>> {
         Ok(key)
     };
     field.tables(&["time", "value", "ease"], EXAMPLE)?.iter().map(read_key).collect()
-}
-
-fn read_sprite(field: Field<'_>, files: Files<'_>) -> Result<Sprite> {
-    let name = String::from_field(field)?;
-    if let Some(sprite) = Sprite::built_in(&name) {
-        return Ok(sprite);
-    }
-    let cure = format!(
-        "name a PNG beside the scene, or a built-in sprite; {}",
-        text::suggest(&name, &Sprite::BUILT_IN)
-    );
-    files.read(field, &cure, Sprite::decode)
 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use toml_edit::{Item, TableLike, Value};
 
-use super::{Per, Varied, text};
+use super::{Key, Per, Varied, text};
 use crate::error::InputError;
 
 type Result<T> = std::result::Result<T, InputError>;
@@ -67,9 +67,26 @@ impl<'a> Table<'a> {
     }
 
     pub fn require<T: FromField>(&self, key: &'a str, example: &str) -> Result<T> {
-        self.get(key)?.ok_or_else(|| {
+        T::from_field(self.required(key, example)?)
+    }
+
+    pub fn required(&self, key: &'a str, example: &str) -> Result<Field<'a>> {
+        self.field(key).ok_or_else(|| {
             self.error_at(key, format!("`{key}` is missing"), format!("add it, as in `{example}`"))
         })
+    }
+
+    pub fn get_or<T: FromField>(&self, key: &'a str, default: T) -> Result<T> {
+        Ok(self.get(key)?.unwrap_or(default))
+    }
+
+    /// Refuses the keys that belong to other kinds than `kind`.
+    pub fn allow_only(&self, kind: &str, keys: &[&[&str]]) -> Result<()> {
+        let keys = keys.concat();
+        match self.entries.iter().find(|(key, _)| !keys.contains(key)) {
+            Some((key, _)) => Err(self.error_at(key, format!("{kind} has no `{key}`"), text::suggest(key, &keys))),
+            None => Ok(()),
+        }
     }
 
     /// Overwrites `target` if the table has `key`.
@@ -91,6 +108,26 @@ impl<'a> Field<'a> {
             format!("`{}` needs {kind} here", self.key),
             format!("write it like `{example}`"),
         )
+    }
+
+    /// `error`, at the byte `offset` of `text`, which is this string's value.
+    pub fn place_within(self, error: InputError, text: &str, offset: usize) -> InputError {
+        let written = self.source[self.offset..].trim_start_matches(['\'', '"']);
+        let written = written.strip_prefix("\r\n").or(written.strip_prefix('\n')).unwrap_or(written);
+        // By lines, because escapes and line ends make the written string longer than its value.
+        let before = &text[..text.floor_char_boundary(offset)];
+        let lines: usize = written.split_inclusive('\n').take(before.matches('\n').count()).map(str::len).sum();
+        let column = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1);
+        error.at(self.source, self.source.len() - written.len() + lines + column)
+    }
+
+    /// Whether it is a table with `key`.
+    pub fn has(self, key: &str) -> bool {
+        self.table_like().is_some_and(|table| table.contains_key(key))
+    }
+
+    pub fn is_list(self) -> bool {
+        self.elements().is_some() || self.item.is_some_and(Item::is_array_of_tables)
     }
 
     fn table_like(self) -> Option<&'a dyn TableLike> {
@@ -180,6 +217,26 @@ impl FromField for u64 {
             _ => None,
         };
         whole.ok_or_else(|| field.expected("a whole number, 0 or more,", "100"))
+    }
+}
+
+/// Numbers too large become the largest, which validation then refuses by name.
+impl FromField for u32 {
+    fn from_field(field: Field<'_>) -> Result<Self> {
+        Ok(u64::from_field(field)?.try_into().unwrap_or(Self::MAX))
+    }
+}
+
+/// A list of names, or one alone.
+impl FromField for Vec<String> {
+    fn from_field(field: Field<'_>) -> Result<Self> {
+        field.elements().unwrap_or_else(|| vec![field]).into_iter().map(String::from_field).collect()
+    }
+}
+
+impl<T: FromField> FromField for Vec<Key<T>> {
+    fn from_field(field: Field<'_>) -> Result<Self> {
+        super::read::read_curve(field)
     }
 }
 

@@ -2,14 +2,13 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Births, Camera, Emitter, Key, Per, Projection, Scene, Space, Varied};
+use super::{Births, Camera, Emitter, Per, Projection, Scene, Space, Varied, validate_effects};
 use crate::error::InputError;
 
 /// Shaders count ids back from the newest in 32 bits, over up to four lives.
 pub(crate) const MOST_BIRTHS_IN_A_LIFE: u64 = 1_000_000_000;
 /// Keeps ids within 64 bits up to the end of time.
 pub(crate) const MOST_BIRTHS_A_SECOND: f64 = 4e9;
-pub(crate) const MOST_CURVE_KEYS: usize = 16;
 
 /// A broken rule, and the key that breaks it.
 pub(super) struct Fault {
@@ -24,30 +23,33 @@ pub(super) enum Section {
     Camera,
     World,
     Emitter(usize),
+    Field(usize),
+    Collider(usize),
 }
 
 impl From<Fault> for InputError {
     fn from(Fault { section, error, .. }: Fault) -> Self {
-        match section {
-            Section::Emitter(index) => {
-                Self::new(format!("emitter {index}: {}", error.problem()), error.cure())
-            }
-            _ => error,
-        }
+        let (kind, index) = match section {
+            Section::Emitter(index) => ("emitter", index),
+            Section::Field(index) => ("field", index),
+            Section::Collider(index) => ("collider", index),
+            _ => return error,
+        };
+        Self::new(format!("{kind} {index}: {}", error.problem()), error.cure())
     }
 }
 
 /// The numbers that a key may take, ends included.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds(f64, f64, &'static str);
+pub(crate) struct Bounds(pub f64, pub f64, pub &'static str);
 
 impl Bounds {
     // The limit keeps a life's travel, up to force × life², finite in f32.
     pub const ANY: Self = Self(-1e9, 1e9, "a number between -1e9 and 1e9");
     pub const NOT_NEGATIVE: Self = Self(0.0, 1e9, "a number from 0 to 1e9");
     pub const COLOR: Self = Self(0.0, 1.0, "numbers from 0 to 1 (divide 0 to 255 by 255)");
-    const POSITIVE: Self = Self(1e-9, 1e9, "a number above 0, from 1e-9 to 1e9");
-    const SHARE: Self = Self(0.0, 1.0, "times from 0 (birth) to 1 (death)");
+    pub const POSITIVE: Self = Self(1e-9, 1e9, "a number above 0, from 1e-9 to 1e9");
+    pub const SHARE: Self = Self(0.0, 1.0, "times from 0 (birth) to 1 (death)");
     pub const RATE: Self = Self(1e-9, MOST_BIRTHS_A_SECOND, "0, or a number from 1e-9 to 4e9");
     const TICK_RATE: Self = Self(1.0, 10_000.0, "a whole number from 1 to 10000");
     const FOV: Self = Self(1e-3, 179.0, "degrees from 0.001 to 179");
@@ -118,7 +120,7 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Fault> {
         births(section, emitter)?;
         following(section, emitter)?;
     }
-    Ok(())
+    validate_effects::scene(scene)
 }
 
 fn camera(camera: &Camera) -> Result<(), Fault> {
@@ -155,7 +157,7 @@ fn camera(camera: &Camera) -> Result<(), Fault> {
 }
 
 fn values(section: Section, emitter: &Emitter) -> Result<(), Fault> {
-    let has_bursts = matches!(emitter.births, Births::Bursts { .. } | Births::Host);
+    let has_bursts = matches!(emitter.births, Births::Bursts { .. } | Births::Host) || emitter.parent.is_some();
     section.require(
         has_bursts || !emitter.replay,
         "replay",
@@ -181,24 +183,10 @@ fn values(section: Section, emitter: &Emitter) -> Result<(), Fault> {
     rules.check("life", emitter.life.map(|life| [life]), Bounds::NOT_NEGATIVE)?;
     rules.check("color", emitter.color.map(|color| color.to_array()), Bounds::COLOR)?;
     section.numbers("force_from_velocity", [emitter.force_from_velocity], Bounds::ANY)?;
-    curve(section, "size_over_life", &emitter.size_over_life)
-}
-
-fn curve(section: Section, name: &'static str, keys: &[Key<f32>]) -> Result<(), Fault> {
-    section.numbers(name, keys.iter().map(|key| key.time), Bounds::SHARE)?;
-    section.numbers(name, keys.iter().map(|key| key.value), Bounds::NOT_NEGATIVE)?;
-    section.require(
-        keys.is_sorted_by(|earlier, later| earlier.time < later.time),
-        name,
-        &format!("the times of `{name}` do not rise"),
-        "put the keys in order, each at its own time",
-    )?;
-    section.require(
-        keys.len() <= MOST_CURVE_KEYS,
-        name,
-        &format!("`{name}` has {} keys", keys.len()),
-        &format!("use at most {MOST_CURVE_KEYS}; `ease` bends the curve between two"),
-    )
+    for (key, scalar) in [("drag", emitter.drag), ("hold", emitter.hold)] {
+        rules.check(key, scalar.map(|number| [number]), Bounds::NOT_NEGATIVE)?;
+    }
+    rules.check("outward", emitter.outward.map(|number| [number]), Bounds::ANY)
 }
 
 fn births(section: Section, emitter: &Emitter) -> Result<(), Fault> {
@@ -249,7 +237,7 @@ fn following(section: Section, emitter: &Emitter) -> Result<(), Fault> {
     )?;
     section.numbers("inherit_velocity", [emitter.inherit_velocity], Bounds::ANY)?;
     section.require(
-        emitter.inherit_velocity == 0.0 || emitter.space == Space::World,
+        emitter.inherit_velocity == 0.0 || emitter.space == Space::World || emitter.parent.is_some(),
         "inherit_velocity",
         "particles in local space move with their instance already",
         "remove `inherit_velocity`, or use `space = \"world\"`",
@@ -257,7 +245,7 @@ fn following(section: Section, emitter: &Emitter) -> Result<(), Fault> {
 }
 
 impl Section {
-    fn require(
+    pub fn require(
         self,
         holds: bool,
         key: &'static str,
@@ -271,7 +259,7 @@ impl Section {
         }
     }
 
-    fn numbers<T: Into<f64> + Copy + std::fmt::Debug>(
+    pub fn numbers<T: Into<f64> + Copy + std::fmt::Debug>(
         self,
         key: &'static str,
         numbers: impl IntoIterator<Item = T>,
@@ -282,13 +270,13 @@ impl Section {
     }
 }
 
-struct VariedRules {
-    section: Section,
-    has_bursts: bool,
+pub(super) struct VariedRules {
+    pub section: Section,
+    pub has_bursts: bool,
 }
 
 impl VariedRules {
-    fn check<T: Into<f64> + Copy + std::fmt::Debug, const N: usize>(
+    pub fn check<T: Into<f64> + Copy + std::fmt::Debug, const N: usize>(
         &self,
         key: &'static str,
         varied: Varied<[T; N]>,

@@ -27,6 +27,13 @@ impl<T: Copy> Varied<T> {
         Self { per: Per::Burst, ..self }
     }
 
+    pub(crate) fn is(self, value: T) -> bool
+    where
+        T: PartialEq,
+    {
+        self.min == value && self.max == value
+    }
+
     pub(crate) fn map<U>(self, convert: impl Fn(T) -> U) -> Varied<U> {
         Varied { min: convert(self.min), max: convert(self.max), per: self.per }
     }
@@ -58,7 +65,7 @@ pub enum Per {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Key<T> {
-    /// Where on the curve: over a life, 0 is birth and 1 is death.
+    /// Where on the curve: seconds or, over a life, from 0 at birth to 1 at death.
     pub time: f32,
     /// The curve's value there.
     pub value: T,
@@ -70,6 +77,10 @@ impl<T> Key<T> {
     /// A key from which the curve runs straight to the next.
     pub fn new(time: f32, value: T) -> Self {
         Self { time, value, ease: Ease::Linear }
+    }
+
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Key<U> {
+        Key { time: self.time, value: convert(self.value), ease: self.ease }
     }
 
     /// The same key with another way to the next.

@@ -1,0 +1,120 @@
+//! Children, and what follows from an emitter's place among the scene's other parts.
+
+use super::{Births, Collider, Emitter, Field, Scene, acts_on};
+use crate::time::nanos;
+
+/// An emitter with its ancestors. Each is simulated again inside its children's slots.
+pub(crate) const MOST_LEVELS: usize = 5;
+
+/// The emitter whose particles give birth to another's.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parent {
+    /// Its name.
+    pub name: String,
+    /// When its particles do.
+    pub on: Event,
+}
+
+/// When a particle has children.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A burst when it dies, of age or on a collider.
+    Death,
+    /// A burst when it hits a collider.
+    Collision,
+    /// A stream for as long as it lives.
+    Life,
+}
+
+impl Emitter {
+    /// The longest life in nanoseconds, which a points file may set.
+    pub(crate) fn longest_life(&self) -> i64 {
+        let Births::Points(points) = &self.births else { return nanos(self.life.max) };
+        let lives = (0..points.rows()).map_while(|row| points.get(row, super::Column::Life, 0));
+        nanos(lives.reduce(f64::max).unwrap_or(self.life.max))
+    }
+}
+
+impl Scene {
+    pub(crate) fn parent_of(&self, index: usize) -> Option<usize> {
+        let parent = self.emitters[index].parent.as_ref()?;
+        self.emitters.iter().position(|emitter| emitter.name == parent.name)
+    }
+
+    /// An emitter's ancestors from the first, and then itself. A circle is cut off too long.
+    pub(crate) fn lineage(&self, index: usize) -> Vec<usize> {
+        let upward = std::iter::successors(Some(index), |&index| self.parent_of(index));
+        let mut lineage: Vec<usize> = upward.take(MOST_LEVELS + 1).collect();
+        lineage.reverse();
+        lineage
+    }
+
+    /// How often one parent gives this emitter a burst.
+    pub(crate) fn events(&self, index: usize) -> u32 {
+        let on_collision = |emitter: &Emitter| emitter.parent.as_ref().is_some_and(|parent| parent.on == Event::Collision);
+        let emitter = &self.emitters[index];
+        // A parent that is born of collisions itself means its own number.
+        let parent = self.parent_of(index).map(|parent| &self.emitters[parent]).filter(|parent| !on_collision(parent));
+        let events = emitter.max_events.or(parent.and_then(|parent| parent.max_events));
+        events.filter(|_| on_collision(emitter)).unwrap_or(1)
+    }
+
+    /// The ids that one parent has of this emitter's; 1 if it has no parent.
+    pub(crate) fn litter(&self, index: usize) -> u64 {
+        let Some(parent) = self.parent_of(index) else { return 1 };
+        match self.emitters[index].births {
+            Births::Bursts { count, .. } => count.saturating_mul(self.events(index).into()),
+            Births::Rate(rate) if rate > 0.0 => {
+                (self.emitters[parent].longest_life() as u64).div_ceil(child_period(rate))
+            }
+            _ => 0,
+        }
+    }
+
+    /// The ids that one first ancestor has of this emitter's.
+    pub(crate) fn brood(&self, index: usize) -> u64 {
+        self.lineage(index).into_iter().fold(1, |brood, level| brood.saturating_mul(self.litter(level)))
+    }
+
+    /// For how many nanoseconds this emitter's particles can outlive their first ancestor.
+    pub(crate) fn afterlife(&self, index: usize) -> i64 {
+        self.lineage(index)[1..].iter().map(|&level| self.emitters[level].longest_life()).sum()
+    }
+
+    pub(crate) fn fields_of(&self, index: usize) -> impl Iterator<Item = (usize, &Field)> {
+        self.fields.iter().enumerate().filter(move |(_, field)| acts_on(&field.only, &self.emitters[index].name))
+    }
+
+    pub(crate) fn colliders_of(&self, index: usize) -> impl Iterator<Item = (usize, &Collider)> {
+        let colliders = self.colliders.iter().enumerate();
+        colliders.filter(move |(_, collider)| acts_on(&collider.only, &self.emitters[index].name))
+    }
+
+    /// Why the emitter at `index` has no closed form, if it has none, as in "a field acts on it".
+    pub fn lack_of_closed_form(&self, index: usize) -> Option<&'static str> {
+        let emitter = self.emitters.get(index)?;
+        let reasons = [
+            (self.fields_of(index).next().is_some(), "a field acts on it"),
+            (self.colliders_of(index).next().is_some(), "it meets a collider"),
+            (emitter.parent.is_some(), "it is born from other particles"),
+            (emitter.wrap.is_some(), "it wraps around a box"),
+            (emitter.trail.is_some(), "its trails are drawn from stored places"),
+        ];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    }
+
+    /// An emitter as messages name it.
+    pub(crate) fn label(&self, index: usize) -> String {
+        match self.emitters[index].name.as_str() {
+            "" => format!("emitter {index}"),
+            name => format!("emitter \"{name}\""),
+        }
+    }
+}
+
+/// The nanoseconds between the children of one parent, rounded up.
+pub(crate) fn child_period(rate: f64) -> u64 {
+    (1e9 / rate).ceil().max(1.0) as u64
+}

@@ -1,0 +1,116 @@
+//! A force that the user writes in WGSL.
+//!
+//! It is compiled alone first, so that errors point at the user's own text and it can reach nothing
+//! of the stage that it joins. There, its names get a prefix, so that they clash with none.
+
+use std::sync::Arc;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use crate::error::{InputError, Result};
+
+const PROBE: &str = include_str!("../../shaders/shared/probe.wgsl");
+const SIGNATURE: &str = "fn force(p: Probe) -> vec3<f32>";
+const CALLER: &str = "@compute @workgroup_size(1) fn motes_caller() { let a: vec3<f32> = force(Probe()); }";
+const LONGEST: usize = 1 << 16;
+
+/// WGSL that defines `fn force(p: Probe) -> vec3<f32>`, and any functions, constants and structs
+/// that it needs. A `Probe` has `position` (from the field's centre), `velocity`, `age`, `life`,
+/// `time` and `random`, which is four numbers from 0 to 1 of the particle's own.
+///
+/// ```
+/// let spring = motes::scene::ForceCode::new("fn force(p: Probe) -> vec3<f32> { return -p.position; }")?;
+/// # Ok::<(), motes::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ForceCode(Arc<str>);
+
+impl ForceCode {
+    /// Compiles `source`, without a GPU.
+    pub fn new(source: &str) -> Result<Self> {
+        Ok(Self::compile(source).map_err(|(error, offset)| error.at(source, offset))?)
+    }
+
+    /// A fault comes with its offset in `source`.
+    pub(super) fn compile(source: &str) -> Result<Self, (InputError, usize)> {
+        if source.len() > LONGEST {
+            return Err((InputError::new("the WGSL is too long", format!("keep it to {LONGEST} bytes")), 0));
+        }
+        let barred = ["var", "override", "enable", "requires", "diagnostic", "@"];
+        if let Some(token) = tokens(source).find(|token| token.depth == 0 && barred.contains(&token.text)) {
+            let problem = format!("a force cannot have `{}` outside a function", token.text);
+            return Err((InputError::new(problem, "use only `fn`, `const`, `struct` and `alias`"), token.offset));
+        }
+        let whole = format!("{source}\n{PROBE}{CALLER}");
+        let fault = |message: String, spans: Vec<naga::Span>| {
+            let starts = spans.iter().filter_map(|span| Some(span.to_range()?.start));
+            match starts.filter(|&start| start < source.len()).max() {
+                Some(offset) => (InputError::new(message, "mend the WGSL at this place"), offset),
+                None => (
+                    InputError::new(format!("the WGSL is unfinished, or lacks `{SIGNATURE}`"), "define that function, and close every bracket"),
+                    0,
+                ),
+            }
+        };
+        let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
+            fault(error.message().into(), error.labels().map(|(span, _)| span).take(1).collect())
+        })?;
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
+            let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
+            let message = causes.last().map(ToString::to_string).unwrap_or_default();
+            fault(message, error.spans().map(|(span, _)| *span).collect())
+        })?;
+        Ok(Self(source.into()))
+    }
+
+    /// The source, with `prefix` before every name that it defines.
+    pub(crate) fn prefixed(&self, prefix: &str) -> String {
+        let all: Vec<Token<'_>> = tokens(&self.0).collect();
+        let defines = |pair: &&[Token<'_>]| pair[0].depth == 0 && ["fn", "const", "struct", "alias"].contains(&pair[0].text);
+        let names: Vec<&str> = all.windows(2).filter(defines).map(|pair| pair[1].text).collect();
+        let (mut text, mut copied, mut in_struct) = (String::new(), 0, false);
+        for (index, token) in all.iter().enumerate() {
+            if token.depth == 0 && ["fn", "const", "struct", "alias"].contains(&token.text) {
+                in_struct = token.text == "struct";
+            }
+            let neighbour = |index: usize| all.get(index).map(|token| token.text);
+            let is_member = neighbour(index.wrapping_sub(1)) == Some(".") || in_struct && neighbour(index + 1) == Some(":");
+            if names.contains(&token.text) && !is_member {
+                text.extend([&self.0[copied..token.offset], prefix]);
+                copied = token.offset;
+            }
+        }
+        text + &self.0[copied..] + "\n"
+    }
+}
+
+/// A word or a mark, and how many braces enclose it.
+struct Token<'a> {
+    text: &'a str,
+    offset: usize,
+    depth: i32,
+}
+
+fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
+    let is_word = |letter: char| letter == '_' || letter.is_alphanumeric();
+    let (mut offset, mut depth, mut comments) = (0, 0, 0);
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (offset, &source[offset..]);
+            let first = rest.chars().next()?;
+            offset += first.len_utf8();
+            if rest.starts_with("/*") || comments > 0 && rest.starts_with("*/") {
+                comments += if first == '/' { 1 } else { -1 };
+                offset += 1;
+            } else if comments == 0 && rest.starts_with("//") {
+                offset = start + rest.find(['\n', '\r']).unwrap_or(rest.len());
+            } else if comments == 0 && !first.is_whitespace() {
+                if is_word(first) {
+                    offset = start + rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
+                }
+                depth += i32::from(first == '{') - i32::from(first == '}');
+                return Some(Token { text: &source[start..offset], offset: start, depth });
+            }
+        }
+    })
+}
