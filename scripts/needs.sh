@@ -50,6 +50,15 @@ need_xvfb() {
   has_program xdotool || lack xdotool xdotool
 }
 
+# Sets CHROMIUM, unless it names a browser already.
+need_chromium() {
+  local name
+  for name in chromium chromium-browser google-chrome; do
+    [ -n "${CHROMIUM:-}" ] || ! has_program "$name" || CHROMIUM=$name
+  done
+  [ -n "${CHROMIUM:-}" ] || { CHROMIUM=chromium; lack Chromium chromium; }
+}
+
 install_missing() {
   [ "${#missing[@]}" -gt 0 ] || return 0
   echo "This machine lacks:" >&2
