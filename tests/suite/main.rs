@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod desktop;
 mod drawing;
 mod host_calls;
 mod presets;
