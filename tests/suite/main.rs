@@ -5,6 +5,7 @@ mod commands;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod desktop;
 mod drawing;
+mod examples;
 mod host_calls;
 mod presets;
 mod reference_pictures;

@@ -1,0 +1,146 @@
+//! The programs in `examples/`, run as a user would.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use image::{Rgb, RgbImage};
+
+/// Builds an example and returns its path. Only a plain `cargo test` has built it already.
+fn example(name: &str) -> PathBuf {
+    // The tests' own profile, folder and features, so that no dependency is built again.
+    let profile = if cfg!(debug_assertions) { "test" } else { "release" };
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args(["build", "--frozen", "--message-format=json-render-diagnostics"])
+        .args(["--profile", profile, "--example", name, "--target-dir"])
+        .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap())
+        .args((!cfg!(feature = "cli")).then_some("--no-default-features"));
+    let executable = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        message["executable"].as_str().filter(|_| message["target"]["name"] == name).map(Into::into)
+    };
+    output(&mut cargo).lines().find_map(executable).expect("cargo names what it has built")
+}
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// What an example prints, and the picture that it writes.
+fn picture(name: &str) -> (String, RgbImage) {
+    let folder = tempfile::tempdir().unwrap();
+    let printed = output(Command::new(example(name)).current_dir(&folder));
+    (printed, image::open(folder.path().join(format!("{name}.png"))).unwrap().into_rgb8())
+}
+
+/// The pixels in which one channel is well above the other two.
+fn tinted(picture: &RgbImage, channel: usize) -> HashSet<[u32; 2]> {
+    let leads = |Rgb(color): &Rgb<u8>| {
+        let others = color[(channel + 1) % 3].max(color[(channel + 2) % 3]);
+        color[channel].saturating_sub(others) > 50
+    };
+    picture.enumerate_pixels().filter(|(.., color)| leads(color)).map(|(x, y, _)| [x, y]).collect()
+}
+
+const RED: usize = 0;
+const BLUE: usize = 2;
+
+/// The number of patches of pixels that touch.
+fn patches(mut pixels: HashSet<[u32; 2]>) -> usize {
+    let mut patches = 0;
+    while let Some(&first) = pixels.iter().next() {
+        patches += 1;
+        let mut open = vec![first];
+        while let Some([x, y]) = open.pop() {
+            if pixels.remove(&[x, y]) {
+                open.extend(
+                    [x.saturating_sub(1), x, x + 1]
+                        .into_iter()
+                        .flat_map(|x| [y.saturating_sub(1), y, y + 1].map(|y| [x, y])),
+                );
+            }
+        }
+    }
+    patches
+}
+
+#[test]
+fn minimal_is_short_and_holds_one_life_of_births() {
+    assert!(include_str!("../../examples/minimal.rs").lines().count() < 60);
+    assert_eq!(output(&mut Command::new(example("minimal"))), "2000 particles are alive at 3 s\n");
+}
+
+#[test]
+fn instances_lights_a_thousand_torches() {
+    let (printed, picture) = picture("instances");
+    let (_, rest) = printed.split_once("1000 torches have ").expect(&printed);
+    let particles: u32 = rest.split(' ').next().unwrap().parse().unwrap();
+    // A pole of 80, and 150 a second that live for 0.5 s on average. The count lags by a tick.
+    assert!((154_000..159_000).contains(&particles), "{printed}");
+    // Far flames overlap, and near ones shed embers.
+    let flames = patches(tinted(&picture, RED));
+    assert!((300..=1500).contains(&flames), "{flames} flames");
+}
+
+#[test]
+fn own_shader_colors_drops_by_their_velocity() {
+    let (_, picture) = picture("own_shader");
+    let [rising, falling] = [RED, BLUE].map(|channel| {
+        let pixels = tinted(&picture, channel);
+        assert!(pixels.len() > 5000, "{} pixels of channel {channel}", pixels.len());
+        let from_the_axis = pixels.iter().map(|[x, _]| x.abs_diff(picture.width() / 2));
+        from_the_axis.sum::<u32>() / pixels.len() as u32
+    });
+    assert!(falling > 2 * rising, "drops rise {rising} px from the axis, and fall at {falling}");
+}
+
+#[cfg(all(feature = "cli", target_os = "linux"))]
+#[test]
+fn window_has_a_fire_that_follows_the_pointer_and_hides_behind_the_pillar() {
+    use crate::desktop::{Desktop, Running, wait_for};
+    const GREEN: usize = 1;
+
+    let (program, desktop) = (example("window"), Desktop::new());
+    let mut window = Running(desktop.command(program, "").spawn().unwrap());
+    let on_window =
+        |action: &str| desktop.xdotool(&format!("search --onlyvisible --name Motes {action}"));
+    // The pixels of fire within `reach` of a place on either axis, and all the others.
+    let fire = |[x, y]: [u32; 2], reach: u32| {
+        let all = tinted(&desktop.screenshot(), RED);
+        let near = all.iter().filter(|at| at[0].abs_diff(x).max(at[1].abs_diff(y)) < reach).count();
+        (near, all.len() - near)
+    };
+    let follows = |[x, y]: [u32; 2]| {
+        desktop.xdotool(&format!("mousemove {x} {y}"));
+        wait_for("the fire to be at the pointer alone", || {
+            matches!(fire([x, y - 40], 120), (300.., 0))
+        });
+    };
+
+    wait_for("the window", || on_window("windowfocus"));
+    follows([130, 450]);
+    follows([670, 400]);
+
+    desktop.xdotool("mousemove 400 420");
+    wait_for("fire in front of the pillar", || fire([400, 370], 15).0 > 300);
+    // The pillar's right edge is near column 461, so this is behind it but for a sliver.
+    desktop.xdotool("mousemove 452 310");
+    wait_for("the pillar to cut the fire off", || {
+        let fire = tinted(&desktop.screenshot(), RED);
+        fire.len() > 200 && fire.iter().all(|&[x, _]| x > 456)
+    });
+
+    assert!(tinted(&desktop.screenshot(), GREEN).is_empty());
+    desktop.xdotool("click 1");
+    wait_for("sparks", || tinted(&desktop.screenshot(), GREEN).len() > 300);
+
+    // X11 has no smaller window.
+    assert!(on_window("windowsize --sync 1 1"));
+    assert!(on_window("windowsize --sync 500 400"));
+    follows([80, 330]);
+    assert!(window.0.try_wait().unwrap().is_none());
+}
