@@ -45,3 +45,7 @@ pub use simulation::{
 };
 pub use time::Time;
 pub use {glam, wgpu};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
