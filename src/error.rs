@@ -40,7 +40,7 @@ pub enum Error {
 }
 
 /// A fault in the input: what is wrong, where, and how to mend it.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct InputError(Box<Fault>);
 
 #[derive(Debug, Clone)]
@@ -126,6 +126,13 @@ impl fmt::Display for InputError {
             writeln!(f, "      | {:>width$}", '^', width = column - hidden)?;
         }
         write!(f, "help: {cure}")
+    }
+}
+
+/// The message itself, since that is what `unwrap` and a `main` that returns an error show.
+impl fmt::Debug for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

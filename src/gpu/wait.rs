@@ -30,7 +30,8 @@ pub async fn submit(
         queue.on_submitted_work_done(move || sender.send(()).unwrap_or_default());
         done.await.map_err(|_| Error::DeviceLost)?;
     }
-    Ok(())
+    // By now a browser has given its verdict on what came before.
+    watched(device, || ())
 }
 
 /// Submits `encoder`, which fills `staging`, and lends `read` the bytes.

@@ -4,7 +4,10 @@ mod access;
 #[cfg(feature = "cli")]
 mod commands;
 mod control;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod desktop;
 mod drawing;
+mod examples;
 mod faults;
 mod host_calls;
 mod host_pass;
