@@ -30,10 +30,8 @@ impl Recall {
     /// Whether `span` can do without records after `last`.
     fn covers(self, last: Option<&Span>, span: &Span) -> bool {
         let (leg, before) = (span.leg, last.map_or(span.leg.from, |last| last.leg.from));
-        let goes_on = |last: &Span| {
-            !last.is_recorded
-                && (last.runs_on_into(span) || !self.timing && last.counts_on_into(span))
-        };
+        let goes_on =
+            |last: &Span| last.runs_on_into(span) || !self.timing && last.counts_on_into(span);
         !self.nothing
             && last.is_none_or(goes_on)
             && (!self.position || leg.is_still() && leg.from == before)
@@ -55,6 +53,8 @@ pub(crate) struct Feed {
     /// Whether the closed form can be derived for all in the log.
     pub has_closed_form: bool,
     recall: Recall,
+    /// Each change to or from records takes a new chunk, so one lasts for a life at least.
+    recording_until: i64,
     schedule: Schedule,
     edition: u64,
     /// The schedule's births up to this instant have been taken.
@@ -85,6 +85,7 @@ impl Feed {
             is_steered: false,
             has_closed_form: true,
             recall,
+            recording_until: BEFORE_TIME,
             schedule,
             edition: 0,
             taken: BEFORE_TIME,
@@ -248,7 +249,11 @@ impl Feed {
         if last.is_none() {
             (self.reach, self.has_closed_form) = (Reach::default(), true);
         }
-        span.is_recorded |= !self.recall.covers(last, &span);
+        if span.is_recorded || !self.recall.covers(last, &span) {
+            self.recording_until = self.recording_until.max(span.last_death);
+            span.is_recorded = true;
+        }
+        span.is_recorded |= span.schedule.instant(span.own.start) < self.recording_until;
         self.has_closed_form &= span.is_recorded || Recall::EVERYTHING.covers(last, &span);
         self.reach.include(&span);
         self.log.push(span);

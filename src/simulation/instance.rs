@@ -274,7 +274,9 @@ impl Instance<'_> {
 
     /// Frees it at once, with its particles.
     pub fn remove(self) {
-        self.simulation.instances.remove(self.index).vacate(&mut self.simulation.pools);
+        let mut state = self.simulation.instances.remove(self.index);
+        state.vacate(&mut self.simulation.pools);
+        self.simulation.departed.add_births(&state);
     }
 
     /// Its clock, ready for a change of pace.

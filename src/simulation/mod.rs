@@ -58,6 +58,8 @@ pub struct Simulation {
     /// In order of id.
     pub(crate) instances: Vec<InstanceState>,
     spawned: u64,
+    /// The births and drops of the instances that are gone.
+    departed: Counts,
     time: i64,
     /// The gravity that a new instance takes.
     gravity: Vec3,
@@ -91,6 +93,15 @@ pub struct Counts {
     pub dropped: u64,
     /// The bytes of every per-particle buffer.
     pub bytes: u64,
+}
+
+impl Counts {
+    fn add_births(&mut self, state: &InstanceState) {
+        for source in &state.sources {
+            self.born = self.born.saturating_add(source.feed.born());
+            self.dropped = self.dropped.saturating_add(source.feed.dropped);
+        }
+    }
 }
 
 impl Simulation {
@@ -131,6 +142,7 @@ impl Simulation {
             memory: Memory { used: 0, options },
             instances: Vec::new(),
             spawned: 0,
+            departed: Counts::default(),
             time: 0,
             gravity: scene.gravity,
             gravity_was_set: false,
@@ -170,10 +182,10 @@ impl Simulation {
     ///
     /// Going forward is one long [`advance`](Self::advance). Going back replays each instance as
     /// the scene is written, with the seed, transform, gravity and speed that it has now; rates,
-    /// stops, fired bursts and added particles are forgotten.
+    /// stops, fired bursts and added particles are forgotten. A paused instance stays as it is.
     pub fn seek(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Result<Progress> {
         self.time = time.nanos();
-        let Self { scene, pools, instances, .. } = self;
+        let Self { scene, pools, instances, departed, .. } = self;
         instances.retain_mut(|state| {
             let until = state.clock.read(time.nanos());
             if until < state.now {
@@ -183,6 +195,7 @@ impl Simulation {
             let is_over = state.is_one_shot && state.is_finished(scene);
             if is_over {
                 state.vacate(pools);
+                departed.add_births(state);
             }
             !is_over
         });
@@ -288,13 +301,13 @@ impl Simulation {
         self.first()?.add_particles(emitter, particles)
     }
 
-    /// The counts of all instances that are not gone, without waiting for the GPU.
+    /// The counts of all instances, without waiting for the GPU. Those that are gone count among
+    /// the born and the dropped.
     pub fn counts(&self) -> Counts {
-        let mut sum = Counts { bytes: self.memory.used, ..Counts::default() };
-        for counts in self.instances.iter().map(|state| self.counts_of(state)) {
-            sum.alive += counts.alive;
-            sum.born = sum.born.saturating_add(counts.born);
-            sum.dropped = sum.dropped.saturating_add(counts.dropped);
+        let mut sum = Counts { bytes: self.memory.used, ..self.departed };
+        for state in &self.instances {
+            sum.alive += self.counts_of(state).alive;
+            sum.add_births(state);
         }
         if self.options.mode == Mode::Compute {
             sum.free = self.pools.iter().map(Pool::slots).sum::<u64>() - sum.alive;
@@ -304,9 +317,8 @@ impl Simulation {
 
     fn counts_of(&self, state: &InstanceState) -> Counts {
         let mut counts = Counts::default();
+        counts.add_births(state);
         for (source, pool) in state.sources.iter().zip(&self.pools) {
-            counts.born = counts.born.saturating_add(source.feed.born());
-            counts.dropped = counts.dropped.saturating_add(source.feed.dropped);
             for chunk in &source.chunks {
                 let (arena, slots) = (&pool.arenas[chunk.arena], u64::from(chunk.slots));
                 let used = u64::from(arena.used(chunk));

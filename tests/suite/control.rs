@@ -108,6 +108,17 @@ fn triggers_in_one_frame_stay_apart() {
 }
 
 #[test]
+fn a_stream_that_was_fired_goes_back_to_forty_bytes_a_slot() {
+    let mut simulation = Gpu::new().start(&emitter("name = 'e'; rate = 1000; life = 1"), MODES[0]);
+    seek(&mut simulation, 1.0);
+    simulation.first().unwrap().fire("e", Burst::of(1)).unwrap();
+    play(&mut simulation, 20, 3.5);
+    let counts = simulation.first().unwrap().counts();
+    assert_eq!((counts.alive, counts.bytes), (1000, 40 * (counts.alive + counts.free)));
+    assert_eq!(ids(&simulation.particles().unwrap()), (2502..3502).collect::<Vec<_>>());
+}
+
+#[test]
 fn fired_bursts_draw_their_values_as_scheduled_ones_do() {
     let look = "name = 'e'; life = { min = 2, max = 3 }; fade = 1; fade_unit = 'life'; replay = true; \
         velocity = { min = [-1, -1, -1], max = [1, 1, 1] }; force_from_velocity = -0.5; \

@@ -132,6 +132,7 @@ fn a_one_shot_frees_itself_and_says_so() {
     seek(&mut simulation, 1.49);
     assert!(simulation.is_finished(once) && simulation.is_finished(kept));
     assert_eq!(simulation.instances().collect::<Vec<_>>(), [kept]);
+    assert_eq!(simulation.counts().born, 100);
     assert!(matches!(simulation.instance(once), Err(Error::NoInstance(id)) if id == once));
 }
 
