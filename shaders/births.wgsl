@@ -9,14 +9,22 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let who = identify(run.count - 1u - index);
     let age = scheduled_age(who);
-    // One that is dead already names slot 0, whose tag is not its own.
+    // One that is dead already names slot 0, whose tag is not its own. An ancestor that is dead
+    // still has children to give, unless it never lived.
     var slot = 0u;
-    if wide_less(age, life_of(who)) {
+    if wide_less(select(age, Wide(), CHILD), life_of(who)) {
         let instant = wide_sub(run.now, age);
-        let tag = make_tag(who.entry, instant);
+        let position = bitcast<vec3<u32>>(birth_position(who, age));
         slot = pop_slot();
-        positions[run.base + slot] = vec4(bitcast<vec3<u32>>(birth_position(who)), tag);
-        velocities[run.base + slot] = vec4(bitcast<vec3<u32>>(birth_velocity(who)), instant.x);
+        let state = (run.base + slot) * STRIDE;
+        positions[run.base + slot] = vec4(position, make_tag(who.entry, instant));
+        velocities[state] = vec4(bitcast<vec3<u32>>(birth_velocity(who, age)), instant.x);
+        if CHILD {
+            velocities[state + KIN] = vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u);
+        }
+        if TRAIL_POINTS > 0u {
+            velocities[state + ORIGIN] = vec4(position, 0u);
+        }
     }
     order[run.base + who.entry] = slot;
 }

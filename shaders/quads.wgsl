@@ -40,7 +40,7 @@ fn sprite_of_quad(quad: u32) -> Sprite {
 }
 
 @vertex
-fn quad_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+fn classic_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
     load_uniforms();
     camera = bound_camera;
     let sprite = sprite_of_quad(instance * QUADS_PER_INSTANCE + vertex / 4u);
@@ -49,15 +49,28 @@ fn quad_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     // A lone triangle need only hold the centres of its pixels.
     let pixels = covered_pixels(sprite) + 7.0 / 16.0 * batch.one_triangle * vec4(1.0, 1.0, -1.0, -1.0);
     let pixel = pixels.xy + reach * (pixels.zw - pixels.xy);
-    let position = vec3(pixel / camera.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), sprite.depth);
+    let position = to_clip(pixel, sprite.depth);
     let shown = select(vec3(0.0), position, sprite.visible & all(pixels.xy < pixels.zw));
     return Corner(vec4(shown, 1.0), vec4(uv_at(sprite, pixel), reach), sprite.color);
 }
 
 @fragment
-fn quad_pixel(corner: Corner) -> @location(0) vec4<f32> {
+fn classic_pixel(corner: Corner) -> @location(0) vec4<f32> {
     camera = bound_camera;
     let shown = clearance(corner.position.xy - camera.origin, corner.position.z);
     let color = shade(corner.color, corner.uv_and_reach.xy) * shown;
     return select(color, vec4(0.0), any(corner.uv_and_reach.zw > vec2(1.0)));
+}
+
+@vertex
+fn cards_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> CardCorner {
+    load_uniforms();
+    camera = bound_camera;
+    return card_corner(sprite_of_quad(instance * QUADS_PER_INSTANCE + vertex / 4u), vertex);
+}
+
+@fragment
+fn cards_pixel(corner: CardCorner) -> @location(0) vec4<f32> {
+    camera = bound_camera;
+    return card_pixel(corner);
 }

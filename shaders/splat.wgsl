@@ -46,11 +46,18 @@ fn light_at(sprite: Sprite, pixel: vec2<u32>) -> vec4<u32> {
     // With one channel, the resolve applies the colour.
     let color = select(sprite.color, vec4(1.0, 1.0, 1.0, sprite.color.a), CHANNELS == 1u);
     let center = vec2<f32>(pixel) + 0.5;
-    var light = shade(color, uv_at(sprite, center)) * clearance(center, sprite.depth);
+    var light: vec4<f32>;
+    if CARDS {
+        light = card_light(color, sprite.look, sprite.frame, own_offset(sprite, center), sprite.extent);
+    } else {
+        light = shade(color, uv_at(sprite, center));
+    }
+    light *= clearance(center, sprite.depth);
     if COVERS {
         let optical_depth = -log(1.0 - min(light.a, HIGHEST_ALPHA));
         let straight = select(light.rgb / max(light.a, 1e-20), vec3(1.0), CHANNELS == 1u);
         light = vec4(straight, 1.0) * max(optical_depth, light.a);
+        light = min(light, vec4(127.0));
     }
     return vec4<u32>(vec4<i32>(light * UNIT + 0.5));
 }
@@ -77,7 +84,7 @@ fn splat(sprite: Sprite, first: vec2<u32>, end: vec2<u32>) {
     var carrying = false;
     loop {
         var light = flat_light;
-        if !BLANK_SPRITE | OCCLUDED {
+        if !BLANK_SPRITE | OCCLUDED | CARDS {
             light = light_at(sprite, pixel);
         }
         let amounts = select(light, carries, carrying);

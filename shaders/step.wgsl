@@ -33,7 +33,8 @@ fn step_slot(place: u32) -> bool {
     let age = stored_age(who, position.w, velocity.w);
     let died = !wide_less(age, life_of(who));
     let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
-    let motion = run_ticks(stored, force_on(who) + run.gravity, wide_saturate(age));
+    let in_motion = wide_saturate(time_in_motion(who, age));
+    let motion = run_ticks(stored, force_on(who) + run.gravity, drag_on(who), in_motion);
     if is_used {
         positions[slot] = vec4(bitcast<vec3<u32>>(motion.position), select(position.w, 0u, died));
         velocities[slot] = vec4(bitcast<vec3<u32>>(motion.velocity), velocity.w);
@@ -41,24 +42,21 @@ fn step_slot(place: u32) -> bool {
     return is_used & died;
 }
 
-fn run_ticks(stored: Motion, acceleration: vec3<f32>, age: u32) -> Motion {
+fn run_ticks(stored: Motion, acceleration: vec3<f32>, drag: f32, in_motion: u32) -> Motion {
     var motion = stored;
-    // A newborn waits out the ticks before its birth as steps of no length.
-    var reached = run.unstepped - min(age, run.unstepped);
-    var tick = run.first_tick;
-    var rounding = run.tick_rounding;
+    // A newborn waits out the ticks before it moves as steps of no length.
+    var reached = run.unstepped - min(in_motion, run.unstepped);
+    var tick = Tick(run.first_tick, run.tick_rounding);
     var piece = 0u;
     loop {
-        let until = max(min(tick, run.step_length), reached);
-        motion = integrate(motion, acceleration, until - reached);
+        let until = max(min(tick.end, run.step_length), reached);
+        motion = integrate(motion, acceleration, drag, until - reached);
         reached = until;
         piece++;
         if piece == run.pieces {
             break;
         }
-        let carry = u32(emitter.tick_remainder > rounding);
-        tick += emitter.tick_length + carry;
-        rounding += carry * emitter.tick_rate - emitter.tick_remainder;
+        tick = next_tick(tick);
     }
     return motion;
 }

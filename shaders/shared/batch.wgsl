@@ -36,14 +36,25 @@ struct Bound {
 @group(1) @binding(1) var<storage, read> words: array<u32>;
 @group(1) @binding(2) var<storage, read> runs: array<Run>;
 
+var<private> level: u32;
 var<private> emitter: Emitter;
 var<private> batch: Batch;
 var<private> run: Run;
 
+// `next` is always a constant, so that all that depends on the level folds away.
+fn load_level(next: u32) {
+    level = next;
+    emitter = parameters.levels[next];
+}
+
+fn uses(feature: u32) -> bool {
+    return ((feature >> level) & 1u) == 1u;
+}
+
 // Every entry point starts with this. Read once before any branch, the fields in use stay in
 // registers; read in a loop, some compilers fetch them again for every lane and turn.
 fn load_uniforms() {
-    emitter = parameters.emitter;
+    load_level(FIRST_LEVEL);
     batch = bound.batch;
     run = bound.lone_run;
 }

@@ -13,25 +13,58 @@ fn groups_back(back: u32, place: u32, length: u32) -> u32 {
     return (back + (length - 1u - place)) / length;
 }
 
-fn identify(back: u32) -> Identity {
+// The first ancestor, which for most emitters is the particle itself.
+fn identify(entries_back: u32) -> Identity {
     var who: Identity;
-    who.entry = entry_of(back);
+    who.entry = entry_of(entries_back);
+    who.key = run.key;
+    var back = entries_back;
+    if CHILD {
+        back = groups_back(entries_back, run.newest_in_brood, run.brood);
+        who.in_brood = run.newest_in_brood + back * run.brood - entries_back;
+    }
     if EXPLICIT {
         who.id = records[run.base + who.entry].id;
+        who.number = records[run.base + who.entry].number;
         return who;
     }
-    var ids_back = back;
     if DROPS {
-        ids_back += groups_back(back, run.newest_in_kept, run.kept) * run.skipped;
+        back += groups_back(back, run.newest_in_kept, run.kept) * run.skipped;
     }
-    who.bursts_back = ids_back;
+    who.bursts_back = back;
+    var in_burst = 0u;
     if BURSTS {
-        who.bursts_back = groups_back(ids_back, run.newest_in_burst, run.burst_count);
-        who.in_burst = run.newest_in_burst + who.bursts_back * run.burst_count - ids_back;
+        who.bursts_back = groups_back(back, run.newest_in_burst, run.burst_count);
+        in_burst = run.newest_in_burst + who.bursts_back * run.burst_count - back;
     }
-    who.id = wide_sub(run.newest_id, Wide(ids_back, 0u));
+    who.id = wide_sub(run.newest_id, Wide(back, 0u));
     who.burst = wide_sub(run.newest_burst, Wide(who.bursts_back, 0u));
+    who.number = who.id;
+    if LOOPS & (run.cycle != 0u) {
+        who.burst = Wide((run.newest_in_cycle + run.cycle - who.bursts_back % run.cycle) % run.cycle, 0u);
+        who.number = wide_multiply_add(who.burst.x, run.burst_count, in_burst);
+    }
+    who.number = select(who.number, Wide(in_burst, 0u), (REPLAY & 1u) == 1u);
     return who;
+}
+
+// The descendant of `first` at the present level.
+fn descendant(first: Identity) -> Identity {
+    var who = first;
+    if level > 0u {
+        let place = first.in_brood / emitter.descendants;
+        let bursts = wide_scale(first.number, emitter.brood / emitter.burst_count);
+        who.id = wide_add(wide_scale(first.id, emitter.brood), Wide(place, 0u));
+        who.number = wide_add(wide_scale(first.number, emitter.brood), Wide(place, 0u));
+        who.number = select(who.number, Wide(place % emitter.burst_count, 0u), uses(REPLAY));
+        who.burst = wide_add(bursts, Wide(place / emitter.burst_count, 0u));
+        who.key = hash(vec4(first.key, emitter.salt)).xy;
+    }
+    return who;
+}
+
+fn is_recorded() -> bool {
+    return EXPLICIT & (level == 0u);
 }
 
 // The exact age: the newest birth's, plus floor(its rounding + bursts_back × period).
@@ -53,7 +86,7 @@ fn period_word(periods: u32, word: u32, rounding: u32, carry: u32) -> u32 {
 }
 
 fn life_of(who: Identity) -> Wide {
-    if EXPLICIT {
+    if is_recorded() {
         return records[run.base + who.entry].life;
     }
     if !varies(LIFE) {
@@ -72,9 +105,14 @@ fn seconds_before_newest(who: Identity) -> f32 {
     return select(0.0, seconds(wide_sub(scheduled_age(who), run.newest_age)), MOVES);
 }
 
+// Whether the instance places this level's births.
+fn is_placed() -> bool {
+    return !LOCAL & (level == 0u);
+}
+
 // A vector of the emitter, turned as its instance was at the birth.
 fn turned(who: Identity, vector: vec3<f32>) -> vec3<f32> {
-    if LOCAL {
+    if !is_placed() {
         return vector;
     }
     if !MOVES {
@@ -83,66 +121,130 @@ fn turned(who: Identity, vector: vec3<f32>) -> vec3<f32> {
     return rotate(normalize(run.rotation - run.turn * seconds_before_newest(who)), vector);
 }
 
-fn birth_position(who: Identity) -> vec3<f32> {
-    if EXPLICIT {
+// In the emitter's own space, without its path.
+fn own_position(who: Identity) -> vec3<f32> {
+    let center = draw(POSITION, emitter.position, who).xyz + draw(OFFSET, emitter.offset, who).xyz;
+    if shape() == NO_SHAPE {
+        return center;
+    }
+    return center + shape_point(who).position;
+}
+
+// `age` is that of the birth at `run.now`. A child's position is an offset from its parent's.
+fn birth_position(who: Identity, age: Wide) -> vec3<f32> {
+    if is_recorded() {
         return records[run.base + who.entry].position;
     }
-    let own = draw(POSITION, emitter.position, who).xyz + draw(OFFSET, emitter.offset, who).xyz;
-    if LOCAL {
+    var own = own_position(who);
+    if uses(PATH) {
+        own += keyed(emitter.path, scene_time(age)).value.xyz;
+    }
+    if !is_placed() {
         return own;
     }
     return turned(who, own) + (run.position - run.travel * seconds_before_newest(who));
 }
 
+// Scaled first, so that a tiny vector's square does not vanish. Zero stays zero.
+fn with_length(vector: vec3<f32>, wanted: f32) -> vec3<f32> {
+    let largest = max(max(abs(vector.x), abs(vector.y)), abs(vector.z));
+    let direction = vector / max(largest, 1e-30);
+    return direction * (wanted / max(length(direction), 1e-15));
+}
+
 // Without what it inherits.
 fn own_velocity(who: Identity) -> vec3<f32> {
     var velocity = draw(VELOCITY, emitter.velocity, who).xyz;
-    if HAS_SPEED {
-        // Scaled first, so that a tiny vector's square does not vanish. Zero stays zero.
-        let largest = max(max(abs(velocity.x), abs(velocity.y)), abs(velocity.z));
-        let direction = velocity / max(largest, 1e-30);
-        velocity = direction * (draw(SPEED, emitter.speed, who).x / max(length(direction), 1e-15));
+    if uses(HAS_SPEED) {
+        velocity = with_length(velocity, draw(SPEED, emitter.speed, who).x);
+    }
+    if uses(OUTWARD) {
+        var way = draw(POSITION, emitter.position, who).xyz;
+        if shape() != NO_SHAPE {
+            way = shape_point(who).outward;
+        }
+        velocity += with_length(way, draw(OUTWARD_SPEED, emitter.outward, who).x);
+    }
+    if uses(SPREAD) {
+        let share = shares(SPREAD_WAY, who);
+        let drop = share.x * emitter.spread;
+        let aside = circle(share.y) * (sqrt(drop * (2.0 - drop)) * length(velocity));
+        velocity = velocity * (1.0 - drop) + across(with_length(velocity, 1.0)) * aside;
     }
     return turned(who, velocity);
 }
 
-fn birth_velocity(who: Identity) -> vec3<f32> {
-    if EXPLICIT {
+fn birth_velocity(who: Identity, age: Wide) -> vec3<f32> {
+    if is_recorded() {
         return records[run.base + who.entry].velocity;
     }
-    return own_velocity(who) + run.inherited_velocity;
+    var velocity = own_velocity(who);
+    if level == 0u {
+        velocity += run.inherited_velocity;
+        if uses(PATH) {
+            velocity += turned(who, keyed(emitter.path, scene_time(age)).slope.xyz * emitter.inherit_velocity);
+        }
+    }
+    return velocity;
 }
 
 fn force_on(who: Identity) -> vec3<f32> {
-    if EXPLICIT {
+    if is_recorded() {
         return records[run.base + who.entry].force;
     }
     let force = draw(FORCE, emitter.force, who).xyz;
-    if !FORCE_FROM_VELOCITY {
+    if !uses(FORCE_FROM_VELOCITY) {
         return force;
     }
     return force + emitter.force_from_velocity * own_velocity(who);
+}
+
+fn drag_on(who: Identity) -> f32 {
+    return select(0.0, draw(DRAG_RATE, emitter.drag, who).x, uses(DRAG));
+}
+
+// In seconds.
+fn hold_of(who: Identity) -> f32 {
+    if !uses(HOLD) {
+        return 0.0;
+    }
+    if is_recorded() {
+        return records[run.base + who.entry].hold;
+    }
+    return clamp(draw(HOLD_TIME, emitter.hold, who).x + dot(emitter.hold_sweep, own_position(who)), 0.0, 1e9);
+}
+
+// How long it has been moving.
+fn time_in_motion(who: Identity, age: Wide) -> Wide {
+    if !uses(HOLD) {
+        return age;
+    }
+    return wide_excess(age, nanoseconds(hold_of(who)));
 }
 
 fn drawn_fade(who: Identity, life: f32) -> f32 {
     return draw(FADE, emitter.fade, who).x * select(1.0, life, FADE_BY_LIFE);
 }
 
-fn ease(share: f32, kind: f32) -> f32 {
-    let shapes = vec4(1.0, share, 2.0 - share, share * (3.0 - 2.0 * share));
-    return share * dot(shapes, vec4<f32>(vec4(kind) == vec4(0.0, 1.0, 2.0, 3.0)));
+fn birth_color(who: Identity) -> vec4<f32> {
+    if is_recorded() {
+        return records[run.base + who.entry].color;
+    }
+    var color = draw(COLOR, emitter.color, who);
+    if uses(GRADIENT) {
+        color *= along(emitter.gradient, shares(GRADIENT_PLACE, who).x, COLOR_KEYS, who);
+    }
+    if shape() >= IMAGE {
+        color *= unpack4x8unorm(image_pixel(who).z);
+    }
+    return color;
 }
 
-fn size_factor(share_of_life: f32) -> f32 {
-    var before = parameters.size_curve[0];
-    var factor = before.y;
-    for (var key = 1u; key < emitter.size_keys; key++) {
-        let after = parameters.size_curve[key];
-        let share = saturate((share_of_life - before.x) / (after.x - before.x));
-        factor = select(factor, mix(before.y, after.y, ease(share, before.z)), share > 0.0);
-        before = after;
+fn color_at(who: Identity, share_of_life: f32) -> vec4<f32> {
+    if !uses(COLOR_CURVE) {
+        return birth_color(who);
     }
-    return factor;
+    return birth_color(who) * along(emitter.color_curve, share_of_life, COLOR_KEYS, who);
 }
 
 // Everything about a particle but its position and velocity.
@@ -150,30 +252,47 @@ fn describe(who: Identity, age: Wide) -> Particle {
     let life = life_of(who);
     var particle: Particle;
     particle.alive = u32(wide_less(age, life));
-    particle.id = who.id;
+    particle.who = who;
     particle.age = seconds(age);
     particle.life = seconds(life);
+    let share_of_life = particle.age / max(particle.life, 1e-9);
     var fade: f32;
-    if EXPLICIT {
+    if is_recorded() {
         particle.size = records[run.base + who.entry].size;
-        particle.color = records[run.base + who.entry].color;
         fade = records[run.base + who.entry].fade;
     } else {
         particle.size = draw(SIZE, emitter.size, who).x;
-        particle.color = draw(COLOR, emitter.color, who);
         fade = drawn_fade(who, particle.life);
     }
+    particle.color = color_at(who, share_of_life);
     particle.color.a *= saturate(seconds(wide_sub(life, age)) / max(fade, 1e-5));
+    if FADES_IN {
+        particle.color.a *= saturate(select(particle.age, share_of_life, FADE_BY_LIFE) / emitter.fade_in);
+    }
+    if OPACITY_CURVE {
+        particle.color.a *= along(emitter.opacity_curve, share_of_life, OPACITY_KEYS, who).x;
+    }
     if SIZE_CURVE {
-        particle.size *= size_factor(particle.age / max(particle.life, 1e-9));
+        particle.size *= along(emitter.size_curve, share_of_life, SIZE_KEYS, who).x;
     }
     return particle;
 }
 
+fn to_world(position: vec3<f32>) -> vec3<f32> {
+    if !LOCAL {
+        return position;
+    }
+    var own = position;
+    if CARRIED {
+        own += keyed(parameters.levels[0].path, run.scene_now).value.xyz;
+    }
+    return rotate(run.rotation, own) + run.position;
+}
+
 fn in_world(particle: Particle) -> Particle {
     var placed = particle;
+    placed.position = to_world(particle.position);
     if LOCAL {
-        placed.position = rotate(run.rotation, particle.position) + run.position;
         placed.velocity = rotate(run.rotation, particle.velocity);
     }
     return placed;

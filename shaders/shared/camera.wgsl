@@ -8,6 +8,8 @@ struct Camera {
     // The rows of the inverse projection that give z and w in view space.
     unproject_z: vec4<f32>,
     unproject_w: vec4<f32>,
+    // Its product with a position grows along the line of sight.
+    depth_axis: vec4<f32>,
     // In pixels.
     size: vec2<f32>,
     origin: vec2<f32>,
@@ -16,7 +18,8 @@ struct Camera {
     softness: f32,
     // 1 if depth grows with distance, and -1 if it is reversed.
     depth_sign: f32,
-    reserved: f32,
+    // The pixels of a world unit at w = 1.
+    focal_length: f32,
 }
 
 @group(2) @binding(0) var<uniform> bound_camera: Camera;

@@ -10,32 +10,42 @@ fn gravity_change(index: u32) -> vec4<f32> {
     return bitcast<vec4<f32>>(vec4(words[at], words[at + 1u], words[at + 2u], words[at + 3u]));
 }
 
+// What a unit acceleration that began `time` ago has added to the velocity and the position.
+fn gain(drag: f32, time: f32) -> vec2<f32> {
+    if uses(DRAG) {
+        return drag_weights(drag, time);
+    }
+    return vec2(time, 0.5 * time * time);
+}
+
 // The run's `index`th birth, oldest first.
 fn closed_form_particle(index: u32) -> Particle {
     let who = identify(run.count - 1u - index);
-    var particle = describe(who, scheduled_age(who));
-    let t = particle.age;
-    let force = force_on(who);
-    var velocity = birth_velocity(who);
-    var position = birth_position(who) + velocity * t;
+    let age = scheduled_age(who);
+    var particle = describe(who, age);
+    let t = max(particle.age - hold_of(who), 0.0);
+    let drag = drag_on(who);
+    let start = birth_velocity(who, age);
+    let whole = gain(drag, t);
+    var velocity = start - start * (drag * whole.x);
+    var position = birth_position(who, age) + start * whole.x;
 
-    // An acceleration that acted from `since` to `until` seconds ago has added
-    // a (since - until) to the velocity and a (since² - until²) / 2 to the position.
+    // Each gravity acts from its start, less what it would have done since its end.
+    let force = force_on(who);
     var gravity = run.gravity;
-    var until = 0.0;
+    var after = vec2(0.0);
     if GRAVITY_CHANGES {
         for (var index = 0u; index < run.changes; index++) {
             let change = gravity_change(index);
-            let since = min(change.w, t);
-            let gain = (force + gravity) * (since - until);
-            velocity += gain;
-            position += gain * (0.5 * (since + until));
+            let since = gain(drag, min(change.w, t));
+            velocity += (force + gravity) * (since.x - after.x);
+            position += (force + gravity) * (since.y - after.y);
             gravity = change.xyz;
-            until = since;
+            after = since;
         }
     }
-    let gain = (force + gravity) * (t - until);
-    particle.velocity = velocity + gain;
-    particle.position = position + gain * (0.5 * (t + until));
+    velocity += (force + gravity) * (whole.x - after.x);
+    particle.velocity = select(velocity, vec3(0.0), particle.age < hold_of(who));
+    particle.position = position + (force + gravity) * (whole.y - after.y);
     return particle;
 }

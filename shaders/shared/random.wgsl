@@ -9,14 +9,33 @@ const SIZE = 5u;
 const FADE = 6u;
 const SPEED = 7u;
 const LIFE = 8u;
+const DRAG_RATE = 9u;
+const HOLD_TIME = 10u;
+const OUTWARD_SPEED = 11u;
+const ROTATION = 12u;
+const SPIN = 13u;
+const SHAPE = 14u;
+const SHAPE_DEPTH = 15u;
+const SPREAD_WAY = 16u;
+const GRADIENT_PLACE = 17u;
+const FIRST_FRAME = 18u;
+const PROBE = 19u;
+// A curve's keys, and fields, each have a number from these on.
+const SIZE_KEYS = 32u;
+const OPACITY_KEYS = 48u;
+const COLOR_KEYS = 64u;
+const FIELD_VARIATION = 80u;
 
 // Which birth a particle is.
 struct Identity {
     entry: u32,
     id: Wide,
+    // What its draws are keyed by: its id, unless bursts replay or the scene loops.
+    number: Wide,
     burst: Wide,
-    in_burst: u32,
+    key: vec2<u32>,
     bursts_back: u32,
+    in_brood: u32,
 }
 
 fn stir(input: vec4<u32>) -> vec4<u32> {
@@ -37,16 +56,19 @@ fn varies(what: u32) -> bool {
 }
 
 fn random_bits(what: u32, who: Identity) -> vec4<u32> {
-    let per_burst = (PER_BURST >> what) & 1u;
-    let particle = select(who.id, Wide(who.in_burst, 0u), REPLAY);
-    let number = select(particle, who.burst, per_burst == 1u);
-    return hash(vec4(number.x, number.y ^ run.key.y, run.key.x, 2u * what + per_burst));
+    let per_burst = (select(PER_BURST, emitter.per_burst, CHILD) >> min(what, 31u)) & 1u;
+    let number = select(who.number, who.burst, per_burst == 1u);
+    return hash(vec4(number.x, number.y ^ who.key.y, who.key.x, 2u * what + per_burst));
+}
+
+// Four numbers from 0 up to 1.
+fn shares(what: u32, who: Identity) -> vec4<f32> {
+    return vec4<f32>(random_bits(what, who) >> vec4(8u)) * (1.0 / 16777216.0);
 }
 
 fn draw(what: u32, lattice: Lattice, who: Identity) -> vec4<f32> {
     if !varies(what) {
         return lattice.min;
     }
-    let share = vec4<f32>(random_bits(what, who) >> vec4(8u)) * (1.0 / 16777216.0);
-    return lattice.min + floor(share * lattice.steps) * lattice.step;
+    return lattice.min + floor(shares(what, who) * lattice.steps) * lattice.step;
 }

@@ -1,72 +1,94 @@
-// The point-sprite model: where a particle lands in the picture, and the colour of its pixels.
+// Where a particle lands in the picture, with its emitter's one sprite.
 
-// The sprite is opaque white, so it need not be sampled.
-override BLANK_SPRITE: bool;
 override PREMULTIPLIED: bool;
-// The target blends in linear light.
-override LINEAR: bool;
+override WORLD_SIZE: bool;
+override TURNED: bool;
+override STRETCHED: bool;
+// The sprites are more than the classic ones.
+override CARDS = WORLD_SIZE | TURNED | FLIPBOOK | HAS_MIPMAPS;
 
-// Edges snap to this fraction of a pixel, as the classic point sprites' did in the rasteriser.
-const SUBPIXELS = 256.0;
+@group(0) @binding(9) var sprite_texture: texture_2d<f32>;
+@group(0) @binding(10) var sprite_sampler: sampler;
 
-struct Sprite {
-    // In pixels from the picture's top left.
-    center: vec2<f32>,
-    side: f32,
-    depth: f32,
-    color: vec4<f32>,
-    visible: bool,
+fn sprite_size(number: u32) -> vec2<f32> {
+    return vec2<f32>(textureDimensions(sprite_texture));
 }
 
-@group(0) @binding(6) var sprite_texture: texture_2d<f32>;
-@group(0) @binding(7) var sprite_sampler: sampler;
+fn sprite_texel(number: u32, uv: vec2<f32>, lod: f32) -> vec4<f32> {
+    return textureSampleLevel(sprite_texture, sprite_sampler, uv, lod);
+}
 
-// From sRGB to the values that the target blends.
-fn decode(color: vec3<f32>) -> vec3<f32> {
-    if !LINEAR {
-        return color;
-    }
-    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+// The pixels of a unit of size at w = 1.
+fn pixels_per_size() -> f32 {
+    return select(camera.size_scale, camera.focal_length, WORLD_SIZE);
+}
+
+fn light_of(particle: Particle) -> vec4<f32> {
+    return vec4(decode(particle.color.rgb) * emitter.intensity, particle.color.a);
 }
 
 fn project(particle: Particle) -> Sprite {
     let clip = camera.view_projection * vec4(particle.position, 1.0);
     let inverse_w = 1.0 / clip.w;
+    let side = particle.size * pixels_per_size() * inverse_w;
     var sprite: Sprite;
     sprite.center = (clip.xy * inverse_w * vec2(0.5, -0.5) + 0.5) * camera.size;
-    sprite.side = max(particle.size * camera.size_scale * inverse_w, 1.0);
     sprite.depth = clip.z * inverse_w;
-    sprite.color = vec4(decode(particle.color.rgb), particle.color.a);
+    sprite.color = light_of(particle);
+    sprite.axis = vec2(1.0, 0.0);
+    sprite.extent = vec2(max(side, 1.0));
+    sprite.bounds = sprite.extent;
+    sprite.look = emitter.look;
+    if CARDS {
+        sprite = as_card(sprite, particle, clip, side);
+    }
+    sprite.side = max(sprite.bounds.x, sprite.bounds.y);
     let in_depth = (clip.w > 0.0) & (clip.z >= 0.0) & (clip.z <= clip.w);
-    let on_screen = all(abs(2.0 * sprite.center - camera.size) < camera.size + sprite.side);
+    let on_screen = all(abs(2.0 * sprite.center - camera.size) < camera.size + sprite.bounds);
     sprite.visible = (particle.alive == 1u) & in_depth & on_screen;
     return sprite;
 }
 
-// The pixels whose centres lie inside a sprite: left, top, and one past right and bottom.
-// Both renderers take their coverage from here, so they agree on every GPU.
-fn covered_pixels(sprite: Sprite) -> vec4<f32> {
-    let edges = sprite.center.xyxy + vec4(-0.5, -0.5, 0.5, 0.5) * sprite.side;
-    let snapped = round(edges * SUBPIXELS) * (1.0 / SUBPIXELS);
-    return clamp(ceil(snapped - 0.5), vec4(0.0), camera.size.xyxy);
+fn as_card(square: Sprite, particle: Particle, clip: vec4<f32>, side: f32) -> Sprite {
+    var sprite = square;
+    var extent = select(square.extent, vec2(side), WORLD_SIZE);
+    if TURNED {
+        let turns = draw(ROTATION, emitter.rotation, particle.who).x + draw(SPIN, emitter.spin, particle.who).x * particle.age;
+        sprite.axis = circle(fract(turns)) * vec2(1.0, -1.0);
+    }
+    if STRETCHED {
+        let change = camera.view_projection * vec4(particle.velocity, 0.0);
+        let streak = (change.xy - clip.xy * (change.w / clip.w)) / clip.w * vec2(0.5, -0.5) * camera.size * emitter.stretch;
+        let reach = length(streak);
+        sprite.axis = select(sprite.axis, streak / max(reach, 1e-4), reach > 1e-4);
+        extent.x += min(reach, 4.0 * (camera.size.x + camera.size.y));
+    }
+    // Below a pixel it grows fainter instead of smaller.
+    sprite.extent = max(extent, vec2(1.0));
+    sprite.color.a *= min(extent.x, 1.0) * min(extent.y, 1.0);
+    let is_soft = (WORLD_SIZE | TURNED) & (extent.x > 1.0);
+    sprite.axis = select(vec2(1.0, 0.0), sprite.axis, is_soft);
+    sprite.look |= select(0u, SOFT, is_soft);
+    let outer = sprite.extent + f32(is_soft);
+    sprite.bounds = abs(sprite.axis) * outer.x + abs(sprite.axis.yx) * outer.y;
+    if FLIPBOOK {
+        let frames = f32(((emitter.look >> 19u) & 1023u) + 1u);
+        let played = floor(shares(FIRST_FRAME, particle.who).x * emitter.flipbook_starts) + particle.age * emitter.flipbook_fps;
+        let once = particle.age / max(particle.life, 1e-9) * frames;
+        sprite.frame = select(once, played - frames * floor(played / frames), (emitter.look & GOES_ROUND) != 0u);
+    }
+    return sprite;
 }
 
 fn uv_at(sprite: Sprite, pixel: vec2<f32>) -> vec2<f32> {
     return (pixel - sprite.center) / sprite.side + 0.5;
 }
 
-// A pixel's colour, multiplied by its alpha.
+// A classic sprite's pixel, multiplied by its alpha.
 fn shade(color: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {
     var texel = vec4(1.0);
     if !BLANK_SPRITE {
-        texel = textureSampleLevel(sprite_texture, sprite_sampler, uv, 0.0);
-        if LINEAR {
-            // The curve applies to a colour before it is multiplied by its alpha.
-            let largest = max(max(texel.r, texel.g), max(texel.b, max(texel.a, 1e-6)));
-            let weight = select(1.0, largest, PREMULTIPLIED);
-            texel = vec4(decode(texel.rgb / weight) * weight, texel.a);
-        }
+        texel = sprite_texel(0u, uv, 0.0);
     }
-    let alpha = texel.a * color.a;
-    return vec4(texel.rgb * color.rgb * select(alpha, color.a, PREMULTIPLIED), alpha);
+    return tinted(texel, color, PREMULTIPLIED);
 }

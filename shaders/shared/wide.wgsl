@@ -36,3 +36,27 @@ fn wide_saturate(a: Wide) -> u32 {
 fn seconds(nanos: Wide) -> f32 {
     return f32(nanos.y) * 4.294967296 + f32(nanos.x) * 1e-9;
 }
+
+// a × b, which wraps.
+fn wide_scale(a: Wide, b: u32) -> Wide {
+    return wide_product(a.x, b) + Wide(0u, a.y * b);
+}
+
+// a - b, or 0 if b is larger.
+fn wide_excess(a: Wide, b: Wide) -> Wide {
+    return select(wide_sub(a, b), Wide(), wide_less(a, b));
+}
+
+fn is_negative(a: Wide) -> bool {
+    return a.y >= 0x80000000u;
+}
+
+fn signed_seconds(nanos: Wide) -> f32 {
+    return select(seconds(nanos), -seconds(wide_sub(Wide(), nanos)), is_negative(nanos));
+}
+
+// `time` is not negative.
+fn nanoseconds(time: f32) -> Wide {
+    let high = floor(time * (1.0 / 4.294967296));
+    return Wide(u32(clamp((time - high * 4.294967296) * 1e9, 0.0, 4294967040.0)), u32(high));
+}

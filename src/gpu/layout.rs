@@ -3,11 +3,17 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use crate::scene::MOST_CURVE_KEYS;
+use crate::scene::{MOST_COLLIDERS, MOST_FIELDS, MOST_LEVELS};
 use crate::schedule::{Birth, Lattice};
 
 /// A 64-bit integer as two words, low first.
 pub type Wide = [u32; 2];
+
+/// A first key and a number of keys.
+pub type Curve = [u32; 2];
+
+/// Enough for every curve of every level and field at its longest.
+pub const MOST_KEYS: usize = 832;
 
 pub fn wide(value: u64) -> Wide {
     [value as u32, (value >> 32) as u32]
@@ -39,20 +45,96 @@ shared_with_wgsl! {
         size: Lattice,
         fade: Lattice,
         speed: Lattice,
+        drag: Lattice,
+        hold: Lattice,
+        outward: Lattice,
+        rotation: Lattice,
+        spin: Lattice,
+        shape_x: Vec3,
+        shape_first: u32,
+        shape_y: Vec3,
+        shape_count: u32,
+        shape_z: Vec3,
+        spread: f32,
+        shape_origin: Vec3,
+        collision_radius: f32,
+        hold_sweep: Vec3,
+        force_from_velocity: f32,
+        wrap_center: Vec3,
+        fade_in: f32,
+        wrap_half_size: Vec3,
+        stretch: f32,
+        shape_faces: Vec2,
+        size_curve: Curve,
+        opacity_curve: Curve,
+        color_curve: Curve,
+        gradient: Curve,
+        path: Curve,
         shortest_life: Wide,
         life_range: Wide,
-        force_from_velocity: f32,
-        size_keys: u32,
+        loop_period: Wide,
+        child_period: Wide,
+        salt: [u32; 2],
+        per_burst: u32,
+        burst_count: u32,
+        litter: u32,
+        brood: u32,
+        descendants: u32,
+        inherit_velocity: f32,
         tick_length: u32,
         tick_remainder: u32,
         tick_rate: u32,
-        reserved: u32,
+        look: u32,
+        intensity: f32,
+        flipbook_fps: f32,
+        flipbook_starts: f32,
+        trail_apart: u32,
+        trail_length: f32,
+        trail_width: f32,
         padding: [u32; 2],
     }
 
+    struct Key {
+        instant: Wide,
+        time: f32,
+        ease: f32,
+        min: Vec4,
+        max: Vec4,
+    }
+
+    struct Field {
+        center: Vec3,
+        strength: f32,
+        axis: Vec3,
+        size: f32,
+        pace: Wide,
+        strength_keys: Curve,
+        variation: f32,
+        pull: f32,
+        key: [u32; 2],
+    }
+
+    struct Collider {
+        center: Vec3,
+        radius: f32,
+        half_size: Vec3,
+        restitution: f32,
+        rotation: Vec4,
+        friction: f32,
+        kill: u32,
+        padding: [u32; 2],
+    }
+
+    struct World {
+        fields: [Field; MOST_FIELDS],
+        colliders: [Collider; MOST_COLLIDERS],
+        wrap_offset: Vec4,
+    }
+
     struct Parameters {
-        emitter: Emitter,
-        size_curve: [Vec4; MOST_CURVE_KEYS],
+        world: World,
+        levels: [Emitter; MOST_LEVELS],
+        keys: [Key; MOST_KEYS],
     }
 
     struct Run {
@@ -92,7 +174,14 @@ shared_with_wgsl! {
         first_sample: u32,
         instance: u32,
         pieces: u32,
-        reserved: u32,
+        brood: u32,
+        newest_in_brood: u32,
+        cycle: u32,
+        scene_now: Wide,
+        newest_in_cycle: u32,
+        tick_phase: u32,
+        trail_newest: u32,
+        trail_since: f32,
     }
 
     struct Batch {
@@ -120,20 +209,20 @@ shared_with_wgsl! {
         velocity: Vec3,
         fade: f32,
         force: Vec3,
-        reserved: f32,
+        hold: f32,
         color: Vec4,
         instant: Wide,
         life: Wide,
         id: Wide,
-        padding: Wide,
+        number: Wide,
     }
 
-    struct Particle {
+    struct Sample {
         position: Vec3,
         size: f32,
         velocity: Vec3,
         alive: u32,
-        color: [f32; 4],
+        color: Vec4,
         id: Wide,
         age: f32,
         life: f32,
@@ -143,12 +232,13 @@ shared_with_wgsl! {
         view_projection: Mat4,
         unproject_z: Vec4,
         unproject_w: Vec4,
+        depth_axis: Vec4,
         size: Vec2,
         origin: Vec2,
         size_scale: f32,
         softness: f32,
         depth_sign: f32,
-        reserved: f32,
+        focal_length: f32,
     }
 
     struct DepthCopy {
@@ -178,7 +268,8 @@ impl From<&Birth> for Record {
             instant: wide(birth.instant as u64),
             life: wide(birth.life as u64),
             id: wide(birth.id),
-            ..Self::zeroed()
+            number: wide(birth.number),
+            hold: birth.hold,
         }
     }
 }
@@ -207,7 +298,7 @@ mod tests {
             .chain([crate::Snapshot::wgsl(0)])
             .map(|source| naga::front::wgsl::parse_str(&source).unwrap())
             .collect();
-        type MotesSample = Particle;
+        type MotesSample = Sample;
         let others = [
             layout!(Lattice: min, steps, step),
             layout!(MotesSample: position, size, velocity, alive, color, id, age, life),

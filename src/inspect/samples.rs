@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use super::Snapshot;
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
-use crate::gpu::layout::Particle;
+use crate::gpu::layout;
 use crate::gpu::{self, wait};
 use crate::simulation::{InstanceId, Piece, Simulation};
 
@@ -39,10 +39,10 @@ pub struct Sample {
 
 impl Sample {
     /// What a shader wrote, if it is alive.
-    pub(super) fn of(emitter: u32, instance: InstanceId, particle: &Particle) -> Option<Self> {
-        let Particle { position, size, velocity, alive, color, id: [low, high], age, life } =
+    pub(super) fn of(emitter: u32, instance: InstanceId, particle: &layout::Sample) -> Option<Self> {
+        let layout::Sample { position, size, velocity, alive, color, id: [low, high], age, life } =
             *particle;
-        let (id, color) = (u64::from(high) << 32 | u64::from(low), color.into());
+        let (id, color) = (u64::from(high) << 32 | u64::from(low), color);
         (alive & 1 == 1).then_some(Self {
             emitter,
             instance,

@@ -11,14 +11,13 @@ use std::sync::{Arc, Mutex};
 
 use super::Sample;
 use crate::error::{Error, Result};
-use crate::gpu::layout::Particle;
 use crate::gpu::mailbox::lock;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
 use crate::gpu::{self, Belt, bindings, largest_binding};
 use crate::simulation::{InstanceId, Mode, Piece, Simulation};
 
-const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
+const PARTICLE_BYTES: u64 = size_of::<gpu::layout::Sample>() as u64;
 
 /// A simulation's particles at one instant, in GPU memory: 64 bytes each.
 ///
