@@ -40,7 +40,7 @@ impl Drift {
     }
 
     /// Records a measurement of `simulation` as it is now. In closed-form mode it reads zero.
-    /// Particles whose instance has moved or changed its rate within their life may be left out,
+    /// Particles whose instance has moved or changed its rate or gravity within their life may be left out,
     /// because compute mode does not keep that history.
     pub fn measure(
         &mut self,
@@ -53,8 +53,10 @@ impl Drift {
             (0..simulation.pools.len()).filter(|_| simulation.options.mode == Mode::Compute)
         {
             let has_closed_form = |piece: &Piece<'_>| {
-                let feed = &simulation.instances[piece.instance].sources[emitter].feed;
-                piece.chunk.is_recorded || feed.has_closed_form
+                let state = &simulation.instances[piece.instance];
+                let source = &state.sources[emitter];
+                source.horizon() >= state.gravity.known_from
+                    && (piece.chunk.is_recorded || source.feed.has_closed_form)
             };
             let pieces: Vec<_> = simulation.pieces(emitter).filter(has_closed_form).collect();
             for bound in simulation.bind(emitter, &pieces, &mut self.table, |_, _| (), |_| ()) {

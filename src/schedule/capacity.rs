@@ -41,13 +41,25 @@ impl Capacity {
     }
 
     /// The first stretch of `wanted` that is born. Those before it are dropped.
-    pub fn admit(&mut self, log: &Log, schedule: &Schedule, wanted: Range<u64>) -> Range<u64> {
+    pub fn admit(
+        &mut self,
+        log: &Log,
+        (schedule, edition): (&Schedule, u64),
+        wanted: Range<u64>,
+    ) -> Range<u64> {
         let life = schedule.pattern().map_or(0, |pattern| pattern.longest_life);
         let mut first = wanted.start;
         if let Some(pattern) = schedule.pattern() {
+            let fits = pattern.most_serials(life) <= self.particles;
+            let instant = schedule.instant(first);
+            self.room(log, instant);
+            let is_open = self.shut_until < instant && self.added.is_empty();
+            if fits && is_open && log.has_only(edition, instant) {
+                return wanted;
+            }
             // What a long jump passes over is settled in one piece.
             let passed = schedule.born_by(schedule.instant(wanted.end - 1) - 2 * life - 1);
-            if passed > first && pattern.most_serials(life) <= self.particles {
+            if passed > first && fits {
                 return first..passed;
             }
             first = first.max(passed);

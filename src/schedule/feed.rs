@@ -153,7 +153,9 @@ impl Feed {
         let mut wanted = self.schedule.born_by(since)..self.schedule.born_by(until);
         while !wanted.is_empty() {
             let born = match self.capacity.as_mut().filter(|_| self.is_steered) {
-                Some(capacity) => capacity.admit(&self.log, &self.schedule, wanted.clone()),
+                Some(capacity) => {
+                    capacity.admit(&self.log, (&self.schedule, self.edition), wanted.clone())
+                }
                 None => wanted.clone(),
             };
             self.dropped += born.start - wanted.start;
@@ -291,6 +293,7 @@ impl Feed {
     pub fn clear(&mut self) {
         self.flush_added();
         self.log.clear();
+        self.recording_until = BEFORE_TIME;
         self.capacity.iter_mut().for_each(Capacity::clear);
     }
 }

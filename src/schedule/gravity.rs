@@ -6,11 +6,13 @@ use glam::Vec3;
 pub(crate) struct Gravity {
     /// Each value with the instant from which it holds, in order. The first holds from forever.
     pieces: Vec<(i64, Vec3)>,
+    /// What held before this instant is forgotten.
+    pub known_from: i64,
 }
 
 impl Gravity {
     pub fn new(gravity: Vec3) -> Self {
-        Self { pieces: vec![(i64::MIN, gravity)] }
+        Self { pieces: vec![(i64::MIN, gravity)], known_from: i64::MIN }
     }
 
     pub fn set(&mut self, now: i64, gravity: Vec3) {
@@ -22,6 +24,10 @@ impl Gravity {
 
     pub fn has_changed(&self) -> bool {
         self.pieces.len() > 1
+    }
+
+    pub fn is_brief(&self) -> bool {
+        self.pieces.len() <= 64
     }
 
     fn piece_at(&self, now: i64) -> usize {
@@ -47,6 +53,6 @@ impl Gravity {
     /// Forgets what held before `instant`.
     pub fn forget_before(&mut self, instant: i64) {
         self.pieces.drain(..self.piece_at(instant));
-        self.pieces[0].0 = i64::MIN;
+        self.known_from = self.known_from.max(std::mem::replace(&mut self.pieces[0].0, i64::MIN));
     }
 }

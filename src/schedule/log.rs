@@ -72,6 +72,12 @@ impl Log {
         drawn.map(|span| span.end() - span.first_alive(now)).sum()
     }
 
+    /// Whether all that may be alive at `now` came from one edition of the schedule.
+    pub fn has_only(&self, edition: u64, now: i64) -> bool {
+        let mut alive = self.spans.iter().filter(|span| span.last_death > now);
+        alive.all(|span| (span.origin, span.edition) == (Origin::Scheduled, edition))
+    }
+
     /// Forgets the spans that were made and are dead at `now`.
     pub fn prune(&mut self, now: i64) {
         let is_over = |span: &Span| span.last_death <= now && span.end() <= self.made;

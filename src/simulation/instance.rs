@@ -205,15 +205,16 @@ impl Instance<'_> {
         self.state_mut().is_stopped = true;
     }
 
-    /// Undoes [`stop`](Self::stop). The births that it missed are not made up for.
+    /// Undoes [`stop`](Self::stop) and [`drain`](Self::drain). The births that it missed are not made up for.
     pub fn start(&mut self) {
-        self.state_mut().is_stopped = false;
+        let state = self.state_mut();
+        (state.is_stopped, state.is_draining) = (false, false);
     }
 
     /// Stops it, and frees it when its last particle has died.
     pub fn drain(&mut self) {
         self.stop();
-        self.state_mut().is_one_shot = true;
+        self.state_mut().is_draining = true;
     }
 
     /// Fires a burst from the emitter called `emitter`, beside any births of its own. The pool
@@ -265,8 +266,10 @@ impl Instance<'_> {
         state.sources.iter_mut().for_each(|source| source.feed.clear());
     }
 
-    /// Clears it and sets its clock to zero, to play the scene as it is written again.
+    /// Clears it and sets its clock to zero, to play the scene as it is written again. Its counts
+    /// start again too.
     pub fn restart(&mut self) {
+        self.start();
         let Simulation { scene, pools, instances, time, .. } = &mut *self.simulation;
         instances[self.index].replay(scene, pools, 0);
         instances[self.index].clock.set(*time, 0);

@@ -27,7 +27,7 @@ pub(crate) use sizing::SPARE_TICKS;
 use self::pool::{Memory, Pool};
 use self::round::Recorder;
 use self::sizing::Sizing;
-use self::source::{Means, World};
+use self::source::{Means, Source, World};
 use self::state::InstanceState;
 use crate::error::Result;
 use crate::gpu::{self, wait};
@@ -192,7 +192,7 @@ impl Simulation {
                 state.replay(scene, pools, until);
             }
             state.travel(scene, until);
-            let is_over = state.is_one_shot && state.is_finished(scene);
+            let is_over = (state.is_one_shot || state.is_draining) && state.is_finished(scene);
             if is_over {
                 state.vacate(pools);
                 departed.add_births(state);
@@ -211,8 +211,11 @@ impl Simulation {
         let mut progress = Progress { arrived: true, share: 1.0 };
         for state in &mut self.instances {
             if state.gravity.has_changed() {
-                let horizon = state.sources.iter().map(source::Source::horizon).min();
-                state.gravity.forget_before(horizon.unwrap_or(0));
+                // Compute mode keeps past changes only for a `Drift`, and only while they are few.
+                let keeps_past = self.options.mode == Mode::ClosedForm || state.gravity.is_brief();
+                let horizon =
+                    |source: &Source| if keeps_past { source.horizon() } else { source.stepped };
+                state.gravity.forget_before(state.sources.iter().map(horizon).min().unwrap_or(0));
             }
             let world = state.world(&self.scene);
             for source in state.sources.iter().filter(|source| !source.has_arrived(world)) {

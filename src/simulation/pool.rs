@@ -11,6 +11,8 @@ use crate::gpu::shaders::Features;
 use crate::scene::{Births, Scene};
 use crate::schedule::{Draws, Extent, Recall, Schedule, Seed};
 
+const FEWEST_RESERVED_SLOTS: u64 = 256;
+
 pub struct Pool {
     device: wgpu::Device,
     /// The births under the scene's own seed.
@@ -133,6 +135,12 @@ impl Pool {
         let mut lacking = slots.saturating_sub(free);
         memory.check(lacking.saturating_mul(kind.bytes_per_slot()))?;
         self.kernels.compile(&self.device, is_recorded)?;
+        // A large emitter's arenas do not double, so many small calls must not add one each.
+        let held: u64 = self.arenas_of(kind).map(|arena| u64::from(arena.slots())).sum();
+        let ample = lacking.max(held / 2).max(FEWEST_RESERVED_SLOTS);
+        if lacking > 0 && memory.check(ample * kind.bytes_per_slot()).is_ok() {
+            lacking = ample;
+        }
         while lacking > 0 {
             let slots = lacking.min(self.sizing.most_slots(kind).into());
             self.grow(kind, slots as u32, memory, Arena::takes_chunks)?;

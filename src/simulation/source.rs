@@ -31,7 +31,7 @@ pub struct Source {
     /// The instant that it shows: every birth up to it has been made.
     pub now: i64,
     /// The instant of the state in the slots, but for particles born since.
-    stepped: i64,
+    pub stepped: i64,
     /// Where the present journey to the target began.
     departure: i64,
 }
@@ -89,7 +89,13 @@ impl Source {
             (self.stepped, self.departure, log.made) = (self.now, self.now, first_alive);
             self.vacate(pool);
             self.feed.log.prune(self.now);
-        } else if !pool.sizing.kind.has_state {
+            return;
+        }
+        // A long-lived survivor must not make a jump replay all the short lives behind it.
+        if self.feed.may_grow {
+            log.made = log.first_alive(log.made, world.target);
+        }
+        if !pool.sizing.kind.has_state {
             self.release(world.target, pool);
         }
     }
@@ -161,7 +167,7 @@ impl Source {
                 chunk.room() > 0 && (chunk.serials.end, chunk.is_recorded) == next
             };
             if !self.chunks.last().is_some_and(has_room) {
-                let slots = self.next_chunk_slots(end, means.pool);
+                let slots = self.next_chunk_slots(end, span.is_recorded, means.pool);
                 let first = self.feed.log.made;
                 self.chunks.push(means.pool.open(span.is_recorded, slots, first, means.memory)?);
             }
@@ -184,15 +190,14 @@ impl Source {
         Ok(())
     }
 
-    /// The scene's own size or, if the host has had a say, enough to hold all in one ring.
-    fn next_chunk_slots(&self, end: u64, pool: &Pool) -> u64 {
+    /// The scene's own size or, if the host has had a say, enough to hold all of a kind in one ring.
+    fn next_chunk_slots(&self, end: u64, is_recorded: bool, pool: &Pool) -> u64 {
+        let is_planned = is_recorded == pool.sizing.kind.is_recorded;
         let planned = u64::from(pool.sizing.chunk_slots);
-        if !self.feed.may_grow {
-            return planned;
-        }
-        let held: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.count())).sum();
+        let of_kind = self.chunks.iter().filter(|chunk| chunk.is_recorded == is_recorded);
+        let held: u64 = of_kind.map(|chunk| u64::from(chunk.count())).sum();
         match end - self.feed.log.made + held + held / 2 {
-            needed if needed <= planned => planned,
+            needed if is_planned && (needed <= planned || !self.feed.may_grow) => planned,
             needed => needed.max(FEWEST_ADDED_SLOTS),
         }
     }

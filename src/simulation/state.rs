@@ -23,6 +23,8 @@ pub struct InstanceState {
     pub velocity: Vec3,
     pub is_stopped: bool,
     pub is_one_shot: bool,
+    /// It stays stopped when time goes back, because its host may have let go of its id.
+    pub is_draining: bool,
     pub sources: Vec<Source>,
 }
 
@@ -39,6 +41,7 @@ impl InstanceState {
             velocity: Vec3::ZERO,
             is_stopped: false,
             is_one_shot: false,
+            is_draining: false,
             sources: Vec::new(),
         }
     }
@@ -46,8 +49,8 @@ impl InstanceState {
     /// Forgets all that has happened, to play the scene as it is written from `now`.
     pub fn replay(&mut self, scene: &Scene, pools: &mut [Pool], now: i64) {
         self.vacate(pools);
-        self.gravity.forget_before(i64::MAX);
-        (self.now, self.is_stopped, self.velocity) = (now, false, Vec3::ZERO);
+        self.gravity = Gravity::new(self.gravity.at(i64::MAX));
+        (self.now, self.is_stopped, self.velocity) = (now, self.is_draining, Vec3::ZERO);
         self.place = self.place.map(|_| self.destination);
         let source = |(index, pool): (usize, &Pool)| {
             let schedule = if pool.is_seeded && self.seed != Seed::of(scene.seed) {

@@ -307,6 +307,39 @@ fn a_month_after_any_call_costs_one_life() {
 }
 
 #[test]
+fn a_survivor_does_not_make_a_jump_replay_the_short_lives_behind_it() {
+    in_both_modes(&emitter("name = 'e'; rate = 100000; life = 0.01"), |simulation| {
+        let survivor = Particle::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 1.0, 1e6, 0.0);
+        simulation.add_particle("e", survivor).unwrap();
+        seek(simulation, 0.001);
+        assert_eq!(particles_at(simulation, 100.0).len(), 1001);
+        assert!(simulation.counts().bytes < 2_000_000, "{:?}", simulation.counts());
+    });
+}
+
+#[test]
+fn single_particles_added_to_a_large_stream_take_little_memory() {
+    let mut simulation =
+        Gpu::new().start(&emitter("name = 'e'; rate = 300000; life = 1"), MODES[0]);
+    seek(&mut simulation, 1.0);
+    let before = simulation.counts().bytes;
+    let particle = Particle::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 1.0, 1.0, 0.0);
+    (0..3000).for_each(|_| simulation.add_particle("e", particle).unwrap());
+    assert_eq!(particles_at(&mut simulation, 1.0).len(), 303_000);
+    assert!(simulation.counts().bytes - before <= 3 * 3000 * 136);
+}
+
+#[test]
+fn a_drained_instance_stays_drained_when_time_goes_back() {
+    in_both_modes(&emitter("rate = 10; life = 1"), |simulation| {
+        seek(simulation, 2.0);
+        simulation.first().unwrap().drain();
+        seek(simulation, 1.0);
+        assert_eq!(simulation.instances().len(), 0);
+    });
+}
+
+#[test]
 fn a_bad_call_names_its_cure_and_changes_nothing() {
     let mut scene = emitter("name = 'sparks'; rate = 10; life = 1");
     scene.emitters.extend(emitter("name = 'flash'; count = 5; life = 1").emitters);
