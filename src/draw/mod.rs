@@ -6,6 +6,8 @@ mod choice;
 mod depth;
 mod large;
 mod quads;
+#[allow(dead_code)]
+mod sort;
 mod splat;
 mod target;
 mod view;

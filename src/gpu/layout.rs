@@ -157,6 +157,13 @@ shared_with_wgsl! {
         samples: i32,
     }
 
+    struct SortPass {
+        keys: u32,
+        shift: u32,
+        tiles: u32,
+        tile_length: u32,
+    }
+
     struct Band {
         tint: Vec3,
         saturation: f32,

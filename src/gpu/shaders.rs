@@ -6,6 +6,9 @@ pub const WORKGROUP_SIZE: u32 = 256;
 /// A thread that walks slots takes several, to share its set-up and its atomics among them.
 pub const PLACES_PER_THREAD: u32 = 16;
 pub const QUADS_PER_INSTANCE: u32 = 256;
+/// A workgroup of the sort has a thread for each bit of a word.
+pub const SORT_LANES: u32 = u32::BITS;
+pub const SORT_DIGITS: u32 = 256;
 
 macro_rules! wgsl {
     ($($file:literal),+) => {
@@ -37,6 +40,7 @@ pub enum Stage {
     Splat(Mode),
     Resolve,
     Depth,
+    Sort,
     Sample(Mode),
     Drift,
     Touch,
@@ -53,6 +57,7 @@ impl Stage {
             Self::Step,
             Self::Resolve,
             Self::Depth,
+            Self::Sort,
             Self::Drift,
             Self::Touch,
         ]
@@ -70,6 +75,7 @@ impl Stage {
             Self::Splat(mode) => route(mode) + SPRITES + wgsl!("shared/band", "splat"),
             Self::Resolve => wgsl!("shared/band", "resolve").into(),
             Self::Depth => wgsl!("depth").into(),
+            Self::Sort => wgsl!("sort").into(),
             Self::Sample(mode) => route(mode) + wgsl!("sample"),
             Self::Drift => [PRELUDE, RECORDS, SIMULATED, CLOSED_FORM, wgsl!("drift")].concat(),
             Self::Touch => wgsl!("touch").into(),
@@ -109,6 +115,8 @@ impl Features {
             ("WORKGROUP_SIZE", WORKGROUP_SIZE),
             ("PLACES_PER_THREAD", PLACES_PER_THREAD),
             ("QUADS_PER_INSTANCE", QUADS_PER_INSTANCE),
+            ("SORT_LANES", SORT_LANES),
+            ("SORT_DIGITS", SORT_DIGITS),
         ];
         let all = self.0.iter().chain(&sizes);
         all.filter(|(name, _)| source.contains(&format!("override {name}:")))
