@@ -22,6 +22,9 @@
 //! # }
 //! ```
 //!
+//! A [`SceneView`] draws with the scene's own camera, background and HDR, and a [`Post`] gives your
+//! own light the same bloom and tone mapping.
+//!
 //! Every encoder that is given to Motes must be submitted, in order.
 
 mod draw;
@@ -35,7 +38,9 @@ mod simulation;
 mod time;
 pub mod verify;
 
-pub use draw::{Camera, Canvas, Drawn, HostDepth, Picture, Renderer, Target, View};
+pub use draw::{
+    Camera, Canvas, Drawn, HostDepth, Picture, Post, Renderer, SceneView, Target, View,
+};
 pub use error::{Error, InputError, Result};
 pub use inspect::{Audit, Drift, Part, Readback, Sample, Snapshot};
 pub use scene::Scene;

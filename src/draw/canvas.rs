@@ -1,15 +1,16 @@
 //! Drawing without a window.
 
-use super::{Camera, View};
+use super::SceneView;
+use super::post::begin_pass;
 use crate::error::{InputError, Result};
 use crate::gpu::{self, largest_binding, wait};
 use crate::simulation::Simulation;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A texture on which a simulation is drawn with its scene's camera and background.
+/// A texture on which a simulation is drawn with its scene's camera, background and HDR.
 pub struct Canvas {
-    view: View,
+    view: SceneView,
     target: wgpu::TextureView,
     size: [u32; 2],
 }
@@ -41,7 +42,7 @@ impl Canvas {
                 InputError::new(problem, format!("use sides from 1 to {most} pixels")).into()
             );
         }
-        let view = View::new(device, FORMAT)?;
+        let view = SceneView::new(device, FORMAT)?;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target =
             gpu::guarded(device, || gpu::texture(device, "motes canvas", size, FORMAT, usage))?;
@@ -49,7 +50,7 @@ impl Canvas {
     }
 
     /// The view that draws on it, whose renderer can be set.
-    pub fn view(&mut self) -> &mut View {
+    pub fn view(&mut self) -> &mut SceneView {
         &mut self.view
     }
 
@@ -59,24 +60,9 @@ impl Canvas {
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
     ) -> Result<()> {
-        let scene = simulation.scene();
-        self.view.prepare(encoder, &[simulation], &Camera::of_scene(&scene.camera, self.size))?;
-        // Rounded here, because drivers round a clear colour such as 0.3 differently.
-        let [r, g, b] = ((scene.background * 255.0).round() / 255.0).as_dvec3().to_array();
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("motes canvas"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        });
-        self.view.render(&mut pass);
+        self.view.prepare(encoder, simulation, self.size)?;
+        let load = wgpu::LoadOp::Clear(self.view.clear_color());
+        self.view.render(&mut begin_pass(encoder, "motes canvas", &self.target, load));
         Ok(())
     }
 

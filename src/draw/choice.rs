@@ -31,6 +31,8 @@ const BREAK_EVEN_SIDES: [f32; 2] = [8.3, 4.3];
 const PIXELS_PER_QUAD: u64 = 32;
 /// So many particles are splatted in a picture of any size.
 const ALWAYS_MANY: u64 = 1 << 16;
+/// Blending into f16 stalls near 2,500 equal lights, so from here on added light is summed.
+const MANY_FOR_FLOATS: u64 = 2048;
 /// A blend into 8 bits rounds light below this by a sixteenth or more, so it is summed however few
 /// the particles are.
 const FAINT: f32 = 8.0 / 255.0;
@@ -100,7 +102,10 @@ impl Renderer {
         // The pool's size and not the count, so that the renderer does not change as it fills.
         let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
         let many = simulation.most_particles(index) >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY);
-        let worthwhile = many || strongest < FAINT;
+        let may_stall = emitter.blend == Blend::Add
+            && !target.is_8_bit()
+            && simulation.most_particles(index) >= MANY_FOR_FLOATS;
+        let worthwhile = many || may_stall || strongest < FAINT;
         let largest_side = match self {
             Self::Splat => LARGEST_SPLAT,
             _ if worthwhile && emitter.blend == Blend::Add => break_even,

@@ -157,6 +157,12 @@ shared_with_wgsl! {
         samples: i32,
     }
 
+    struct Post {
+        glow_size: Vec2,
+        direct_gain: f32,
+        glow_gain: f32,
+    }
+
     struct Band {
         tint: Vec3,
         saturation: f32,

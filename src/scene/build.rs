@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::{Births, Blend, Camera, Emitter, FadeUnit, Key, Order, Scene, Space, Sprite, Varied};
+use super::{CameraKeys, Hdr, ToneMap};
 
 /// A method for each field, with its argument and the value that it stores.
 macro_rules! setters {
@@ -25,8 +26,28 @@ impl Scene {
         seed(seed: u64) => seed;
         tick_rate(ticks: u32) => ticks;
         camera(camera: Camera) => camera;
+        camera_keys(keys: CameraKeys) => keys;
+        hdr(hdr: Hdr) => Some(hdr);
         gravity(gravity: Vec3) => gravity;
         background(color: Vec3) => color;
+    }
+}
+
+impl CameraKeys {
+    setters! {
+        eye(keys: impl IntoIterator<Item = Key<Vec3>>) => keys.into_iter().collect();
+        target(keys: impl IntoIterator<Item = Key<Vec3>>) => keys.into_iter().collect();
+        fov(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
+        height(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
+    }
+}
+
+impl Hdr {
+    setters! {
+        exposure(stops: f32) => stops;
+        bloom(share: f32) => share;
+        bloom_radius(share: f32) => share;
+        tone_map(tone_map: ToneMap) => tone_map;
     }
 }
 

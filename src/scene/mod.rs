@@ -2,8 +2,10 @@
 
 mod build;
 mod camera;
+mod camera_keys;
 mod emitter;
 mod files;
+mod hdr;
 mod points;
 mod presets;
 mod read;
@@ -18,7 +20,9 @@ use std::path::Path;
 use glam::Vec3;
 
 pub use camera::{Camera, Projection};
+pub use camera_keys::CameraKeys;
 pub use emitter::{Births, Blend, Emitter, FadeUnit, Order, Space};
+pub use hdr::{Hdr, ToneMap};
 pub(crate) use points::Column;
 pub use points::Points;
 pub use presets::Preset;
@@ -49,8 +53,14 @@ pub struct Scene {
     pub seed: u64,
     /// Simulation ticks a second.
     pub tick_rate: u32,
-    /// The camera that the commands draw with. A host program may use its own.
+    /// If set, the scene repeats after so many seconds.
+    pub loop_period: Option<f64>,
+    /// The camera that the commands draw with, at rest. A host program may use its own.
     pub camera: Camera,
+    /// How the camera moves; [`camera_at`](Self::camera_at) applies them.
+    pub camera_keys: CameraKeys,
+    /// If set, the scene is drawn in linear light, with exposure, bloom and tone mapping.
+    pub hdr: Option<Hdr>,
     /// The acceleration of every particle.
     pub gravity: Vec3,
     /// The colour behind the particles, in sRGB.
@@ -64,7 +74,10 @@ impl Default for Scene {
         Self {
             seed: 0,
             tick_rate: 60,
+            loop_period: None,
             camera: Camera::default(),
+            camera_keys: CameraKeys::default(),
+            hdr: None,
             gravity: Vec3::ZERO,
             background: Vec3::ZERO,
             emitters: Vec::new(),

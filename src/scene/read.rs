@@ -9,6 +9,7 @@ use super::{
     Births, Blend, Camera, Column, Ease, Emitter, FadeUnit, Key, Order, Points, Projection, Scene,
     Space, Sprite, text,
 };
+use super::{CameraKeys, Hdr, hdr};
 use crate::error::InputError;
 
 type Result<T> = std::result::Result<T, InputError>;
@@ -16,7 +17,7 @@ type Result<T> = std::result::Result<T, InputError>;
 /// The newest version of the file format that this code reads.
 const FORMAT: u64 = 1;
 
-const SCENE_KEYS: &[&str] = &["format", "seed", "tick_rate", "camera", "world", "emitter"];
+const SCENE_KEYS: &[&str] = &["format", "seed", "tick_rate", "camera", "world", "hdr", "emitter"];
 const WORLD_KEYS: &[&str] = &["gravity", "background"];
 const CAMERA_KEYS: &[&str] =
     &["projection", "eye", "target", "up", "fov", "height", "near", "far", "reference_height"];
@@ -69,6 +70,7 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
     let root = Table::new(source, 0, document.as_table(), SCENE_KEYS)?;
     let camera = root.field("camera").map(|field| field.table(CAMERA_KEYS)).transpose()?;
     let world = root.field("world").map(|field| field.table(WORLD_KEYS)).transpose()?;
+    let hdr = root.field("hdr").map(|field| field.table(hdr::KEYS)).transpose()?;
     let emitters = match root.field("emitter") {
         Some(field) => field.tables(EMITTER_KEYS, "[[emitter]]")?,
         None => Vec::new(),
@@ -81,7 +83,9 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
     }
     if let Some(table) = &camera {
         scene.camera = read_camera(table)?;
+        scene.camera_keys = CameraKeys::read(table, &mut scene.camera)?;
     }
+    scene.hdr = hdr.as_ref().map(Hdr::read).transpose()?;
     if let Some(table) = &world {
         table.set("gravity", &mut scene.gravity)?;
         scene.background = table.get::<Vec4>("background")?.unwrap_or_default().truncate();
@@ -94,6 +98,7 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
             Section::Root => None,
             Section::Camera => camera.as_ref(),
             Section::World => world.as_ref(),
+            Section::Hdr => hdr.as_ref(),
             Section::Emitter(index) => emitters.get(index),
         };
         fault.error.at(source, table.unwrap_or(&root).offset_of(fault.key))
@@ -118,14 +123,11 @@ fn check_format(source: &str, root: &toml_edit::Table) -> Result<()> {
 fn read_camera(table: &Table<'_>) -> Result<Camera> {
     let mut camera = Camera::default();
     table.set("projection", &mut camera.projection)?;
-    table.set("eye", &mut camera.eye)?;
-    table.set("target", &mut camera.target)?;
     table.set("up", &mut camera.up)?;
-    table.set("fov", &mut camera.fov)?;
     table.set("near", &mut camera.near)?;
     table.set("far", &mut camera.far)?;
     camera.reference_height = table.get("reference_height")?;
-    if camera.projection == Projection::Orthographic || table.field("height").is_some() {
+    if camera.projection == Projection::Orthographic && table.field("height").is_none() {
         camera.height = table.require("height", "height = 2")?;
     }
     Ok(camera)

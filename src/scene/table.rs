@@ -124,6 +124,13 @@ impl<'a> Field<'a> {
         elements.into_iter().map(as_table).collect()
     }
 
+    /// Whether it is a table or has one in its list, and so is no plain number or vector.
+    pub fn holds_tables(self) -> bool {
+        self.table_like().is_some()
+            || self.item.is_some_and(Item::is_array_of_tables)
+            || self.elements().unwrap_or_default().into_iter().any(Self::holds_tables)
+    }
+
     fn elements(self) -> Option<Vec<Self>> {
         let element = |value: &'a Value| {
             let offset = value.span().map_or(self.offset, |span| span.start);

@@ -23,6 +23,7 @@ pub(super) enum Section {
     Root,
     Camera,
     World,
+    Hdr,
     Emitter(usize),
 }
 
@@ -39,18 +40,18 @@ impl From<Fault> for InputError {
 
 /// The numbers that a key may take, ends included.
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds(f64, f64, &'static str);
+pub(crate) struct Bounds(pub(super) f64, pub(super) f64, pub(super) &'static str);
 
 impl Bounds {
     // The limit keeps a life's travel, up to force × life², finite in f32.
     pub const ANY: Self = Self(-1e9, 1e9, "a number between -1e9 and 1e9");
     pub const NOT_NEGATIVE: Self = Self(0.0, 1e9, "a number from 0 to 1e9");
     pub const COLOR: Self = Self(0.0, 1.0, "numbers from 0 to 1 (divide 0 to 255 by 255)");
-    const POSITIVE: Self = Self(1e-9, 1e9, "a number above 0, from 1e-9 to 1e9");
+    pub(super) const POSITIVE: Self = Self(1e-9, 1e9, "a number above 0, from 1e-9 to 1e9");
     const SHARE: Self = Self(0.0, 1.0, "times from 0 (birth) to 1 (death)");
     pub const RATE: Self = Self(1e-9, MOST_BIRTHS_A_SECOND, "0, or a number from 1e-9 to 4e9");
     const TICK_RATE: Self = Self(1.0, 10_000.0, "a whole number from 1 to 10000");
-    const FOV: Self = Self(1e-3, 179.0, "degrees from 0.001 to 179");
+    pub(super) const FOV: Self = Self(1e-3, 179.0, "degrees from 0.001 to 179");
 
     pub fn check<T: Into<f64> + Copy + std::fmt::Debug>(
         self,
@@ -96,7 +97,9 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Fault> {
     Section::Root.numbers("tick_rate", [scene.tick_rate], Bounds::TICK_RATE)?;
     Section::World.numbers("gravity", scene.gravity.to_array(), Bounds::ANY)?;
     Section::World.numbers("background", scene.background.to_array(), Bounds::COLOR)?;
+    scene.camera_keys.validate()?;
     camera(&scene.camera)?;
+    scene.hdr.iter().try_for_each(super::Hdr::validate)?;
     Section::Root.require(
         !scene.emitters.is_empty(),
         "emitter",
@@ -257,7 +260,7 @@ fn following(section: Section, emitter: &Emitter) -> Result<(), Fault> {
 }
 
 impl Section {
-    fn require(
+    pub(super) fn require(
         self,
         holds: bool,
         key: &'static str,
@@ -271,7 +274,7 @@ impl Section {
         }
     }
 
-    fn numbers<T: Into<f64> + Copy + std::fmt::Debug>(
+    pub(super) fn numbers<T: Into<f64> + Copy + std::fmt::Debug>(
         self,
         key: &'static str,
         numbers: impl IntoIterator<Item = T>,

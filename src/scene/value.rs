@@ -92,3 +92,25 @@ pub enum Ease {
     /// `3u² - 2u³`
     InOut,
 }
+
+impl Ease {
+    pub(crate) fn apply(self, share: f64) -> f64 {
+        match self {
+            Self::Linear => share,
+            Self::In => share * share,
+            Self::Out => share * (2.0 - share),
+            Self::InOut => share * share * (3.0 - 2.0 * share),
+        }
+    }
+}
+
+/// The two keys around `time`, which are the same beyond the ends, and the eased share of the way
+/// between them.
+pub(crate) fn bracket<T>(keys: &[Key<T>], time: f64) -> Option<(usize, usize, f64)> {
+    let last = keys.len().checked_sub(1)?;
+    let passed = keys.partition_point(|key| f64::from(key.time) <= time);
+    let (from, to) = (passed.saturating_sub(1), passed.min(last));
+    let [start, end] = [from, to].map(|index| f64::from(keys[index].time));
+    let share = if from == to { 0.0 } else { (time - start) / (end - start) };
+    Some((from, to, keys[from].ease.apply(share)))
+}

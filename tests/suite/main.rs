@@ -1,11 +1,13 @@
 //! Motes as its users see it. One binary, because each would link wgpu again.
 
 mod access;
+mod camera_keys;
 #[cfg(feature = "cli")]
 mod commands;
 mod control;
 mod drawing;
 mod faults;
+mod hdr;
 mod host_calls;
 mod host_pass;
 mod instances;

@@ -115,3 +115,30 @@ fn the_viewer_draws_plays_compares_and_quits() {
     wait_for("the exit", || viewer.0.try_wait().unwrap().is_some());
     assert!(viewer.0.wait().unwrap().success());
 }
+
+#[test]
+fn a_drag_takes_over_from_a_keyed_camera_in_hdr() {
+    let desktop = Desktop::new();
+    let scene = "[hdr]\nbloom = 0\ntone_map = 'none'\n\
+        [camera]\ntarget = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [0.2, 0, 0] }]\n\
+        [[emitter]]\ncount = 1\nlife = 9000\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'";
+    std::fs::write(desktop.folder.path().join("dot.toml"), scene).unwrap();
+    let line = "view dot.toml --paused --time 1 --size 800x600";
+    let _viewer = Running(desktop.command(env!("CARGO_BIN_EXE_motes"), line).spawn().unwrap());
+    let is_about = |column: usize| desktop.green().0.abs_diff(column) <= 2;
+
+    wait_for("a window", || desktop.xdotool("search --onlyvisible --name Motes windowfocus"));
+    // The stage's middle is at 545, and a unit is 300 / tan(42.5°) pixels.
+    wait_for("the last key's view", || is_about(545 - 65));
+    desktop.xdotool("mousemove 600 100 mousedown 1");
+    wait_for("the drag", || {
+        desktop.xdotool("mousemove_relative 0 5");
+        desktop.xdotool("mousemove_relative 5 0");
+        !is_about(545 - 65)
+    });
+    desktop.xdotool("mouseup 1 key r");
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(!is_about(545));
+    desktop.xdotool("key c");
+    wait_for("the first key's view", || is_about(545));
+}

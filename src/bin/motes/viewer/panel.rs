@@ -19,9 +19,17 @@ const SHOWS: [(Show, Key); 3] = [
     (Show::SideBySide, Key::Num3),
 ];
 
+/// A camera that the user has taken over from the scene.
+#[derive(Clone, Copy)]
+pub struct Steered {
+    pub camera: Camera,
+    /// The scene's camera at that moment.
+    home: Camera,
+}
+
 pub struct Controls {
     pub clock: Clock,
-    pub camera: Camera,
+    pub steered: Option<Steered>,
     pub renderer: Renderer,
     pub problem: Option<String>,
     pub quit: bool,
@@ -35,10 +43,10 @@ pub struct Controls {
 
 impl Controls {
     pub fn new(setup: Setup, clock: Clock, renderer: Renderer) -> Self {
-        let (camera, first) = (setup.source.scene.camera, setup.source.clone());
+        let first = setup.source.clone();
         Self {
             clock,
-            camera,
+            steered: None,
             renderer,
             problem: None,
             quit: false,
@@ -201,24 +209,24 @@ impl Controls {
     }
 
     fn steer_camera(&mut self, ui: &mut Ui, stage: egui::Rect, pressed: &[Key]) {
-        let home = self.setup.source.scene.camera;
+        let home = self.setup.source.scene.camera_at(self.clock.time);
         let response = ui.allocate_rect(stage, egui::Sense::click_and_drag());
         if pressed.contains(&Key::C)
             || response.double_clicked()
             || home.projection == Projection::Clip
         {
-            self.camera = home;
+            self.steered = None;
             return;
         }
+        let untouched = Steered { camera: home, home };
         if response.dragged() {
-            orbit::turn(
-                &mut self.camera,
-                Vec2::new(response.drag_delta().x, response.drag_delta().y),
-            );
+            let Steered { camera, .. } = self.steered.get_or_insert(untouched);
+            orbit::turn(camera, Vec2::new(response.drag_delta().x, response.drag_delta().y));
         }
         let scroll = ui.input(|input| input.smooth_scroll_delta.y);
         if response.hovered() && scroll != 0.0 {
-            orbit::zoom(&mut self.camera, &home, scroll);
+            let Steered { camera, home } = self.steered.get_or_insert(untouched);
+            orbit::zoom(camera, home, scroll);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use motes::{Camera, Drift, Integrator, Mode, Progress, Renderer, Scene, Simulation, Time, View};
+use motes::scene::Camera;
+use motes::{Drift, Integrator, Mode, Progress, Renderer, Scene, SceneView, Simulation, Time};
 
 use super::stats::BirthRate;
 use crate::args::SceneArgs;
@@ -51,7 +52,7 @@ pub struct Setup {
 pub struct Pane {
     pub mode: Mode,
     pub simulation: Simulation,
-    pub view: View,
+    pub view: SceneView,
 }
 
 pub struct Player {
@@ -75,7 +76,7 @@ impl Player {
         let pane = |mode| {
             let options = gpu.options().mode(mode).integrator(setup.integrator);
             let simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
-            Ok(Pane { mode, simulation, view: View::new(&gpu.device, format)? })
+            Ok(Pane { mode, simulation, view: SceneView::new(&gpu.device, format)? })
         };
         Ok(Self {
             panes: modes.into_iter().map(pane).collect::<Outcome<_>>()?,
@@ -111,13 +112,15 @@ impl Player {
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        camera: &Camera,
+        size: [u32; 2],
+        camera: Option<Camera>,
         renderer: Renderer,
     ) -> Outcome {
-        self.panes.iter_mut().for_each(|pane| pane.view.set_renderer(renderer));
-        Ok(self
-            .panes
-            .iter_mut()
-            .try_for_each(|pane| pane.view.prepare(encoder, &[&pane.simulation], camera))?)
+        for Pane { simulation, view, .. } in &mut self.panes {
+            view.set_renderer(renderer);
+            view.set_camera(camera);
+            view.prepare(encoder, simulation, size)?;
+        }
+        Ok(())
     }
 }

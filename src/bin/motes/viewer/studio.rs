@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use motes::Time;
 use motes::measure::Stopwatch;
-use motes::{Camera, Time};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
@@ -147,7 +147,7 @@ impl Studio {
             Ok(player) => {
                 if wanted.source.name != self.playing.source.name {
                     self.controls.clock.time = Time::ZERO;
-                    self.controls.camera = wanted.source.scene.camera;
+                    self.controls.steered = None;
                 }
                 (self.player, self.playing, self.controls.problem) = (player, wanted, None);
                 self.set_title();
@@ -177,15 +177,11 @@ impl Studio {
         self.stopwatch.mark(encoder);
         self.player.compare(encoder)?;
         self.stopwatch.mark(encoder);
-        self.player.prepare(
-            encoder,
-            &Camera::of_scene(&self.controls.camera, size),
-            self.controls.renderer,
-        )?;
+        let camera = self.controls.steered.map(|steered| steered.camera);
+        self.player.prepare(encoder, size, camera, self.controls.renderer)?;
 
-        let [r, g, b] = self.playing.source.scene.background.as_dvec3().to_array();
-        let mut pass =
-            begin_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }));
+        let background = self.player.panes[0].view.clear_color();
+        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(background));
         for (index, pane) in (0..).zip(&self.player.panes).filter(|_| size[0] > 0) {
             pass.set_viewport(
                 (left + index * size[0]) as f32,

@@ -1,0 +1,111 @@
+//! The glow around bright light: a pyramid of ever coarser levels, blurred down and summed up.
+//!
+//! The coarsest level's size follows from the radius, and each finer one doubles it. Halving the
+//! picture instead would tie the glow's width to the resolution, and lose light at odd sizes.
+
+use super::post::{self, Inputs, Post};
+use crate::error::Result;
+use crate::gpu;
+use crate::gpu::shaders::{Attachments, Features, Shader, Stage};
+
+/// So many of the coarsest levels share the light equally, which makes it fall off as 1/r².
+const OCTAVES: usize = 6;
+/// The glow of a level reaches about this many of its texels.
+const REACH: f32 = 2.0;
+
+pub struct Bloom {
+    gather: wgpu::RenderPipeline,
+    down: wgpu::RenderPipeline,
+    up: wgpu::RenderPipeline,
+}
+
+/// The textures for one size and radius, finest first, each with the group that reads it.
+pub struct Pyramid(Vec<(wgpu::TextureView, wgpu::BindGroup)>);
+
+impl Bloom {
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        let pipeline = |stage, down: bool, blend| {
+            let color = wgpu::ColorTargetState { blend, ..Post::FORMAT.into() };
+            Shader::new(device, stage, &Features::default().with("DOWN", down)).render(
+                device,
+                &[&post::layout(device)],
+                Attachments { color, depth: None, samples: 1 },
+            )
+        };
+        let mix = wgpu::BlendComponent {
+            src_factor: wgpu::BlendFactor::Constant,
+            dst_factor: wgpu::BlendFactor::OneMinusConstant,
+            operation: wgpu::BlendOperation::Add,
+        };
+        gpu::guarded(device, || Self {
+            gather: pipeline(Stage::BloomGather, true, None),
+            down: pipeline(Stage::BloomBlur, true, None),
+            up: pipeline(
+                Stage::BloomBlur,
+                false,
+                Some(wgpu::BlendState { color: mix, alpha: mix }),
+            ),
+        })
+    }
+
+    /// Leaves the glow of the picture that `light` reads in the pyramid's finest level.
+    pub fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        light: &wgpu::BindGroup,
+        Pyramid(levels): &Pyramid,
+    ) {
+        let mut draw = |pipeline, source: &wgpu::BindGroup, target, share: Option<f64>| {
+            let load = share.map_or(wgpu::LoadOp::default(), |_| wgpu::LoadOp::Load);
+            let mut pass = post::begin_pass(encoder, "motes bloom", target, load);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, source, &[]);
+            if let Some(share) = share {
+                pass.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
+            }
+            pass.draw(0..3, 0..1);
+        };
+        draw(&self.gather, light, &levels[0].0, None);
+        for pair in levels.windows(2) {
+            draw(&self.down, &pair[0].1, &pair[1].0, None);
+        }
+        for (coarser, pair) in (1..).zip(levels.windows(2).rev()) {
+            // The finest level stands in for the octaves that a small picture lacks.
+            let octaves = if coarser + 1 == levels.len() { OCTAVES } else { coarser + 1 };
+            let share = if coarser < OCTAVES { coarser as f64 / octaves as f64 } else { 1.0 };
+            draw(&self.up, &pair[1].1, &pair[0].0, Some(share));
+        }
+    }
+}
+
+impl Pyramid {
+    /// The size of the coarsest level, which with the picture's settles all others.
+    pub fn coarsest(picture: [u32; 2], radius: f32) -> [u32; 2] {
+        let height = ((REACH / radius).round() as u32).clamp(1, picture[1].div_ceil(2));
+        let width = (height as f32 * picture[0] as f32 / picture[1] as f32).round() as u32;
+        [width.clamp(1, picture[0].div_ceil(2)), height]
+    }
+
+    pub fn new(
+        device: &wgpu::Device,
+        inputs: &Inputs,
+        picture: [u32; 2],
+        coarsest: [u32; 2],
+    ) -> Self {
+        let finer = |&[width, height]: &[u32; 2]| {
+            let width = if 2 * width <= picture[0] { 2 * width } else { width };
+            (4 * height <= picture[1]).then_some([width, 2 * height])
+        };
+        let sizes: Vec<_> = std::iter::successors(Some(coarsest), finer).collect();
+        let level = |&size| {
+            let texture = post::texture(device, "motes bloom", size);
+            let reader = inputs.bind(device, &texture, &texture);
+            (texture, reader)
+        };
+        Self(sizes.iter().rev().map(level).collect())
+    }
+
+    pub fn finest(&self) -> &wgpu::TextureView {
+        &self.0[0].0
+    }
+}

@@ -1,0 +1,291 @@
+//! From linear light to the picture: exposure, bloom and tone mapping.
+
+use std::collections::HashMap;
+
+use glam::UVec2;
+
+use super::Target;
+use super::bloom::{Bloom, Pyramid};
+use crate::error::{InputError, Result};
+use crate::gpu::shaders::{Features, Shader, Stage};
+use crate::gpu::{self, Belt, bindings};
+use crate::scene::{Blend, Hdr, ToneMap};
+
+/// A texture of linear light, and the passes that develop it into your render pass.
+///
+/// Draw into [`texture`](Self::texture), with a [`View`](crate::View) and with pipelines of your
+/// own if you like. [`SceneView`](crate::SceneView) does all of this for one simulation.
+///
+/// ```no_run
+/// # use motes::wgpu;
+/// # fn host(device: &wgpu::Device, mut encoder: wgpu::CommandEncoder, camera: motes::Camera,
+/// #     sparks: motes::Simulation, mut pass: wgpu::RenderPass<'_>) -> motes::Result<()> {
+/// use motes::{Post, View, scene::Hdr};
+///
+/// let mut view = View::new(device, Post::FORMAT)?;
+/// let mut post = Post::new(device, wgpu::TextureFormat::Bgra8Unorm)?;
+///
+/// // Each frame:
+/// view.prepare(&mut encoder, &[&sparks], &camera)?;
+/// view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+///     color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+///         view: post.texture([1280, 720])?,
+///         depth_slice: None,
+///         resolve_target: None,
+///         ops: Default::default(), // clears to black
+///     })],
+///     ..Default::default()
+/// }));
+/// post.prepare(&mut encoder, &Hdr::default().exposure(1.0))?;
+/// // In the pass that draws to the window:
+/// post.render(&mut pass);
+/// # Ok(())
+/// # }
+/// ```
+pub struct Post {
+    device: wgpu::Device,
+    target: Target,
+    inputs: Inputs,
+    belt: Belt,
+    /// By curve, and whether there is bloom.
+    tone_maps: HashMap<(ToneMap, bool), wgpu::RenderPipeline>,
+    bloom: Option<Bloom>,
+    /// The texture, and the group that reads it alone.
+    light: Option<(wgpu::TextureView, wgpu::BindGroup)>,
+    glow: Option<Glow>,
+    prepared: Option<(wgpu::RenderPipeline, wgpu::BindGroup)>,
+}
+
+struct Glow {
+    coarsest: [u32; 2],
+    pyramid: Pyramid,
+    /// Reads the light and the pyramid's finest level.
+    reader: wgpu::BindGroup,
+}
+
+impl Post {
+    /// The format of [`texture`](Self::texture).
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+
+    /// For render passes with these attachments: a colour format, or a whole [`Target`]. An sRGB
+    /// or float format gets linear light, and any other gets sRGB with a fixed dither.
+    pub fn new(device: &wgpu::Device, target: impl Into<Target>) -> Result<Self> {
+        let target = target.into();
+        gpu::check_device(device)?;
+        target.check(device.features())?;
+        Ok(Self {
+            device: device.clone(),
+            target,
+            inputs: gpu::guarded(device, || Inputs::new(device))?,
+            belt: Belt::new(device),
+            tone_maps: HashMap::new(),
+            bloom: None,
+            light: None,
+            glow: None,
+            prepared: None,
+        })
+    }
+
+    /// The attachment to draw light into, which is made anew when `size` changes. A side of 0
+    /// counts as 1.
+    pub fn texture(&mut self, size: [u32; 2]) -> Result<&wgpu::TextureView> {
+        let (device, size) = (&self.device, size.map(|side| side.max(1)));
+        let ([width, height], most) = (size, device.limits().max_texture_dimension_2d);
+        if width.max(height) > most {
+            let problem = format!("a picture cannot be {width}x{height} on this device");
+            return Err(
+                InputError::new(problem, format!("use sides of up to {most} pixels")).into()
+            );
+        }
+        let light = match self.light.take().filter(|(light, _)| size_of_view(light) == size) {
+            Some(light) => light,
+            None => {
+                (self.glow, self.prepared) = (None, None);
+                gpu::guarded(device, || {
+                    let light = texture(device, "motes light", size);
+                    let reader = self.inputs.bind(device, &light, &light);
+                    (light, reader)
+                })?
+            }
+        };
+        Ok(&self.light.insert(light).0)
+    }
+
+    /// Records the bloom of the texture. Call it after drawing the light and before the render
+    /// pass. The first call with a tone map, or with bloom, compiles its pipelines. After an error,
+    /// and until there is a texture, nothing is drawn.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, hdr: &Hdr) -> Result<()> {
+        self.prepared = None;
+        hdr.check()?;
+        let Some(light) = self.light.clone() else { return Ok(()) };
+        let (device, pipeline) = (self.device.clone(), self.tone_map(hdr)?);
+        let reader = gpu::watched(&device, || self.record(encoder, light, hdr)).flatten()?;
+        self.prepared = Some((pipeline, reader));
+        Ok(())
+    }
+
+    fn tone_map(&mut self, hdr: &Hdr) -> Result<wgpu::RenderPipeline> {
+        let (device, target) = (&self.device, self.target);
+        let key = (hdr.tone_map, hdr.bloom > 0.0);
+        gpu::cached(device, &mut self.tone_maps, key, |&(curve, blooms)| {
+            let steps: u32 = if target.is_8_bit() { 255 } else { 1023 };
+            let features = Features::default()
+                .with("BLOOM", blooms)
+                .with("FILMIC", curve == ToneMap::Filmic)
+                .with("REINHARD", curve == ToneMap::Reinhard)
+                .with("STEPS", if target.is_linear() { 0 } else { steps });
+            let mut attachments = target.attachments(Blend::Alpha, false);
+            attachments.color.blend = None;
+            let shader = Shader::new(device, Stage::ToneMap, &features);
+            shader.render(device, &[&layout(device)], attachments)
+        })
+    }
+
+    /// Returns the group that the tone map reads.
+    fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        (light, reader): (wgpu::TextureView, wgpu::BindGroup),
+        hdr: &Hdr,
+    ) -> Result<wgpu::BindGroup> {
+        if hdr.bloom == 0.0 {
+            self.glow = None;
+            return self.upload(encoder, hdr, [0; 2]).map(|()| reader);
+        }
+        let (device, size) = (&self.device, size_of_view(&light));
+        let coarsest = Pyramid::coarsest(size, hdr.bloom_radius);
+        let glow = match self.glow.take().filter(|glow| glow.coarsest == coarsest) {
+            Some(glow) => glow,
+            None => gpu::guarded(device, || {
+                let pyramid = Pyramid::new(device, &self.inputs, size, coarsest);
+                let reader = self.inputs.bind(device, &light, pyramid.finest());
+                Glow { coarsest, pyramid, reader }
+            })?,
+        };
+        self.upload(encoder, hdr, size_of_view(glow.pyramid.finest()))?;
+        let bloom = self.bloom.take().map_or_else(|| Bloom::new(&self.device), Ok)?;
+        self.bloom.insert(bloom).record(encoder, &reader, &glow.pyramid);
+        Ok(self.glow.insert(glow).reader.clone())
+    }
+
+    fn upload(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        hdr: &Hdr,
+        glow_size: [u32; 2],
+    ) -> Result<()> {
+        let gain = hdr.exposure.exp2();
+        let uniform = gpu::layout::Post {
+            glow_size: UVec2::from(glow_size).as_vec2(),
+            direct_gain: gain * (1.0 - hdr.bloom),
+            glow_gain: gain * hdr.bloom,
+        };
+        self.belt.upload(encoder, &self.inputs.uniform, 0, bytemuck::bytes_of(&uniform))?;
+        self.belt.finish(encoder);
+        Ok(())
+    }
+
+    /// Covers the viewport, which should have the texture's size, with the opaque picture. It sets
+    /// a pipeline and bind group 0. A pixel whose light has overflowed the texture is white.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if let Some((pipeline, reader)) = &self.prepared {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, reader, &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}
+
+/// What every pass binds beside its textures.
+pub(super) struct Inputs {
+    uniform: wgpu::Buffer,
+    bilinear: wgpu::Sampler,
+}
+
+impl Inputs {
+    fn new(device: &wgpu::Device) -> Self {
+        let bilinear = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("motes post"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        Self { uniform: gpu::uniform::<gpu::layout::Post>(device, "motes post"), bilinear }
+    }
+
+    pub fn bind(
+        &self,
+        device: &wgpu::Device,
+        source: &wgpu::TextureView,
+        glow: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let resources = [
+            self.uniform.as_entire_binding(),
+            TextureView(source),
+            TextureView(glow),
+            Sampler(&self.bilinear),
+        ];
+        bindings::group(device, &layout(device), (0..).zip(resources))
+    }
+}
+
+pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let texture = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    let types = [(0, bindings::UNIFORM), (1, texture), (2, texture), (3, sampler)];
+    bindings::layout(device, &types.map(|(index, ty)| (index, wgpu::ShaderStages::FRAGMENT, ty)))
+}
+
+pub(super) fn texture(device: &wgpu::Device, label: &str, size: [u32; 2]) -> wgpu::TextureView {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+    gpu::texture(device, label, size, Post::FORMAT, usage)
+}
+
+fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
+    [view.texture().width(), view.texture().height()]
+}
+
+pub(super) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        })],
+        ..Default::default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::shaders::COMPILED;
+
+    #[test]
+    fn bloom_is_compiled_once_and_only_if_there_is_any() {
+        let (device, queue) = gpu::test_device();
+        let mut post = Post::new(&device, wgpu::TextureFormat::Rgba8Unorm).unwrap();
+        let mut compiled = |side, bloom| {
+            let (before, mut encoder) = (COMPILED.get(), gpu::encoder(&device));
+            post.texture([side; 2]).unwrap();
+            post.prepare(&mut encoder, &Hdr::default().bloom(bloom)).unwrap();
+            queue.submit([encoder.finish()]);
+            (COMPILED.get() - before, post.glow.is_some())
+        };
+        assert_eq!(compiled(64, 0.0), (1, false));
+        assert_eq!(compiled(64, 0.1), (4, true));
+        assert_eq!(compiled(99, 0.5), (0, true));
+    }
+}

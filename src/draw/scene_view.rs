@@ -1,0 +1,130 @@
+//! Drawing a simulation as its scene asks.
+
+use super::post::begin_pass;
+use super::{Camera, Drawn, Post, Renderer, Target, View};
+use crate::error::Result;
+use crate::scene::{self, Scene};
+use crate::simulation::Simulation;
+
+/// Draws one simulation with its scene's camera, background and [`Hdr`](scene::Hdr). To put
+/// particles among your own geometry, use a [`View`].
+///
+/// ```no_run
+/// # use motes::wgpu;
+/// # fn host(device: &wgpu::Device, mut encoder: wgpu::CommandEncoder, window: wgpu::TextureView,
+/// #     sparks: motes::Simulation) -> motes::Result<()> {
+/// let mut view = motes::SceneView::new(device, wgpu::TextureFormat::Bgra8Unorm)?;
+///
+/// // Each frame:
+/// view.prepare(&mut encoder, &sparks, [1280, 720])?;
+/// let load = wgpu::LoadOp::Clear(view.clear_color());
+/// view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+///     color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+///         view: &window,
+///         depth_slice: None,
+///         resolve_target: None,
+///         ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+///     })],
+///     ..Default::default()
+/// }));
+/// # Ok(())
+/// # }
+/// ```
+pub struct SceneView {
+    device: wgpu::Device,
+    target: Target,
+    renderer: Renderer,
+    camera: Option<scene::Camera>,
+    clear_color: wgpu::Color,
+    /// Draws into the post's texture if there is a post, and else into the host's pass.
+    view: View,
+    post: Option<Post>,
+    is_prepared: bool,
+}
+
+impl SceneView {
+    /// A view for render passes with one colour attachment of `format`.
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Result<Self> {
+        Ok(Self {
+            device: device.clone(),
+            target: format.into(),
+            renderer: Renderer::Auto,
+            camera: None,
+            clear_color: wgpu::Color::BLACK,
+            view: View::new(device, format)?,
+            post: None,
+            is_prepared: false,
+        })
+    }
+
+    /// Sets the renderer from the next [`prepare`](Self::prepare) on.
+    pub fn set_renderer(&mut self, renderer: Renderer) {
+        self.renderer = renderer;
+    }
+
+    /// Looks through `camera` from the next [`prepare`](Self::prepare) on, or with `None` through
+    /// the scene's own again.
+    pub fn set_camera(&mut self, camera: Option<scene::Camera>) {
+        self.camera = camera;
+    }
+
+    /// Gets ready to draw `simulation` as it is now into a viewport of `size` pixels. Call it after
+    /// advancing and before the render pass. After an error, the view draws nothing.
+    pub fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        size: [u32; 2],
+    ) -> Result<()> {
+        let (device, scene) = (&self.device, simulation.scene());
+        (self.is_prepared, self.clear_color) = (false, background(scene, self.target));
+        if scene.hdr.is_some() != self.post.is_some() {
+            (self.view, self.post) = match scene.hdr {
+                Some(_) => {
+                    (View::new(device, Post::FORMAT)?, Some(Post::new(device, self.target)?))
+                }
+                None => (View::new(device, self.target)?, None),
+            };
+        }
+        let camera = self.camera.unwrap_or_else(|| scene.camera_at(simulation.time()));
+        self.view.set_renderer(self.renderer);
+        self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size))?;
+        if let Some((post, hdr)) = self.post.as_mut().zip(scene.hdr) {
+            let load = wgpu::LoadOp::Clear(background(scene, Post::FORMAT.into()));
+            self.view.render(&mut begin_pass(encoder, "motes light", post.texture(size)?, load));
+            post.prepare(encoder, &hdr)?;
+        }
+        self.is_prepared = !size.contains(&0);
+        Ok(())
+    }
+
+    /// The background of the scene that was prepared, to clear the render pass with.
+    pub fn clear_color(&self) -> wgpu::Color {
+        self.clear_color
+    }
+
+    /// Records what was prepared. It sets pipelines, bind groups and the index buffer, and leaves
+    /// the viewport as it is, which must have the prepared size.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        match &self.post {
+            _ if !self.is_prepared => {}
+            Some(post) => post.render(pass),
+            None => self.view.render(pass),
+        }
+    }
+
+    /// Which renderer took how much, as [`View::drawn`] gives it.
+    pub fn drawn(&self) -> Drawn {
+        self.view.drawn()
+    }
+}
+
+fn background(scene: &Scene, target: Target) -> wgpu::Color {
+    let mut color = scene.background;
+    if target.is_8_bit() {
+        // Rounded here, because drivers round a clear colour such as 0.3 differently.
+        color = (color * 255.0).round() / 255.0;
+    }
+    let [r, g, b] = target.decode(color).as_dvec3().to_array();
+    wgpu::Color { r, g, b, a: 1.0 }
+}
