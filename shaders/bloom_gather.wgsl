@@ -15,7 +15,8 @@ fn gather(corner: Corner) -> @location(0) vec4<f32> {
     loop {
         let light = textureLoad(source, vec2<i32>(pixel), 0).rgb;
         let finite = select(clamp(light, vec3(0.0), vec3(BRIGHTEST)), vec3(BRIGHTEST), overflowed(light));
-        let overlap = min(pixel + 1.0, high) - max(pixel, low);
+        // Never below 0, because lavapipe 22 adds a turn for lanes that have left the loop.
+        let overlap = saturate(min(pixel + 1.0, high) - max(pixel, low));
         sum += finite * (overlap.x * overlap.y);
         pixel = select(vec2(floor(low.x), pixel.y + 1.0), vec2(pixel.x + 1.0, pixel.y), pixel.x + 1.0 < high.x);
         if pixel.y >= high.y {

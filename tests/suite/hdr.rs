@@ -159,9 +159,10 @@ fn bloom_conserves_light() {
             let mut scene =
                 emitter(&format!("count = 4; size = 1; position = [{x}, {y}, 0]; {LIGHT}"));
             scene.camera.projection = motes::scene::Projection::Clip;
-            let scene = scene.hdr(plain().bloom(0.8));
+            // Dim enough that nothing clips.
+            let scene = scene.hdr(plain().bloom(0.8).exposure(-2.0));
             let light = light_of(&gpu, &mut view, &scene, size);
-            assert_near(light.iter().sum::<Vec3>().x, 4.0, 0.08);
+            assert_near(light.iter().sum::<Vec3>().x, 1.0, 0.02);
             assert!(light.iter().filter(|light| light.x > 0.0).count() > 20);
         }
     }
