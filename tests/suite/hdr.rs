@@ -163,7 +163,8 @@ fn bloom_conserves_light() {
             let scene = scene.hdr(plain().bloom(0.8).exposure(-2.0));
             let light = light_of(&gpu, &mut view, &scene, size);
             assert_near(light.iter().sum::<Vec3>().x, 1.0, 0.02);
-            assert!(light.iter().filter(|light| light.x > 0.0).count() > 20);
+            let brightest = light.iter().fold(0.0, |most, light| light.x.max(most));
+            assert!((0.199..0.4).contains(&brightest), "{brightest} stays in its pixel");
         }
     }
 }
