@@ -8,12 +8,12 @@ struct Pull {
 
 var<private> world: World;
 
-fn strength_of(field: Field, is_keyed: bool, variation: u32, who: Identity, time: Wide) -> f32 {
+fn strength_of(field: Field, is_keyed: bool, is_varied: bool, who: Identity, time: Wide) -> f32 {
     var strength = field.strength;
     if is_keyed {
         strength = keyed(field.strength_keys, time).value.x;
     }
-    if variation != 0u {
+    if is_varied {
         // Keyed by the field, and not by its place in the file.
         var drawer = who;
         drawer.key ^= field.key;

@@ -72,18 +72,33 @@ impl Camera {
         Bounds::NOT_NEGATIVE.check("size scale", self.size_scale)
     }
 
-    /// The shortest and the longest side in pixels that the sprites of `extent` can have.
-    pub(crate) fn sides(&self, extent: &Extent) -> [f32; 2] {
+    /// The pixels of a world unit at w = 1.
+    fn focal_length(&self) -> f32 {
+        0.5 * self.size[1] as f32 * self.projection.row(1).truncate().truncate().length()
+    }
+
+    /// The shortest and the longest side in pixels of the boxes that hold the sprites of `extent`.
+    pub(crate) fn sides(&self, emitter: &scene::Emitter, extent: &Extent) -> [f32; 2] {
         let w = (self.projection * self.view).row(3);
         let [low, high] =
             [extent.position.min, extent.position.max].map(|corner| corner * w.truncate());
         let [nearest, farthest] =
             [low.min(high), low.max(high)].map(|terms| (terms.element_sum() + w.w).max(1e-9));
-        [extent.size.min / farthest, extent.size.max / nearest].map(|side| side * self.size_scale)
+        let is_world = emitter.size_unit == scene::SizeUnit::World;
+        let scale = if is_world { self.focal_length() } else { self.size_scale };
+        let [shortest, longest] =
+            [extent.size.min / farthest, extent.size.max / nearest].map(|side| side * scale);
+        let longest = match (emitter.stretch != 0.0, emitter.is_turned()) {
+            (true, _) => f32::MAX,
+            (_, true) => (longest + 1.0) * std::f32::consts::SQRT_2,
+            _ => longest + f32::from(is_world),
+        };
+        [shortest, longest]
     }
 
     pub(super) fn uniform(&self, target: Target, depth: Option<&HostDepth>) -> layout::Camera {
         let unproject = self.projection.as_dmat4().inverse_or_zero().as_mat4();
+        let [z, w] = [2, 3].map(|row| (self.projection * self.view).row(row));
         layout::Camera {
             unproject_z: unproject.row(2),
             unproject_w: unproject.row(3),
@@ -93,7 +108,8 @@ impl Camera {
             view_projection: self.projection * self.view,
             size: UVec2::from(self.size).as_vec2(),
             size_scale: self.size_scale,
-            reserved: 0.0,
+            focal_length: self.focal_length(),
+            depth_axis: if w.truncate() == Vec3::ZERO { z * target.depth_sign() } else { w },
         }
     }
 }

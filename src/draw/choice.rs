@@ -31,6 +31,8 @@ const BREAK_EVEN_SIDES: [f32; 2] = [8.3, 4.3];
 const PIXELS_PER_QUAD: u64 = 32;
 /// So many particles are splatted in a picture of any size.
 const ALWAYS_MANY: u64 = 1 << 16;
+/// Blending into f16 stalls near 2,500 equal lights, so from here on added light is summed.
+const MANY_FOR_FLOATS: u64 = 2048;
 /// A blend into 8 bits rounds light below this by a sixteenth or more, so it is summed however few
 /// the particles are.
 const FAINT: f32 = 8.0 / 255.0;
@@ -85,13 +87,14 @@ impl Renderer {
         let (mut shortest, mut longest) = (f32::INFINITY, 0.0_f32);
         let (mut tint, mut strongest) = (own.tint, own.strongest);
         for extent in simulation.extents(index) {
-            let sides = camera.sides(&extent);
+            let sides = camera.sides(emitter, &extent);
             (shortest, longest) = (shortest.min(sides[0]), longest.max(sides[1]));
             (tint, strongest) = (tint.and(extent.tint), strongest.max(extent.strongest));
         }
         // A lone triangle covers only the centres of its pixels.
-        let quads =
-            Choice::Quads { one_triangle: longest <= LARGEST_TRIANGLE && target.samples == 1 };
+        let one_triangle =
+            longest <= LARGEST_TRIANGLE && target.samples == 1 && !emitter.has_cards();
+        let quads = Choice::Quads { one_triangle };
         if self == Self::Quads || !emitter.is_order_free() {
             return Plan { choice: quads, kind: None };
         }
@@ -100,7 +103,10 @@ impl Renderer {
         // The pool's size and not the count, so that the renderer does not change as it fills.
         let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
         let many = simulation.most_particles(index) >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY);
-        let worthwhile = many || strongest < FAINT;
+        let may_stall = emitter.blend == Blend::Add
+            && !target.is_8_bit()
+            && simulation.most_particles(index) >= MANY_FOR_FLOATS;
+        let worthwhile = many || may_stall || strongest < FAINT;
         let largest_side = match self {
             Self::Splat => LARGEST_SPLAT,
             _ if worthwhile && emitter.blend == Blend::Add => break_even,
@@ -108,7 +114,9 @@ impl Renderer {
             _ if worthwhile && longest <= 1.5 * break_even => LARGEST_SPLAT,
             _ => f32::NEG_INFINITY,
         };
-        let tint = tint.map(|[color, sprite]| target.decode(color) * target.decode(sprite));
+        let tint = tint.map(|[color, sprite]| {
+            target.decode(color) * target.decode(sprite) * emitter.intensity
+        });
         let kind = LayerKind { blend: emitter.blend, tint };
         // The margin covers what rounding and Euler's drift add to the extent.
         let has_large = longest > 0.75 * largest_side;

@@ -7,8 +7,7 @@ use super::large::LargeLists;
 use crate::error::Result;
 use crate::gpu::shaders::{Features, QUADS_PER_INSTANCE, Shader, Stage};
 use crate::gpu::{self, bindings};
-use crate::scene::Blend;
-use crate::simulation::Mode;
+use crate::scene::{Blend, Emitter};
 
 const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
 pub const INDICES_PER_INSTANCE: u32 = CORNERS.len() as u32 * QUADS_PER_INSTANCE;
@@ -17,7 +16,7 @@ pub struct Quads {
     target: Target,
     /// An instance of quads, and then one of triangles.
     indices: wgpu::Buffer,
-    pipelines: HashMap<(Mode, Blend, Features), wgpu::RenderPipeline>,
+    pipelines: HashMap<(Stage, Blend, Features), wgpu::RenderPipeline>,
 }
 
 /// What a draw has.
@@ -42,28 +41,38 @@ impl Quads {
         Ok(Self { target, indices, pipelines: HashMap::new() })
     }
 
+    /// The pipeline of `stage`, which is the quads of `emitter` or its trails.
     pub fn pipeline(
         &mut self,
         device: &wgpu::Device,
-        mode: Mode,
-        blend: Blend,
+        stage: Stage,
+        emitter: &Emitter,
         features: Features,
     ) -> Result<wgpu::RenderPipeline> {
+        let blend = emitter.blend;
         let features = features.with("ANY_ORDER", self.target.is_order_free(blend));
-        gpu::cached(device, &mut self.pipelines, (mode, blend, features), |(.., features)| {
+        gpu::cached(device, &mut self.pipelines, (stage, blend, features), |(.., features)| {
             let groups = [
                 &bindings::arena_reader(device),
                 &bindings::batch(device),
                 &bindings::camera(device),
                 &LargeLists::layout(device),
             ];
+            let entry_point = match stage {
+                Stage::Trails => "trail",
+                _ if emitter.has_cards() => "cards",
+                _ => "classic",
+            };
             let attachments = self.target.attachments(blend, true);
-            Shader::new(device, Stage::Quads(mode), features).render(device, &groups, attachments)
+            Shader::new(device, stage, features).entry_point(entry_point).render(
+                device,
+                &groups,
+                attachments,
+            )
         })
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, amount: Amount, lists: &LargeLists) {
-        pass.set_bind_group(3, &lists.reader, &[]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let (first, corners, sprites) = match amount {
             Amount::Quads(sprites) => (0, 6, sprites),

@@ -4,12 +4,14 @@ use super::choice::{Choice, LayerKind, Plan, Renderer};
 use super::depth::CameraGroup;
 use super::large::LargeLists;
 use super::quads::{Amount, Quads};
+use super::sorted::{Painting, Sorted};
 use super::splat::Splat;
 use super::{Camera, HostDepth, Target};
 use crate::error::Result;
 use crate::gpu::run_table::RunTable;
+use crate::gpu::shaders::{Features, Stage};
 use crate::gpu::{self, Belt};
-use crate::scene::Blend;
+use crate::scene::{Blend, Order};
 use crate::simulation::{BoundBatch, Mode, Piece, Simulation};
 
 /// Draws simulations from one camera. Use a view for each camera of a frame.
@@ -20,6 +22,7 @@ pub struct View {
     depth: Option<HostDepth>,
     quads: Quads,
     splat: Splat,
+    sorted: Sorted,
     lists: LargeLists,
     camera: CameraGroup,
     table: RunTable,
@@ -34,6 +37,7 @@ pub struct View {
 enum Draw {
     Quads(wgpu::RenderPipeline, BoundBatch, Amount),
     Layer(usize),
+    Sorted(Painting),
 }
 
 /// An emitter of a simulation, by its index.
@@ -66,6 +70,7 @@ impl View {
                 depth: None,
                 quads: Quads::new(device, target)?,
                 splat: Splat::new(target),
+                sorted: Sorted::new(target),
                 lists: LargeLists::new(device),
                 camera: CameraGroup::new(device),
                 table: RunTable::new(device),
@@ -125,6 +130,7 @@ impl View {
         belt.upload(encoder, &self.camera.uniform, 0, bytemuck::bytes_of(&uniform))?;
         self.lists.upload(belt, encoder)?;
         self.splat.record(encoder, belt, &self.table, &self.camera.group)?;
+        self.sorted.record(encoder, belt, &self.table, &self.camera.group)?;
         self.lists.ask_for_count(device, encoder);
         Ok(())
     }
@@ -147,7 +153,56 @@ impl View {
         let pixels = camera.size().map(u64::from).into_iter().product();
         self.lists.start(&self.device, pixels, batches, places)?;
         self.splat.start(camera.size());
-        plans.into_iter().try_for_each(|(subject, plan)| self.plan_emitter(subject, plan))
+        self.sorted.start();
+        plans.into_iter().try_for_each(|((simulation, index), plan)| {
+            let emitters = &simulation.scene().emitters;
+            if emitters[index].order != Order::Depth {
+                self.plan_trails((simulation, index))?;
+                return self.plan_emitter((simulation, index), plan);
+            }
+            let is_first = emitters[..index].iter().all(|emitter| emitter.order != Order::Depth);
+            if is_first { self.plan_sorted(simulation) } else { Ok(()) }
+        })
+    }
+
+    /// Adds the view's own constants to a shader's.
+    fn own_features(&self) -> impl Fn(Features) -> Features + use<> {
+        let (is_linear, is_occluded) = (self.target.is_linear(), self.depth.is_some());
+        move |features| features.with("LINEAR", is_linear).with("OCCLUDED", is_occluded)
+    }
+
+    /// All emitters of `simulation` that are in depth order, in front of their trails.
+    fn plan_sorted(&mut self, simulation: &Simulation) -> Result<()> {
+        for (index, emitter) in simulation.scene().emitters.iter().enumerate() {
+            if emitter.order == Order::Depth {
+                self.plan_trails((simulation, index))?;
+            }
+        }
+        let own_features = self.own_features();
+        if let Some(painting) = self.sorted.plan(simulation, &mut self.table, own_features)? {
+            (self.open_layer, self.given.quads) =
+                (None, self.given.quads + u64::from(painting.cards));
+            self.draws.push(Draw::Sorted(painting));
+        }
+        Ok(())
+    }
+
+    fn plan_trails(&mut self, (simulation, index): Subject<'_>) -> Result<()> {
+        let (emitter, pool) = (&simulation.scene().emitters[index], &simulation.pools[index]);
+        let Some((_, points)) = pool.trail else { return Ok(()) };
+        self.open_layer.take_if(|kind| kind.blend != Blend::Add || emitter.blend != Blend::Add);
+        let own_features = self.own_features();
+        let mut pipeline = |is_recorded| {
+            let features = own_features(simulation.features(index, is_recorded, Mode::Compute));
+            self.quads.pipeline(&self.device, Stage::Trails, emitter, features)
+        };
+        pipeline(pool.sizing.kind.is_recorded)?;
+        let pieces: Vec<Piece<'_>> = simulation.pieces(index).collect();
+        for bound in simulation.bind(index, &pieces, &mut self.table, |_, _| (), |_| ()) {
+            let amount = Amount::Quads(bound.listed.batch.places.saturating_mul(points));
+            self.draws.push(Draw::Quads(pipeline(bound.is_recorded)?, bound, amount));
+        }
+        Ok(())
     }
 
     /// Compiles all that the emitter can need as the camera moves and instances come and go, and
@@ -158,14 +213,11 @@ impl View {
         plan: Plan,
         is_recorded: bool,
     ) -> Result<Pipelines> {
-        let (mode, blend) = (simulation.options.mode, simulation.scene().emitters[index].blend);
-        let features = simulation
-            .features(index, is_recorded, mode)
-            .with("LINEAR", self.target.is_linear())
-            .with("OCCLUDED", self.depth.is_some());
+        let (mode, emitter) = (simulation.options.mode, &simulation.scene().emitters[index]);
+        let features = self.own_features()(simulation.features(index, is_recorded, mode));
         let mut quads = |large_only: bool| {
             let features = features.clone().with("LARGE_ONLY", large_only);
-            self.quads.pipeline(&self.device, mode, blend, features)
+            self.quads.pipeline(&self.device, Stage::Quads(mode), emitter, features)
         };
         let all = quads(false)?;
         let Some(kind) = plan.kind else { return Ok((all, None)) };
@@ -252,7 +304,16 @@ impl View {
                     pass.set_bind_group(0, &bound.arena, &[]);
                     pass.set_bind_group(1, self.table.group(), &[bound.listed.offset]);
                     pass.set_bind_group(2, &self.camera.group, &[]);
+                    pass.set_bind_group(3, &self.lists.reader, &[]);
                     self.quads.draw(pass, *amount, &self.lists);
+                }
+                Draw::Sorted(painting) => {
+                    pass.set_pipeline(&painting.pipeline);
+                    pass.set_bind_group(0, &painting.group, &[]);
+                    // It reads no batch, but a layout has no gaps.
+                    pass.set_bind_group(1, self.table.group(), &[0]);
+                    pass.set_bind_group(2, &self.camera.group, &[]);
+                    self.quads.draw(pass, Amount::Quads(painting.cards), &self.lists);
                 }
             }
         }

@@ -9,6 +9,12 @@ use super::layout;
 pub const READ: BindingType = buffer(BufferBindingType::Storage { read_only: true });
 pub const WRITE: BindingType = buffer(BufferBindingType::Storage { read_only: false });
 pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform);
+pub const SPRITE: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 const PARTICLE_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::VERTEX);
 const PIXEL_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::FRAGMENT);
 
@@ -66,16 +72,16 @@ pub fn compute(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupL
 /// An arena as the simulation sees it: emitter, records, positions, velocities, order, free lists
 /// and their tops.
 pub fn arena_writer(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    compute(device, &[UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WRITE])
+    let buffers = (0..).zip([UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WRITE]);
+    let types = buffers.chain([(8, words(wgpu::TextureViewDimension::D2))]);
+    layout(
+        device,
+        &types.map(|(binding, ty)| (binding, ShaderStages::COMPUTE, ty)).collect::<Vec<_>>(),
+    )
 }
 
 /// An arena as everything else sees it: read-only, with the sprite and without the free lists.
 pub fn arena_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let texture = BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: true },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
     layout(
         device,
         &[
@@ -84,10 +90,20 @@ pub fn arena_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
             (2, PARTICLE_STAGES, READ),
             (3, PARTICLE_STAGES, READ),
             (4, PARTICLE_STAGES, READ),
-            (6, PIXEL_STAGES, texture),
-            (7, PIXEL_STAGES, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
+            (8, PARTICLE_STAGES, words(wgpu::TextureViewDimension::D2)),
+            (9, PIXEL_STAGES, SPRITE),
+            (10, PIXEL_STAGES, SAMPLER),
         ],
     )
+}
+
+/// A texture of integers, which holds data where a stage has no storage buffer to spare.
+pub fn words(view_dimension: wgpu::TextureViewDimension) -> BindingType {
+    BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Uint,
+        view_dimension,
+        multisampled: false,
+    }
 }
 
 /// A batch at a dynamic offset, and the table's words and runs.

@@ -73,6 +73,7 @@ pub fn check_device(device: &wgpu::Device) -> Result<()> {
         ("workgroups in a dispatch", limits.max_compute_workgroups_per_dimension.into(), 1),
         ("storage buffers in a stage", limits.max_storage_buffers_per_shader_stage.into(), 8),
         ("bytes in a storage buffer", super::largest_binding(&limits), 1 << 16),
+        ("bytes in a uniform buffer", limits.max_uniform_buffer_binding_size, 1 << 16),
         ("bind groups", limits.max_bind_groups.into(), 4),
     ];
     match needs.into_iter().find(|&(_, has, needs): &(_, u64, u64)| has < needs) {

@@ -254,6 +254,12 @@ shared_with_wgsl! {
         tile_length: u32,
     }
 
+    struct Post {
+        glow_size: Vec2,
+        direct_gain: f32,
+        glow_gain: f32,
+    }
+
     struct Band {
         tint: Vec3,
         saturation: f32,

@@ -108,7 +108,7 @@ impl RunTable {
     fn upload(&mut self, belt: &mut Belt, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let contents: [&[u8]; 2] =
             [bytemuck::cast_slice(&self.words), bytemuck::cast_slice(&self.runs)];
-        let most = largest_binding(&self.limits) & !(size_of::<Run>() as u64 - 1);
+        let most = largest_binding(&self.limits) & !3;
         if contents.iter().any(|bytes| bytes.len() as u64 > most) {
             return Err(Error::Unsupported(format!(
                 "the table of so many instances does not fit its largest storage buffer of {most} bytes"

@@ -16,11 +16,19 @@ macro_rules! wgsl {
     };
 }
 
-const PRELUDE: &str =
-    wgsl!("shared/wide", "shared/types", "shared/batch", "shared/random", "shared/birth");
+const PRELUDE: &str = wgsl!(
+    "shared/wide",
+    "shared/types",
+    "shared/batch",
+    "shared/random",
+    "shared/curve",
+    "shared/shape",
+    "shared/drag",
+    "shared/birth"
+);
 const POOL: &str = wgsl!("shared/slot", "shared/pool");
 const RECORDS: &str = wgsl!("shared/read_records");
-const SPRITES: &str = wgsl!("shared/camera", "shared/sprite", "shared/list");
+const SPRITES: &str = wgsl!("shared/camera", "shared/card", "shared/sprite", "shared/list");
 const SIMULATED: &str = wgsl!("shared/slot", "shared/simulated");
 const CLOSED_FORM: &str = wgsl!("shared/closed_form");
 
@@ -36,11 +44,19 @@ pub enum Stage {
     Record,
     Births,
     Step,
+    /// It is whole only with the scene's own code; see [`Shader::with_code`].
+    Travel,
+    Trails,
+    Project(Mode),
+    Sorted,
     Quads(Mode),
     Splat(Mode),
     Resolve,
     Depth,
     Sort,
+    BloomGather,
+    BloomBlur,
+    ToneMap,
     Sample(Mode),
     Drift,
     Touch,
@@ -49,15 +65,21 @@ pub enum Stage {
 impl Stage {
     #[cfg(test)]
     pub fn all() -> Vec<Self> {
-        let by_mode = [Mode::Compute, Mode::ClosedForm]
-            .map(|mode| [Self::Quads(mode), Self::Splat(mode), Self::Sample(mode)]);
+        let by_mode = [Mode::Compute, Mode::ClosedForm].map(|mode| {
+            [Self::Quads(mode), Self::Splat(mode), Self::Project(mode), Self::Sample(mode)]
+        });
         [
             Self::Record,
             Self::Births,
             Self::Step,
+            Self::Trails,
+            Self::Sorted,
             Self::Resolve,
             Self::Depth,
             Self::Sort,
+            Self::BloomGather,
+            Self::BloomBlur,
+            Self::ToneMap,
             Self::Drift,
             Self::Touch,
         ]
@@ -73,9 +95,19 @@ impl Stage {
             Self::Step => [PRELUDE, POOL, wgsl!("step")].concat(),
             Self::Quads(mode) => route(mode) + SPRITES + wgsl!("quads"),
             Self::Splat(mode) => route(mode) + SPRITES + wgsl!("shared/band", "splat"),
+            Self::Travel => {
+                [PRELUDE, POOL, wgsl!("shared/probe", "shared/field", "shared/collider", "travel")]
+                    .concat()
+            }
+            Self::Trails => route(Mode::Compute) + SPRITES + wgsl!("trails"),
+            Self::Project(mode) => route(mode) + SPRITES + wgsl!("project"),
+            Self::Sorted => wgsl!("shared/camera", "shared/card", "sorted").into(),
             Self::Resolve => wgsl!("shared/band", "resolve").into(),
             Self::Depth => wgsl!("depth").into(),
             Self::Sort => wgsl!("sort").into(),
+            Self::BloomGather => wgsl!("shared/post", "bloom_gather").into(),
+            Self::BloomBlur => wgsl!("shared/post", "bloom_blur").into(),
+            Self::ToneMap => wgsl!("shared/post", "tone_map").into(),
             Self::Sample(mode) => route(mode) + wgsl!("sample"),
             Self::Drift => [PRELUDE, RECORDS, SIMULATED, CLOSED_FORM, wgsl!("drift")].concat(),
             Self::Touch => wgsl!("touch").into(),
@@ -109,6 +141,10 @@ impl Features {
         self
     }
 
+    pub fn is_on(&self, name: &str) -> bool {
+        self.0.iter().any(|&(other, value)| other == name && value != 0)
+    }
+
     /// Those that `source` declares, with the sizes that all stages share.
     pub(super) fn constants(&self, source: &str) -> Vec<(&'static str, f64)> {
         let sizes = [
@@ -123,6 +159,14 @@ impl Features {
             .map(|&(name, value)| (name, value.into()))
             .collect()
     }
+}
+
+/// WGSL that is written for one scene.
+#[derive(Debug, Clone, Default)]
+pub struct Code {
+    pub text: String,
+    /// It holds some that a user wrote.
+    pub is_users: bool,
 }
 
 /// What a render pipeline draws into.
@@ -142,26 +186,35 @@ pub struct Shader {
 
 impl Shader {
     pub fn new(device: &wgpu::Device, stage: Stage, features: &Features) -> Self {
+        Self::with_code(device, stage, features, &Code::default())
+    }
+
+    pub fn with_code(
+        device: &wgpu::Device,
+        stage: Stage,
+        features: &Features,
+        code: &Code,
+    ) -> Self {
         let source = stage.source();
         let constants = features.constants(&source);
         let label = format!("motes {stage:?}");
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(&label),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
+            source: wgpu::ShaderSource::Wgsl((source + &code.text).into()),
         };
         // naga's loop counters cost an eighth of the step. Bounds checks stay on.
         let checks = wgpu::ShaderRuntimeChecks {
-            force_loop_bounding: false,
+            force_loop_bounding: code.is_users,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
-        // SAFETY: the source is this crate's own, and each of its loops counts to a finite bound.
+        // SAFETY: with a user's code all checks are on, and each loop of ours counts to a finite bound.
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         #[cfg(test)]
         COMPILED.set(COMPILED.get() + 1);
         Self { module, constants, label, entry_point: None }
     }
 
-    /// Chooses among several compute entry points.
+    /// Chooses among several entry points: a compute one, or `NAME_corner` and `NAME_pixel`.
     #[must_use]
     pub fn entry_point(self, name: &'static str) -> Self {
         Self { entry_point: Some(name), ..self }
@@ -191,18 +244,20 @@ impl Shader {
         groups: &[&wgpu::BindGroupLayout],
         Attachments { color, depth, samples }: Attachments,
     ) -> wgpu::RenderPipeline {
+        let [vertex, fragment] =
+            ["corner", "pixel"].map(|part| self.entry_point.map(|name| format!("{name}_{part}")));
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&self.label),
             layout: Some(&self.layout(device, groups)),
             vertex: wgpu::VertexState {
                 module: &self.module,
-                entry_point: None,
+                entry_point: vertex.as_deref(),
                 compilation_options: self.options(),
                 buffers: &[],
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
-                entry_point: None,
+                entry_point: fragment.as_deref(),
                 compilation_options: self.options(),
                 targets: &[Some(color)],
             }),
@@ -249,7 +304,7 @@ mod tests {
                 module
                     .functions
                     .iter()
-                    .all(|(_, function)| function.name.as_deref() != Some("integrate"))
+                    .all(|(_, function)| function.name.as_deref() != Some("coast"))
             );
             assert!(
                 module

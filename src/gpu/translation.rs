@@ -7,7 +7,8 @@ use super::shaders::{Features, Stage};
 
 /// The switches that `source` declares: its flags, masks and number of channels.
 fn switches(source: &str) -> Vec<&'static str> {
-    let names = source.lines().filter_map(|line| line.strip_prefix("override ")?.split(':').next());
+    let names =
+        source.lines().filter_map(|line| Some(line.strip_prefix("override ")?.split_once(':')?.0));
     let sizes = Features::default().constants(source);
     names
         .filter(|name| sizes.iter().all(|(size, _)| size != name))
@@ -23,7 +24,8 @@ fn variants(switches: &[&'static str]) -> Vec<Features> {
             let value = match name {
                 _ if !is_on(index) => u32::from(name == "CHANNELS" || name == "TILE"),
                 "CHANNELS" => channels,
-                "VARIED" | "PER_BURST" => 0x1ff,
+                "VARIED" | "PER_BURST" => 0xfffff,
+                "ANCESTORS" | "TRAIL_POINTS" | "SPRITES" => 4,
                 _ => 1,
             };
             features.with(name, value)
@@ -58,7 +60,9 @@ fn translate(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Result<()
 fn every_variant_is_valid_and_becomes_spirv_msl_and_hlsl() {
     let host = "@compute @workgroup_size(1) fn host() { _ = motes_particle(0u); }";
     let stages = Stage::all().into_iter().map(|stage| (format!("{stage:?}"), stage.source()));
-    for (name, source) in stages.chain([("accessor".into(), crate::Snapshot::wgsl(1) + host)]) {
+    let travel = Stage::Travel.source() + &crate::simulation::code_of_everything();
+    let others = [("accessor".into(), crate::Snapshot::wgsl(1) + host), ("Travel".into(), travel)];
+    for (name, source) in stages.chain(others) {
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty())

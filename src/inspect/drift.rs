@@ -39,7 +39,8 @@ impl Drift {
         })
     }
 
-    /// Records a measurement of `simulation` as it is now. In closed-form mode it reads zero.
+    /// Records a measurement of `simulation` as it is now. In closed-form mode it reads zero, and so
+    /// do emitters without a closed form.
     /// Particles whose instance has moved or changed its rate or gravity within their life may be left out,
     /// because compute mode does not keep that history.
     pub fn measure(
@@ -49,9 +50,10 @@ impl Drift {
     ) -> Result<()> {
         let device = &simulation.device;
         let mut dispatches = Vec::new();
-        for emitter in
-            (0..simulation.pools.len()).filter(|_| simulation.options.mode == Mode::Compute)
-        {
+        for emitter in (0..simulation.pools.len()).filter(|&emitter| {
+            simulation.options.mode == Mode::Compute
+                && simulation.scene().lack_of_closed_form(emitter).is_none()
+        }) {
             let has_closed_form = |piece: &Piece<'_>| {
                 let state = &simulation.instances[piece.instance];
                 let source = &state.sources[emitter];

@@ -39,7 +39,11 @@ pub struct Sample {
 
 impl Sample {
     /// What a shader wrote, if it is alive.
-    pub(super) fn of(emitter: u32, instance: InstanceId, particle: &layout::Sample) -> Option<Self> {
+    pub(super) fn of(
+        emitter: u32,
+        instance: InstanceId,
+        particle: &layout::Sample,
+    ) -> Option<Self> {
         let layout::Sample { position, size, velocity, alive, color, id: [low, high], age, life } =
             *particle;
         let (id, color) = (u64::from(high) << 32 | u64::from(low), color);
@@ -91,6 +95,19 @@ impl Sampler {
         encoder.copy_buffer_to_buffer(&part.buffer, 0, staging, 0, part.contents.bytes());
         let decode = |bytes: &[u8]| part.contents.decode(bytes).collect();
         wait::submit_and_read(device, queue, encoder, staging, decode).await
+    }
+
+    /// Shows `visit` an emitter's live particles in paint order, a batch at a time.
+    pub async fn read_all(
+        &mut self,
+        simulation: &Simulation,
+        emitter: usize,
+        mut visit: impl FnMut(Vec<Sample>),
+    ) -> Result<()> {
+        for pieces in cut(simulation.pieces(emitter), self.batch) {
+            visit(self.read(simulation, emitter, pieces).await?.into_iter().flatten().collect());
+        }
+        Ok(())
     }
 
     /// Each of `serials`, if it is alive, in a simulation of one instance.

@@ -2,7 +2,10 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Births, Blend, Camera, Collider, Emitter, Event, FadeUnit, Field, Flipbook, Key, Order, Parent, Scene, Shape, SizeUnit, Space, Sprite, Trail, Varied, Wrap};
+use super::{
+    Births, Blend, Camera, CameraKeys, Collider, Emitter, Event, FadeUnit, Field, Flipbook, Hdr,
+    Key, Order, Parent, Scene, Shape, SizeUnit, Space, Sprite, ToneMap, Trail, Varied, Wrap,
+};
 
 /// A method for each field, with its argument and the value that it stores.
 macro_rules! setters {
@@ -25,12 +28,32 @@ impl Scene {
         seed(seed: u64) => seed;
         tick_rate(ticks: u32) => ticks;
         camera(camera: Camera) => camera;
+        camera_keys(keys: CameraKeys) => keys;
+        hdr(hdr: Hdr) => Some(hdr);
         gravity(gravity: Vec3) => gravity;
         background(color: Vec3) => color;
         fields(fields: impl IntoIterator<Item = Field>) => fields.into_iter().collect();
         colliders(colliders: impl IntoIterator<Item = Collider>) => colliders.into_iter().collect();
         keep_light(keep: bool) => keep;
         loop_period(seconds: f64) => Some(seconds);
+    }
+}
+
+impl CameraKeys {
+    setters! {
+        eye(keys: impl IntoIterator<Item = Key<Vec3>>) => keys.into_iter().collect();
+        target(keys: impl IntoIterator<Item = Key<Vec3>>) => keys.into_iter().collect();
+        fov(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
+        height(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
+    }
+}
+
+impl Hdr {
+    setters! {
+        exposure(stops: f32) => stops;
+        bloom(share: f32) => share;
+        bloom_radius(share: f32) => share;
+        tone_map(tone_map: ToneMap) => tone_map;
     }
 }
 

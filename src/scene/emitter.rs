@@ -188,6 +188,14 @@ impl Emitter {
         self.mipmaps.unwrap_or(self.size_unit == SizeUnit::World)
     }
 
+    /// Whether its sprites are more than the classic point sprites.
+    pub(crate) fn has_cards(&self) -> bool {
+        self.size_unit == SizeUnit::World
+            || self.is_turned()
+            || self.flipbook.is_some()
+            || self.has_mipmaps()
+    }
+
     /// Whether its sprites may be anything but upright squares.
     pub(crate) fn is_turned(&self) -> bool {
         self.stretch != 0.0 || !self.rotation.is(0.0) || !self.spin.is(0.0)

@@ -1,6 +1,6 @@
 //! Children, and what follows from an emitter's place among the scene's other parts.
 
-use super::{Births, Collider, Emitter, Field, Scene, acts_on};
+use super::{Births, Collider, Emitter, Field, Order, Scene, acts_on};
 use crate::time::nanos;
 
 /// An emitter with its ancestors. Each is simulated again inside its children's slots.
@@ -53,10 +53,15 @@ impl Scene {
 
     /// How often one parent gives this emitter a burst.
     pub(crate) fn events(&self, index: usize) -> u32 {
-        let on_collision = |emitter: &Emitter| emitter.parent.as_ref().is_some_and(|parent| parent.on == Event::Collision);
+        let on_collision = |emitter: &Emitter| {
+            emitter.parent.as_ref().is_some_and(|parent| parent.on == Event::Collision)
+        };
         let emitter = &self.emitters[index];
         // A parent that is born of collisions itself means its own number.
-        let parent = self.parent_of(index).map(|parent| &self.emitters[parent]).filter(|parent| !on_collision(parent));
+        let parent = self
+            .parent_of(index)
+            .map(|parent| &self.emitters[parent])
+            .filter(|parent| !on_collision(parent));
         let events = emitter.max_events.or(parent.and_then(|parent| parent.max_events));
         events.filter(|_| on_collision(emitter)).unwrap_or(1)
     }
@@ -75,7 +80,9 @@ impl Scene {
 
     /// The ids that one first ancestor has of this emitter's.
     pub(crate) fn brood(&self, index: usize) -> u64 {
-        self.lineage(index).into_iter().fold(1, |brood, level| brood.saturating_mul(self.litter(level)))
+        self.lineage(index)
+            .into_iter()
+            .fold(1, |brood, level| brood.saturating_mul(self.litter(level)))
     }
 
     /// For how many nanoseconds this emitter's particles can outlive their first ancestor.
@@ -84,12 +91,28 @@ impl Scene {
     }
 
     pub(crate) fn fields_of(&self, index: usize) -> impl Iterator<Item = (usize, &Field)> {
-        self.fields.iter().enumerate().filter(move |(_, field)| acts_on(&field.only, &self.emitters[index].name))
+        self.fields
+            .iter()
+            .enumerate()
+            .filter(move |(_, field)| acts_on(&field.only, &self.emitters[index].name))
     }
 
     pub(crate) fn colliders_of(&self, index: usize) -> impl Iterator<Item = (usize, &Collider)> {
         let colliders = self.colliders.iter().enumerate();
         colliders.filter(move |(_, collider)| acts_on(&collider.only, &self.emitters[index].name))
+    }
+
+    /// For each different sprite of the emitters in depth order, the first that has it.
+    pub(crate) fn sorted_sprites(&self) -> Vec<usize> {
+        let mut firsts: Vec<usize> = Vec::new();
+        for (index, emitter) in self.emitters.iter().enumerate() {
+            if emitter.order == Order::Depth
+                && firsts.iter().all(|&first| self.emitters[first].sprite != emitter.sprite)
+            {
+                firsts.push(index);
+            }
+        }
+        firsts
     }
 
     /// Why the emitter at `index` has no closed form, if it has none, as in "a field acts on it".

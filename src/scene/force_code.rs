@@ -11,7 +11,8 @@ use crate::error::{InputError, Result};
 
 const PROBE: &str = include_str!("../../shaders/shared/probe.wgsl");
 const SIGNATURE: &str = "fn force(p: Probe) -> vec3<f32>";
-const CALLER: &str = "@compute @workgroup_size(1) fn motes_caller() { let a: vec3<f32> = force(Probe()); }";
+const CALLER: &str =
+    "@compute @workgroup_size(1) fn motes_caller() { let a: vec3<f32> = force(Probe()); }";
 const LONGEST: usize = 1 << 16;
 
 /// WGSL that defines `fn force(p: Probe) -> vec3<f32>`, and any functions, constants and structs
@@ -34,12 +35,20 @@ impl ForceCode {
     /// A fault comes with its offset in `source`.
     pub(super) fn compile(source: &str) -> Result<Self, (InputError, usize)> {
         if source.len() > LONGEST {
-            return Err((InputError::new("the WGSL is too long", format!("keep it to {LONGEST} bytes")), 0));
+            return Err((
+                InputError::new("the WGSL is too long", format!("keep it to {LONGEST} bytes")),
+                0,
+            ));
         }
         let barred = ["var", "override", "enable", "requires", "diagnostic", "@"];
-        if let Some(token) = tokens(source).find(|token| token.depth == 0 && barred.contains(&token.text)) {
+        if let Some(token) =
+            tokens(source).find(|token| token.depth == 0 && barred.contains(&token.text))
+        {
             let problem = format!("a force cannot have `{}` outside a function", token.text);
-            return Err((InputError::new(problem, "use only `fn`, `const`, `struct` and `alias`"), token.offset));
+            return Err((
+                InputError::new(problem, "use only `fn`, `const`, `struct` and `alias`"),
+                token.offset,
+            ));
         }
         let whole = format!("{source}\n{PROBE}{CALLER}");
         let fault = |message: String, spans: Vec<naga::Span>| {
@@ -47,7 +56,10 @@ impl ForceCode {
             match starts.filter(|&start| start < source.len()).max() {
                 Some(offset) => (InputError::new(message, "mend the WGSL at this place"), offset),
                 None => (
-                    InputError::new(format!("the WGSL is unfinished, or lacks `{SIGNATURE}`"), "define that function, and close every bracket"),
+                    InputError::new(
+                        format!("the WGSL is unfinished, or lacks `{SIGNATURE}`"),
+                        "define that function, and close every bracket",
+                    ),
                     0,
                 ),
             }
@@ -55,18 +67,29 @@ impl ForceCode {
         let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
             fault(error.message().into(), error.labels().map(|(span, _)| span).take(1).collect())
         })?;
-        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-            let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
-            let message = causes.last().map(ToString::to_string).unwrap_or_default();
-            fault(message, error.spans().map(|(span, _)| *span).collect())
-        })?;
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
+            |error| {
+                let causes = std::iter::successors(
+                    Some(error.as_inner() as &dyn std::error::Error),
+                    |error| error.source(),
+                );
+                let message = causes.last().map(ToString::to_string).unwrap_or_default();
+                fault(message, error.spans().map(|(span, _)| *span).collect())
+            },
+        )?;
         Ok(Self(source.into()))
+    }
+
+    pub(crate) fn reads_velocity(&self) -> bool {
+        tokens(&self.0).any(|token| token.text == "velocity")
     }
 
     /// The source, with `prefix` before every name that it defines.
     pub(crate) fn prefixed(&self, prefix: &str) -> String {
         let all: Vec<Token<'_>> = tokens(&self.0).collect();
-        let defines = |pair: &&[Token<'_>]| pair[0].depth == 0 && ["fn", "const", "struct", "alias"].contains(&pair[0].text);
+        let defines = |pair: &&[Token<'_>]| {
+            pair[0].depth == 0 && ["fn", "const", "struct", "alias"].contains(&pair[0].text)
+        };
         let names: Vec<&str> = all.windows(2).filter(defines).map(|pair| pair[1].text).collect();
         let (mut text, mut copied, mut in_struct) = (String::new(), 0, false);
         for (index, token) in all.iter().enumerate() {
@@ -74,7 +97,8 @@ impl ForceCode {
                 in_struct = token.text == "struct";
             }
             let neighbour = |index: usize| all.get(index).map(|token| token.text);
-            let is_member = neighbour(index.wrapping_sub(1)) == Some(".") || in_struct && neighbour(index + 1) == Some(":");
+            let is_member = neighbour(index.wrapping_sub(1)) == Some(".")
+                || in_struct && neighbour(index + 1) == Some(":");
             if names.contains(&token.text) && !is_member {
                 text.extend([&self.0[copied..token.offset], prefix]);
                 copied = token.offset;

@@ -2,10 +2,12 @@
 
 mod build;
 mod camera;
+mod camera_keys;
 mod emitter;
 mod family;
 mod files;
 mod force_code;
+mod hdr;
 mod look;
 mod points;
 mod presets;
@@ -26,26 +28,30 @@ use std::path::Path;
 use glam::Vec3;
 
 pub use camera::{Camera, Projection};
+pub use camera_keys::CameraKeys;
 pub use emitter::{Births, Blend, Emitter, FadeUnit, Order, Space};
-pub(crate) use points::Column;
-pub use points::Points;
-pub use presets::Preset;
-pub use sprite::Sprite;
 pub use family::{Event, Parent};
 pub(crate) use family::{MOST_LEVELS, child_period};
 pub use force_code::ForceCode;
+pub use hdr::{Hdr, ToneMap};
 pub use look::{Flipbook, SizeUnit, Trail};
+pub(crate) use points::Column;
+pub use points::Points;
+pub use presets::Preset;
 pub(crate) use shape::area;
 pub use shape::{Mesh, Pixels, Shape};
-pub(crate) use validate_effects::{LONGEST_FAMILY_LIFE, MOST_COLLIDERS, MOST_FIELDS, MOST_SORTED_SPRITES};
-pub(crate) use world::acts_on;
-pub use world::{Collider, ColliderKind, Field, FieldKind, Wrap};
+pub use sprite::Sprite;
 pub(crate) use text::suggest;
 pub(crate) use validate::{
-    Bounds, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, check_color,
-    check_particle, check_vector,
+    Bounds, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, check_color, check_particle, check_vector,
 };
+pub(crate) use validate_effects::{
+    LONGEST_FAMILY_LIFE, MOST_COLLIDERS, MOST_FIELDS, MOST_SORTED_SPRITES,
+};
+pub(crate) use value::bracket;
 pub use value::{Ease, Key, Per, Varied};
+pub(crate) use world::acts_on;
+pub use world::{Collider, ColliderKind, Field, FieldKind, Wrap};
 
 use self::files::Files;
 use crate::error::{InputError, Result};
@@ -66,8 +72,12 @@ pub struct Scene {
     pub seed: u64,
     /// Simulation ticks a second.
     pub tick_rate: u32,
-    /// The camera that the commands draw with. A host program may use its own.
+    /// The camera that the commands draw with, at rest. A host program may use its own.
     pub camera: Camera,
+    /// How the camera moves; [`camera_at`](Self::camera_at) applies them.
+    pub camera_keys: CameraKeys,
+    /// If set, the scene is drawn in linear light, with exposure, bloom and tone mapping.
+    pub hdr: Option<Hdr>,
     /// The acceleration of every particle.
     pub gravity: Vec3,
     /// The colour behind the particles, in sRGB.
@@ -91,6 +101,8 @@ impl Default for Scene {
             seed: 0,
             tick_rate: 60,
             camera: Camera::default(),
+            camera_keys: CameraKeys::default(),
+            hdr: None,
             gravity: Vec3::ZERO,
             background: Vec3::ZERO,
             emitters: Vec::new(),

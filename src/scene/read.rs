@@ -5,7 +5,7 @@ use glam::Vec4;
 use super::files::Files;
 use super::table::{Field, FromField, Table, choices};
 use super::validate::{self, Section};
-use super::{Camera, Ease, Key, Projection, Scene, read_emitter, read_world};
+use super::{Camera, CameraKeys, Ease, Hdr, Key, Projection, Scene, hdr, read_emitter, read_world};
 use crate::error::InputError;
 
 type Result<T> = std::result::Result<T, InputError>;
@@ -13,7 +13,19 @@ type Result<T> = std::result::Result<T, InputError>;
 /// The newest version of the file format that this code reads.
 const FORMAT: u64 = 1;
 
-const SCENE_KEYS: &[&str] = &["format", "seed", "tick_rate", "camera", "world", "emitter", "field", "collider", "loop", "keep_light"];
+const SCENE_KEYS: &[&str] = &[
+    "format",
+    "seed",
+    "tick_rate",
+    "camera",
+    "world",
+    "hdr",
+    "emitter",
+    "field",
+    "collider",
+    "loop",
+    "keep_light",
+];
 const WORLD_KEYS: &[&str] = &["gravity", "background"];
 const CAMERA_KEYS: &[&str] =
     &["projection", "eye", "target", "up", "fov", "height", "near", "far", "reference_height"];
@@ -32,6 +44,7 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
     let root = Table::new(source, 0, document.as_table(), SCENE_KEYS)?;
     let camera = root.field("camera").map(|field| field.table(CAMERA_KEYS)).transpose()?;
     let world = root.field("world").map(|field| field.table(WORLD_KEYS)).transpose()?;
+    let hdr = root.field("hdr").map(|field| field.table(hdr::KEYS)).transpose()?;
     let list = |key, keys| {
         let tables = root.field(key).map(|field| field.tables(keys, &format!("[[{key}]]")));
         tables.unwrap_or(Ok(Vec::new()))
@@ -47,7 +60,9 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
     }
     if let Some(table) = &camera {
         scene.camera = read_camera(table)?;
+        scene.camera_keys = CameraKeys::read(table, &mut scene.camera)?;
     }
+    scene.hdr = hdr.as_ref().map(Hdr::read).transpose()?;
     if let Some(table) = &world {
         table.set("gravity", &mut scene.gravity)?;
         scene.background = table.get::<Vec4>("background")?.unwrap_or_default().truncate();
@@ -64,6 +79,7 @@ pub(super) fn scene(source: &str, files: Files<'_>) -> Result<Scene> {
             Section::Root => None,
             Section::Camera => camera.as_ref(),
             Section::World => world.as_ref(),
+            Section::Hdr => hdr.as_ref(),
             Section::Emitter(index) => emitters.get(index),
             Section::Field(index) => fields.get(index),
             Section::Collider(index) => colliders.get(index),
@@ -90,14 +106,11 @@ fn check_format(source: &str, root: &toml_edit::Table) -> Result<()> {
 fn read_camera(table: &Table<'_>) -> Result<Camera> {
     let mut camera = Camera::default();
     table.set("projection", &mut camera.projection)?;
-    table.set("eye", &mut camera.eye)?;
-    table.set("target", &mut camera.target)?;
     table.set("up", &mut camera.up)?;
-    table.set("fov", &mut camera.fov)?;
     table.set("near", &mut camera.near)?;
     table.set("far", &mut camera.far)?;
     camera.reference_height = table.get("reference_height")?;
-    if camera.projection == Projection::Orthographic || table.field("height").is_some() {
+    if camera.projection == Projection::Orthographic && table.field("height").is_none() {
         camera.height = table.require("height", "height = 2")?;
     }
     Ok(camera)

@@ -57,19 +57,23 @@ fn births(table: &Table<'_>, files: Files<'_>, emitter: &mut Emitter) -> Result<
     table.set("rate_over_distance", &mut emitter.rate_over_distance)?;
     table.set("replay", &mut emitter.replay)?;
     if table.field("parent").or(table.field("on")).is_some() {
-        let usual = if matches!(emitter.births, Births::Rate(_)) { Event::Life } else { Event::Death };
+        let usual =
+            if matches!(emitter.births, Births::Rate(_)) { Event::Life } else { Event::Death };
         let name = table.require("parent", "parent = \"sparks\"")?;
         emitter.parent = Some(Parent { name, on: table.get_or("on", usual)? });
     }
     emitter.max_events = table.get("max_events")?;
     match &emitter.births {
-        Births::Points(points) if points.get(0, Column::Life, 0).is_some() => table.set("life", &mut emitter.life),
+        Births::Points(points) if points.get(0, Column::Life, 0).is_some() => {
+            table.set("life", &mut emitter.life)
+        }
         _ => table.require("life", "life = 2").map(|life| emitter.life = life),
     }
 }
 
 fn schedule(table: &Table<'_>, files: Files<'_>, shape: Option<&Shape>) -> Result<Births> {
-    let mut kinds = ["count", "rate", "points"].into_iter().filter(|key| table.field(key).is_some());
+    let mut kinds =
+        ["count", "rate", "points"].into_iter().filter(|key| table.field(key).is_some());
     let first = kinds.next();
     if let (Some(first), Some(second)) = (first, kinds.next()) {
         let problem = format!("an emitter cannot have both `{first}` and `{second}`");
@@ -85,7 +89,11 @@ fn schedule(table: &Table<'_>, files: Files<'_>, shape: Option<&Shape>) -> Resul
     }
     if every.is_some() {
         let cure = "add a `count` for each burst, or remove `every`";
-        return Err(table.error_at("every", "`every` repeats bursts, and there is no `count`", cure));
+        return Err(table.error_at(
+            "every",
+            "`every` repeats bursts, and there is no `count`",
+            cure,
+        ));
     }
     if let Some(field) = table.field("points") {
         return Ok(Births::Points(files.read(field, BESIDE_THE_SCENE, Points::decode)?));
@@ -123,30 +131,49 @@ fn motion(table: &Table<'_>, files: Files<'_>, emitter: &mut Emitter) -> Result<
 /// A shape and its centre.
 fn shape(field: Field<'_>, files: Files<'_>) -> Result<(Vec3, Shape)> {
     let common = ["shape", "center"];
-    let all: Vec<&str> = SHAPES.iter().flat_map(|(_, keys)| *keys).chain(&common).copied().collect();
+    let all: Vec<&str> =
+        SHAPES.iter().flat_map(|(_, keys)| *keys).chain(&common).copied().collect();
     let table = field.table(&all)?;
-    let (name, keys) = table.required("shape", "shape = \"sphere\"")?.choice(&SHAPES.map(|entry| (entry.0, entry)))?;
+    let (name, keys) = table
+        .required("shape", "shape = \"sphere\"")?
+        .choice(&SHAPES.map(|entry| (entry.0, entry)))?;
     table.allow_only(&format!("the shape \"{name}\""), &[keys, &common])?;
-    let (hollow, radius) = (table.get_or("hollow", false)?, || table.require("radius", "radius = 1"));
+    let (hollow, radius) =
+        (table.get_or("hollow", false)?, || table.require("radius", "radius = 1"));
     let shape = match name {
         "sphere" => Shape::Sphere { radius: radius()?, hollow },
-        "disc" => Shape::Disc { radius: radius()?, normal: table.get_or("normal", Vec3::Y)?, hollow },
-        "box" => Shape::Box { half_size: table.require("half_size", "half_size = [1, 1, 1]")?, hollow },
+        "disc" => {
+            Shape::Disc { radius: radius()?, normal: table.get_or("normal", Vec3::Y)?, hollow }
+        }
+        "box" => {
+            Shape::Box { half_size: table.require("half_size", "half_size = [1, 1, 1]")?, hollow }
+        }
         "cone" => Shape::Cone {
             radius: radius()?,
             height: table.require("height", "height = 1")?,
             axis: table.get_or("axis", Vec3::Y)?,
             hollow,
         },
-        "line" => Shape::Line { from: table.require("from", "from = [-1, 0, 0]")?, to: table.require("to", "to = [1, 0, 0]")? },
+        "line" => Shape::Line {
+            from: table.require("from", "from = [-1, 0, 0]")?,
+            to: table.require("to", "to = [1, 0, 0]")?,
+        },
         "mesh" => Shape::Mesh {
-            mesh: files.read(table.required("file", "file = \"teapot.obj\"")?, BESIDE_THE_SCENE, Mesh::decode)?,
+            mesh: files.read(
+                table.required("file", "file = \"teapot.obj\"")?,
+                BESIDE_THE_SCENE,
+                Mesh::decode,
+            )?,
             scale: table.get_or("scale", 1.0)?,
         },
         _ => {
             let decode = |bytes: &[u8]| Pixels::checked(&Sprite::decode(bytes)?);
             Shape::Image {
-                pixels: files.read(table.required("file", "file = \"logo.png\"")?, BESIDE_THE_SCENE, decode)?,
+                pixels: files.read(
+                    table.required("file", "file = \"logo.png\"")?,
+                    BESIDE_THE_SCENE,
+                    decode,
+                )?,
                 width: table.get_or("width", 1.0)?,
                 each: table.get_or("each", false)?,
             }
@@ -194,13 +221,20 @@ fn sprite(field: Field<'_>, files: Files<'_>) -> Result<Sprite> {
         return Ok(sprite);
     }
     let advice = text::suggest(&name, &Sprite::BUILT_IN);
-    files.read(field, &format!("name a PNG beside the scene, or a built-in sprite; {advice}"), Sprite::decode)
+    files.read(
+        field,
+        &format!("name a PNG beside the scene, or a built-in sprite; {advice}"),
+        Sprite::decode,
+    )
 }
 
 impl FromField for Wrap {
     fn from_field(field: Field<'_>) -> Result<Self> {
         let table = field.table(&["center", "half_size"])?;
-        Ok(Self::new(table.get_or("center", Vec3::ZERO)?, table.require("half_size", "half_size = [5, 0, 5]")?))
+        Ok(Self::new(
+            table.get_or("center", Vec3::ZERO)?,
+            table.require("half_size", "half_size = [5, 0, 5]")?,
+        ))
     }
 }
 

@@ -38,7 +38,11 @@ const COLLIDERS: Kinds<4> = [
 ];
 
 /// The table's kind, once it is known to have only that kind's keys and the `common` ones.
-fn kind<const N: usize>(table: &Table<'_>, kinds: Kinds<N>, common: &[&str]) -> Result<&'static str> {
+fn kind<const N: usize>(
+    table: &Table<'_>,
+    kinds: Kinds<N>,
+    common: &[&str],
+) -> Result<&'static str> {
     let field = table.required("kind", &format!("kind = \"{}\"", kinds[0].0))?;
     let (name, keys) = field.choice(&kinds.map(|kind| (kind.0, kind)))?;
     table.allow_only(&format!("the kind \"{name}\""), &[keys, common]).map(|()| name)
@@ -48,7 +52,11 @@ pub(super) fn field(table: &Table<'_>) -> Result<Field> {
     let axis = || table.get_or("axis", Vec3::Y);
     let kind = match kind(table, FIELDS, &FIELD_KEYS[..6])? {
         "attractor" => FieldKind::Attractor { softening: table.get_or("softening", 0.01)? },
-        "vortex" => FieldKind::Vortex { axis: axis()?, radius: table.get_or("radius", 1.0)?, pull: table.get_or("pull", 0.0)? },
+        "vortex" => FieldKind::Vortex {
+            axis: axis()?,
+            radius: table.get_or("radius", 1.0)?,
+            pull: table.get_or("pull", 0.0)?,
+        },
         "wind" => FieldKind::Wind { velocity: table.require("velocity", "velocity = [1, 0, 0]")? },
         "radial" => FieldKind::Radial,
         "tangential" => FieldKind::Tangential { axis: axis()? },
@@ -58,7 +66,10 @@ pub(super) fn field(table: &Table<'_>) -> Result<Field> {
             speed: table.get_or("speed", 0.0)?,
         },
         _ => {
-            let code = table.required("code", "code = 'fn force(p: Probe) -> vec3<f32> { return -p.position; }'")?;
+            let code = table.required(
+                "code",
+                "code = 'fn force(p: Probe) -> vec3<f32> { return -p.position; }'",
+            )?;
             let source = String::from_field(code)?;
             let place = |(error, offset)| code.place_within(error, &source, offset);
             FieldKind::Wgsl(ForceCode::compile(&source).map_err(place)?)
@@ -66,7 +77,7 @@ pub(super) fn field(table: &Table<'_>) -> Result<Field> {
     };
     let mut field = Field::new(kind, 1.0);
     match table.field("strength") {
-        Some(keys) if keys.is_list() => field.strength = FromField::from_field(keys)?,
+        Some(keys) if keys.holds_tables() => field.strength = FromField::from_field(keys)?,
         _ => table.set("strength", &mut field.strength[0].value)?,
     }
     table.set("name", &mut field.name)?;

@@ -54,7 +54,10 @@ impl Mesh {
         triangles.as_flattened().iter().try_for_each(|&at| super::check_vector("vertex", at))?;
         triangles.retain(|&corners| area(corners) > 0.0);
         match triangles.len() {
-            0 => Err(InputError::new("the mesh has no face with an area", "export it with its faces, as OBJ")),
+            0 => Err(InputError::new(
+                "the mesh has no face with an area",
+                "export it with its faces, as OBJ",
+            )),
             count if count > MOST_TRIANGLES => Err(InputError::new(
                 format!("the mesh has {count} triangles"),
                 format!("simplify it to at most {MOST_TRIANGLES}"),
@@ -73,7 +76,8 @@ impl Mesh {
             let read = match words.next() {
                 Some("v") => vertex(words).map(|vertex| vertices.push(vertex)),
                 Some("f") => face(words, &vertices).map(|corners| {
-                    triangles.extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
+                    triangles
+                        .extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
                 }),
                 _ => Ok(()),
             };
@@ -96,12 +100,17 @@ pub(crate) fn area(corners: [Vec3; 3]) -> f64 {
 fn vertex<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec3, InputError> {
     let numbers: Option<Vec<f32>> = words.take(3).map(|word| word.parse().ok()).collect();
     match numbers.as_deref() {
-        Some(&[x, y, z]) => super::check_vector("vertex", Vec3::new(x, y, z)).map(|()| Vec3::new(x, y, z)),
+        Some(&[x, y, z]) => {
+            super::check_vector("vertex", Vec3::new(x, y, z)).map(|()| Vec3::new(x, y, z))
+        }
         _ => Err(InputError::new("a vertex needs three numbers", "write it like `v 0 1.5 0`")),
     }
 }
 
-fn face<'a>(words: impl Iterator<Item = &'a str>, vertices: &[Vec3]) -> Result<Vec<Vec3>, InputError> {
+fn face<'a>(
+    words: impl Iterator<Item = &'a str>,
+    vertices: &[Vec3],
+) -> Result<Vec<Vec3>, InputError> {
     let corner = |word: &str| {
         let index = match word.split('/').next()?.parse::<isize>().ok()? {
             from_the_end @ ..0 => vertices.len().checked_add_signed(from_the_end)?,
@@ -111,7 +120,10 @@ fn face<'a>(words: impl Iterator<Item = &'a str>, vertices: &[Vec3]) -> Result<V
     };
     let corners: Option<Vec<Vec3>> = words.map(corner).collect();
     corners.filter(|corners| corners.len() >= 3).ok_or_else(|| {
-        let cure = format!("name three or more of the {} vertices before it, counting from 1", vertices.len());
+        let cure = format!(
+            "name three or more of the {} vertices before it, counting from 1",
+            vertices.len()
+        );
         InputError::new("this face names too few vertices, or one that is not there", cure)
     })
 }
@@ -134,7 +146,9 @@ impl Pixels {
         let pixels = image.image().enumerate_pixels().map(|(x, y, pixel)| (x, y, pixel.0));
         let opaque: Arc<[_]> = pixels.filter(|(.., color)| color[3] >= 128).collect();
         match opaque.len() {
-            0 => Err(InputError::new("the image has no opaque pixel", "paint some, or use another")),
+            0 => {
+                Err(InputError::new("the image has no opaque pixel", "paint some, or use another"))
+            }
             count if count > MOST_PIXELS => Err(InputError::new(
                 format!("the image has {count} opaque pixels"),
                 format!("scale it down to at most {MOST_PIXELS}"),

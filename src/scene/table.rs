@@ -84,7 +84,9 @@ impl<'a> Table<'a> {
     pub fn allow_only(&self, kind: &str, keys: &[&[&str]]) -> Result<()> {
         let keys = keys.concat();
         match self.entries.iter().find(|(key, _)| !keys.contains(key)) {
-            Some((key, _)) => Err(self.error_at(key, format!("{kind} has no `{key}`"), text::suggest(key, &keys))),
+            Some((key, _)) => {
+                Err(self.error_at(key, format!("{kind} has no `{key}`"), text::suggest(key, &keys)))
+            }
             None => Ok(()),
         }
     }
@@ -113,10 +115,12 @@ impl<'a> Field<'a> {
     /// `error`, at the byte `offset` of `text`, which is this string's value.
     pub fn place_within(self, error: InputError, text: &str, offset: usize) -> InputError {
         let written = self.source[self.offset..].trim_start_matches(['\'', '"']);
-        let written = written.strip_prefix("\r\n").or(written.strip_prefix('\n')).unwrap_or(written);
+        let written =
+            written.strip_prefix("\r\n").or(written.strip_prefix('\n')).unwrap_or(written);
         // By lines, because escapes and line ends make the written string longer than its value.
         let before = &text[..text.floor_char_boundary(offset)];
-        let lines: usize = written.split_inclusive('\n').take(before.matches('\n').count()).map(str::len).sum();
+        let lines: usize =
+            written.split_inclusive('\n').take(before.matches('\n').count()).map(str::len).sum();
         let column = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1);
         error.at(self.source, self.source.len() - written.len() + lines + column)
     }
@@ -124,10 +128,6 @@ impl<'a> Field<'a> {
     /// Whether it is a table with `key`.
     pub fn has(self, key: &str) -> bool {
         self.table_like().is_some_and(|table| table.contains_key(key))
-    }
-
-    pub fn is_list(self) -> bool {
-        self.elements().is_some() || self.item.is_some_and(Item::is_array_of_tables)
     }
 
     fn table_like(self) -> Option<&'a dyn TableLike> {
@@ -159,6 +159,13 @@ impl<'a> Field<'a> {
             element.table_like().ok_or_else(wrong).and_then(|_| element.table(keys))
         };
         elements.into_iter().map(as_table).collect()
+    }
+
+    /// Whether it is a table or has one in its list, and so is no plain number or vector.
+    pub fn holds_tables(self) -> bool {
+        self.table_like().is_some()
+            || self.item.is_some_and(Item::is_array_of_tables)
+            || self.elements().unwrap_or_default().into_iter().any(Self::holds_tables)
     }
 
     fn elements(self) -> Option<Vec<Self>> {
@@ -230,7 +237,12 @@ impl FromField for u32 {
 /// A list of names, or one alone.
 impl FromField for Vec<String> {
     fn from_field(field: Field<'_>) -> Result<Self> {
-        field.elements().unwrap_or_else(|| vec![field]).into_iter().map(String::from_field).collect()
+        field
+            .elements()
+            .unwrap_or_else(|| vec![field])
+            .into_iter()
+            .map(String::from_field)
+            .collect()
     }
 }
 

@@ -22,6 +22,7 @@ pub(super) enum Section {
     Root,
     Camera,
     World,
+    Hdr,
     Emitter(usize),
     Field(usize),
     Collider(usize),
@@ -52,7 +53,7 @@ impl Bounds {
     pub const SHARE: Self = Self(0.0, 1.0, "times from 0 (birth) to 1 (death)");
     pub const RATE: Self = Self(1e-9, MOST_BIRTHS_A_SECOND, "0, or a number from 1e-9 to 4e9");
     const TICK_RATE: Self = Self(1.0, 10_000.0, "a whole number from 1 to 10000");
-    const FOV: Self = Self(1e-3, 179.0, "degrees from 0.001 to 179");
+    pub(super) const FOV: Self = Self(1e-3, 179.0, "degrees from 0.001 to 179");
 
     pub fn check<T: Into<f64> + Copy + std::fmt::Debug>(
         self,
@@ -98,7 +99,9 @@ pub(super) fn scene(scene: &Scene) -> Result<(), Fault> {
     Section::Root.numbers("tick_rate", [scene.tick_rate], Bounds::TICK_RATE)?;
     Section::World.numbers("gravity", scene.gravity.to_array(), Bounds::ANY)?;
     Section::World.numbers("background", scene.background.to_array(), Bounds::COLOR)?;
+    scene.camera_keys.validate()?;
     camera(&scene.camera)?;
+    scene.hdr.iter().try_for_each(super::Hdr::validate)?;
     Section::Root.require(
         !scene.emitters.is_empty(),
         "emitter",
@@ -157,7 +160,8 @@ fn camera(camera: &Camera) -> Result<(), Fault> {
 }
 
 fn values(section: Section, emitter: &Emitter) -> Result<(), Fault> {
-    let has_bursts = matches!(emitter.births, Births::Bursts { .. } | Births::Host) || emitter.parent.is_some();
+    let has_bursts =
+        matches!(emitter.births, Births::Bursts { .. } | Births::Host) || emitter.parent.is_some();
     section.require(
         has_bursts || !emitter.replay,
         "replay",
@@ -183,9 +187,7 @@ fn values(section: Section, emitter: &Emitter) -> Result<(), Fault> {
     rules.check("life", emitter.life.map(|life| [life]), Bounds::NOT_NEGATIVE)?;
     rules.check("color", emitter.color.map(|color| color.to_array()), Bounds::COLOR)?;
     section.numbers("force_from_velocity", [emitter.force_from_velocity], Bounds::ANY)?;
-    for (key, scalar) in [("drag", emitter.drag), ("hold", emitter.hold)] {
-        rules.check(key, scalar.map(|number| [number]), Bounds::NOT_NEGATIVE)?;
-    }
+    rules.check("hold", emitter.hold.map(|number| [number]), Bounds::NOT_NEGATIVE)?;
     rules.check("outward", emitter.outward.map(|number| [number]), Bounds::ANY)
 }
 
@@ -237,7 +239,9 @@ fn following(section: Section, emitter: &Emitter) -> Result<(), Fault> {
     )?;
     section.numbers("inherit_velocity", [emitter.inherit_velocity], Bounds::ANY)?;
     section.require(
-        emitter.inherit_velocity == 0.0 || emitter.space == Space::World || emitter.parent.is_some(),
+        emitter.inherit_velocity == 0.0
+            || emitter.space == Space::World
+            || emitter.parent.is_some(),
         "inherit_velocity",
         "particles in local space move with their instance already",
         "remove `inherit_velocity`, or use `space = \"world\"`",

@@ -82,7 +82,16 @@ impl Collider {
     /// A solid at the origin, with the scene file's defaults.
     pub fn new(kind: ColliderKind) -> Self {
         let (name, center) = Default::default();
-        Self { name, kind, center, hollow: false, restitution: 0.5, friction: 0.0, kill: false, only: None }
+        Self {
+            name,
+            kind,
+            center,
+            hollow: false,
+            restitution: 0.5,
+            friction: 0.0,
+            kill: false,
+            only: None,
+        }
     }
 }
 

@@ -3,21 +3,26 @@
 //! This is the twin of `shaders/shared/random.wgsl` and `birth.wgsl`. A draw is built from
 //! operations that every GPU rounds alike, so both give the same bits.
 
-use glam::{UVec4, Vec3, Vec4};
+use glam::{DVec4, UVec4, Vec3, Vec4};
 
 use super::Pattern;
-use crate::scene::{Column, Emitter, FadeUnit, Per, Points, Scene, Varied};
+use super::shapes::{Chance, Figure, across, circle};
+use crate::scene::{Column, Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket};
 use crate::time::{nanos, seconds};
 
 /// What a particle starts with.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Birth {
     pub id: u64,
+    /// What its draws are keyed by: its id, unless bursts replay or the scene loops.
+    pub number: u64,
     pub instant: i64,
     pub life: i64,
     pub position: Vec3,
     pub velocity: Vec3,
     pub force: Vec3,
+    /// In seconds.
+    pub hold: f32,
     pub size: f32,
     /// In seconds.
     pub fade: f32,
@@ -42,6 +47,18 @@ pub(crate) enum Attribute {
     Fade = 6,
     Speed = 7,
     Life = 8,
+    Drag = 9,
+    Hold = 10,
+    Outward = 11,
+    Rotation = 12,
+    Spin = 13,
+    Shape = 14,
+    ShapeDepth = 15,
+    Spread = 16,
+    Gradient = 17,
+    SizeKeys = 32,
+    OpacityKeys = 48,
+    ColorKeys = 64,
 }
 
 /// A range as up to 2²⁴ evenly spaced values. `step` is a power of two, so a draw rounds only in
@@ -60,19 +77,17 @@ impl Lattice {
         let step = width.map(|width| 2_f64.powi(width.max(1e-30).log2().ceil() as i32 - 24));
         Self { min: range.min, steps: (width / step).floor().as_vec4(), step: step.as_vec4() }
     }
-
-    fn pick(&self, bits: UVec4) -> Vec4 {
-        let share = (bits >> 8_u32).as_vec4() / 16_777_216.0;
-        self.min + (share * self.steps).floor() * self.step
-    }
 }
 
 /// One emitter's random values.
 pub(crate) struct Draws<'a> {
     emitter: &'a Emitter,
     key: [u32; 2],
-    /// By attribute, but for the life, which is drawn in whole nanoseconds.
-    pub lattices: [Lattice; Attribute::Life as usize],
+    loop_period: Option<i64>,
+    path_instants: Vec<i64>,
+    pub figure: Figure,
+    /// By attribute. The life's is not used, since that is drawn in whole nanoseconds.
+    lattices: [Lattice; Attribute::Shape as usize],
     pub shortest_life: i64,
     pub life_range: u64,
     /// A bit for each attribute that is not constant, and for each that is drawn once a burst.
@@ -83,7 +98,7 @@ pub(crate) struct Draws<'a> {
 /// The numbers that a particle's draws are keyed by.
 #[derive(Clone, Copy)]
 struct Identity {
-    particle: u64,
+    number: u64,
     burst: u64,
 }
 
@@ -92,6 +107,7 @@ impl<'a> Draws<'a> {
         let emitter = &scene.emitters[index];
         let vector = |range: Varied<Vec3>| range.map(|value| value.extend(0.0));
         let scalar = |range: Varied<f32>| range.map(|value| Vec4::X * value);
+        let life = emitter.life.map(nanos);
         let ranges = [
             vector(emitter.position),
             vector(emitter.offset),
@@ -101,17 +117,26 @@ impl<'a> Draws<'a> {
             scalar(emitter.size),
             scalar(emitter.fade),
             scalar(emitter.speed.unwrap_or(0.0.into())),
+            scalar(life.map(|end| f32::from(end != life.min))),
+            scalar(emitter.drag),
+            scalar(emitter.hold),
+            scalar(emitter.outward),
+            scalar(emitter.rotation.map(|degrees| degrees / 360.0)),
+            scalar(emitter.spin.map(|degrees| degrees / 360.0)),
         ];
-        let life = emitter.life.map(nanos);
-        let kinds = ranges.iter().map(|range| (range.min != range.max, range.per));
-        let (mut varied, mut per_burst) = (0, 0);
-        for (bit, (varies, per)) in kinds.chain([(life.min != life.max, life.per)]).enumerate() {
-            varied |= u32::from(varies) << bit;
-            per_burst |= u32::from(varies && per == Per::Burst) << bit;
+        let mut varied = 0;
+        let mut per_burst =
+            u32::from(emitter.color.per == Per::Burst) << Attribute::Gradient as u32;
+        for (bit, range) in ranges.iter().enumerate() {
+            varied |= u32::from(range.min != range.max) << bit;
+            per_burst |= u32::from(range.min != range.max && range.per == Per::Burst) << bit;
         }
         Self {
             emitter,
             key: seed.key(scene, index),
+            loop_period: scene.loop_period.map(nanos),
+            path_instants: emitter.path.iter().map(key_instant).collect(),
+            figure: Figure::new(emitter.shape.as_ref()),
             lattices: ranges.map(Lattice::new),
             shortest_life: life.min,
             life_range: (life.max - life.min) as u64,
@@ -120,19 +145,32 @@ impl<'a> Draws<'a> {
         }
     }
 
+    pub fn lattice(&self, attribute: Attribute) -> Lattice {
+        self.lattices[attribute as usize]
+    }
+
+    /// Whether the seed bears on a birth.
+    pub fn is_random(&self) -> bool {
+        self.varied != 0 || self.emitter.spread != 0.0 || !self.emitter.gradient.is_empty()
+    }
+
     /// The birth of a pattern's `serial`.
     pub fn scheduled(&self, pattern: &Pattern, serial: u64) -> Birth {
         let id = pattern.id(serial);
-        let burst = id / pattern.count;
-        let particle = if self.emitter.replay { id % pattern.count } else { id };
-        self.birth(id, pattern.burst_instant(burst), Identity { particle, burst }, |_, _| None)
+        let (burst, in_burst) = (id / pattern.count, id % pattern.count);
+        let in_loop = burst.checked_rem(pattern.cycle).unwrap_or(burst);
+        let number =
+            if self.emitter.replay { in_burst } else { in_loop * pattern.count + in_burst };
+        self.birth(id, pattern.burst_instant(burst), Identity { number, burst: in_loop }, |_, _| {
+            None
+        })
     }
 
     /// The birth of a row of `points`. A missing column takes the emitter's value.
     pub fn point(&self, points: &Points, row: usize) -> Birth {
         let cell = |column, component| points.get(row, column, component);
         let instant = nanos(cell(Column::Birth, 0).unwrap_or(self.emitter.start));
-        self.birth(row as u64, instant, Identity { particle: row as u64, burst: 0 }, cell)
+        self.birth(row as u64, instant, Identity { number: row as u64, burst: 0 }, cell)
     }
 
     fn birth(
@@ -142,48 +180,136 @@ impl<'a> Draws<'a> {
         who: Identity,
         cell: impl Fn(Column, usize) -> Option<f64>,
     ) -> Birth {
-        let value = |attribute, column, components: usize| {
-            let mut value = self.draw(attribute, who);
+        let emitter = self.emitter;
+        let or_cells = |mut value: Vec4, column, components: usize| {
             for component in 0..components {
                 value[component] =
                     cell(column, component).map_or(value[component], |cell| cell as f32);
             }
             value
         };
+        let value =
+            |attribute, column, components| or_cells(self.draw(attribute, who), column, components);
         let life = cell(Column::Life, 0).map_or_else(|| self.life(who), nanos);
-        let mut velocity = value(Attribute::Velocity, Column::Velocity, 3).truncate();
-        if self.emitter.speed.is_some() {
-            let speed = f64::from(self.draw(Attribute::Speed, who).x);
-            velocity = (velocity.as_dvec3().normalize_or_zero() * speed).as_vec3();
+        let center = value(Attribute::Position, Column::Position, 3).truncate();
+        let ([in_shape, outward], mut color) = match emitter.shape {
+            Some(_) => (self.figure.point(&self.chance(who)), self.figure.color(&self.chance(who))),
+            None => ([Vec3::ZERO, center], Vec4::ONE),
+        };
+        if !emitter.gradient.is_empty() {
+            let place = self.shares(Attribute::Gradient as u32, who).x;
+            color *= mix(&emitter.gradient, place.into(), |_, color| color.as_dvec4()).as_vec4();
         }
-        let fade_unit = match self.emitter.fade_unit {
+        let position = center + self.draw(Attribute::Offset, who).truncate() + in_shape;
+        let velocity =
+            self.aim(value(Attribute::Velocity, Column::Velocity, 3).truncate(), outward, who);
+        let [path, path_velocity] = self.path(instant);
+        let fade_unit = match emitter.fade_unit {
             FadeUnit::Seconds => 1.0,
             FadeUnit::Life => seconds(life) as f32,
         };
         Birth {
             id,
+            number: who.number,
             instant,
             life,
-            position: (value(Attribute::Position, Column::Position, 3)
-                + self.draw(Attribute::Offset, who))
-            .truncate(),
-            velocity,
+            position: position + path,
+            velocity: velocity + path_velocity * emitter.inherit_velocity,
             force: value(Attribute::Force, Column::Force, 3).truncate()
-                + self.emitter.force_from_velocity * velocity,
+                + emitter.force_from_velocity * velocity,
+            hold: (self.draw(Attribute::Hold, who).x + emitter.hold_sweep.dot(position))
+                .clamp(0.0, 1e9),
             size: value(Attribute::Size, Column::Size, 1).x,
             fade: value(Attribute::Fade, Column::Fade, 1).x * fade_unit,
-            color: value(Attribute::Color, Column::Color, 4),
+            color: or_cells(self.draw(Attribute::Color, who) * color, Column::Color, 4),
         }
     }
 
-    /// Four random words, or zeros for an attribute that is constant.
-    fn bits(&self, attribute: Attribute, who: Identity) -> UVec4 {
-        let attribute = attribute as u32;
-        if self.varied >> attribute & 1 == 0 {
-            return UVec4::ZERO;
+    /// `velocity` after `speed`, `outward` and `spread`.
+    fn aim(&self, mut velocity: Vec3, outward: Vec3, who: Identity) -> Vec3 {
+        let with_length = |vector: Vec3, attribute| {
+            (vector.as_dvec3().normalize_or_zero() * f64::from(self.draw(attribute, who).x))
+                .as_vec3()
+        };
+        if self.emitter.speed.is_some() {
+            velocity = with_length(velocity, Attribute::Speed);
         }
-        let per_burst = self.per_burst >> attribute & 1;
-        let number = if per_burst == 1 { who.burst } else { who.particle };
+        if !self.emitter.outward.is(0.0) {
+            velocity += with_length(outward, Attribute::Outward);
+        }
+        if self.emitter.spread == 0.0 {
+            return velocity;
+        }
+        let share = self.shares(Attribute::Spread as u32, who);
+        let drop = share.x * self.spread();
+        let (aside, [one, other]) = (circle(share.y), across(velocity));
+        velocity * (1.0 - drop)
+            + (one * aside.x + other * aside.y) * (drop * (2.0 - drop)).sqrt() * velocity.length()
+    }
+
+    /// 1 - cos of the cone's angle.
+    pub fn spread(&self) -> f32 {
+        (1.0 - f64::from(self.emitter.spread).to_radians().cos()) as f32
+    }
+
+    /// The offset and the velocity that a birth at `instant` takes from the path.
+    fn path(&self, instant: i64) -> [Vec3; 2] {
+        if self.emitter.space == Space::Local { [Vec3::ZERO; 2] } else { self.path_at(instant) }
+    }
+
+    pub fn path_at(&self, instant: i64) -> [Vec3; 2] {
+        let time = self.loop_period.map_or(instant, |period| instant.rem_euclid(period));
+        let keys = &self.emitter.path;
+        let passed = self.path_instants.partition_point(|&instant| instant <= time);
+        let (from, to) = match (passed.checked_sub(1).map(|index| &keys[index]), keys.get(passed)) {
+            (Some(from), Some(to)) => (from, to),
+            (end, other) => return [end.or(other).map_or(Vec3::ZERO, |key| key.value), Vec3::ZERO],
+        };
+        let start = self.path_instants[passed - 1];
+        let duration = seconds(self.path_instants[passed] - start);
+        let (share, change) =
+            (seconds(time - start) / duration, (to.value - from.value).as_dvec3());
+        let slope = (from.ease.apply(share + 1e-6) - from.ease.apply(share - 1e-6)) / 2e-6;
+        [
+            from.value + (change * from.ease.apply(share)).as_vec3(),
+            (change * slope / duration).as_vec3(),
+        ]
+    }
+
+    pub fn drag(&self, birth: &Birth) -> f32 {
+        self.draw(Attribute::Drag, Identity { number: birth.number, burst: 0 }).x
+    }
+
+    /// A curve over life for `birth`, or ones if it has no key. Its keys draw from `first_key` on.
+    pub fn along<T: Copy>(
+        &self,
+        (keys, first_key): (&[Key<Varied<T>>], Attribute),
+        widen: fn(T) -> Vec4,
+        birth: &Birth,
+        share_of_life: f64,
+    ) -> DVec4 {
+        mix(keys, share_of_life, |index, range| {
+            let shares = self.shares(
+                first_key as u32 + index as u32,
+                Identity { number: birth.number, burst: 0 },
+            );
+            let [min, max] = [range.min, range.max].map(|end| widen(end).as_dvec4());
+            min + (max - min) * shares.as_dvec4()
+        })
+    }
+
+    fn chance(&self, who: Identity) -> Chance {
+        Chance {
+            share: self.shares(Attribute::Shape as u32, who),
+            depths: self.shares(Attribute::ShapeDepth as u32, who),
+            item_bits: self.bits(Attribute::ShapeDepth as u32, who).x,
+            number: who.number,
+        }
+    }
+
+    fn bits(&self, attribute: u32, who: Identity) -> UVec4 {
+        let per_burst = self.per_burst >> attribute.min(31) & 1;
+        let number = if per_burst == 1 { who.burst } else { who.number };
         let [low, high] = self.key;
         hash(UVec4::new(
             number as u32,
@@ -193,14 +319,37 @@ impl<'a> Draws<'a> {
         ))
     }
 
+    fn shares(&self, attribute: u32, who: Identity) -> Vec4 {
+        (self.bits(attribute, who) >> 8_u32).as_vec4() / 16_777_216.0
+    }
+
     fn draw(&self, attribute: Attribute, who: Identity) -> Vec4 {
-        self.lattices[attribute as usize].pick(self.bits(attribute, who))
+        let Lattice { min, steps, step } = self.lattice(attribute);
+        if self.varied >> attribute as u32 & 1 == 0 {
+            return min;
+        }
+        min + (self.shares(attribute as u32, who) * steps).floor() * step
     }
 
     fn life(&self, who: Identity) -> i64 {
-        let share = u128::from(self.bits(Attribute::Life, who).x);
+        if self.life_range == 0 {
+            return self.shortest_life;
+        }
+        let share = u128::from(self.bits(Attribute::Life as u32, who).x);
         self.shortest_life + ((share * u128::from(self.life_range)) >> 32) as i64
     }
+}
+
+/// `keys` at `time`, with each key's `value` by its index; ones if there are none.
+fn mix<T: Copy>(keys: &[Key<T>], time: f64, value: impl Fn(usize, T) -> DVec4) -> DVec4 {
+    bracket(keys, time).map_or(DVec4::ONE, |(from, to, share)| {
+        value(from, keys[from].value).lerp(value(to, keys[to].value), share)
+    })
+}
+
+/// The time of a key on the scene's clock, as the decimal that was written.
+pub(crate) fn key_instant<T>(key: &Key<T>) -> i64 {
+    nanos(key.time.to_string().parse().unwrap_or(0.0))
 }
 
 /// What selects an instance's random values.
@@ -222,10 +371,15 @@ impl Seed {
         let nth = scene.emitters[..index].iter().filter(|other| other.name == *name).count();
         let Self { seed, instance } = self;
         let start = hash(UVec4::new(seed as u32, (seed >> 32) as u32, nth as u32, instance));
-        let state =
-            name.bytes().fold(start, |state, byte| hash(state ^ UVec4::new(byte.into(), 0, 0, 0)));
-        [state.x, state.y]
+        fold(start, name.bytes())
     }
+}
+
+/// Folds `bytes` into 64 bits.
+pub(crate) fn fold(start: UVec4, bytes: impl IntoIterator<Item = u8>) -> [u32; 2] {
+    let state =
+        bytes.into_iter().fold(start, |state, byte| hash(state ^ UVec4::new(byte.into(), 0, 0, 0)));
+    [state.x, state.y]
 }
 
 /// The pcg4d hash of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.

@@ -2,9 +2,10 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use super::shapes::Figure;
 use super::span::{Origin, Span};
 use super::{Birth, Schedule, Transform};
-use crate::scene::{Births, Blend, Emitter, Per, Scene, Sprite, Varied};
+use crate::scene::{Births, Blend, Emitter, Per, Scene, Shape, Sprite, Varied};
 use crate::time::seconds;
 
 /// Far enough to stand for any place, and small enough to compute with.
@@ -60,7 +61,8 @@ struct Ranges {
 }
 
 impl Extent {
-    pub fn new(scene: &Scene, emitter: &Emitter, schedule: &Schedule) -> Self {
+    pub fn new(scene: &Scene, index: usize, schedule: &Schedule, figure: &Figure) -> Self {
+        let emitter = &scene.emitters[index];
         let anything = Ranges {
             position: everywhere(),
             size: ANY_SIZE,
@@ -68,26 +70,42 @@ impl Extent {
             radius: FAR,
             life: 0.0,
         };
-        let Ranges { position, size, color, radius, life } = match schedule {
+        let Ranges { mut position, size, color, mut radius, life } = match schedule {
             _ if emitter.births == Births::Host => anything,
-            Schedule::Pattern(_) => Ranges::drawn(emitter, scene.gravity),
-            Schedule::List(list) => list
+            Schedule::List(list) if emitter.parent.is_none() => list
                 .births
                 .iter()
                 .map(|birth| Ranges::exact(emitter, birth, scene.gravity))
                 .reduce(Ranges::union)
                 .unwrap_or(anything),
+            _ => Ranges::drawn(emitter, scene.gravity, figure.reach()),
         };
-        let factors = emitter.size_over_life.iter().map(|key| key.value);
+        if scene.lack_of_closed_form(index).is_some() || !emitter.path.is_empty() {
+            radius = FAR;
+        }
+        // The box knows only of a constant acceleration from a range of births.
+        let is_aimed = emitter.shape.is_some() || emitter.spread != 0.0 || !emitter.outward.is(0.0);
+        if radius == FAR || is_aimed || !emitter.drag.is(0.0) {
+            position = ball(radius);
+        }
+        let factors = emitter.size_over_life.iter().flat_map(|key| [key.value.min, key.value.max]);
         let [least, most] =
             [f32::min, f32::max].map(|pick| factors.clone().reduce(pick).unwrap_or(1.0));
-        let brightest =
-            if emitter.blend == Blend::Add { color.max.truncate().max_element() } else { 1.0 };
-        let one_color = Some(color.max.truncate()).filter(|&rgb| rgb == color.min.truncate());
+        let brightest = color.max.truncate().max_element() * emitter.intensity;
+        let is_recolored = emitter.inherit_color
+            || !emitter.gradient.is_empty()
+            || !emitter.color_over_life.is_empty()
+            || matches!(emitter.shape, Some(Shape::Image { .. }));
+        let one_color =
+            Some(color.max.truncate()).filter(|&rgb| rgb == color.min.truncate() && !is_recolored);
         Self {
             position,
             size: Varied::between(size.min * least, size.max * most),
-            strongest: brightest * color.max.w,
+            strongest: if emitter.blend == Blend::Add {
+                brightest * color.max.w
+            } else {
+                color.max.w
+            },
             tint: one_color.zip(sprite_tint(&emitter.sprite, emitter.blend)).map(Into::into),
             radius,
             life,
@@ -148,7 +166,7 @@ fn sprite_tint(sprite: &Sprite, blend: Blend) -> Option<Vec3> {
 }
 
 impl Ranges {
-    fn drawn(emitter: &Emitter, gravity: Vec3) -> Self {
+    fn drawn(emitter: &Emitter, gravity: Vec3, shape_reach: f32) -> Self {
         let velocity = emitter.speed.map_or(emitter.velocity, |speed| {
             let reaches = |end: Vec3, sign: f32| {
                 Vec3::select(
@@ -170,8 +188,8 @@ impl Ranges {
             emitter.position.max + emitter.offset.max + high,
         );
         let lengths = [
-            farthest(emitter.position) + farthest(emitter.offset),
-            farthest(velocity),
+            farthest(emitter.position) + farthest(emitter.offset) + shape_reach,
+            farthest(velocity) + emitter.outward.min.abs().max(emitter.outward.max.abs()),
             farthest(emitter.force) + gravity.length(),
         ];
         let radius = radius(emitter, lengths, life);

@@ -1,17 +1,19 @@
 //! One emitter of one instance as a source of births: its schedule, and the host's changes to it.
+//!
+//! A child's feed is its first ancestor's over again, and is given that `Emitter` and the same calls.
 
 use glam::{Vec3, Vec4};
 
 use super::capacity::Capacity;
 use super::extent::Reach;
-use super::span::{Origin, Span};
+use super::span::{Kin, Origin, Span};
 use super::{Birth, Burst, Leg, List, Log, Particle, Pattern, Schedule, Transform};
 use crate::error::InputError;
 use crate::scene::{Births, Bounds, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, Space};
 use crate::time::{NANOS_PER_SECOND, Time, nanos};
 
 /// Before any birth.
-pub const BEFORE_TIME: i64 = -NANOS_PER_SECOND * NANOS_PER_SECOND - 1;
+pub const BEFORE_TIME: i64 = -2 * NANOS_PER_SECOND * NANOS_PER_SECOND - 1;
 
 /// What an emitter's shaders derive again from its newest birth. If that has changed within a
 /// life, the births go into records instead.
@@ -52,6 +54,7 @@ pub(crate) struct Feed {
     is_steered: bool,
     /// Whether the closed form can be derived for all in the log.
     pub has_closed_form: bool,
+    pub kin: Kin,
     recall: Recall,
     /// Each change to or from records takes a new chunk, so one lasts for a life at least.
     recording_until: i64,
@@ -75,7 +78,7 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    pub fn new(emitter: &Emitter, schedule: Schedule, recall: Recall) -> Self {
+    pub fn new(emitter: &Emitter, schedule: Schedule, kin: Kin, recall: Recall) -> Self {
         Self {
             log: Log::default(),
             dropped: 0,
@@ -84,6 +87,7 @@ impl Feed {
             may_grow: false,
             is_steered: false,
             has_closed_form: true,
+            kin,
             recall,
             recording_until: BEFORE_TIME,
             schedule,
@@ -232,7 +236,7 @@ impl Feed {
         (self.is_steered, self.may_grow) = (true, true);
         let room = self.capacity.as_mut().map(|capacity| capacity.room(&self.log, now));
         let born = births.min(room.unwrap_or(births));
-        self.asked = (self.log.made, self.asked_for() + born);
+        self.asked = (self.log.made, self.asked_for() + born * self.kin.brood);
         self.dropped += births - born;
         born
     }
@@ -246,7 +250,11 @@ impl Feed {
     }
 
     fn push(&mut self, mut span: Span) {
-        span.first = self.log.end;
+        if self.kin.brood == 0 {
+            return;
+        }
+        (span.first, span.kin) = (self.log.end, self.kin);
+        span.last_death += self.kin.afterlife;
         let last = self.log.last();
         if last.is_none() {
             (self.reach, self.has_closed_form) = (Reach::default(), true);

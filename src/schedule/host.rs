@@ -44,9 +44,25 @@ impl Particle {
         check_particle([self.position, self.velocity, self.force], scalars, self.color)
     }
 
+    pub(crate) fn life(&self) -> f64 {
+        self.life
+    }
+
     pub(super) fn born(self, id: u64, instant: i64) -> Birth {
         let Self { position, velocity, force, size, life, fade, color } = self;
-        Birth { id, instant, life: nanos(life), position, velocity, force, size, fade, color }
+        Birth {
+            id,
+            number: id,
+            hold: 0.0,
+            instant,
+            life: nanos(life),
+            position,
+            velocity,
+            force,
+            size,
+            fade,
+            color,
+        }
     }
 }
 

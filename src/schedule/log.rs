@@ -69,12 +69,12 @@ impl Log {
     /// The most that can be alive at `now`, of those that were not added one by one.
     pub fn most_drawn_alive(&self, now: i64) -> u64 {
         let drawn = self.spans.iter().filter(|span| span.origin != Origin::Added);
-        drawn.map(|span| span.end() - span.first_alive(now)).sum()
+        drawn.map(|span| span.most_alive(now)).sum()
     }
 
     /// Whether all that may be alive at `now` came from one edition of the schedule.
     pub fn has_only(&self, edition: u64, now: i64) -> bool {
-        let mut alive = self.spans.iter().filter(|span| span.last_death > now);
+        let mut alive = self.spans.iter().filter(|span| span.most_alive(now) > 0);
         alive.all(|span| (span.origin, span.edition) == (Origin::Scheduled, edition))
     }
 

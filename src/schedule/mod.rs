@@ -17,13 +17,14 @@ mod list;
 mod log;
 mod pattern;
 mod population;
+mod shapes;
 mod span;
 mod ticks;
 mod transform;
 
 use std::ops::Range;
 
-pub(crate) use draws::{Birth, Draws, Lattice, Seed};
+pub(crate) use draws::{Attribute, Birth, Draws, Lattice, Seed, fold, key_instant};
 pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
 pub(crate) use gravity::Gravity;
@@ -32,7 +33,7 @@ pub(crate) use list::List;
 pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
-pub(crate) use span::Span;
+pub(crate) use span::{Kin, Span};
 pub(crate) use ticks::Ticks;
 pub(crate) use transform::Leg;
 pub use transform::Transform;
@@ -47,14 +48,23 @@ pub(crate) enum Schedule {
 }
 
 impl Schedule {
-    /// An emitter's births as the scene has them.
+    /// An emitter's births as the scene has them or, for a child, its first ancestor's.
     pub fn new(scene: &Scene, index: usize, seed: Seed) -> Self {
+        let index = scene.lineage(index)[0];
         let emitter = &scene.emitters[index];
         match &emitter.births {
             Births::Points(points) => {
                 Self::List(List::of_points(emitter, points, &Draws::new(scene, index, seed)))
             }
-            _ => Self::Pattern(Pattern::new(emitter)),
+            _ => Self::Pattern(match scene.loop_period {
+                Some(period) => {
+                    let family =
+                        (0..scene.emitters.len()).filter(|&other| scene.lineage(other)[0] == index);
+                    let afterlife = family.map(|other| scene.afterlife(other)).max();
+                    Pattern::looping(emitter, period, afterlife.unwrap_or(0))
+                }
+                None => Pattern::new(emitter),
+            }),
         }
     }
 
@@ -117,12 +127,12 @@ impl Schedule {
 
     /// The slots that hold one life's births, and spare ones for those of `margin` nanoseconds
     /// more, which arrive before the step that frees the dead.
-    pub fn slots(&self, margin: i64) -> u64 {
+    pub fn slots(&self, kin: Kin, margin: i64) -> u64 {
         let most = |margin| match self {
             Self::Pattern(pattern) => pattern.most_serials(pattern.longest_life + margin),
             Self::List(list) => list.most_serials(margin),
         };
-        most(margin).min(2 * most(0))
+        most(kin.afterlife + margin).min(2 * most(kin.afterlife)) * kin.brood
     }
 }
 

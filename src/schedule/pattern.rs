@@ -13,6 +13,8 @@ pub(crate) struct Pattern {
     /// Ids in a burst, at least 1.
     pub count: u64,
     pub bursts: u64,
+    /// The bursts after which the random values repeat, or 0.
+    pub cycle: u64,
     /// The period is `numerator / denominator` nanoseconds.
     numerator: i128,
     denominator: i128,
@@ -36,6 +38,21 @@ impl Pattern {
         Self::unending(emitter, count, period, nanos(emitter.start))
             .stopping(emitter)
             .capped(emitter)
+    }
+
+    /// The nearest pattern that repeats in `period`. It starts so early that at time 0 it has been
+    /// running for a life and an `afterlife`.
+    pub fn looping(emitter: &Emitter, period: f64, afterlife: i64) -> Self {
+        let (count, bursts) = match emitter.births {
+            Births::Rate(rate) if rate > 0.0 => (1, rate * period),
+            Births::Bursts { count, every } => (count, period / every.unwrap_or(period)),
+            _ => (0, 1.0),
+        };
+        let (period, cycle) = (nanos(period), bursts.round().max(1.0) as u64);
+        let turns = (nanos(emitter.life.max) + afterlife) / period + 2;
+        let start = nanos(emitter.start).rem_euclid(period) - turns * period;
+        let pattern = Self::unending(emitter, count, Some((period.into(), cycle.into())), start);
+        Self { cycle, ..pattern }.capped(emitter)
     }
 
     /// Bursts of `count`, `frequency` times a second from `start` until the emitter's stop.
@@ -62,6 +79,7 @@ impl Pattern {
                 (_, None) => 1,
                 (_, Some(_)) => u64::MAX,
             },
+            cycle: 0,
             numerator,
             denominator,
             longest_life: nanos(emitter.life.max),

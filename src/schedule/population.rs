@@ -1,17 +1,19 @@
 //! How many particles a scene holds, and scaling it to hold another number.
 
-use super::{Pattern, Schedule, Seed};
+use super::{Birth, Pattern, Schedule, Seed};
 use crate::error::{InputError, Result};
-use crate::scene::{Births, Scene};
+use crate::scene::{Births, Emitter, Event, Scene, SizeUnit};
 use crate::time::{Time, ceil_div, nanos, seconds};
 
+/// The steps in which the delays of children are summed.
+const PARTS: i64 = 32;
 const MILLISECOND: i128 = 1_000_000;
 
 /// A scene at its fullest.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Peak {
-    /// The particles alive; with random lives, the number to expect.
+    /// The particles alive; with random lives or children, the number to expect.
     pub alive: u64,
     /// The first time from zero on that so many are alive.
     pub time: Time,
@@ -37,12 +39,11 @@ impl Scene {
     }
 
     /// This scene with its rates, counts and capacities scaled so that about `alive` particles
-    /// are alive at its peak. Explicit points stay as they are.
+    /// are alive at its peak. Explicit points stay as they are, and so do children's counts.
     pub fn with_particles(&self, alive: u64) -> Result<Self> {
         self.validate()?;
         let curves = Curve::all(self);
-        let (scalable, fixed): (Vec<_>, Vec<_>) =
-            curves.into_iter().partition(|curve| matches!(curve, Curve::Pattern { .. }));
+        let (scalable, fixed): (Vec<_>, Vec<_>) = curves.into_iter().partition(Curve::is_scalable);
         let (time, scalable, _) = fullest(&scalable);
         if scalable == 0.0 {
             return Err(InputError::new(
@@ -57,7 +58,7 @@ impl Scene {
             |count: u64| ((count as f64 * factor).round() as u64).max(count.min(alive).min(1));
 
         let mut scene = self.clone();
-        for emitter in &mut scene.emitters {
+        for emitter in scene.emitters.iter_mut().filter(|emitter| emitter.parent.is_none()) {
             match &mut emitter.births {
                 Births::Bursts { count, .. } => *count = scale(*count),
                 // Nine digits drop the noise of the division, so that round numbers stay round.
@@ -68,9 +69,35 @@ impl Scene {
             }
             emitter.capacity = emitter.capacity.map(scale);
         }
+        for index in (0..scene.emitters.len()).filter(|_| scene.keep_light) {
+            let first = self.lineage(index)[0];
+            let growth = match (&self.emitters[first].births, &scene.emitters[first].births) {
+                (Births::Bursts { count: before, .. }, Births::Bursts { count, .. }) => {
+                    *count as f64 / *before as f64
+                }
+                (Births::Rate(_), _) => factor,
+                _ => continue,
+            };
+            if growth.is_normal() {
+                share_light(&mut scene.emitters[index], growth as f32);
+            }
+        }
         scene.validate()?;
         Ok(scene)
     }
+}
+
+/// Gives each particle a `growth`th of its light: by its area where that is the world's, and else
+/// by its alpha.
+fn share_light(emitter: &mut Emitter, growth: f32) {
+    if emitter.size_unit == SizeUnit::Pixels {
+        emitter.color = emitter.color.map(|color| color.with_w((color.w / growth).min(1.0)));
+        return;
+    }
+    // The length of a streak or a trail does not shrink with the size.
+    let is_long = emitter.stretch != 0.0 || emitter.trail.is_some();
+    let shrink = if is_long && growth > 1.0 { growth } else { growth.sqrt() };
+    emitter.size = emitter.size.map(|size| (size / shrink).min(1e9));
 }
 
 /// The instant at which most are alive, how many, and how long the newest burst takes to spread.
@@ -94,30 +121,81 @@ enum Curve {
         births: Vec<i64>,
         deaths: Vec<i64>,
     },
+    /// So many `children` for each of `own`, whose births are their first ancestors' and whose
+    /// lives are theirs, after delays that are spread evenly between two.
+    Children {
+        own: Box<Self>,
+        children: f64,
+        delays: [i64; 2],
+        life: i64,
+    },
 }
 
 impl Curve {
     fn all(scene: &Scene) -> Vec<Self> {
-        let curve = |index: usize| match Schedule::new(scene, index, Seed::of(scene.seed)) {
-            Schedule::Pattern(pattern) if pattern.bursts == 0 => None,
-            Schedule::Pattern(pattern) => Some(Self::Pattern {
-                pattern,
-                shortest_life: nanos(scene.emitters[index].life.min),
-            }),
+        (0..scene.emitters.len()).filter_map(|index| Self::new(scene, index)).collect()
+    }
+
+    fn new(scene: &Scene, index: usize) -> Option<Self> {
+        let (emitter, lineage) = (&scene.emitters[index], scene.lineage(index));
+        let life = emitter.life.map(nanos);
+        let own = match Schedule::new(scene, index, Seed::of(scene.seed)) {
+            Schedule::Pattern(pattern) if pattern.bursts == 0 => return None,
+            Schedule::Pattern(mut pattern) => {
+                pattern.longest_life = life.max;
+                Self::Pattern { pattern, shortest_life: life.min }
+            }
             Schedule::List(list) => {
-                let mut deaths: Vec<i64> = list.births.iter().map(|birth| birth.death()).collect();
+                let mean_life = emitter.parent.as_ref().map(|_| life.min.midpoint(life.max));
+                let death = |birth: &Birth| birth.instant + mean_life.unwrap_or(birth.life);
+                let mut deaths: Vec<i64> = list.births.iter().map(death).collect();
                 deaths.sort_unstable();
-                Some(Self::Listed {
+                Self::Listed {
                     births: list.births.iter().map(|birth| birth.instant).collect(),
                     deaths,
-                })
+                }
             }
         };
-        (0..scene.emitters.len()).filter_map(curve).collect()
+        let (mut children, mut delays) = (1.0, [0, 0]);
+        for pair in lineage.windows(2) {
+            let [parent, child] = [pair[0], pair[1]].map(|level| &scene.emitters[level]);
+            let longest = parent.longest_life();
+            let shortest = nanos(parent.life.min).min(longest);
+            let mean = shortest.midpoint(longest);
+            // Whether and when a parent collides is not known, so once, in the middle of its life.
+            let (each, [earliest, latest]) = match (child.parent.as_ref()?.on, &child.births) {
+                (_, Births::Rate(rate)) => (rate * seconds(mean), [0, mean]),
+                (Event::Death, &Births::Bursts { count, .. }) => {
+                    (count as f64, [shortest, longest])
+                }
+                (_, &Births::Bursts { count, .. }) => (count as f64, [mean / 4, mean * 3 / 4]),
+                _ => return None,
+            };
+            (children, delays) = (children * each, [delays[0] + earliest, delays[1] + latest]);
+        }
+        let is_child = emitter.parent.is_some();
+        Some(if is_child {
+            Self::Children { own: Box::new(own), children, delays, life: life.max }
+        } else {
+            own
+        })
+    }
+
+    fn is_scalable(&self) -> bool {
+        match self {
+            Self::Children { own, .. } => own.is_scalable(),
+            curve => matches!(curve, Self::Pattern { .. }),
+        }
     }
 
     fn alive(&self, now: i64) -> f64 {
         match self {
+            Self::Children { own, children, delays: [earliest, latest], .. } => {
+                let delay =
+                    |part: i64| earliest + (latest - earliest) * (2 * part + 1) / (2 * PARTS);
+                (0..PARTS).map(|part| own.alive(now - delay(part))).sum::<f64>() * children
+                    / PARTS as f64
+            }
             Self::Listed { births, deaths } => {
                 let by_now = |instants: &[i64]| instants.partition_point(|&instant| instant <= now);
                 (by_now(births) - by_now(deaths)) as f64
@@ -147,6 +225,12 @@ impl Curve {
     fn candidates(&self) -> Vec<(i64, i64)> {
         let third = |length: i64| (length / 3).min(1_000_000_000);
         match self {
+            Self::Children { own, delays: [earliest, latest], life, .. } => {
+                let delay = |part: i64| earliest + (latest - earliest + life) * part / PARTS;
+                let after =
+                    |(now, _)| (0..=PARTS).map(move |part| (now + delay(part), third(*life)));
+                own.candidates().into_iter().flat_map(after).collect()
+            }
             Self::Listed { births, deaths } => {
                 let fullest = births
                     .iter()

@@ -4,7 +4,30 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::{Leg, Schedule};
+use super::{Leg, Schedule, Ticks};
+use crate::scene::Scene;
+
+/// How an emitter's serials follow from a schedule. A child has a brood of them for each birth of
+/// its first ancestor.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Kin {
+    pub brood: u64,
+    /// How long they may outlive that ancestor.
+    pub afterlife: i64,
+}
+
+impl Kin {
+    pub const NONE: Self = Self { brood: 1, afterlife: 0 };
+
+    pub fn of(scene: &Scene, index: usize) -> Self {
+        if scene.emitters[index].parent.is_none() {
+            return Self::NONE;
+        }
+        // A step sees children's births and deaths only up to its last tick.
+        let tick = Ticks { rate: scene.tick_rate }.instant(1);
+        Self { brood: scene.brood(index), afterlife: scene.afterlife(index) + tick }
+    }
+}
 
 /// Some of a schedule's births, with their place among an instance's.
 #[derive(Debug, Clone)]
@@ -15,6 +38,7 @@ pub(crate) struct Span {
     /// Its serials as the schedule counts them, and the first as the log does.
     pub own: Range<u64>,
     pub first: u64,
+    pub kin: Kin,
     /// What to add to a pattern's ids and bursts. The sums wrap.
     pub id_shift: u64,
     pub burst_shift: u64,
@@ -45,6 +69,7 @@ impl Span {
             edition: 0,
             own,
             first: 0,
+            kin: Kin::NONE,
             id_shift: 0,
             burst_shift: 0,
             leg,
@@ -55,16 +80,16 @@ impl Span {
     }
 
     pub fn end(&self) -> u64 {
-        self.first + (self.own.end - self.own.start)
+        self.to_log(self.own.end)
     }
 
     /// A serial of the log as the schedule counts it.
     pub fn to_own(&self, serial: u64) -> u64 {
-        serial - self.first + self.own.start
+        (serial - self.first) / self.kin.brood + self.own.start
     }
 
     fn to_log(&self, own: u64) -> u64 {
-        own.clamp(self.own.start, self.own.end) - self.own.start + self.first
+        (own.clamp(self.own.start, self.own.end) - self.own.start) * self.kin.brood + self.first
     }
 
     pub fn born_by(&self, now: i64) -> u64 {
@@ -75,7 +100,17 @@ impl Span {
         if now >= self.last_death {
             self.end()
         } else {
-            self.to_log(self.schedule.first_alive(now))
+            self.to_log(self.schedule.first_alive(now - self.kin.afterlife))
+        }
+    }
+
+    /// The most of the schedule's own births that are alive at `now`.
+    pub fn most_alive(&self, now: i64) -> u64 {
+        let is_over = now >= self.last_death - self.kin.afterlife;
+        if is_over {
+            0
+        } else {
+            self.own.end - self.schedule.first_alive(now).clamp(self.own.start, self.own.end)
         }
     }
 
@@ -92,7 +127,9 @@ impl Span {
         let (Some(first), Some(second)) = (self.schedule.pattern(), next.schedule.pattern()) else {
             return false;
         };
-        let is_plain = !first.drops.any() && !second.drops.any() && first.count == second.count;
+        let is_plain = !first.drops.any()
+            && !second.drops.any()
+            && (first.count, first.cycle) == (second.count, second.cycle);
         is_plain
             && self.id_shift.wrapping_add(self.own.end)
                 == next.id_shift.wrapping_add(next.own.start)

@@ -18,6 +18,8 @@ pub struct Kind {
     /// The simulated state, which closed-form mode does without.
     pub has_state: bool,
     pub is_recorded: bool,
+    /// A slot's elements of `velocities`; see `shaders/shared/slot.wgsl`.
+    pub stride: u32,
 }
 
 impl Kind {
@@ -25,7 +27,11 @@ impl Kind {
     fn elements(self) -> [u64; 5] {
         let state = u64::from(self.has_state);
         let record = u64::from(self.is_recorded) * size_of::<Record>() as u64;
-        [record, 16 * state, 16 * state, 4 * state, 4 * state]
+        [record, 16 * state, 16 * state * u64::from(self.stride), 4 * state, 4 * state]
+    }
+
+    pub fn widest_element(self) -> u64 {
+        self.elements().into_iter().fold(16, u64::max)
     }
 
     pub fn bytes_per_slot(self) -> u64 {
@@ -69,11 +75,13 @@ impl Buffers {
             let tops = gpu::storage(device, "motes tops", 4 * u64::from(MOST_CHUNKS));
             let readable = [&resources.parameters, &records, &positions, &velocities, &order];
             let sprite = [
-                (6, wgpu::BindingResource::TextureView(&resources.sprite)),
-                (7, wgpu::BindingResource::Sampler(&resources.sampler)),
+                (9, wgpu::BindingResource::TextureView(&resources.sprite)),
+                (10, wgpu::BindingResource::Sampler(&resources.sampler)),
             ];
-            let read = bindings::buffers(readable).chain(sprite);
-            let written = bindings::buffers(readable.into_iter().chain([&free_list, &tops]));
+            let shapes = [(8, wgpu::BindingResource::TextureView(&resources.shapes))];
+            let read = bindings::buffers(readable).chain(shapes.clone()).chain(sprite);
+            let written =
+                bindings::buffers(readable.into_iter().chain([&free_list, &tops])).chain(shapes);
             let reader = bindings::group(device, &bindings::arena_reader(device), read);
             let writer = bindings::group(device, &bindings::arena_writer(device), written);
             Self { records, positions, velocities, order, free_list, tops, reader, writer }

@@ -8,7 +8,7 @@ use super::clock::Clock;
 use super::state::InstanceState;
 use super::{Counts, Simulation};
 use crate::error::{Error, InputError, Result};
-use crate::scene::{Bounds, check_vector, suggest};
+use crate::scene::{Bounds, LONGEST_FAMILY_LIFE, check_vector, suggest};
 use crate::schedule::{Burst, Feed, Particle, Seed, Transform};
 use crate::time::Time;
 
@@ -187,7 +187,7 @@ impl Instance<'_> {
         let alive = ((rate * emitter.life.max) as u64).min(emitter.capacity.unwrap_or(u64::MAX));
         let held = pools[index].slots();
         memory.check(alive.saturating_sub(held) * sizing.kind.bytes_per_slot())?;
-        instances[self.index].sources[index].feed.set_rate(rate);
+        instances[self.index].family(index).for_each(|feed| feed.set_rate(rate));
         Ok(())
     }
 
@@ -224,8 +224,8 @@ impl Instance<'_> {
         let index = self.make_room(emitter, burst.count)?;
         let Simulation { scene, instances, .. } = &mut *self.simulation;
         let state = &mut instances[self.index];
-        let from = (state.destination, state.velocity);
-        state.sources[index].feed.fire(&scene.emitters[index], &burst, from, state.now);
+        let (from, now) = ((state.destination, state.velocity), state.now);
+        state.family(index).for_each(|feed| feed.fire(&scene.emitters[index], &burst, from, now));
         Ok(())
     }
 
@@ -233,9 +233,19 @@ impl Instance<'_> {
     /// vectors are in the emitter's space. The pool grows as it does for [`fire`](Self::fire).
     pub fn add_particles(&mut self, emitter: &str, particles: &[Particle]) -> Result<()> {
         particles.iter().try_for_each(Particle::check)?;
-        let index = self.make_room(emitter, particles.len() as u64)?;
-        let state = self.state_mut();
-        state.sources[index].feed.add(particles, state.now);
+        let (index, now) = (self.emitter(emitter)?, self.state().now);
+        let children = self
+            .simulation
+            .pools
+            .iter()
+            .filter(|pool| pool.first == index && pool.kin.afterlife > 0);
+        if children.count() > 0 {
+            let lives =
+                Bounds(0.0, LONGEST_FAMILY_LIFE, "up to 1000 s, since this emitter has children");
+            particles.iter().try_for_each(|particle| lives.check("life", particle.life()))?;
+        }
+        self.make_room(emitter, particles.len() as u64)?;
+        self.state_mut().family(index).for_each(|feed| feed.add(particles, now));
         Ok(())
     }
 
@@ -289,31 +299,51 @@ impl Instance<'_> {
         &mut state.clock
     }
 
+    /// The index of the emitter called `name`, which has no parent.
     fn emitter(&self, name: &str) -> Result<usize> {
         let emitters = &self.simulation.scene.emitters;
-        emitters.iter().position(|emitter| emitter.name == name).ok_or_else(|| {
-            let names: Vec<&str> = emitters.iter().map(|emitter| emitter.name.as_str()).collect();
-            let cure = if names.concat().is_empty() {
-                "give the emitter a `name` in the scene".into()
-            } else {
-                suggest(name, &names)
-            };
-            InputError::new(format!("no emitter is called \"{name}\""), cure).into()
-        })
+        let index = find("emitter", name, emitters.iter().map(|emitter| &emitter.name))?;
+        let Some(parent) = &emitters[index].parent else { return Ok(index) };
+        let problem = format!("the emitter \"{name}\" is born from \"{}\"", parent.name);
+        Err(InputError::new(problem, "fire or change its first ancestor, and it follows").into())
     }
 
-    /// Gets an emitter ready for `births` that the host asks for now, and returns its index.
+    /// Gets an emitter and its descendants ready for `births` that the host asks for now, and
+    /// returns its index.
     fn make_room(&mut self, emitter: &str, births: u64) -> Result<usize> {
         let index = self.emitter(emitter)?;
         let Simulation { scene, pools, memory, instances, .. } = &mut *self.simulation;
         let state = &mut instances[self.index];
-        let source = &state.sources[index];
         let births = births.min(scene.emitters[index].capacity.unwrap_or(births));
-        let last = source.chunks.last().filter(|chunk| chunk.is_recorded);
-        let room = last.map_or(0, |chunk| chunk.room());
-        let slots = (source.feed.asked_for() + births).saturating_sub(room);
-        pools[index].reserve(true, slots, memory)?;
+        for (source, pool) in
+            state.sources.iter().zip(pools).filter(|(source, _)| source.first == index)
+        {
+            let last = source.chunks.last().filter(|chunk| chunk.is_recorded);
+            let room = last.map_or(0, |chunk| chunk.room());
+            pool.reserve(
+                true,
+                (source.feed.asked_for() + births * pool.kin.brood).saturating_sub(room),
+                memory,
+            )?;
+        }
         state.stay(scene, state.now);
         Ok(index)
     }
+}
+
+/// The place of `name` among the `names` of a scene's parts of one `kind`.
+pub(super) fn find<'a>(
+    kind: &str,
+    name: &str,
+    names: impl Iterator<Item = &'a String> + Clone,
+) -> Result<usize> {
+    names.clone().position(|other| other == name).ok_or_else(|| {
+        let names: Vec<&str> = names.map(String::as_str).filter(|name| !name.is_empty()).collect();
+        let cure = if names.is_empty() {
+            format!("give the {kind} a `name` in the scene")
+        } else {
+            suggest(name, &names)
+        };
+        InputError::new(format!("no {kind} is called \"{name}\""), cure).into()
+    })
 }

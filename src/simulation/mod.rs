@@ -3,8 +3,11 @@
 mod arena;
 mod chunk;
 mod clock;
+mod features;
 mod instance;
+mod moves;
 mod options;
+mod parameters;
 mod pool;
 mod resources;
 mod round;
@@ -19,6 +22,8 @@ use glam::Vec3;
 
 pub(crate) use arena::Arena;
 pub(crate) use chunk::Chunk;
+#[cfg(test)]
+pub(crate) use features::code_of_everything;
 pub use instance::{Instance, InstanceId, Spawn};
 pub use options::{Integrator, Mode, Options};
 pub(crate) use runs::{BoundBatch, Piece};
@@ -29,10 +34,10 @@ use self::round::Recorder;
 use self::sizing::Sizing;
 use self::source::{Means, Source, World};
 use self::state::InstanceState;
-use crate::error::Result;
+use crate::error::{InputError, Result};
 use crate::gpu::{self, wait};
 use crate::scene::{Scene, check_vector};
-use crate::schedule::{Particle, Schedule, Seed, Ticks};
+use crate::schedule::{Particle, Schedule, Seed};
 use crate::time::Time;
 
 /// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
@@ -64,6 +69,9 @@ pub struct Simulation {
     /// The gravity that a new instance takes.
     gravity: Vec3,
     gravity_was_set: bool,
+    /// The fields and colliders, where the host has put them.
+    world: gpu::layout::World,
+    world_has_moved: bool,
     recorder: Recorder,
 }
 
@@ -82,7 +90,7 @@ pub struct Progress {
 #[non_exhaustive]
 pub struct Counts {
     /// The slots in use, as the GPU last reported them: a frame or two ago, and with those that
-    /// have died since the last tick. Closed-form mode has no slots, and counts the particles that
+    /// have died since the last tick and the children that are yet to be born. Closed-form mode has no slots, and counts the particles that
     /// may be alive, which is exact if lives do not vary.
     pub alive: u64,
     /// The slots that are not in use.
@@ -99,7 +107,9 @@ impl Counts {
     fn add_births(&mut self, state: &InstanceState) {
         for source in &state.sources {
             self.born = self.born.saturating_add(source.feed.born());
-            self.dropped = self.dropped.saturating_add(source.feed.dropped);
+            self.dropped = self
+                .dropped
+                .saturating_add(source.feed.dropped.saturating_mul(source.feed.kin.brood));
         }
     }
 }
@@ -146,6 +156,8 @@ impl Simulation {
             time: 0,
             gravity: scene.gravity,
             gravity_was_set: false,
+            world: parameters::world(scene),
+            world_has_moved: false,
             recorder: gpu::guarded(device, || Recorder::new(device))?,
         })
     }
@@ -201,7 +213,7 @@ impl Simulation {
         });
         let device = self.device.clone();
         gpu::watched(&device, || {
-            let planned = self.record_rounds(encoder);
+            let planned = self.upload_moves(encoder).and_then(|()| self.record_rounds(encoder));
             let arenas = self.pools.iter_mut().flat_map(|pool| &mut pool.arenas);
             arenas.for_each(|arena| arena.ask_for_counts(&device, encoder));
             self.recorder.belt.finish(encoder);
@@ -228,10 +240,9 @@ impl Simulation {
 
     fn record_rounds(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let Self { device, scene, pools, memory, instances, recorder, .. } = self;
-        let ticks = Ticks { rate: scene.tick_rate };
         let mut travelling = Vec::new();
         for (instance, state) in instances.iter_mut().enumerate() {
-            let world = World { ticks, gravity: &state.gravity, target: state.now };
+            let world = World::new(scene, &state.gravity, state.now);
             for (index, source) in state.sources.iter_mut().enumerate() {
                 source.set_out(world, &mut pools[index]);
                 if !source.has_arrived(world) {
@@ -242,13 +253,18 @@ impl Simulation {
         // The chunks that were given up are free for the first round's births.
         recorder.record(encoder, pools)?;
 
+        let previewed: Vec<_> = travelling
+            .iter()
+            .copied()
+            .filter(|&(_, index)| pools[index].kernels.previews())
+            .collect();
         let (mut budget, mut outcome) = (WORK_PER_CALL, Ok(()));
         while budget > 0 && !travelling.is_empty() {
             let (share, mut cost) = (budget / travelling.len() as u64, ROUND_COST);
             travelling.retain(|&(instance, index)| {
                 let state = &mut instances[instance];
-                let world = World { ticks, gravity: &state.gravity, target: state.now };
-                let (emitter, pool) = (&scene.emitters[index], &mut pools[index]);
+                let world = World::new(scene, &state.gravity, state.now);
+                let (emitter, pool) = (&scene.emitters[pools[index].first], &mut pools[index]);
                 let source = &mut state.sources[index];
                 match source.stretch(world, share, &mut Means { device, emitter, pool, memory }) {
                     Ok(spent) => cost += spent + SOURCE_COST,
@@ -259,7 +275,11 @@ impl Simulation {
             recorder.record(encoder, pools)?;
             budget = budget.saturating_sub(cost);
         }
-        outcome
+        for (instance, index) in previewed {
+            instances[instance].sources[index]
+                .preview(instances[instance].world(scene), &mut pools[index]);
+        }
+        recorder.record(encoder, pools).and(outcome)
     }
 
     /// Seeks all the way, submitting and waiting for the GPU: for tools, not for frames.
@@ -342,11 +362,17 @@ fn size_pools(
 ) -> Result<Vec<(Sizing, Schedule)>> {
     scene.validate()?;
     gpu::check_device(device)?;
-    let (limits, ticks) = (device.limits(), Ticks { rate: scene.tick_rate });
+    let limits = device.limits();
     let size = |(index, emitter): (usize, &crate::scene::Emitter)| {
+        if let Some(reason) =
+            scene.lack_of_closed_form(index).filter(|_| options.mode == Mode::ClosedForm)
+        {
+            let problem = format!("{} has no closed form, because {reason}", scene.label(index));
+            return Err(InputError::new(problem, "use compute mode").into());
+        }
         resources::check_sprite(&emitter.sprite, &limits)?;
         let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
-        Ok((Sizing::new(emitter, &schedule, ticks, options.mode, &limits), schedule))
+        Ok((Sizing::new((scene, index), &schedule, options.mode, &limits), schedule))
     };
     scene.emitters.iter().enumerate().map(size).collect()
 }

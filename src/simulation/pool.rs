@@ -5,16 +5,23 @@ use super::chunk::Chunk;
 use super::resources::Resources;
 use super::round::{Kernels, Work};
 use super::sizing::Sizing;
-use super::{Mode, Options};
+use super::{Mode, Options, features};
 use crate::error::{Error, Result};
 use crate::gpu::shaders::Features;
 use crate::scene::{Births, Scene};
-use crate::schedule::{Draws, Extent, Recall, Schedule, Seed};
+use crate::schedule::{Draws, Extent, Kin, Recall, Schedule, Seed};
 
 const FEWEST_RESERVED_SLOTS: u64 = 256;
 
 pub struct Pool {
     device: wgpu::Device,
+    /// The emitter whose births these follow: its first ancestor, or itself.
+    pub first: usize,
+    pub kin: Kin,
+    /// What a tick costs, in ticks of a constant acceleration.
+    pub tick_cost: u64,
+    /// The ticks between a trail's points, and their number.
+    pub trail: Option<(u32, u32)>,
     /// The births under the scene's own seed.
     pub schedule: Schedule,
     /// Whether another seed gives another schedule, as it does to points with drawn values.
@@ -22,7 +29,7 @@ pub struct Pool {
     pub sizing: Sizing,
     pub extent: Extent,
     pub recall: Recall,
-    resources: Resources,
+    pub resources: Resources,
     pub arenas: Vec<Arena>,
     pub kernels: Kernels,
     pub work: Work,
@@ -48,31 +55,37 @@ impl Pool {
         (sizing, schedule): (Sizing, Schedule),
         options: Options,
     ) -> Result<Self> {
-        let (emitter, draws) =
-            (&scene.emitters[index], Draws::new(scene, index, Seed::of(scene.seed)));
-        let resources = Resources::new((device, queue), scene, emitter, &draws)?;
-        let features = super::resources::features(emitter, &schedule, &draws, options)
+        let lineage = scene.lineage(index);
+        let levels: Vec<_> =
+            lineage.iter().map(|&level| Draws::new(scene, level, Seed::of(scene.seed))).collect();
+        let (first, is_closed_form) =
+            (&scene.emitters[lineage[0]], options.mode == Mode::ClosedForm);
+        let features = features::features(scene, index, &schedule, &levels, options)
             .with("SHARED", sizing.is_shared);
-        let is_closed_form = options.mode == Mode::ClosedForm;
+        let code = scene.lack_of_closed_form(index).map(|_| features::code(scene, index));
         let mut pool = Self {
             device: device.clone(),
-            is_seeded: schedule.pattern().is_none() && draws.varied != 0,
-            extent: Extent::new(scene, emitter, &schedule),
+            first: lineage[0],
+            kin: Kin::of(scene, index),
+            is_seeded: schedule.pattern().is_none() && levels[0].is_random(),
+            extent: Extent::new(scene, index, &schedule, &levels[levels.len() - 1].figure),
             recall: Recall {
-                timing: is_closed_form || super::resources::is_long_lived(emitter),
+                timing: is_closed_form || features::is_long_lived(first),
                 position: is_closed_form,
-                rotation: is_closed_form || emitter.force_from_velocity != 0.0,
+                rotation: is_closed_form || first.force_from_velocity != 0.0,
                 nothing: sizing.kind.is_recorded,
             },
+            tick_cost: features::tick_cost(scene, index),
+            trail: scene.emitters[index].trail.map(|trail| trail.spacing(scene.tick_rate)),
             schedule,
             sizing,
-            resources,
+            resources: Resources::new((device, queue), (scene, index), &levels)?,
             arenas: Vec::new(),
-            kernels: Kernels::new(features, sizing.kind.has_state),
+            kernels: Kernels::new(features, code, sizing.kind.has_state),
             work: Work::default(),
         };
         pool.kernels.compile(device, sizing.kind.is_recorded)?;
-        if emitter.births == Births::Host {
+        if first.births == Births::Host {
             pool.kernels.recorder(device)?;
         }
         Ok(pool)

@@ -1,111 +1,69 @@
-//! What an emitter keeps on the GPU apart from its particles: parameters, sprite and features.
+//! What an emitter keeps on the GPU apart from its particles: parameters, sprite and shape.
 
-use bytemuck::Zeroable;
-use glam::Vec4;
+use glam::{UVec4, Vec4};
 use wgpu::util::DeviceExt;
 
-use super::{Integrator, Options};
 use crate::error::{InputError, Result};
-use crate::gpu;
-use crate::gpu::layout::{self, wide};
-use crate::gpu::shaders::Features;
-use crate::scene::{Blend, Ease, Emitter, FadeUnit, MOST_CURVE_KEYS, Scene, Space, Sprite};
-use crate::schedule::{Draws, Schedule};
-use crate::time::{NANOS_PER_SECOND, nanos};
+use crate::gpu::{self, layout};
+use crate::scene::{Blend, Emitter, Scene, Sprite};
+use crate::schedule::Draws;
 
-/// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
-const LONGEST_STORED_LIFE: i64 = (1 << 40) - (1 << 33);
+/// The texels in a row of a shape's data.
+const SHAPE_WIDTH: usize = 4096;
 
 pub struct Resources {
     pub parameters: wgpu::Buffer,
     pub sprite: wgpu::TextureView,
     pub sampler: wgpu::Sampler,
+    pub shapes: wgpu::TextureView,
 }
 
 impl Resources {
+    /// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
     pub fn new(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
-        scene: &Scene,
-        emitter: &Emitter,
-        draws: &Draws<'_>,
+        (scene, index): (&Scene, usize),
+        levels: &[Draws<'_>],
     ) -> Result<Self> {
-        let parameters = [parameters(emitter, draws, scene.tick_rate)];
+        let parameters: Box<layout::Parameters> =
+            super::parameters::parameters(scene, index, levels);
+        let emitter = &scene.emitters[index];
+        // One texture serves all that are sorted with the same sprite.
+        let shares_mipmaps =
+            |other: &Emitter| other.has_mipmaps() && other.sprite == emitter.sprite;
+        let mut sprite =
+            vec![(emitter.sprite.image().dimensions().into(), emitter.sprite.image().to_vec())];
+        if scene.emitters.iter().any(shares_mipmaps) {
+            sprite.extend(mipmaps(&emitter.sprite, emitter.blend == Blend::Premultiplied));
+        }
+        let mut texels: Vec<UVec4> =
+            levels.iter().flat_map(|draws| &draws.figure.texels).copied().collect();
+        let width = texels.len().clamp(1, SHAPE_WIDTH);
+        texels.resize(texels.len().max(1).next_multiple_of(width), UVec4::ZERO);
+        let shapes = [(
+            [width as u32, (texels.len() / width) as u32],
+            bytemuck::cast_slice(&texels).to_vec(),
+        )];
         gpu::guarded(device, || {
-            let (bytes, usage) = (bytemuck::cast_slice(&parameters), wgpu::BufferUsages::UNIFORM);
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
             Ok(Self {
-                parameters: gpu::filled(device, "motes emitter", bytes, usage)?,
-                sprite: sprite_texture(device, queue, &emitter.sprite),
+                parameters: gpu::filled(
+                    device,
+                    "motes emitter",
+                    bytemuck::bytes_of(&*parameters),
+                    usage,
+                )?,
+                sprite: texture(device, queue, wgpu::TextureFormat::Rgba8Unorm, &sprite),
                 sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                     mag_filter: wgpu::FilterMode::Linear,
                     min_filter: wgpu::FilterMode::Linear,
+                    mipmap_filter: wgpu::MipmapFilterMode::Linear,
                     ..Default::default()
                 }),
+                shapes: texture(device, queue, wgpu::TextureFormat::Rgba32Uint, &shapes),
             })
         })?
     }
-}
-
-pub fn is_long_lived(emitter: &Emitter) -> bool {
-    nanos(emitter.life.max) > LONGEST_STORED_LIFE
-}
-
-pub fn features(
-    emitter: &Emitter,
-    schedule: &Schedule,
-    draws: &Draws<'_>,
-    options: Options,
-) -> Features {
-    let pattern = schedule.pattern();
-    Features::default()
-        .with("EXPLICIT", false)
-        .with("VARIED", draws.varied)
-        .with("PER_BURST", draws.per_burst)
-        .with("REPLAY", emitter.replay)
-        .with("BURSTS", pattern.is_some_and(|pattern| pattern.count > 1))
-        .with("DROPS", pattern.is_some_and(|pattern| pattern.drops.any()))
-        .with("HAS_SPEED", emitter.speed.is_some())
-        .with("FORCE_FROM_VELOCITY", emitter.force_from_velocity != 0.0)
-        .with("FADE_BY_LIFE", emitter.fade_unit == FadeUnit::Life)
-        .with("SIZE_CURVE", !emitter.size_over_life.is_empty())
-        .with("LONG_LIVED", is_long_lived(emitter))
-        .with("LOCAL", emitter.space == Space::Local)
-        .with("MOVES", false)
-        .with("EULER", options.integrator == Integrator::Euler)
-        .with("BLANK_SPRITE", emitter.sprite.is_blank())
-        .with("PREMULTIPLIED", emitter.blend == Blend::Premultiplied)
-}
-
-fn parameters(emitter: &Emitter, draws: &Draws<'_>, tick_rate: u32) -> layout::Parameters {
-    let [position, offset, velocity, force, color, size, fade, speed] = draws.lattices;
-    let parameters = layout::Emitter {
-        position,
-        offset,
-        velocity,
-        force,
-        color,
-        size,
-        fade,
-        speed,
-        tick_length: NANOS_PER_SECOND as u32 / tick_rate,
-        tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,
-        tick_rate,
-        shortest_life: wide(draws.shortest_life as u64),
-        life_range: wide(draws.life_range),
-        force_from_velocity: emitter.force_from_velocity,
-        size_keys: emitter.size_over_life.len() as u32,
-        ..Zeroable::zeroed()
-    };
-    let mut size_curve = [Vec4::ZERO; MOST_CURVE_KEYS];
-    for (packed, key) in size_curve.iter_mut().zip(&emitter.size_over_life) {
-        let ease = match key.ease {
-            Ease::Linear => 0.0,
-            Ease::In => 1.0,
-            Ease::Out => 2.0,
-            Ease::InOut => 3.0,
-        };
-        *packed = Vec4::new(key.time, key.value, ease, 0.0);
-    }
-    layout::Parameters { emitter: parameters, size_curve }
 }
 
 pub fn check_sprite(sprite: &Sprite, limits: &wgpu::Limits) -> Result<()> {
@@ -119,23 +77,71 @@ pub fn check_sprite(sprite: &Sprite, limits: &wgpu::Limits) -> Result<()> {
     Err(InputError::new(problem, "scale the image down").into())
 }
 
-fn sprite_texture(
+/// A level of a texture: its size and its bytes.
+type Level = ([u32; 2], Vec<u8>);
+
+/// The levels below the first. Each keeps the mean of colour times alpha, so a sprite's light does
+/// not change with its size.
+fn mipmaps(sprite: &Sprite, is_premultiplied: bool) -> Vec<Level> {
+    let weight =
+        |texel: Vec4| if is_premultiplied { Vec4::ONE } else { Vec4::splat(texel.w).with_w(1.0) };
+    let mut size: [u32; 2] = sprite.image().dimensions().into();
+    let texels = sprite.image().pixels().map(|pixel| Vec4::from(pixel.0.map(f32::from)) / 255.0);
+    let mut light: Vec<Vec4> = texels.map(|texel| texel * weight(texel)).collect();
+    // Where nothing shows, this colour keeps the filter from darkening the edge.
+    let sum: Vec4 = light.iter().sum();
+    let unseen = if is_premultiplied { Vec4::ZERO } else { (sum / sum.w.max(1e-9)).with_w(0.0) };
+    let mut levels = Vec::new();
+    while size != [1, 1] {
+        for _ in 0..2 {
+            (light, size) = halve_rows_and_turn(&light, size);
+        }
+        let straight = light.iter().map(|&mean| {
+            if mean.w > 0.0 || is_premultiplied { mean / weight(mean) } else { unseen }
+        });
+        levels.push((
+            size,
+            straight
+                .flat_map(|texel| texel.to_array().map(|channel| (channel * 255.0).round() as u8))
+                .collect(),
+        ));
+    }
+    levels
+}
+
+/// Averages each row down to half its length, and makes the rows columns.
+fn halve_rows_and_turn(texels: &[Vec4], [width, height]: [u32; 2]) -> (Vec<Vec4>, [u32; 2]) {
+    let half = (width / 2).max(1);
+    let span = width as f32 / half as f32;
+    let mean = |column: u32, row: &[Vec4]| {
+        let (start, end) = (column as f32 * span, (column + 1) as f32 * span);
+        let covered = start as usize..(end.ceil() as usize).min(row.len());
+        covered.map(|at| row[at] * (end.min(at as f32 + 1.0) - start.max(at as f32))).sum::<Vec4>()
+            / span
+    };
+    let columns = (0..half)
+        .flat_map(|column| texels.chunks(width as usize).map(move |row| mean(column, row)));
+    (columns.collect(), [height, half])
+}
+
+fn texture(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
-    sprite: &Sprite,
+    format: wgpu::TextureFormat,
+    levels: &[Level],
 ) -> wgpu::TextureView {
-    let (width, height) = sprite.image().dimensions();
+    let [width, height] = levels[0].0;
     let descriptor = wgpu::TextureDescriptor {
-        label: Some("motes sprite"),
+        label: Some("motes emitter"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
+        mip_level_count: levels.len() as u32,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
+        format,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
-    let texture =
-        device.create_texture_with_data(queue, &descriptor, Default::default(), sprite.image());
+    let bytes: Vec<u8> = levels.iter().flat_map(|(_, bytes)| bytes).copied().collect();
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
     texture.create_view(&Default::default())
 }

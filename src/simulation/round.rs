@@ -6,7 +6,7 @@ use super::pool::Pool;
 use crate::error::Result;
 use crate::gpu::layout::{Record, Run};
 use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Features, Shader, Stage};
+use crate::gpu::shaders::{self, Code, Features, Shader, Stage};
 use crate::gpu::{self, Belt, bindings};
 
 /// What is planned on one pool. The first of each tuple is an arena.
@@ -17,6 +17,7 @@ pub struct Work {
     pub to_record: Vec<(usize, Run)>,
     pub births: Vec<(usize, Run)>,
     pub steps: Vec<(usize, Run)>,
+    pub previews: Vec<(usize, Run)>,
     /// Chunks that their instances are done with.
     pub retired: Vec<Chunk>,
 }
@@ -24,15 +25,17 @@ pub struct Work {
 /// An emitter's compute pipelines, each compiled when it is first needed.
 pub struct Kernels {
     features: Features,
+    /// The calls to its fields and colliders, if it has no closed form.
+    code: Option<Code>,
     has_state: bool,
-    /// Births and step, without records and with them.
-    simulators: [Option<[wgpu::ComputePipeline; 2]>; 2],
+    /// Births, step and any preview, without records and with them.
+    simulators: [Vec<wgpu::ComputePipeline>; 2],
     recorder: Option<wgpu::ComputePipeline>,
 }
 
 impl Kernels {
-    pub fn new(features: Features, has_state: bool) -> Self {
-        Self { features, has_state, simulators: [None, None], recorder: None }
+    pub fn new(features: Features, code: Option<Code>, has_state: bool) -> Self {
+        Self { features, code, has_state, simulators: Default::default(), recorder: None }
     }
 
     pub fn features(&self, is_recorded: bool) -> Features {
@@ -44,13 +47,32 @@ impl Kernels {
         }
     }
 
+    /// Whether readers need the state carried to the present for them.
+    pub fn previews(&self) -> bool {
+        self.code.is_some()
+    }
+
     pub fn compile(&mut self, device: &wgpu::Device, is_recorded: bool) -> Result<()> {
-        if self.has_state && self.simulators[usize::from(is_recorded)].is_none() {
-            let features = self.features(is_recorded);
-            let births = pipeline(device, Stage::Births, &features.clone().with("MOVES", true))?;
-            let step = pipeline(device, Stage::Step, &features)?;
-            self.simulators[usize::from(is_recorded)] = Some([births, step]);
+        if !self.has_state || !self.simulators[usize::from(is_recorded)].is_empty() {
+            return Ok(());
         }
+        let (features, none) = (self.features(is_recorded), Code::default());
+        let mut all =
+            vec![pipeline(device, Stage::Births, features.clone().with("MOVES", true), &none)?];
+        match &self.code {
+            None => all.push(pipeline(device, Stage::Step, features, &none)?),
+            Some(code) => {
+                for is_preview in [false, true] {
+                    all.push(pipeline(
+                        device,
+                        Stage::Travel,
+                        features.clone().with("IS_PREVIEW", is_preview),
+                        code,
+                    )?);
+                }
+            }
+        }
+        self.simulators[usize::from(is_recorded)] = all;
         Ok(())
     }
 
@@ -61,7 +83,12 @@ impl Kernels {
             let on = ["BURSTS", "DROPS", "MOVES"].into_iter();
             let features =
                 on.fold(self.features(false), |features, name| features.with(name, true));
-            self.recorder = Some(pipeline(device, Stage::Record, &features.with("LOCAL", false))?);
+            self.recorder = Some(pipeline(
+                device,
+                Stage::Record,
+                features.with("LOCAL", false),
+                &Code::default(),
+            )?);
         }
         Ok(())
     }
@@ -70,10 +97,11 @@ impl Kernels {
 fn pipeline(
     device: &wgpu::Device,
     stage: Stage,
-    features: &Features,
+    features: Features,
+    code: &Code,
 ) -> Result<wgpu::ComputePipeline> {
     gpu::guarded(device, || {
-        Shader::new(device, stage, features)
+        Shader::with_code(device, stage, &features.with("FIRST_LEVEL", 0_u32), code)
             .compute(device, &[&bindings::arena_writer(device), &bindings::batch(device)])
     })
 }
@@ -130,21 +158,23 @@ impl Recorder {
 
     fn batch(&mut self, pool: &mut Pool, dispatches: &mut Vec<Dispatch>) {
         let Pool { work, kernels, arenas, sizing, .. } = pool;
+        // Each with its place among the simulators.
         let stages = [
-            (Stage::Record, &mut work.to_record),
-            (Stage::Births, &mut work.births),
-            (Stage::Step, &mut work.steps),
+            (None, &mut work.to_record),
+            (Some(0), &mut work.births),
+            (Some(1), &mut work.steps),
+            (Some(2), &mut work.previews),
         ];
         for (stage, jobs) in stages {
+            // The plain step's threads take several slots each.
+            let walks = stage == Some(1) && !kernels.previews();
             let kind = |(arena, run): &(usize, Run)| (*arena, run.pieces);
             jobs.sort_by_cached_key(kind);
             for jobs in jobs.chunk_by(|first, second| kind(first) == kind(second)) {
                 let arena = &arenas[jobs[0].0];
-                let simulators = kernels.simulators[usize::from(arena.kind.is_recorded)].as_ref();
-                let pipeline = match stage {
-                    Stage::Record => kernels.recorder.as_ref(),
-                    _ => simulators.map(|both| &both[usize::from(stage == Stage::Step)]),
-                };
+                let simulators = &kernels.simulators[usize::from(arena.kind.is_recorded)];
+                let pipeline =
+                    stage.map_or(kernels.recorder.as_ref(), |stage| simulators.get(stage));
                 let pipeline = pipeline.expect("a stage is compiled before it is planned");
                 let runs: Vec<Run> = jobs.iter().map(|&(_, run)| run).collect();
                 let batches = self.table.push(&runs, sizing.is_shared, |_| ());
@@ -152,11 +182,7 @@ impl Recorder {
                     pipeline: pipeline.clone(),
                     arena: arena.buffers.writer.clone(),
                     offset: listed.offset,
-                    threads: if stage == Stage::Step {
-                        listed.walkers()
-                    } else {
-                        listed.batch.places
-                    },
+                    threads: if walks { listed.walkers() } else { listed.batch.places },
                 }));
             }
             jobs.clear();

@@ -99,9 +99,15 @@ impl Simulation {
         let source = &state.sources[emitter];
         let mut run = source.run(state.world(&self.scene), piece.chunk, piece.serials.clone());
         run.instance = state.id.number() as u32;
-        if self.scene.emitters[emitter].space == Space::Local {
+        if self.scene.emitters[self.pools[emitter].first].space == Space::Local {
             let place = state.place.unwrap_or_default();
             (run.position, run.rotation) = (place.position, place.rotation.into());
+        }
+        if let Some((apart, points)) = self.pools[emitter].trail {
+            let ticks = state.world(&self.scene).ticks;
+            let newest = ticks.last_by(source.stepped).div_euclid(apart.into());
+            run.trail_newest = newest.rem_euclid(points.into()) as u32;
+            run.trail_since = seconds(source.now - ticks.instant(newest * i64::from(apart))) as f32;
         }
         if state.gravity.has_changed() {
             let changes = state.gravity.changes(source.horizon(), source.now);
@@ -123,7 +129,7 @@ impl Simulation {
     /// Bounds on an emitter's particles, for each instance that has any.
     pub(crate) fn extents(&self, emitter: usize) -> impl Iterator<Item = Extent> {
         let own = self.pools[emitter].extent;
-        let is_local = self.scene.emitters[emitter].space == Space::Local;
+        let is_local = self.scene.emitters[self.pools[emitter].first].space == Space::Local;
         let lit =
             self.instances.iter().filter(move |state| !state.sources[emitter].chunks.is_empty());
         lit.map(move |state| {

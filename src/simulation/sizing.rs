@@ -3,10 +3,9 @@
 
 use super::Mode;
 use super::arena::Kind;
-use crate::gpu::layout::Record;
 use crate::gpu::{largest_binding, most_threads};
-use crate::scene::{Births, Emitter};
-use crate::schedule::{Schedule, Ticks};
+use crate::scene::{Births, Scene};
+use crate::schedule::{Kin, Schedule, Ticks};
 
 /// A pool has the spare slots to fuse this many ticks into one dispatch, however full it is.
 pub const SPARE_TICKS: i64 = 8;
@@ -35,24 +34,28 @@ pub struct Sizing {
 
 impl Sizing {
     pub fn new(
-        emitter: &Emitter,
+        (scene, index): (&Scene, usize),
         schedule: &Schedule,
-        ticks: Ticks,
         mode: Mode,
         limits: &wgpu::Limits,
     ) -> Self {
+        let (emitter, first) = (&scene.emitters[index], &scene.emitters[scene.lineage(index)[0]]);
+        let (ticks, kin) = (Ticks { rate: scene.tick_rate }, Kin::of(scene, index));
+        let state = 1 + u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
+        let ring = emitter.trail.map_or(0, |trail| trail.spacing(scene.tick_rate).1);
         let kind = Kind {
             has_state: mode == Mode::Compute,
-            is_recorded: matches!(emitter.births, Births::Points(_) | Births::Host),
+            is_recorded: matches!(first.births, Births::Points(_) | Births::Host),
+            stride: scene.lack_of_closed_form(index).map_or(1, |_| 2 * state + 1 + ring),
         };
-        let most_slots = [16, size_of::<Record>() as u64].map(|widest_element| {
-            let most = largest_binding(limits) / widest_element;
+        let most_slots = [false, true].map(|is_recorded| {
+            let most = largest_binding(limits) / Kind { is_recorded, ..kind }.widest_element();
             most.min(most_threads(limits)).min(MOST_SLOTS_IN_AN_ARENA) as u32
         });
         let most = u64::from(most_slots[usize::from(kind.is_recorded)]);
         // A step may end just short of one more tick.
         let margin = if kind.has_state { ticks.instant(SPARE_TICKS + 1) } else { 0 };
-        let serials = schedule.slots(margin);
+        let serials = schedule.slots(kin, margin);
         let (chunks, chunk_slots) = if serials <= most {
             (serials.min(1), serials)
         } else {
@@ -61,7 +64,7 @@ impl Sizing {
         };
         Self {
             serials,
-            most_alive: schedule.slots(0),
+            most_alive: schedule.slots(kin, 0),
             chunks,
             chunk_slots: chunk_slots as u32,
             kind,

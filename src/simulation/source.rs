@@ -14,7 +14,7 @@ use super::chunk::Chunk;
 use super::pool::{Memory, Pool};
 use crate::error::Result;
 use crate::gpu::layout::{Record, Run, wide};
-use crate::scene::Emitter;
+use crate::scene::{Emitter, Scene};
 use crate::schedule::{Feed, Gravity, Span, Ticks};
 
 const MOST_FUSED_TICKS: i64 = 64;
@@ -25,6 +25,8 @@ const FEWEST_ADDED_SLOTS: u64 = 64;
 
 pub struct Source {
     pub feed: Feed,
+    /// The index of the emitter that the feed follows, and that emitter's key.
+    pub first: usize,
     key: [u32; 2],
     /// In paint order. Births fill the last.
     pub chunks: Vec<Chunk>,
@@ -41,21 +43,32 @@ pub struct Source {
 pub struct World<'a> {
     pub ticks: Ticks,
     pub gravity: &'a Gravity,
+    pub loop_period: Option<i64>,
     /// The instant to reach.
     pub target: i64,
+}
+
+impl<'a> World<'a> {
+    pub fn new(scene: &Scene, gravity: &'a Gravity, target: i64) -> Self {
+        let ticks = Ticks { rate: scene.tick_rate };
+        // It is a whole number of ticks, which spares reading it as a decimal in every frame.
+        let in_ticks = |period: f64| ticks.instant((period * f64::from(ticks.rate)).round() as i64);
+        Self { ticks, gravity, loop_period: scene.loop_period.map(in_ticks), target }
+    }
 }
 
 /// What a stretch works on.
 pub struct Means<'a> {
     pub device: &'a wgpu::Device,
+    /// The first ancestor.
     pub emitter: &'a Emitter,
     pub pool: &'a mut Pool,
     pub memory: &'a mut Memory,
 }
 
 impl Source {
-    pub fn new(feed: Feed, key: [u32; 2], now: i64) -> Self {
-        Self { feed, key, chunks: Vec::new(), now, stepped: now, departure: now }
+    pub fn new(feed: Feed, (first, key): (usize, [u32; 2]), now: i64) -> Self {
+        Self { feed, first, key, chunks: Vec::new(), now, stepped: now, departure: now }
     }
 
     pub fn has_arrived(&self, world: World<'_>) -> bool {
@@ -141,7 +154,9 @@ impl Source {
                 limit.min(world.ticks.instant(world.ticks.last_by(self.stepped) + ticks + 1) - 1);
             let born = log.born_by(end).max(log.made);
             let serials = held + (born - log.made);
-            let affordable = ticks <= SLOT_COST as i64 || serials * ticks as u64 <= budget;
+            let affordable = ticks as u64 * pool.tick_cost <= SLOT_COST
+                || ticks == 1
+                || serials * ticks as u64 * pool.tick_cost <= budget;
             // A pool that grows does so for the living, and not for the sake of long stretches.
             let is_needed =
                 || ticks == 1 || serials <= 2 * born.saturating_sub(log.first_alive(0, end));
@@ -214,15 +229,33 @@ impl Source {
                 first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
                 step_length: (until - self.stepped) as u32,
                 pieces: pieces as u32,
+                tick_phase: pool.trail.map_or(0, |(apart, points)| {
+                    first_tick.rem_euclid(i64::from(apart * points)) as u32
+                }),
                 tick_rounding: ticks.rounding(first_tick),
                 ..self.run(world, chunk, chunk.serials.clone())
             };
             pool.work.steps.push((chunk.arena, run));
-            cost += u64::from(run.places) * (SLOT_COST + pieces as u64);
+            cost += u64::from(run.places) * (SLOT_COST + pieces as u64 * pool.tick_cost);
         }
         self.stepped = until;
         self.release(self.now, pool);
         cost
+    }
+
+    /// Plans carrying the state to the present, for an emitter whose readers cannot.
+    pub fn preview(&self, world: World<'_>, pool: &mut Pool) {
+        for chunk in self.chunks.iter().filter(|_| pool.kernels.previews()) {
+            let run = self.run(world, chunk, chunk.serials.clone());
+            let whole = Run {
+                places: chunk.high_water,
+                first_tick: u32::MAX,
+                step_length: run.unstepped,
+                pieces: 1,
+                ..run
+            };
+            pool.work.previews.push((chunk.arena, whole));
+        }
     }
 
     /// Lets go of the serials that are dead at `now`, once a step has freed their slots.
@@ -248,6 +281,11 @@ impl Source {
             entries: chunk.slots,
             key: self.key,
             now: wide(self.now as u64),
+            scene_now: wide(
+                world.loop_period.map_or(self.now, |period| self.now.rem_euclid(period)) as u64,
+            ),
+            brood: self.feed.kin.brood as u32,
+            newest_in_brood: (newest % self.feed.kin.brood) as u32,
             unstepped: (self.now - self.stepped) as u32,
             ..Run::zeroed()
         };
@@ -274,6 +312,11 @@ fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
         newest_rounding: pattern.rounding(burst),
         newest_in_burst: (id % pattern.count) as u32,
         newest_in_kept: (own % pattern.drops.kept) as u32,
+        cycle: pattern.cycle as u32,
+        newest_in_cycle: burst
+            .wrapping_add(span.burst_shift)
+            .checked_rem(pattern.cycle)
+            .unwrap_or(0) as u32,
         period: wide(period),
         period_fraction,
         burst_count: pattern.count as u32,
@@ -297,15 +340,15 @@ fn upload(
     emitter: &Emitter,
     uploads: &mut Vec<(usize, u32, Vec<Record>)>,
 ) {
-    let births = span.schedule.explicit(span.to_own(serials.start)..span.to_own(serials.end));
+    let record = |serial: u64| {
+        let own = span.to_own(serial);
+        Record::from(
+            &span.leg.carry(&span.schedule.explicit(own..own + 1)[0], emitter.force_from_velocity),
+        )
+    };
     let first = chunk.entry(serials.start);
-    let (to_the_end, wrapped) = births.split_at(births.len().min((chunk.slots - first) as usize));
-    for (entry, births) in [(first, to_the_end), (0, wrapped)] {
-        let carried = births.iter().map(|birth| span.leg.carry(birth, emitter.force_from_velocity));
-        uploads.push((
-            chunk.arena,
-            chunk.base + entry,
-            carried.map(|birth| (&birth).into()).collect(),
-        ));
+    let wrap = serials.end.min(serials.start + u64::from(chunk.slots - first));
+    for (entry, serials) in [(first, serials.start..wrap), (0, wrap..serials.end)] {
+        uploads.push((chunk.arena, chunk.base + entry, serials.map(record).collect()));
     }
 }

@@ -7,7 +7,7 @@ use super::clock::Clock;
 use super::pool::Pool;
 use super::source::{Source, World};
 use crate::scene::Scene;
-use crate::schedule::{Feed, Gravity, Leg, Schedule, Seed, Ticks, Transform};
+use crate::schedule::{Feed, Gravity, Leg, Schedule, Seed, Transform};
 
 pub struct InstanceState {
     pub id: InstanceId,
@@ -58,12 +58,20 @@ impl InstanceState {
             } else {
                 pool.schedule.clone()
             };
-            let mut feed = Feed::new(&scene.emitters[index], schedule, pool.recall);
+            let mut feed = Feed::new(&scene.emitters[pool.first], schedule, pool.kin, pool.recall);
             // Other lives may need more slots than the scene's own do.
             feed.may_grow = pool.is_seeded && self.seed != Seed::of(scene.seed);
-            Source::new(feed, self.seed.key(scene, index), now)
+            Source::new(feed, (pool.first, self.seed.key(scene, pool.first)), now)
         };
         self.sources = pools.iter().enumerate().map(source).collect();
+    }
+
+    /// The feeds of the emitter at `index` and of its descendants.
+    pub fn family(&mut self, index: usize) -> impl Iterator<Item = &mut Feed> {
+        self.sources
+            .iter_mut()
+            .filter(move |source| source.first == index)
+            .map(|source| &mut source.feed)
     }
 
     /// Gives up every chunk.
@@ -72,7 +80,7 @@ impl InstanceState {
     }
 
     pub fn world(&self, scene: &Scene) -> World<'_> {
-        World { ticks: Ticks { rate: scene.tick_rate }, gravity: &self.gravity, target: self.now }
+        World::new(scene, &self.gravity, self.now)
     }
 
     /// Takes the births up to `until` without moving, and returns where it stands.
@@ -94,15 +102,16 @@ impl InstanceState {
     }
 
     fn take(&mut self, scene: &Scene, leg: Leg, until: i64) {
-        for (source, emitter) in self.sources.iter_mut().zip(&scene.emitters) {
-            source.feed.take(emitter, leg, until, !self.is_stopped);
+        for source in &mut self.sources {
+            source.feed.take(&scene.emitters[source.first], leg, until, !self.is_stopped);
         }
         self.now = until;
     }
 
     pub fn is_finished(&self, scene: &Scene) -> bool {
-        let mut sources = self.sources.iter().zip(&scene.emitters);
-        sources
-            .all(|(source, emitter)| source.feed.is_finished(emitter, self.now, !self.is_stopped))
+        let is_finished = |source: &Source| {
+            source.feed.is_finished(&scene.emitters[source.first], self.now, !self.is_stopped)
+        };
+        self.sources.iter().all(is_finished)
     }
 }

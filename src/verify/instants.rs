@@ -26,8 +26,11 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     let from = settings.from.nanos();
     let schedules: Vec<&Schedule> = simulation.pools.iter().map(|pool| &pool.schedule).collect();
     let mut cut_short = false;
-    let mut windows: Vec<Range<i64>> =
-        schedules.iter().filter_map(|schedule| two_lifetimes(schedule, from)).collect();
+    let mut windows: Vec<Range<i64>> = simulation
+        .pools
+        .iter()
+        .filter_map(|pool| two_lifetimes(&pool.schedule, pool.kin.afterlife, from))
+        .collect();
     for window in &mut windows {
         let limit = (window.start + ticks.instant(MOST_TICKS)).min(Time::MAX.nanos());
         cut_short |= window.end > limit;
@@ -58,19 +61,22 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
 }
 
 /// The stretch from `from` on in which an emitter has used all its slots and then used them again.
-fn two_lifetimes(schedule: &Schedule, from: i64) -> Option<Range<i64>> {
-    let serials = schedule.first_alive(from)..schedule.born_by(Time::MAX.nanos());
+fn two_lifetimes(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64>> {
+    let serials = schedule.first_alive(from - afterlife)..schedule.born_by(Time::MAX.nanos());
     if serials.is_empty() {
         return None;
     }
     let start = schedule.instant(serials.start).max(from);
     let length = match schedule.pattern() {
         Some(pattern) => {
-            pattern.longest_life.max(pattern.period().unwrap_or(0.0) as i64).saturating_mul(9) / 4
+            (pattern.longest_life + afterlife)
+                .max(pattern.period().unwrap_or(0.0) as i64)
+                .saturating_mul(9)
+                / 4
         }
         None => i64::MAX,
     };
-    Some(start..start.saturating_add(length).min(schedule.last_death(serials)))
+    Some(start..start.saturating_add(length).min(schedule.last_death(serials) + afterlife))
 }
 
 /// Instants across `window` that take turns to fall between ticks, on a tick, on a birth and on a

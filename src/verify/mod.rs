@@ -3,23 +3,28 @@
 //! A scene is played through two lifetimes, so that slots are reused. At many instants every
 //! particle is compared between compute and the closed-form shader, and between that shader and an
 //! f64 reference, and the pool is audited. At some of them the two pictures are compared too.
+//!
+//! An emitter without a closed form is checked for finite values, for seeking against playing, and
+//! for an error that shrinks with the tick.
 
+mod convergence;
 mod instants;
 mod pictures;
 mod reference;
 mod report;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 
 pub use pictures::{PictureMatch, difference};
-pub use report::{Agreement, Report};
+pub use report::{Agreement, Convergence, Report};
 
 use self::reference::Reference;
-use crate::draw::{Canvas, Renderer};
+use crate::draw::{Canvas, Picture, Renderer};
 use crate::error::Result;
 use crate::gpu::wait;
 use crate::inspect::Sampler;
-use crate::scene::Scene;
+use crate::scene::{Emitter, Scene};
 use crate::schedule::Ticks;
 use crate::simulation::{Mode, Options, SPARE_TICKS, Simulation};
 use crate::time::Time;
@@ -117,7 +122,17 @@ pub async fn verify_async(
             verifier.compare_pictures().await?;
         }
     }
+    verifier.check_without_closed_form(plan.stops[0].play_from).await?;
     Ok(verifier.report)
+}
+
+/// The emitters without a closed form at one instant.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Summary {
+    time: Time,
+    alive: u64,
+    /// Of all their bits.
+    hash: u64,
 }
 
 struct Verifier {
@@ -125,6 +140,9 @@ struct Verifier {
     closed_form: Simulation,
     sampler: Sampler,
     canvas: Canvas,
+    /// The present instant, and the fullest at which a picture was taken.
+    present: Summary,
+    witness: Option<(Summary, Picture)>,
     report: Report,
 }
 
@@ -135,9 +153,18 @@ impl Verifier {
         scene: &Scene,
         settings: Settings,
     ) -> Result<Self> {
-        let start =
-            |mode| Simulation::with_options(device, queue, scene, settings.options.mode(mode));
-        let (compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
+        let start = |scene, mode| {
+            Simulation::with_options(device, queue, scene, settings.options.mode(mode))
+        };
+        let compute = start(scene, Mode::Compute)?;
+        let reason = |index| Some((index, scene.lack_of_closed_form(index)?));
+        let without_closed_form: Vec<_> = (0..scene.emitters.len()).filter_map(reason).collect();
+        // Those stay in their places with no births, so that the others keep their random values.
+        let mut rest = scene.clone().fields([]).colliders([]);
+        for &(index, _) in &without_closed_form {
+            rest.emitters[index] = Emitter::stream(&scene.emitters[index].name, 0.0);
+        }
+        let closed_form = start(&rest, Mode::ClosedForm)?;
         let mut canvas = Canvas::new(device, settings.size)?;
         canvas.view().set_renderer(settings.renderer);
         Ok(Self {
@@ -145,7 +172,9 @@ impl Verifier {
             canvas,
             compute,
             closed_form,
-            report: Report::default(),
+            present: Summary::default(),
+            witness: None,
+            report: Report { without_closed_form, ..Report::default() },
         })
     }
 
@@ -166,9 +195,12 @@ impl Verifier {
     }
 
     async fn compare_particles(&mut self, mut report_share: impl FnMut(f32)) -> Result<()> {
-        let (time, mut compared) = (self.compute.time(), 0);
+        self.present = self.summarise().await?;
+        let (time, mut compared) = (self.compute.time(), self.present.alive);
         let emitters = self.compute.pools.len();
-        for index in 0..emitters {
+        for index in
+            (0..emitters).filter(|&index| self.compute.scene().lack_of_closed_form(index).is_none())
+        {
             let reference = Reference::new(&self.compute, index);
             // Beyond what can be alive, this covers all that either route still holds.
             let held = self.compute.pieces(index).chain(self.closed_form.pieces(index));
@@ -194,9 +226,68 @@ impl Verifier {
         Ok(())
     }
 
+    async fn summarise(&mut self) -> Result<Summary> {
+        let (mut alive, mut hasher) = (0, DefaultHasher::new());
+        let Report { without_closed_form, not_finite, .. } = &mut self.report;
+        for &(emitter, _) in &*without_closed_form {
+            let visit = |batch: Vec<crate::Sample>| {
+                for particle in batch {
+                    let vectors = [
+                        particle.position.extend(particle.size),
+                        particle.velocity.extend(particle.age),
+                        particle.color,
+                    ];
+                    *not_finite += u64::from(!vectors.iter().all(|vector| vector.is_finite()));
+                    (particle.id, bytemuck::bytes_of(&vectors)).hash(&mut hasher);
+                    alive += 1;
+                }
+            };
+            self.sampler.read_all(&self.compute, emitter, visit).await?;
+        }
+        Ok(Summary { time: self.compute.time(), alive, hash: hasher.finish() })
+    }
+
+    /// Seeks back to the witness, and measures the convergence soon after `start` and there.
+    async fn check_without_closed_form(&mut self, start: Time) -> Result<()> {
+        let Some((played, picture)) = self.witness.take() else { return Ok(()) };
+        // Only going back empties the pool, so there must be a way back.
+        if self.compute.time() == played.time {
+            self.compute.reach(Time::from_nanos(played.time.nanos() + 1), |_| ()).await?;
+        }
+        self.compute.reach(played.time, |_| ()).await?;
+        self.report.seeking_differs = self.summarise().await? != played;
+        let sought = self.canvas.read(&self.compute).await?;
+        self.add_pictures([picture, sought]);
+
+        let emitters: Vec<usize> =
+            self.report.without_closed_form.iter().map(|&(index, _)| index).collect();
+        let times = [(start + std::time::Duration::from_millis(777)).min(played.time), played.time];
+        let Simulation { device, queue, options, .. } = &self.compute;
+        let scene = (self.compute.scene(), *options);
+        self.report.convergence =
+            convergence::measure((device, queue), scene, &emitters, &times, &mut self.sampler)
+                .await?;
+        Ok(())
+    }
+
     async fn compare_pictures(&mut self) -> Result<()> {
-        let pictures =
-            [self.canvas.read(&self.compute).await?, self.canvas.read(&self.closed_form).await?];
+        if self.report.without_closed_form.is_empty() {
+            let pictures = [
+                self.canvas.read(&self.compute).await?,
+                self.canvas.read(&self.closed_form).await?,
+            ];
+            self.add_pictures(pictures);
+        } else if self
+            .witness
+            .as_ref()
+            .is_none_or(|(fullest, _)| self.present.alive > fullest.alive)
+        {
+            self.witness = Some((self.present, self.canvas.read(&self.compute).await?));
+        }
+        Ok(())
+    }
+
+    fn add_pictures(&mut self, pictures: [Picture; 2]) {
         let background = self
             .compute
             .scene()
@@ -204,7 +295,6 @@ impl Verifier {
             .to_array()
             .map(|channel| (channel * 255.0).round() as u8);
         self.report.add_pictures(pictures, background);
-        Ok(())
     }
 }
 

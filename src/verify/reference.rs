@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, DVec4};
+use glam::{DVec3, DVec4, Vec4};
 
-use crate::scene::{Ease, Key};
-use crate::schedule::{Draws, Schedule, Seed};
+use crate::scene::{Emitter, FadeUnit, Space};
+use crate::schedule::{Attribute, Draws, Schedule, Seed};
 use crate::simulation::Simulation;
 use crate::time::seconds;
 
@@ -30,7 +30,9 @@ pub struct Expected {
 pub struct Reference<'a> {
     schedule: &'a Schedule,
     draws: Draws<'a>,
-    size_curve: &'a [Key<f32>],
+    emitter: &'a Emitter,
+    /// How far from the origin the terms of a birth position can be.
+    birth_scale: f64,
     gravity: DVec3,
     tick_rate: f64,
     now: i64,
@@ -39,10 +41,14 @@ pub struct Reference<'a> {
 impl<'a> Reference<'a> {
     pub fn new(simulation: &'a Simulation, emitter: usize) -> Self {
         let scene = simulation.scene();
+        let (own, draws) =
+            (&scene.emitters[emitter], Draws::new(scene, emitter, Seed::of(scene.seed)));
+        let path = own.path.iter().map(|key| key.value.length()).fold(0.0, f32::max);
         Self {
+            birth_scale: f64::from(path + draws.figure.reach()),
             schedule: &simulation.pools[emitter].schedule,
-            draws: Draws::new(scene, emitter, Seed::of(scene.seed)),
-            size_curve: &scene.emitters[emitter].size_over_life,
+            draws,
+            emitter: own,
             gravity: scene.gravity.as_dvec3(),
             tick_rate: scene.tick_rate.into(),
             now: simulation.time().nanos(),
@@ -64,42 +70,57 @@ impl<'a> Reference<'a> {
         if !(birth.instant..birth.death()).contains(&self.now) {
             return None;
         }
-        let t = seconds(self.now - birth.instant);
-        let (p0, v0) = (birth.position.as_dvec3(), birth.velocity.as_dvec3());
+        let (emitter, age, life) =
+            (self.emitter, seconds(self.now - birth.instant), seconds(birth.life));
+        let t = (age - f64::from(birth.hold)).max(0.0);
+        let (mut p0, v0) = (birth.position.as_dvec3(), birth.velocity.as_dvec3());
+        if emitter.space == Space::Local {
+            p0 += self.draws.path_at(self.now)[0].as_dvec3();
+        }
         let acceleration = birth.force.as_dvec3() + self.gravity;
-        let velocity = v0 + acceleration * t;
-        let opacity =
-            (seconds(birth.death() - self.now) / f64::from(birth.fade).max(1e-5)).min(1.0);
+        let [coasted, pushed] = travel(self.draws.drag(&birth).into(), t);
+
+        let scalar = |keys, first_key| {
+            self.draws.along((keys, first_key), Vec4::splat, &birth, age / life).x
+        };
+        let fade = (seconds(birth.death() - self.now) / f64::from(birth.fade).max(1e-5)).min(1.0);
+        let risen = if emitter.fade_unit == FadeUnit::Life { age / life } else { age };
+        let fade_in =
+            if emitter.fade_in > 0.0 { (risen / f64::from(emitter.fade_in)).min(1.0) } else { 1.0 };
+        let opacity = fade * fade_in * scalar(&emitter.opacity_over_life, Attribute::OpacityKeys);
+        let color = self.draws.along(
+            (&emitter.color_over_life, Attribute::ColorKeys),
+            |color| color,
+            &birth,
+            age / life,
+        );
         let state = State {
             id: birth.id,
-            position: p0 + (v0 + velocity) * t / 2.0,
-            size: f64::from(birth.size) * curve(self.size_curve, t / seconds(birth.life)),
-            color: birth.color.as_dvec4() * DVec3::ONE.extend(opacity),
+            position: p0 + v0 * coasted + acceleration * pushed,
+            size: f64::from(birth.size) * scalar(&emitter.size_over_life, Attribute::SizeKeys),
+            color: birth.color.as_dvec4() * color * DVec3::ONE.extend(opacity),
         };
-        let scale = p0.length() + v0.length() * t + acceleration.length() * t * t / 2.0;
-        let highest_key = self.size_curve.iter().map(|key| key.value).fold(1.0, f32::max);
+        // The age and not the time in motion, since the end of a hold is rounded too.
+        let scale = p0.length()
+            + self.birth_scale
+            + v0.length() * age
+            + acceleration.length() * age * age / 2.0;
+        let highest_key =
+            emitter.size_over_life.iter().map(|key| key.value.max).fold(1.0, f32::max);
         Some(Expected {
             state,
-            bound: (t * self.tick_rate + 100.0) * scale.max(1.0) / f64::from(1 << 24),
+            bound: (age * self.tick_rate + 100.0) * scale.max(1.0) / f64::from(1 << 24),
             size_scale: f64::from(birth.size * highest_key).max(1.0),
         })
     }
 }
 
-fn curve(keys: &[Key<f32>], time: f64) -> f64 {
-    let next = keys.partition_point(|key| f64::from(key.time) <= time);
-    match (next.checked_sub(1).map(|index| keys[index]), keys.get(next)) {
-        (None, None) => 1.0,
-        (Some(key), None) | (None, Some(&key)) => key.value.into(),
-        (Some(from), Some(to)) => {
-            let u = (time - f64::from(from.time)) / f64::from(to.time - from.time);
-            let share = match from.ease {
-                Ease::Linear => u,
-                Ease::In => u * u,
-                Ease::Out => 1.0 - (1.0 - u) * (1.0 - u),
-                Ease::InOut => u * u * (3.0 - 2.0 * u),
-            };
-            f64::from(from.value) + f64::from(to.value - from.value) * share
-        }
+/// How far a unit velocity and a unit acceleration carry a particle in `t` seconds under `drag`.
+fn travel(drag: f64, t: f64) -> [f64; 2] {
+    let x = drag * t;
+    if x < 1e-4 {
+        return [t * (1.0 - x / 2.0 + x * x / 6.0), t * t * (0.5 - x / 6.0 + x * x / 24.0)];
     }
+    let coasted = -(-x).exp_m1() / drag;
+    [coasted, (t - coasted) / drag]
 }

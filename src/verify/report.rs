@@ -28,7 +28,17 @@ pub struct Report {
     pub closed_form: Agreement,
     /// The first audit that failed, or else the last one.
     pub audit: Audit,
-    /// The worst match between the pictures of the two modes.
+    /// The emitters that have no closed form, by index, each with the reason. The next three
+    /// fields check them instead.
+    pub without_closed_form: Vec<(usize, &'static str)>,
+    /// How often one of their particles had a value that is not finite.
+    pub not_finite: u64,
+    /// Whether seeking gave other particles than playing.
+    pub seeking_differs: bool,
+    /// How their errors shrink with the tick.
+    pub convergence: Vec<Convergence>,
+    /// The worst match between the pictures of the two modes or, if an emitter has no closed form,
+    /// between those of playing and seeking.
     pub pictures: PictureMatch,
     /// Where those two pictures differ.
     pub difference: Option<Picture>,
@@ -52,6 +62,27 @@ pub struct Agreement {
     pub size_error: f64,
 }
 
+/// How far an emitter's particles move when the tick is halved: medians, in world units.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Convergence {
+    /// Its index in the scene.
+    pub emitter: usize,
+    /// With the first halving.
+    pub coarse: f64,
+    /// With the second. It is about a quarter of the first for an integrator of second order.
+    pub fine: f64,
+    /// What f32 rounding alone can move them by.
+    pub rounding: f64,
+}
+
+impl Convergence {
+    /// Whether the error shrinks by a fifth or more, or is down to rounding.
+    pub fn passed(&self) -> bool {
+        self.fine <= (0.8 * self.coarse).max(self.rounding)
+    }
+}
+
 impl Report {
     /// Whether every check held.
     pub fn passed(&self) -> bool {
@@ -66,6 +97,20 @@ impl Report {
             let Audit { leaked, doubled, stray, .. } = self.audit;
             failures.push(format!(
                 "the pool has {leaked} leaked, {doubled} doubled and {stray} stray slots"
+            ));
+        }
+        if self.not_finite > 0 {
+            failures.push(format!("a particle was not finite {} times", self.not_finite));
+        }
+        if self.seeking_differs {
+            failures.push("seeking gives other particles than playing".into());
+        }
+        for Convergence { emitter, coarse, fine, .. } in
+            self.convergence.iter().filter(|each| !each.passed())
+        {
+            failures.push(format!(
+                "the error of emitter {emitter} does not shrink with the tick: {coarse:.2e}, then {fine:.2e}; \
+                 its forces may be too stiff for this `tick_rate`"
             ));
         }
         if !self.pictures.passed() {

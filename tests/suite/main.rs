@@ -1,6 +1,9 @@
 //! Motes as its users see it. One binary, because each would link wgpu again.
 
 mod access;
+mod births;
+mod camera_keys;
+mod children;
 #[cfg(feature = "cli")]
 mod commands;
 mod control;
@@ -9,9 +12,12 @@ mod desktop;
 mod drawing;
 mod examples;
 mod faults;
+mod hdr;
 mod host_calls;
 mod host_pass;
 mod instances;
+mod looks;
+mod motion;
 mod presets;
 mod random_calls;
 mod reference_pictures;

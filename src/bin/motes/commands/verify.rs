@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use motes::Time;
 use motes::scene::Preset;
 use motes::verify::{Report, Settings, verify};
+use motes::{Scene, Time};
 use serde_json::{Value, json};
 
 use crate::args::{IntegratorArgs, PictureArgs, SceneArgs};
@@ -18,7 +18,8 @@ use crate::{output, values};
 const LEGEND: &str = "\
 compute:      the largest distance from the closed-form shader, and its share of the f32 bound
 closed form:  the same for that shader against the f64 reference
-pictures:     the lit pixels that are within 4/255 in both modes";
+pictures:     the lit pixels that are within 4/255 in both modes or, without a closed form,
+              by playing and by seeking";
 
 #[derive(Args)]
 pub struct VerifyArgs {
@@ -90,7 +91,7 @@ pub fn run(args: &VerifyArgs) -> Outcome {
             &reports.iter().map(|(name, report)| to_json(name, report)).collect::<Vec<_>>(),
         )?;
     } else {
-        terminal::print(&to_text(&reports, &gpu.adapter.get_info().name))?;
+        terminal::print(&to_text(&reports, &scenes, &gpu.adapter.get_info().name))?;
     }
     match reports.iter().filter(|(_, report)| !report.passed()).count() {
         0 => Ok(()),
@@ -120,6 +121,10 @@ fn to_json(name: &str, report: &Report) -> Value {
         "max_reference_error": closed_form.position_error,
         "reference_share_of_bound": closed_form.share_of_bound,
         "max_opacity_error": compute.opacity_error.max(closed_form.opacity_error),
+        "without_closed_form": report.without_closed_form.iter().map(|(emitter, reason)| json!({ "emitter": emitter, "reason": reason })).collect::<Vec<_>>(),
+        "not_finite": report.not_finite,
+        "seeking_differs": report.seeking_differs,
+        "convergence": report.convergence.iter().map(|each| json!({ "emitter": each.emitter, "coarse": each.coarse, "fine": each.fine, "rounding": each.rounding })).collect::<Vec<_>>(),
         "pictures": {
             "lit_pixels": pictures.lit(),
             "share_matching": pictures.share_matching(),
@@ -135,7 +140,7 @@ fn to_json(name: &str, report: &Report) -> Value {
     })
 }
 
-fn to_text(reports: &[(String, Report)], adapter: &str) -> String {
+fn to_text(reports: &[(String, Report)], scenes: &[Scene], adapter: &str) -> String {
     let mut rows = vec![terminal::row([
         "scene",
         "result",
@@ -148,19 +153,30 @@ fn to_text(reports: &[(String, Report)], adapter: &str) -> String {
         "pool",
     ])];
     let mut remarks = String::new();
-    for (name, report) in reports {
+    for ((name, report), scene) in reports.iter().zip(scenes) {
+        let has_closed_form = report.without_closed_form.len() < scene.emitters.len();
         let routes = [report.compute, report.closed_form];
         let [compute, closed_form] = routes.map(|route| {
-            format!("{:.1e} {:>3.0}%", route.position_error, 100.0 * route.share_of_bound)
+            let error =
+                format!("{:.1e} {:>3.0}%", route.position_error, 100.0 * route.share_of_bound);
+            if has_closed_form { error } else { "-".into() }
         });
         rows.push(terminal::row([
             name,
             if report.passed() { "pass" } else { "FAIL" },
             &terminal::count(report.particles),
-            if routes.iter().all(|route| route.wrong_ids == 0) { "same" } else { "DIFFER" },
+            if routes.iter().all(|route| route.wrong_ids == 0) && !report.seeking_differs {
+                "same"
+            } else {
+                "DIFFER"
+            },
             &compute,
             &closed_form,
-            &format!("{:.1e}", routes[0].opacity_error.max(routes[1].opacity_error)),
+            &if has_closed_form {
+                format!("{:.1e}", routes[0].opacity_error.max(routes[1].opacity_error))
+            } else {
+                "-".into()
+            },
             &format!("{:.2}%", 100.0 * report.pictures.share_matching()),
             if report.audit.is_clean() { "clean" } else { "BROKEN" },
         ]));
@@ -179,9 +195,33 @@ fn to_text(reports: &[(String, Report)], adapter: &str) -> String {
                 .failures()
                 .into_iter()
                 .chain(notes.into_iter().flatten())
+                .chain(
+                    report
+                        .without_closed_form
+                        .iter()
+                        .map(|&(index, reason)| lack(scene, report, index, reason)),
+                )
                 .map(|remark| format!("\n{name}: {remark}")),
         );
     }
     let gap = if remarks.is_empty() { "" } else { "\n" };
     format!("{}\n\n{LEGEND}\nadapter:      {adapter}{gap}{remarks}", terminal::table(&rows, 2))
+}
+
+/// Why an emitter has no closed form, and what was found instead.
+fn lack(scene: &Scene, report: &Report, index: usize, reason: &str) -> String {
+    let name = match scene.emitters[index].name.as_str() {
+        "" => format!("emitter {index}"),
+        name => format!("\"{name}\""),
+    };
+    let found = match report.convergence.iter().find(|each| each.emitter == index) {
+        Some(each) if each.fine <= each.rounding => {
+            "halving the tick changes only its rounding".into()
+        }
+        Some(each) => {
+            format!("halving the tick moves it {:.1e}, then {:.1e}", each.coarse, each.fine)
+        }
+        None => "its error was not measured".into(),
+    };
+    format!("{name} has no closed form, because {reason}; {found}")
 }

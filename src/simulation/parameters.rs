@@ -1,0 +1,232 @@
+//! An emitter with its ancestors, and the world that they move in, as the shaders' uniform.
+
+use bytemuck::Zeroable;
+use glam::{EulerRot, Quat, UVec4, Vec3, Vec4};
+
+use crate::gpu::layout::{self, Curve, wide};
+use crate::scene::{
+    Births, Blend, Collider, ColliderKind, Ease, Emitter, Field, FieldKind, Key, Scene, Varied,
+    child_period,
+};
+use crate::schedule::{Attribute, Draws, Seed, Transform, fold, key_instant};
+use crate::time::{NANOS_PER_SECOND, nanos};
+
+/// The keys of all curves, in one list.
+#[derive(Default)]
+struct Keys(Vec<layout::Key>);
+
+impl Keys {
+    fn add<T: Copy>(&mut self, keys: &[Key<T>], range: impl Fn(T) -> Varied<Vec4>) -> Curve {
+        let first = self.0.len() as u32;
+        self.0.extend(keys.iter().map(|key| {
+            let ease = match key.ease {
+                Ease::Linear => 0.0,
+                Ease::In => 1.0,
+                Ease::Out => 2.0,
+                Ease::InOut => 3.0,
+            };
+            let Varied { min, max, .. } = range(key.value);
+            layout::Key { instant: wide(key_instant(key) as u64), time: key.time, ease, min, max }
+        }));
+        [first, keys.len() as u32]
+    }
+}
+
+/// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
+pub fn parameters(scene: &Scene, index: usize, levels: &[Draws<'_>]) -> Box<layout::Parameters> {
+    let mut parameters: Box<layout::Parameters> = Box::new(Zeroable::zeroed());
+    let mut keys = Keys::default();
+    // The fields' keys come first, where `world` expects them.
+    for field in &scene.fields {
+        keys.add(&field.strength, |strength| Vec4::splat(strength).into());
+    }
+    parameters.world = world(scene);
+    let mut shape_first = 0;
+    for ((slot, level), draws) in parameters.levels.iter_mut().zip(scene.lineage(index)).zip(levels)
+    {
+        let descendants = (scene.brood(index) / scene.brood(level).max(1)).max(1) as u32;
+        *slot =
+            layout::Emitter { descendants, shape_first, ..emitter(scene, level, draws, &mut keys) };
+        shape_first += draws.figure.texels.len() as u32;
+    }
+    parameters.keys[..keys.0.len()].copy_from_slice(&keys.0);
+    parameters
+}
+
+fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> layout::Emitter {
+    let (emitter, figure, tick_rate) = (&scene.emitters[index], &draws.figure, scene.tick_rate);
+    let scalar = |range: Varied<f32>| range.map(Vec4::splat);
+    let litter = scene.litter(index).max(1) as u32;
+    let book = emitter.flipbook;
+    layout::Emitter {
+        position: draws.lattice(Attribute::Position),
+        offset: draws.lattice(Attribute::Offset),
+        velocity: draws.lattice(Attribute::Velocity),
+        force: draws.lattice(Attribute::Force),
+        color: draws.lattice(Attribute::Color),
+        size: draws.lattice(Attribute::Size),
+        fade: draws.lattice(Attribute::Fade),
+        speed: draws.lattice(Attribute::Speed),
+        drag: draws.lattice(Attribute::Drag),
+        hold: draws.lattice(Attribute::Hold),
+        outward: draws.lattice(Attribute::Outward),
+        rotation: draws.lattice(Attribute::Rotation),
+        spin: draws.lattice(Attribute::Spin),
+        shape_x: figure.axes.x_axis,
+        shape_y: figure.axes.y_axis,
+        shape_z: figure.axes.z_axis,
+        shape_origin: figure.origin,
+        shape_count: figure.count,
+        shape_faces: figure.faces,
+        spread: draws.spread(),
+        collision_radius: emitter.collision_radius,
+        hold_sweep: emitter.hold_sweep,
+        force_from_velocity: emitter.force_from_velocity,
+        wrap_center: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.center),
+        wrap_half_size: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.half_size),
+        fade_in: emitter.fade_in,
+        stretch: emitter.stretch,
+        size_curve: keys.add(&emitter.size_over_life, scalar),
+        opacity_curve: keys.add(&emitter.opacity_over_life, scalar),
+        color_curve: keys.add(&emitter.color_over_life, |range| range),
+        gradient: keys.add(&emitter.gradient, Varied::from),
+        path: keys.add(&emitter.path, |offset| offset.extend(0.0).into()),
+        shortest_life: wide(draws.shortest_life as u64),
+        life_range: wide(draws.life_range),
+        loop_period: wide(scene.loop_period.map_or(0, nanos) as u64),
+        child_period: wide(match emitter.births {
+            Births::Rate(rate) if rate > 0.0 => child_period(rate),
+            _ => 0,
+        }),
+        salt: Seed::of(0).key(scene, index),
+        per_burst: draws.per_burst,
+        burst_count: (litter / scene.events(index)).max(1),
+        litter,
+        brood: scene.brood(index).max(1) as u32,
+        inherit_velocity: emitter.inherit_velocity,
+        tick_length: NANOS_PER_SECOND as u32 / tick_rate,
+        tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,
+        tick_rate,
+        look: look(
+            emitter,
+            scene
+                .sorted_sprites()
+                .iter()
+                .position(|&first| scene.emitters[first].sprite == emitter.sprite),
+        ),
+        intensity: emitter.intensity,
+        flipbook_fps: book.and_then(|book| book.fps).unwrap_or(0.0),
+        flipbook_starts: book
+            .filter(|book| book.random_start)
+            .map_or(0.0, |book| book.frames as f32),
+        trail_apart: emitter.trail.map_or(1, |trail| trail.spacing(tick_rate).0),
+        trail_length: emitter.trail.map_or(0.0, |trail| trail.length),
+        trail_width: emitter.trail.map_or(0.0, |trail| trail.width),
+        ..Zeroable::zeroed()
+    }
+}
+
+/// The bits that `shaders/shared/card.wgsl` describes.
+fn look(emitter: &Emitter, sorted_sprite: Option<usize>) -> u32 {
+    let book = emitter.flipbook.unwrap_or(crate::scene::Flipbook::new(1, 1));
+    let flags = [
+        emitter.blend == Blend::Premultiplied,
+        emitter.blend == Blend::Add,
+        emitter.has_mipmaps(),
+        book.blend,
+        book.fps.is_some(),
+    ];
+    let flags: u32 = flags.into_iter().zip(1..).map(|(is_set, bit)| u32::from(is_set) << bit).sum();
+    let sprite = sorted_sprite.unwrap_or(0) as u32;
+    flags | sprite << 6 | (book.columns - 1) << 9 | (book.rows - 1) << 14 | (book.frames - 1) << 19
+}
+
+/// The fields and colliders where the scene has them.
+pub fn world(scene: &Scene) -> layout::World {
+    let mut world = layout::World::zeroed();
+    let mut first_key = 0;
+    for (index, own) in scene.fields.iter().enumerate() {
+        let strength_keys = [first_key, own.strength.len() as u32];
+        world.fields[index] =
+            layout::Field { strength_keys, ..field(scene, index, own.center.into()) };
+        first_key += own.strength.len() as u32;
+    }
+    for (slot, own) in world.colliders.iter_mut().zip(&scene.colliders) {
+        *slot = collider(own, own.center.into());
+    }
+    world
+}
+
+/// A field with its centre at `place`, and its axis turned by it. It lacks its keys.
+pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
+    let Field { name, kind, strength, variation, .. } = &scene.fields[index];
+    let (axis, size, pull, speed) = match *kind {
+        FieldKind::Attractor { softening } => (Vec3::ZERO, softening, 0.0, 0.0),
+        FieldKind::Vortex { axis, radius, pull } => (axis.normalize(), radius, pull, 0.0),
+        FieldKind::Wind { velocity } => (velocity, 0.0, 0.0, 0.0),
+        FieldKind::Tangential { axis } => (axis.normalize(), 0.0, 0.0, 0.0),
+        FieldKind::Noise { size, speed, .. } => (Vec3::ZERO, size, 0.0, f64::from(speed)),
+        FieldKind::Radial | FieldKind::Wgsl(_) => (Vec3::ZERO, 0.0, 0.0, 0.0),
+    };
+    // A loop holds a whole number of cycles.
+    let looped = scene
+        .loop_period
+        .filter(|_| speed > 0.0)
+        .map(|period| (speed * period).round().max(1.0) / period);
+    let is_like = |other: &&Field| {
+        other.name == *name && std::mem::discriminant(&other.kind) == std::mem::discriminant(kind)
+    };
+    let nth = scene.fields[..index].iter().filter(is_like).count() as u32;
+    let start = UVec4::new(scene.seed as u32, (scene.seed >> 32) as u32, nth, 0);
+    layout::Field {
+        center: place.position,
+        strength: strength[0].value,
+        axis: place.rotation * axis,
+        size,
+        pace: wide((looped.unwrap_or(speed) * 1e-9 * 2_f64.powi(64)) as u64),
+        strength_keys: [0; 2],
+        variation: *variation,
+        pull,
+        key: fold(start, name.bytes().chain([kind_number(kind)])),
+    }
+}
+
+/// The numbers key the hash, so they never change.
+fn kind_number(kind: &FieldKind) -> u8 {
+    match kind {
+        FieldKind::Attractor { .. } => 0,
+        FieldKind::Vortex { .. } => 1,
+        FieldKind::Wind { .. } => 2,
+        FieldKind::Radial => 3,
+        FieldKind::Tangential { .. } => 4,
+        FieldKind::Noise { .. } => 5,
+        FieldKind::Wgsl(_) => 6,
+    }
+}
+
+/// A collider with its centre at `place`, and turned by it.
+pub fn collider(collider: &Collider, place: Transform) -> layout::Collider {
+    let (half_size, radius, rotation) = match collider.kind {
+        ColliderKind::Plane { normal } => {
+            (place.rotation * normal.normalize(), 0.0, Quat::IDENTITY)
+        }
+        ColliderKind::Sphere { radius } => (Vec3::ZERO, radius, Quat::IDENTITY),
+        ColliderKind::Box { half_size, rotation } => {
+            let [x, y, z] = rotation.to_array().map(f32::to_radians);
+            (half_size, 0.0, Quat::from_euler(EulerRot::XYZEx, x, y, z))
+        }
+        ColliderKind::Capsule { axis, half_length, radius } => {
+            (Vec3::Y * half_length, radius, Quat::from_rotation_arc(Vec3::Y, axis.normalize()))
+        }
+    };
+    layout::Collider {
+        center: place.position,
+        radius,
+        half_size,
+        restitution: collider.restitution,
+        rotation: (place.rotation * rotation).normalize().into(),
+        friction: collider.friction,
+        kill: collider.kill.into(),
+        padding: [0; 2],
+    }
+}

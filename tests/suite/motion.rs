@@ -1,0 +1,420 @@
+//! Drag, fields and colliders.
+
+use std::f32::consts::TAU;
+
+use motes::glam::{Quat, Vec3};
+use motes::verify::Settings;
+use motes::{Error, Integrator, Mode, Options, Particle, Sample, Scene, Simulation, Transform};
+
+use crate::support::*;
+
+const FLOOR: &str = "[[collider]]; kind = 'plane'";
+
+fn at_rate(keys: &str, tick_rate: u32) -> Simulation {
+    Gpu::new().start(&emitter(keys).tick_rate(tick_rate), Mode::Compute)
+}
+
+fn lone(simulation: &mut Simulation, seconds: f64) -> Sample {
+    let [particle] = particles_at(simulation, seconds)[..] else {
+        panic!("not one particle at {seconds}")
+    };
+    particle
+}
+
+/// The accelerations that particles at rest at `places` feel.
+fn accelerations(field: &str, places: &[Vec3]) -> Vec<Vec3> {
+    let mut simulation = at_rate(&format!("name = 'e'; life = 1; [[field]]; {field}"), 60);
+    let particles: Vec<_> =
+        places.iter().map(|&at| Particle::new(at, Vec3::ZERO, Vec3::ZERO, 1.0, 1.0, 0.0)).collect();
+    simulation.add_particles("e", &particles).unwrap();
+    particles_at(&mut simulation, 0.01).iter().map(|particle| particle.velocity * 100.0).collect()
+}
+
+#[test]
+fn drag_does_not_depend_on_the_step() {
+    for tick_rate in [1, 30, 240] {
+        let scene =
+            emitter("count = 1; life = 2; velocity = [10, 0, 0]; drag = 2").tick_rate(tick_rate);
+        in_both_modes(&scene, |simulation| {
+            let particle = lone(simulation, 1.0);
+            assert_near(particle.velocity.x, 1.35335, 1e-5);
+            assert_near(particle.position.x, 4.32332, 1e-5);
+        });
+    }
+}
+
+#[test]
+fn drag_verifies_from_faint_to_stiff() {
+    let keys = "rate = 200; life = 2; velocity = { min = [-9, -9, -9], max = [9, 9, 9] }; force = [0, -10, 0]";
+    let all = ["1e-6", "0.01", "{ min = 0, max = 40 }", "1e6"]
+        .map(|drag| format!("{keys}; drag = {drag}"));
+    let report = Gpu::new().verify(&emitter(&all.join("; [[emitter]]; ")), Settings::default());
+    assert!(report.passed() && report.particles == 1600, "{report:?}");
+}
+
+#[test]
+fn a_change_of_gravity_under_drag_follows_the_solution() {
+    in_both_modes(&emitter("count = 1; life = 9; drag = 2"), |simulation| {
+        simulation.set_gravity(Vec3::X * 4.0).unwrap();
+        seek(simulation, 0.505);
+        simulation.set_gravity(Vec3::ZERO).unwrap();
+        let speed = 2.0 * (1.0 - (-1.01_f32).exp());
+        let travelled = 2.0 * 0.505 - speed / 2.0 + speed / 2.0 * (1.0 - (-2.0_f32).exp());
+        assert_near(lone(simulation, 1.505).position.x, travelled, 1e-5);
+    });
+}
+
+#[test]
+fn a_keyed_path_leaves_no_gaps_and_lends_its_velocity() {
+    let path = "path = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [100, 0, 0] }]";
+    in_both_modes(
+        &emitter(&format!("rate = 1000; life = 9; inherit_velocity = 0.01; {path}")),
+        |simulation| {
+            play(simulation, 10, 1.2);
+            for particle in simulation.particles().unwrap() {
+                let origin = particle.position - particle.velocity * particle.age;
+                assert_near(origin.x, (0.1 * particle.id as f32).min(100.0), 1e-3);
+                assert_near(particle.velocity.x, f32::from(particle.id < 1000), 1e-5);
+            }
+        },
+    );
+    in_both_modes(
+        &emitter(&format!("count = 1; life = 9; space = 'local'; {path}")),
+        |simulation| {
+            assert_near(lone(simulation, 0.25).position.x, 25.0, 1e-4);
+        },
+    );
+}
+
+#[test]
+fn each_field_has_its_formula() {
+    let place = Vec3::new(3.0, 7.0, 4.0);
+    let (arm, from_center) = (Vec3::new(3.0, 0.0, 4.0), Vec3::new(2.0, 7.0, 4.0));
+    for (field, expected) in [
+        (
+            "kind = 'attractor'; center = [1, 0, 0]; strength = 50; softening = 2",
+            -50.0 * from_center / 73_f32.powf(1.5),
+        ),
+        (
+            "kind = 'vortex'; radius = 5; strength = 2; pull = 0.5",
+            0.4 * (Vec3::Y.cross(arm) - 0.5 * arm),
+        ),
+        (
+            "kind = 'wind'; velocity = [3, 0, 0]; strength = 2",
+            Vec3::X * 300.0 * (1.0 - (-0.02_f32).exp()),
+        ),
+        ("kind = 'radial'; strength = -3", -3.0 * place.normalize()),
+        ("kind = 'tangential'; axis = [0, 0, 9]", Vec3::new(-7.0, 3.0, 0.0).normalize()),
+        (
+            "kind = 'radial'; strength = [{ time = 0, value = 0 }, { time = 0.01, value = 4 }]",
+            2.0 * place.normalize(),
+        ),
+    ] {
+        assert_at(accelerations(field, &[place])[0], expected);
+    }
+    let varied = accelerations("kind = 'radial'; strength = 3; variation = 1", &[Vec3::X; 2000]);
+    assert!(varied.iter().all(|each| (1.999..4.001).contains(&each.x)));
+    assert_near(varied.iter().filter(|each| each.x < 2.5).count() as f32 / 2000.0, 0.25, 0.04);
+}
+
+#[test]
+fn ten_circular_orbits_close() {
+    let keys = "count = 1; life = 99; position = [1, 0, 0]; velocity = [0, 0, 1]; [[field]]; kind = 'attractor'; softening = 0";
+    let miss =
+        lone(&mut at_rate(keys, 60), 10.0 * std::f64::consts::TAU).position.distance(Vec3::X);
+    assert!(miss < 0.02, "{miss}");
+}
+
+#[test]
+fn fields_are_integrated_to_second_order_even_if_they_read_the_velocity() {
+    // A turn at 3 radians a second about y, which keeps the speed.
+    let code =
+        "code = 'fn force(p: Probe) -> vec3f { return cross(vec3(0.0, 3.0, 0.0), p.velocity)#}'";
+    let mut scene = emitter("count = 1; life = 9; velocity = [3, 0, 0]");
+    scene.fields = Scene::parse(&format!(
+        "[[emitter]]\nlife = 1\n[[field]]\nkind = 'wgsl'\n{}",
+        code.replace('#', ";")
+    ))
+    .unwrap()
+    .fields;
+    let (gpu, expected) = (Gpu::new(), Vec3::new(3_f32.sin(), 0.0, 3_f32.cos() - 1.0));
+    let [coarse, fine] = [30, 60].map(|tick_rate| {
+        lone(&mut gpu.start(&scene.clone().tick_rate(tick_rate), Mode::Compute), 1.0)
+            .position
+            .distance(expected)
+    });
+    assert_near(coarse / fine, 4.0, 0.3);
+}
+
+#[test]
+fn noise_has_no_divergence_and_a_strength_of_about_one() {
+    const STEP: f32 = 1.0 / 256.0;
+    let centers: Vec<Vec3> = (0..3000)
+        .map(|n| (Vec3::new(0.618, 0.7549, 0.5698) * n as f32).fract() * 8.0 - 4.0)
+        .collect();
+    let around =
+        |center: &Vec3| Vec3::AXES.map(|axis| [*center + axis * STEP, *center - axis * STEP]);
+    let places: Vec<Vec3> = centers.iter().flat_map(around).flatten().collect();
+    let found = accelerations("kind = 'noise'; speed = 0.3", &places);
+    let (mut divergence, mut slopes) = (0.0, 0.0);
+    for six in found.chunks(6) {
+        let terms =
+            [0, 1, 2].map(|axis| (six[2 * axis][axis] - six[2 * axis + 1][axis]) / (2.0 * STEP));
+        divergence += terms.iter().sum::<f32>().abs();
+        slopes += terms.iter().map(|term| term.abs()).sum::<f32>();
+    }
+    assert!(divergence < 0.002 * slopes, "{divergence} of {slopes}");
+    assert_near(
+        (found.iter().map(|each| each.length_squared()).sum::<f32>() / found.len() as f32).sqrt(),
+        1.0,
+        0.15,
+    );
+}
+
+#[test]
+fn a_users_force_sees_the_probe_and_may_use_any_names() {
+    let source = "[[emitter]]\ncount = 1\nstart = 2\nlife = 5\nposition = [1, 0, 0]\n\
+        [[field]]\nkind = 'wgsl'\ncenter = [0, 9, 0]\nstrength = 2\ncode = '''\n\
+        const time = 10.0; /* hash /* nested */ { */\nstruct Emitter { hash: f32 }\n\
+        fn hash(age: f32) -> Emitter { return Emitter(age * time); }\n\
+        fn force(p: Probe) -> vec3<f32> { return vec3(hash(p.age).hash, p.time, p.position.y + p.life); }'''\n\
+        [[field]]\nkind = 'wgsl'\ncode = 'const time = 0.0; fn force(p: Probe) -> vec3f { return vec3(time); }'";
+    let mut simulation = Gpu::new().start(&Scene::parse(source).unwrap(), Mode::Compute);
+    assert_at(lone(&mut simulation, 2.01).velocity * 50.0, Vec3::new(0.05, 2.005, -4.0));
+}
+
+#[test]
+fn an_error_in_a_users_force_points_at_the_users_line() {
+    for (code, line, problem) in [
+        ("fn force(p: Probe) -> vec3f {\n\n  return p.positon;\n}", 9, "positon"),
+        ("fn force(p: Probe) -> vec3f {\n  return 1.0;\n}", 8, "vec3<f32>"),
+        ("fn force(p: Probe) -> vec3f {\n  return vec3(f32(run.count));\n}", 8, "run"),
+        ("\nvar<private> sum: f32;", 8, "outside a function"),
+        ("fn pull(p: Probe) -> vec3f { return vec3(0.0); }", 7, "fn force(p: Probe)"),
+        ("fn force(p: Probe) -> vec3f { return vec3(0.0);", 7, "unfinished"),
+    ] {
+        let source =
+            format!("[[emitter]]\nlife = 1\n\n[[field]]\nkind = 'wgsl'\ncode = '''\n{code}\n'''");
+        for source in [source.replace('\n', "\r\n"), source] {
+            let Err(Error::Input(error)) = Scene::parse(&source) else { panic!("{code} passed") };
+            assert!(error.line() == Some(line) && error.problem().contains(problem), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_bounce_does_not_depend_on_the_step() {
+    for tick_rate in [30, 60, 240] {
+        let mut simulation = at_rate(
+            &format!("count = 1; life = 9; position = [0, 1, 0]; force = [0, -10, 0]; {FLOOR}"),
+            tick_rate,
+        );
+        let peak = lone(&mut simulation, 1.5 * 0.2_f64.sqrt());
+        assert_near(peak.position.y, 0.25, 0.25 * 0.005);
+        assert_near(peak.velocity.y, 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn nothing_tunnels() {
+    let beam = "count = 1000; life = 9; position = { min = [-9, -0.4, -0.4], max = [-2, 0.4, 0.4] }; velocity = [100, 0, 0]";
+    let slab = format!("{beam}; [[collider]]; kind = 'box'; half_size = [0.005, 1, 1]");
+    let particles = particles_at(&mut at_rate(&slab, 30), 0.2);
+    assert!(
+        particles.len() == 1000
+            && particles
+                .iter()
+                .all(|particle| particle.position.x < 0.0 && particle.velocity.x == -50.0)
+    );
+
+    // Each leaves as from a mirror at the point where its line meets the surface.
+    for (shape, flat) in [
+        ("kind = 'sphere'", Vec3::ONE),
+        ("kind = 'capsule'; axis = [0, 0, 2]; half_length = 1", Vec3::new(1.0, 1.0, 0.0)),
+    ] {
+        let mut simulation =
+            at_rate(&format!("{beam}; [[collider]]; {shape}; radius = 0.6; restitution = 1"), 30);
+        for (before, after) in
+            particles_at(&mut simulation, 0.0).into_iter().zip(particles_at(&mut simulation, 0.2))
+        {
+            let aside = before.position.with_x(0.0) * flat / 0.6;
+            let normal = aside.with_x(-(1.0 - aside.length_squared()).sqrt());
+            assert!(after.velocity.abs_diff_eq(before.velocity.reflect(normal), 0.01), "{after:?}");
+        }
+    }
+}
+
+#[test]
+fn hollow_colliders_keep_their_particles_and_their_energy() {
+    let gas = "count = 500; life = 9; velocity = { min = [-30, -30, -30], max = [30, 30, 30] }; collision_radius = 0.1";
+    let turn = Quat::from_rotation_z(-TAU / 12.0);
+    let shapes: [(&str, &dyn Fn(Vec3) -> f32); 3] = [
+        ("kind = 'sphere'; radius = 1", &|at| at.length()),
+        ("kind = 'box'; half_size = [1, 1, 1]; rotation = [0, 0, 30]", &|at| {
+            (turn * at).abs().max_element()
+        }),
+        ("kind = 'capsule'; radius = 1; half_length = 2", &|at| {
+            at.with_y((at.y.abs() - 2.0).max(0.0)).length()
+        }),
+    ];
+    for (shape, distance) in shapes {
+        let mut simulation =
+            at_rate(&format!("{gas}; [[collider]]; {shape}; hollow = true; restitution = 1"), 30);
+        let start = particles_at(&mut simulation, 0.0);
+        for time in [0.31, 1.0, 2.517] {
+            let particles = particles_at(&mut simulation, time);
+            assert_near(
+                particles.iter().map(|particle| distance(particle.position)).fold(0.0, f32::max),
+                0.89,
+                0.0101,
+            );
+            for (before, after) in start.iter().zip(particles) {
+                assert_near(after.velocity.length() / before.velocity.length(), 1.0, 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_particle_never_sinks_and_comes_to_rest() {
+    for restitution in [0.0, 0.6] {
+        let keys = "count = 1; life = 9; position = [0, 0.5, 0]; force = [0, -10, 0]; collision_radius = 0.1";
+        let mut simulation = at_rate(&format!("{keys}; {FLOOR}; restitution = {restitution}"), 60);
+        let heights: Vec<f32> = (0..300)
+            .map(|step| lone(&mut simulation, f64::from(step) * 0.0071).position.y)
+            .collect();
+        assert!(heights.iter().all(|&height| height >= 0.0999));
+        assert!(heights[250..].iter().all(|&height| height == heights[250] && height < 0.1001));
+        assert_eq!(lone(&mut simulation, 3.004).velocity, Vec3::ZERO);
+    }
+}
+
+#[test]
+fn friction_is_coulombs() {
+    let keys = "count = 1; life = 9; force = [0, -10, 0]";
+    let mut sliding =
+        at_rate(&format!("{keys}; velocity = [2, 0, 0]; {FLOOR}; friction = 0.25"), 30);
+    assert_at(lone(&mut sliding, 0.41).velocity, Vec3::X * 0.975);
+    assert_at(lone(&mut sliding, 3.0).position, Vec3::X * 0.8);
+    // On a slope of 3 in 4, it holds from a coefficient of 0.75 on.
+    for (friction, travelled) in [(0.5, 0.5 * (6.0 - 0.5 * 8.0)), (0.8, 0.0)] {
+        let mut on_slope =
+            at_rate(&format!("{keys}; {FLOOR}; normal = [3, 4, 0]; friction = {friction}"), 60);
+        assert_near(lone(&mut on_slope, 1.0).position.length(), travelled, 1e-3);
+    }
+    let mut skipping = at_rate(
+        &format!(
+            "count = 1; life = 9; position = [0, 1, 0]; velocity = [5, -2, 0]; {FLOOR}; friction = 0.5"
+        ),
+        60,
+    );
+    assert_at(lone(&mut skipping, 1.0).velocity, Vec3::new(3.5, 1.0, 0.0));
+}
+
+#[test]
+fn a_kill_is_at_the_instant_of_contact_and_spares_the_others() {
+    let falling = "count = 1; life = 9; position = [0, 1.01, 0]; velocity = [0, -2, 0]";
+    let keys = format!(
+        "name = 'hit'; {falling}; [[emitter]]; {falling}; [[emitter]]; name = 'leaving'; count = 1; life = 9; velocity = [0, 1, 0]"
+    );
+    let mut simulation =
+        at_rate(&format!("{keys}; {FLOOR}; kill = true; only = ['hit', 'leaving']"), 60);
+    for (time, alive) in [(0.5049, &[0, 1, 2][..]), (0.5051, &[1, 2]), (1.0, &[1, 2])] {
+        let emitters: Vec<u32> =
+            particles_at(&mut simulation, time).iter().map(|particle| particle.emitter).collect();
+        assert_eq!(emitters, alive);
+    }
+    assert_eq!(simulation.audit().unwrap().live, 2);
+}
+
+#[test]
+fn a_zero_vector_gives_no_nan() {
+    let keys = "count = 100; life = 2; stretch = 1; size = 8; sprite = 'square'; speed = 1; spread = 30; outward = 1";
+    let fields = ["attractor'; softening = 0", "attractor'", "vortex'", "radial'", "tangential'"]
+        .map(|kind| format!("[[field]]; kind = '{kind}"));
+    let gpu = Gpu::new();
+    let mut simulation =
+        gpu.start(&emitter(&format!("{keys}; {}", fields.join("; "))), Mode::Compute);
+    let particles = particles_at(&mut simulation, 1.01);
+    assert!(
+        particles.len() == 100
+            && particles
+                .iter()
+                .all(|particle| particle.position == Vec3::ZERO && particle.velocity == Vec3::ZERO)
+    );
+    assert_eq!(pixel(&gpu.picture(&simulation, [32, 32]), 16, 16), [255; 3]);
+}
+
+#[test]
+fn a_host_moves_fields_colliders_and_the_wrap() {
+    let keys = "count = 1; life = 9; wrap = { half_size = [5, 0, 5] }; \
+        [[field]]; name = 'gust'; kind = 'wind'; velocity = [0, -1, 0]; strength = 1e4; \
+        [[collider]]; name = 'floor'; kind = 'plane'; center = [0, -99, 0]; restitution = 0";
+    let mut simulation = at_rate(keys, 60);
+    simulation.move_collider("floor", Vec3::Y * -0.5).unwrap();
+    assert_near(lone(&mut simulation, 1.0).position.y, -0.5, 1e-5);
+    simulation
+        .move_field("gust", Transform::new(Vec3::ZERO, Quat::from_rotation_z(TAU / 4.0)))
+        .unwrap();
+    assert_near(lone(&mut simulation, 7.0).position.x, -4.0, 1e-3);
+    simulation.move_wrap(Vec3::X * 103.0).unwrap();
+    assert_near(lone(&mut simulation, 7.5).position.x, 106.5, 1e-3);
+    assert!(
+        simulation.move_field("floor", Vec3::ZERO).is_err()
+            && simulation.move_wrap(Vec3::NAN).is_err()
+    );
+}
+
+const BUSY: &str = "name = 'drops'; rate = 300; life = { min = 0.2, max = 1.1 }; position = [0, 0.5, 0]; force = [0, -5, 0]; \
+    velocity = { min = [-1, -1, -1], max = [1, 1, 1] }; drag = 0.3; trail = { length = 0.2 }; \
+    [[emitter]]; name = 'spray'; parent = 'drops'; on = 'collision'; max_events = 2; count = 2; life = 0.3; velocity = [0, 1, 0]; spread = 50; \
+    [[emitter]]; name = 'plain'; rate = 50; life = 1; velocity = [0, 0.1, 0]; \
+    [[field]]; kind = 'noise'; speed = 0.5; only = ['drops', 'spray']; [[collider]]; kind = 'plane'; only = ['drops']";
+
+#[test]
+fn effects_ignore_the_frame_rate_and_can_be_sought() {
+    let tiny = Gpu::with_limits(wgpu::Limits {
+        max_storage_buffer_binding_size: 1 << 16,
+        ..Default::default()
+    });
+    let (gpu, scene) = (Gpu::new(), emitter(BUSY));
+    let mut simulation = gpu.start(&scene, Mode::Compute);
+    let (sought, picture) =
+        (particles_at(&mut simulation, 2.777), gpu.picture(&simulation, [160, 90]));
+    assert!((0..3).all(|emitter| sought.iter().any(|particle| particle.emitter == emitter)));
+    for (gpu, simulation, fps) in
+        [(&gpu, &mut simulation, 144), (&tiny, &mut tiny.start(&scene, Mode::Compute), 7)]
+    {
+        seek(simulation, 0.0);
+        play(simulation, fps, 2.777);
+        assert_same(&simulation.particles().unwrap(), &sought);
+        assert_eq!(gpu.picture(simulation, [160, 90]), picture);
+        assert_clean(simulation);
+    }
+}
+
+#[test]
+fn verify_says_what_has_no_closed_form_and_checks_it_otherwise() {
+    let (gpu, scene) = (Gpu::new(), emitter(BUSY));
+    let settings = Settings::default().instants(6.try_into().unwrap());
+    let report = gpu.verify(&scene, settings);
+    assert_eq!(report.without_closed_form, [(0, "a field acts on it"), (1, "a field acts on it")]);
+    assert!(
+        report.passed() && report.convergence.len() == 2 && report.pictures.lit() > 0,
+        "{report:?}"
+    );
+    assert!(report.convergence[0].fine < 0.4 * report.convergence[0].coarse, "{report:?}");
+
+    let options = Options::default().mode(Mode::ClosedForm).integrator(Integrator::Exact);
+    let refusal = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options).err().unwrap();
+    assert!(
+        refusal.to_string().contains("\"drops\" has no closed form, because a field"),
+        "{refusal}"
+    );
+
+    // A spring too stiff for the ticks flies apart.
+    let stiff = "[[emitter]]\nrate = 9\nlife = 1\nposition = [1, 0, 0]\n[[field]]\nkind = 'wgsl'\n\
+        code = 'fn force(p: Probe) -> vec3f { return -1e6 * p.position; }'";
+    let report = gpu.verify(&Scene::parse(stiff).unwrap(), settings);
+    assert!(report.not_finite > 0 && !report.passed(), "{report:?}");
+}
