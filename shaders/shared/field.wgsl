@@ -33,7 +33,7 @@ fn vortex(field: Field, offset: vec3<f32>) -> vec3<f32> {
 }
 
 // Brings the noise's root mean square to about 1.
-const NOISE_SCALE = 19.5;
+const NOISE_SCALE = 25.5;
 
 // Two vectors from 30 bits, and a turn between them, which changes the noise without moving it.
 fn noise_gradient(bits: u32, turn: vec2<f32>) -> vec3<f32> {

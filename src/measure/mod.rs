@@ -10,7 +10,7 @@ pub use stopwatch::Stopwatch;
 
 use self::yardstick::Yardstick;
 use crate::draw::{Canvas, Renderer};
-use crate::error::Result;
+use crate::error::{Error, InputError, Result};
 use crate::gpu::{self, wait};
 use crate::scene::Scene;
 use crate::schedule::Ticks;
@@ -25,8 +25,10 @@ pub enum Workload {
     Step,
     /// One tick, and drawing.
     Frame,
-    /// Drawing the closed form, a tick later each time.
+    /// Drawing the closed form, a tick later each time. A scene may have none.
     ClosedFormFrame,
+    /// What a view does before its render pass: splatting, or projecting and sorting.
+    Prepare,
     /// A bare kernel that reads and rewrites 32 bytes for each live particle.
     Touch,
     /// A buffer copy of as many bytes.
@@ -48,8 +50,9 @@ pub struct Timing {
 /// A scene at its fullest, ready to be timed.
 pub struct Bench {
     compute: Simulation,
-    closed_form: Simulation,
+    closed_form: Result<Simulation, InputError>,
     canvas: Canvas,
+    size: [u32; 2],
     yardstick: Yardstick,
     stopwatch: Stopwatch,
     start: Time,
@@ -88,7 +91,11 @@ impl Bench {
             (0..instances).try_for_each(|_| simulation.spawn(Spawn::default()).map(drop))?;
             Ok(simulation)
         };
-        let (mut compute, closed_form) = (start(Mode::Compute)?, start(Mode::ClosedForm)?);
+        let mut compute = start(Mode::Compute)?;
+        let closed_form = match start(Mode::ClosedForm) {
+            Err(Error::Input(refusal)) => Err(refusal),
+            started => Ok(started?),
+        };
         let canvas = Canvas::new(device, size)?;
         compute.seek_and_wait(peak.time, |_| ())?;
         let mut alive = 0;
@@ -105,6 +112,7 @@ impl Bench {
             compute,
             closed_form,
             canvas,
+            size,
             start: peak.time,
             alive,
         })
@@ -134,7 +142,7 @@ impl Bench {
     pub fn time(&mut self, workload: Workload, repeats: u32) -> Result<Timing> {
         let (device, queue) = (self.compute.device.clone(), self.compute.queue.clone());
         let simulation = if workload == Workload::ClosedFormFrame {
-            &mut self.closed_form
+            self.closed_form.as_mut().map_err(|refusal| refusal.clone())?
         } else {
             &mut self.compute
         };
@@ -153,6 +161,9 @@ impl Bench {
             match workload {
                 Workload::Touch => self.yardstick.touch(&mut encoder),
                 Workload::Copy => self.yardstick.copy(&mut encoder),
+                Workload::Prepare => {
+                    self.canvas.view().prepare(&mut encoder, simulation, self.size)?
+                }
                 Workload::Step | Workload::Frame | Workload::ClosedFormFrame => {
                     let next_tick = ticks.instant(ticks.last_by(simulation.time().nanos()) + 1);
                     simulation.seek(&mut encoder, Time::from_nanos(next_tick))?;

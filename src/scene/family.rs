@@ -128,6 +128,11 @@ impl Scene {
         reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
 
+    /// Whether every emitter has a closed form.
+    pub fn has_closed_form(&self) -> bool {
+        (0..self.emitters.len()).all(|index| self.lack_of_closed_form(index).is_none())
+    }
+
     /// An emitter as messages name it.
     pub(crate) fn label(&self, index: usize) -> String {
         match self.emitters[index].name.as_str() {

@@ -52,20 +52,28 @@ impl ForceCode {
         }
         let whole = format!("{source}\n{PROBE}{CALLER}");
         let fault = |message: String, spans: Vec<naga::Span>| {
-            let starts = spans.iter().filter_map(|span| Some(span.to_range()?.start));
-            match starts.filter(|&start| start < source.len()).max() {
-                Some(offset) => (InputError::new(message, "mend the WGSL at this place"), offset),
-                None => (
-                    InputError::new(
-                        format!("the WGSL is unfinished, or lacks `{SIGNATURE}`"),
-                        "define that function, and close every bracket",
-                    ),
-                    0,
-                ),
+            let starts: Vec<usize> =
+                spans.iter().filter_map(|span| Some(span.to_range()?.start)).collect();
+            let own = starts.iter().copied().filter(|&start| start < source.len()).max();
+            // Some faults come with no place at all.
+            match own.or(starts.is_empty().then_some(0)) {
+                Some(offset) => (InputError::new(message, "mend the WGSL here"), offset),
+                None => {
+                    let problem = format!("the WGSL is unfinished, or lacks `{SIGNATURE}`");
+                    (InputError::new(problem, "define that function, and close every bracket"), 0)
+                }
             }
         };
         let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
-            fault(error.message().into(), error.labels().map(|(span, _)| span).take(1).collect())
+            fault(
+                error.message().into(),
+                error
+                    .labels()
+                    .map(|(span, _)| span)
+                    .filter(naga::Span::is_defined)
+                    .take(1)
+                    .collect(),
+            )
         })?;
         Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
             |error| {

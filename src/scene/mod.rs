@@ -142,7 +142,7 @@ impl Scene {
 
     /// The built-in scene called `name`.
     pub fn preset(name: &str) -> Result<Self> {
-        Self::parse(Preset::named(name)?.source())
+        Preset::named(name)?.scene()
     }
 
     /// Checks a scene that was built or changed in code, by the rules for files.

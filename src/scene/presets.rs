@@ -1,6 +1,6 @@
 //! The built-in scenes, which are ordinary scene files.
 
-use super::text;
+use super::{Scene, text};
 use crate::error::{InputError, Result};
 
 /// A scene file that is built in.
@@ -8,11 +8,16 @@ use crate::error::{InputError, Result};
 pub struct Preset {
     name: &'static str,
     source: &'static str,
+    files: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! presets {
-    ($($name:literal),*) => {
-        &[$(Preset { name: $name, source: include_str!(concat!("../../scenes/", $name, ".toml")) }),*]
+    ($($name:literal $(with $file:literal)?),*) => {
+        &[$(Preset {
+            name: $name,
+            source: include_str!(concat!("../../scenes/", $name, ".toml")),
+            files: &[$(($file, include_bytes!(concat!("../../scenes/", $file))))?],
+        }),*]
     };
 }
 
@@ -47,6 +52,16 @@ impl Preset {
     /// One line on what it shows.
     pub fn summary(&self) -> &'static str {
         self.source.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    /// The files that its scene names, each with its name.
+    pub fn files(&self) -> &'static [(&'static str, &'static [u8])] {
+        self.files
+    }
+
+    /// Its scene.
+    pub fn scene(&self) -> Result<Scene> {
+        Scene::from_memory(self.source, self.files)
     }
 
     /// The text of its scene file.

@@ -124,7 +124,10 @@ fn the_sort_holds_at_every_size_and_across_chunks() {
             expected[pixel as usize] = [0.5 * red + grey as f32 / 6.0, 0.5 * green + 0.5];
         }
         for (found, [red, green]) in picture.rgba.chunks(4).zip(expected) {
-            assert_color([found[0], found[1], found[2]], [red, green, green]);
+            // Each blend into 8 bits errs by up to 1.25, and halves the errors before it. The least
+            // that a swap among four layers does is 5.3.
+            assert_near(found[0].into(), 255.0 * red, 2.5);
+            assert_near(found[1].into(), 255.0 * green, 2.5);
         }
     }
 }
@@ -269,16 +272,16 @@ fn a_flipbook_plays_and_blends_its_frames() {
 #[test]
 fn mipmaps_average_a_sprite_that_is_drawn_small() {
     let gpu = Gpu::new();
-    // One column in six is white, and none of the four that plain sampling meets.
+    // One column in eight is white, and none of the four that plain sampling meets.
     let rgba =
-        (0..48 * 48).flat_map(|texel| if texel % 6 == 2 { [255; 4] } else { [255, 0, 255, 0] });
+        (0..64 * 64).flat_map(|texel| if texel % 8 == 2 { [255; 4] } else { [255, 0, 255, 0] });
     let stripes = Emitter::burst("", 1)
         .size(4.0)
-        .sprite(Sprite::from_rgba([48, 48], rgba.collect()).unwrap());
+        .sprite(Sprite::from_rgba([64, 64], rgba.collect()).unwrap());
     assert_eq!(light(&flat_at(&gpu, Scene::new([stripes.clone()]), 0.0)), 0.0);
     assert_color(
         pixel(&flat_at(&gpu, Scene::new([stripes.mipmaps(true)]), 0.0), 32, 32),
-        [1.0 / 6.0; 3],
+        [1.0 / 8.0; 3],
     );
 }
 

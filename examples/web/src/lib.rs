@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use motes::scene::Preset;
 use motes::verify::{Settings, verify_async};
-use motes::{Camera, InstanceId, Integrator, Mode, Options, Scene, Simulation, Time, View, wgpu};
+use motes::{InstanceId, Integrator, Mode, Options, Scene, SceneView, Simulation, Time, wgpu};
 use wasm_bindgen::prelude::*;
 
 /// A browser does not tell how much GPU memory there is.
@@ -55,7 +55,7 @@ pub struct Player {
     queue: wgpu::Queue,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    view: View,
+    view: SceneView,
     simulation: Option<Simulation>,
     options: Options,
 }
@@ -74,7 +74,7 @@ impl Player {
         let config = surface.get_default_config(&adapter, 1, 1);
         let config = config.ok_or_else(|| JsError::new("the adapter cannot draw on a canvas"))?;
         surface.configure(&device, &config);
-        let view = View::new(&device, config.format)?;
+        let view = SceneView::new(&device, config.format)?;
         let options = Options::default().memory_limit(MEMORY_LIMIT);
         Ok(Self { device, queue, surface, config, view, simulation: None, options })
     }
@@ -117,19 +117,17 @@ impl Player {
             true => Time::ZERO,
             false => simulation.time() + Duration::try_from_secs_f64(seconds)?,
         };
-        let camera = Camera::of_scene(&simulation.scene().camera, size);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let advanced = simulation.seek(&mut encoder, time);
-        let prepared = self.view.prepare(&mut encoder, &[simulation], &camera);
+        let prepared = self.view.prepare(&mut encoder, simulation, size);
 
-        let [r, g, b] = simulation.scene().background.as_dvec3().to_array();
         self.view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &frame.texture.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                    load: wgpu::LoadOp::Clear(self.view.clear_color()),
                     store: wgpu::StoreOp::Store,
                 },
             })],
@@ -153,10 +151,15 @@ impl Player {
         let report = verify_async(&self.device, &self.queue, scene, settings, progress).await?;
         let mut lines = vec![
             format!("up to {} particles at {} instants", report.particles, report.instants),
-            format!("largest position error {:.1e}", report.compute.position_error),
             format!("{:.2}% of lit pixels match", 100.0 * report.pictures.share_matching()),
         ];
-        lines.extend(report.failures());
+        if report.without_closed_form.len() < scene.emitters.len() {
+            lines.push(format!("largest position error {:.1e}", report.compute.position_error));
+        }
+        let lack = |(index, reason): &(usize, &str)| {
+            format!("emitter {index} has no closed form: {reason}")
+        };
+        lines.extend(report.without_closed_form.iter().map(lack).chain(report.failures()));
         Ok(Verdict { passed: report.passed(), lines })
     }
 }

@@ -67,7 +67,7 @@ impl SceneArgs {
         let text = name.to_string_lossy();
         let looks_like_a_file = name.is_file() || text.contains(['.', '/', '\\']);
         let mut scene = match Preset::named(&text) {
-            Ok(preset) => Scene::parse(preset.source())?,
+            Ok(preset) => preset.scene()?,
             Err(_) if looks_like_a_file => Scene::load(name)?,
             Err(motes::Error::Input(error)) => {
                 return Err(Failure::input(

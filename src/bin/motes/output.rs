@@ -75,8 +75,12 @@ pub fn extension<'a>(path: &Path, known: &[&'a str]) -> Outcome<&'a str> {
 }
 
 pub fn write_text(path: &Path, text: &str) -> Outcome {
+    write_bytes(path, text.as_bytes())
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Outcome {
     let mut draft = Draft::new(path)?;
-    let written = io::Write::write_all(&mut draft.writer, text.as_bytes());
+    let written = io::Write::write_all(&mut draft.writer, bytes);
     draft.finish(written)
 }
 

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use motes::Scene;
 use motes::scene::{Births, Preset};
 
 use crate::args::SceneArgs;
@@ -56,6 +55,16 @@ pub fn new(args: &NewArgs) -> Outcome {
         ));
     }
     output::extension(&args.file, &["toml"])?;
+    for (file, bytes) in preset.files() {
+        let path = args.file.with_file_name(file);
+        if path.symlink_metadata().is_err() {
+            output::write_bytes(&path, bytes)?;
+        } else if !std::fs::read(&path).is_ok_and(|present| present == *bytes) {
+            let problem =
+                format!("the preset needs its own {}, and another is there", path.display());
+            return Err(Failure::input(problem, "start the scene in another folder"));
+        }
+    }
     output::write_text(&args.file, preset.source())?;
     terminal::note(&format!(
         "wrote {name} from the preset {}; open it with `motes view`",
@@ -66,7 +75,7 @@ pub fn new(args: &NewArgs) -> Outcome {
 
 pub fn presets() -> Outcome {
     let row = |preset: &Preset| {
-        let alive = Scene::preset(preset.name())?.peak().alive;
+        let alive = preset.scene()?.peak().alive;
         Ok(terminal::row([
             preset.name(),
             preset.summary(),

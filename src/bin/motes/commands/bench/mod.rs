@@ -76,12 +76,10 @@ pub fn run(args: &BenchArgs) -> Outcome {
         args.picture.size,
         args.instances,
     )?;
-    let measured = measure(
-        &mut bench,
-        &WORKLOADS.map(|(workload, ..)| (workload, renderer)),
-        args.rounds,
-        &bar,
-    )?;
+    // The closed form comes last, so that a scene without one just has a row less.
+    let work = WORKLOADS.map(|(workload, ..)| (workload, renderer));
+    let work = &work[..work.len() - usize::from(!scene.has_closed_form())];
+    let measured = measure(&mut bench, work, args.rounds, &bar)?;
     drop(bar);
 
     let (info, alive, counts) =
@@ -109,6 +107,7 @@ pub fn run(args: &BenchArgs) -> Outcome {
             "slots": slots,
             "bytes_per_slot": bytes_per_slot,
             "rounds": args.rounds,
+            "closed_form_frame_ms": null,
             "spread": by_key(|measured| json!(measured.wall)),
             "cpu": by_key(|measured| json!(measured.cpu.median)),
             "gpu": by_key(|measured| json!(measured.gpu.map(|gpu| gpu.median))),

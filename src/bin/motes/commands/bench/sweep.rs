@@ -105,9 +105,8 @@ pub fn run(args: &BenchArgs, scene: &Scene) -> Outcome {
     let sweep = Sweep { args, scene, gpu: args.gpu.open()? };
     let series = |name: String, work| Series { name, work, points: Vec::new() };
     let mut all = vec![series("step".into(), (Workload::Step, Renderer::Auto))];
-    for (mode, workload) in
-        [("compute", Workload::Frame), ("closed-form", Workload::ClosedFormFrame)]
-    {
+    let closed_form = scene.has_closed_form().then_some(("closed-form", Workload::ClosedFormFrame));
+    for (mode, workload) in [("compute", Workload::Frame)].into_iter().chain(closed_form) {
         all.extend(
             RENDERERS
                 .map(|(renderer, name)| series(format!("{mode} {name}"), (workload, renderer))),
