@@ -87,6 +87,7 @@ impl SceneView {
             };
         }
         let camera = self.camera.unwrap_or_else(|| scene.camera_at(simulation.time()));
+        self.view.compiles_ahead = false;
         self.view.set_renderer(self.renderer);
         self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size))?;
         if let Some((post, hdr)) = self.post.as_mut().zip(scene.hdr) {

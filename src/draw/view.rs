@@ -19,6 +19,8 @@ pub struct View {
     device: wgpu::Device,
     target: Target,
     renderer: Renderer,
+    /// Whether to compile what an emitter may need later. A tool would rather start sooner.
+    pub(super) compiles_ahead: bool,
     depth: Option<HostDepth>,
     quads: Quads,
     splat: Splat,
@@ -43,8 +45,8 @@ enum Draw {
 /// An emitter of a simulation, by its index.
 type Subject<'a> = (&'a Simulation, usize);
 
-/// The pipelines that an emitter's [`Choice`] takes: quads, and the splatter if there is one.
-type Pipelines = (wgpu::RenderPipeline, Option<wgpu::ComputePipeline>);
+/// The quads and the splatter, as far as an emitter's [`Choice`] takes them.
+type Pipelines = (Option<wgpu::RenderPipeline>, Option<wgpu::ComputePipeline>);
 
 /// How many particles each renderer took. Those that it found dead or out of sight count too.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -67,6 +69,7 @@ impl View {
                 device: device.clone(),
                 target,
                 renderer: Renderer::Auto,
+                compiles_ahead: true,
                 depth: None,
                 quads: Quads::new(device, target)?,
                 splat: Splat::new(target),
@@ -219,15 +222,13 @@ impl View {
             let features = features.clone().with("LARGE_ONLY", large_only);
             self.quads.pipeline(&self.device, Stage::Quads(mode), emitter, features)
         };
-        let all = quads(false)?;
-        let Some(kind) = plan.kind else { return Ok((all, None)) };
-        let large = quads(true)?;
+        let (is_splatted, ahead) = (matches!(plan.choice, Choice::Splat(_)), self.compiles_ahead);
+        let all = (ahead || !is_splatted).then(|| quads(false)).transpose()?;
+        let Some(kind) = plan.kind.filter(|_| ahead || is_splatted) else { return Ok((all, None)) };
+        let large = (ahead || plan.choice.is_split()).then(|| quads(true)).transpose()?;
         let particles = simulation.most_particles(index);
         let splatter = self.splat.pipeline(&self.device, (mode, features), kind, particles)?;
-        Ok(match plan.choice {
-            Choice::Quads { .. } => (all, None),
-            Choice::Splat(_) => (large, Some(splatter)),
-        })
+        Ok(if is_splatted { (large, Some(splatter)) } else { (all, None) })
     }
 
     fn plan_emitter(&mut self, subject: Subject<'_>, plan: Plan) -> Result<()> {
@@ -263,7 +264,7 @@ impl View {
                 _ if choice.is_split() => Amount::Listed(batch.list_header),
                 _ => continue,
             };
-            self.draws.push(Draw::Quads(quads, bound, amount));
+            self.draws.extend(quads.map(|quads| Draw::Quads(quads, bound, amount)));
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::Snapshot;
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
 use crate::gpu::layout;
+use crate::gpu::mailbox::lock;
 use crate::gpu::{self, wait};
 use crate::simulation::{InstanceId, Piece, Simulation};
 
@@ -138,11 +139,20 @@ impl Simulation {
     /// It submits and waits for the GPU, so all earlier encoders must have been submitted; a
     /// [`Snapshot`] does neither. The memory that it takes does not grow with the number of
     /// particles.
-    pub fn read_particles(
+    pub fn read_particles(&self, visit: impl FnMut(&[Sample]) -> ControlFlow<()>) -> Result<()> {
+        let kept = lock(&self.sampler).take();
+        let mut sampler = kept.map_or_else(|| Sampler::new(&self.device), Ok)?;
+        let visited = self.visit_batches(&mut sampler, visit);
+        *lock(&self.sampler) = Some(sampler);
+        visited
+    }
+
+    fn visit_batches(
         &self,
+        sampler: &mut Sampler,
         mut visit: impl FnMut(&[Sample]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (mut sampler, mut batch) = (Sampler::new(&self.device)?, Vec::new());
+        let mut batch = Vec::new();
         for (emitter, pool) in self.pools.iter().enumerate() {
             let mut groups = cut(self.pieces(emitter), sampler.batch).into_iter().peekable();
             while let Some(pieces) = groups.next() {

@@ -22,7 +22,7 @@ macro_rules! presets {
 }
 
 impl Preset {
-    /// Every preset.
+    /// Every preset: the classic ones and the benchmark, and then the gallery.
     pub const ALL: &[Self] = presets![
         "cannon",
         "billow",
@@ -31,7 +31,17 @@ impl Preset {
         "ring",
         "explosion",
         "explosion-shrink",
-        "swarm"
+        "swarm",
+        "nebula",
+        "galaxy",
+        "fireworks",
+        "campfire",
+        "fountain",
+        "rain",
+        "snow",
+        "tornado",
+        "logo" with "logo.png",
+        "attractor"
     ];
 
     /// The preset called `name`.

@@ -16,6 +16,7 @@ mod sizing;
 mod source;
 mod state;
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use glam::Vec3;
@@ -36,6 +37,7 @@ use self::source::{Means, Source, World};
 use self::state::InstanceState;
 use crate::error::{InputError, Result};
 use crate::gpu::{self, wait};
+use crate::inspect::Sampler;
 use crate::scene::{Scene, check_vector};
 use crate::schedule::{Particle, Schedule, Seed};
 use crate::time::Time;
@@ -73,6 +75,8 @@ pub struct Simulation {
     world: gpu::layout::World,
     world_has_moved: bool,
     recorder: Recorder,
+    /// Kept between blocking reads, so that each does not compile its pipelines again.
+    pub(crate) sampler: Mutex<Option<Sampler>>,
 }
 
 /// How far a call to advance or seek has come.
@@ -158,6 +162,7 @@ impl Simulation {
             gravity_was_set: false,
             world: parameters::world(scene),
             world_has_moved: false,
+            sampler: Mutex::default(),
             recorder: gpu::guarded(device, || Recorder::new(device))?,
         })
     }

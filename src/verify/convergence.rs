@@ -73,7 +73,7 @@ pub async fn measure(
 }
 
 /// The medians of how far a particle moves with each halving of the tick, and of what rounding can
-/// do. The few that graze a collider differ by much, and say nothing.
+/// do. The few that graze a collider differ by much, and say nothing; nor do those at rest.
 fn compare(
     [coarse, middle, fine]: [&[Sample]; 3],
     oldest: f32,
@@ -91,8 +91,11 @@ fn compare(
         let ticks = f64::from(particle.age.max(YOUNG)) * tick_rate + 100.0;
         Some([from_coarse, from_fine, ticks * f64::from(scale.max(1.0)) / f64::from(1 << 24)])
     };
-    let mut rows: Vec<[f64; 3]> =
-        middle.iter().filter(|particle| particle.age <= oldest).filter_map(row).collect();
+    let mut rows: Vec<[f64; 3]> = middle
+        .iter()
+        .filter(|particle| particle.age <= oldest && particle.velocity != Vec3::ZERO)
+        .filter_map(row)
+        .collect();
     let half = rows.len().checked_sub(1)? / 2;
     Some([0, 1, 2].map(|column| {
         rows.select_nth_unstable_by(half, |a, b| a[column].total_cmp(&b[column])).1[column]

@@ -54,7 +54,9 @@ impl Shell {
 #[test]
 fn a_new_scene_checks_and_renders_like_its_preset() {
     let shell = Shell::new();
-    assert_eq!(shell.succeed("presets").lines().count(), 8);
+    assert_eq!(shell.succeed("presets").lines().count(), 18);
+    shell.succeed("new effects/word.toml --preset logo");
+    shell.succeed("check effects/word.toml");
     assert!(shell.succeed("adapters").lines().count() >= 2);
     shell.succeed("new mine.toml --preset ring");
     assert!(shell.succeed("check mine.toml").contains("about 100 alive"));

@@ -1,7 +1,7 @@
 //! The presets against the model that they reproduce.
 
 use motes::glam::{Vec3, Vec3Swizzles, Vec4Swizzles};
-use motes::scene::Preset;
+use motes::scene::{Preset, SizeUnit};
 use motes::verify::Settings;
 use motes::{Integrator, Mode, Options, Scene};
 
@@ -13,10 +13,9 @@ fn small(name: &str) -> Scene {
 }
 
 #[test]
-fn every_preset_verifies_and_euler_fails_where_there_is_acceleration() {
+fn every_classic_verifies_and_euler_fails_where_there_is_acceleration() {
     let gpu = Gpu::new();
-    assert_eq!(Preset::ALL.len(), 8);
-    for name in Preset::ALL.iter().map(Preset::name) {
+    for name in CLASSICS.iter().map(Preset::name) {
         let report = gpu.verify(&small(name), Settings::default());
         assert!(
             report.passed() && report.particles > 0 && report.pictures.lit() > 0,
@@ -28,6 +27,28 @@ fn every_preset_verifies_and_euler_fails_where_there_is_acceleration() {
         let coasts = ["pulse", "explosion", "explosion-shrink"].contains(&name);
         assert_eq!(gpu.verify(&small(name), euler).passed(), coasts, "{name}");
     }
+}
+
+/// A software driver takes minutes to compile the whole gallery, so `motes verify` runs that.
+#[test]
+fn the_gallery_scales_in_world_sizes_and_its_logo_verifies() {
+    for preset in &Preset::ALL[CLASSICS.len()..] {
+        let scene = preset.scene().unwrap();
+        assert!(scene.keep_light, "{}", preset.name());
+        assert!(
+            scene.emitters.iter().all(|emitter| emitter.size_unit == SizeUnit::World),
+            "{}",
+            preset.name()
+        );
+        let alive = scene.with_particles(2_000_000).unwrap().peak().alive;
+        assert!(alive.abs_diff(2_000_000) < 100_000, "{}: {alive}", preset.name());
+    }
+    let logo = Scene::preset("logo").unwrap().with_particles(2000).unwrap();
+    let report = Gpu::new().verify(&logo, Settings::default().instants(3.try_into().unwrap()));
+    assert!(
+        report.passed() && !report.convergence.is_empty() && report.pictures.lit() > 0,
+        "{report:?}"
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use motes::glam::{Vec3, Vec4};
-use motes::scene::{Births, Blend, Emitter, Order, Preset};
+use motes::scene::{Births, Blend, Emitter, Order};
 use motes::{Error, InputError, Mode, Scene};
 use proptest::prelude::*;
 
@@ -151,7 +151,7 @@ proptest! {
 
     #[test]
     fn extreme_values_give_a_scene_or_a_located_error(
-        preset in prop::sample::select(Preset::ALL),
+        preset in prop::sample::select(CLASSICS),
         edits in prop::collection::vec((
             prop::sample::select(&["every", "count", "rate", "life", "start", "stop", "capacity", "fade", "size"][..]),
             prop::sample::select(&["0", "-0.0", "1", "1e-9", "1.2345678901234567e-9", "1e-300", "1e9", "-1e9", "999999999.9999999", "9223372036854775807", "nan", "'é'", "[]"][..]),

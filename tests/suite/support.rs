@@ -1,9 +1,12 @@
 use std::sync::LazyLock;
 
 use motes::glam::Vec3;
+use motes::scene::Preset;
 use motes::verify::{Report, Settings};
 use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time, View};
 
+/// The presets that are not the gallery's.
+pub const CLASSICS: &[Preset] = Preset::ALL.split_at(8).0;
 pub const MODES: [Mode; 2] = [Mode::Compute, Mode::ClosedForm];
 
 static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use motes::glam::Vec3;
-use motes::scene::Preset;
 use motes::verify::Settings;
 use motes::{Mode, Particle, Sample, Scene, Time};
 use proptest::prelude::*;
@@ -28,7 +27,7 @@ fn a_stream_is_evenly_spaced_at_any_frame_rate() {
 #[test]
 fn frame_rate_jitter_and_seeking_give_the_same_bits() {
     let gpu = Gpu::new();
-    for preset in Preset::ALL {
+    for preset in CLASSICS {
         let scene = Scene::preset(preset.name()).unwrap().with_particles(1500).unwrap();
         let mut simulation = gpu.start(&scene, Mode::Compute);
         let sought = particles_at(&mut simulation, 4.321);

@@ -1,6 +1,6 @@
 // @ts-check
 // Runs the library's checks, then uses the example page in a frame as a visitor would.
-import init, { Checks, preset_names } from "./motes_web_test.js";
+import init, { Checks, has_closed_form, preset_names } from "./motes_web_test.js";
 
 /** In milliseconds. */
 const PATIENCE = 90_000;
@@ -33,9 +33,10 @@ async function checkLibrary() {
       await run();
       await checks.settle();
     });
-  for (const name of preset_names()) {
+  for (const name of preset_names().filter(has_closed_form)) {
     await settled(`${name} verifies`, () => checks.preset_passes(name));
   }
+  await settled("a scene with every kind of effect verifies", () => checks.effects_pass());
   await settled("Euler fails on cannon", () => checks.euler_fails());
   await settled("a blocking call is refused", () => checks.blocking_is_refused());
   await settled("drift and the snapshot's WGSL work", () => checks.tools_run());

@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 
 /// A software adapter verifies so many in seconds.
 const MOST_PARTICLES: u64 = 20_000;
+const EFFECTS: &str = include_str!("effects.toml");
 const INSTANTS: NonZeroU32 = NonZeroU32::new(6).unwrap();
 const SIZE: [u32; 2] = [320, 180];
 
@@ -32,6 +33,12 @@ fn ensure(holds: bool, otherwise: impl AsRef<str>) -> Outcome {
 #[wasm_bindgen]
 pub fn preset_names() -> Vec<String> {
     Preset::ALL.iter().map(|preset| preset.name().into()).collect()
+}
+
+/// A software adapter takes minutes to compile the gallery, so [`EFFECTS`] stands in for it.
+#[wasm_bindgen]
+pub fn has_closed_form(preset: &str) -> Outcome<bool> {
+    Ok(Scene::preset(preset)?.has_closed_form())
 }
 
 #[wasm_bindgen]
@@ -55,6 +62,14 @@ impl Checks {
         let report = self.verify(name, Integrator::Exact).await?;
         ensure(report.passed(), report.failures().join("; "))?;
         ensure(report.particles > 0, "no particle was compared")
+    }
+
+    pub async fn effects_pass(&self) -> Outcome {
+        let settings = Settings::default().instants(INSTANTS).size(SIZE);
+        let scene = Scene::parse(EFFECTS)?;
+        let report = verify_async(&self.device, &self.queue, &scene, settings, |_| ()).await?;
+        ensure(report.passed(), report.failures().join("; "))?;
+        ensure(report.convergence.len() == 2 && report.pictures.lit() > 0, "nothing was compared")
     }
 
     pub async fn euler_fails(&self) -> Outcome {

@@ -15,6 +15,8 @@ use crate::gpu::GpuArgs;
 use crate::terminal::{self, Bar};
 use crate::{output, values};
 
+/// With no scene named, the gallery runs at this size, so that a slow adapter gets through it.
+const SURVEY_PARTICLES: u64 = 20_000;
 const LEGEND: &str = "\
 compute:      the largest distance from the closed-form shader, and its share of the f32 bound
 closed form:  the same for that shader against the f64 reference
@@ -57,7 +59,14 @@ pub struct VerifyArgs {
 pub fn run(args: &VerifyArgs) -> Outcome {
     let presets: Vec<PathBuf> = Preset::ALL.iter().map(|preset| preset.name().into()).collect();
     let names = if args.scenes.is_empty() { &presets } else { &args.scenes };
-    let scenes = names.iter().map(|name| args.changes.load(name)).collect::<Outcome<Vec<_>>>()?;
+    let is_survey = args.scenes.is_empty() && args.changes.particles.is_none();
+    let load = |name: &PathBuf| match args.changes.load(name)? {
+        scene if is_survey && !scene.has_closed_form() => {
+            Ok(scene.with_particles(SURVEY_PARTICLES)?)
+        }
+        scene => Ok(scene),
+    };
+    let scenes = names.iter().map(load).collect::<Outcome<Vec<_>>>()?;
     if let Some(path) = &args.difference {
         output::extension(path, &["png"])?;
     }
@@ -221,7 +230,7 @@ fn lack(scene: &Scene, report: &Report, index: usize, reason: &str) -> String {
         Some(each) => {
             format!("halving the tick moves it {:.1e}, then {:.1e}", each.coarse, each.fine)
         }
-        None => "its error was not measured".into(),
+        None => "no moving particle was there to measure its error".into(),
     };
     format!("{name} has no closed form, because {reason}; {found}")
 }
