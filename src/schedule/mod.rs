@@ -57,12 +57,7 @@ impl Schedule {
                 Self::List(List::of_points(emitter, points, &Draws::new(scene, index, seed)))
             }
             _ => Self::Pattern(match scene.loop_period {
-                Some(period) => {
-                    let family =
-                        (0..scene.emitters.len()).filter(|&other| scene.lineage(other)[0] == index);
-                    let afterlife = family.map(|other| scene.afterlife(other)).max();
-                    Pattern::looping(emitter, period, afterlife.unwrap_or(0))
-                }
+                Some(period) => Pattern::looping(emitter, period),
                 None => Pattern::new(emitter),
             }),
         }

@@ -1,7 +1,7 @@
 //! Births at an exact period. A stream is a pattern of bursts of one.
 
 use super::Drops;
-use crate::scene::{Births, Emitter};
+use crate::scene::{Births, Emitter, LONGEST_FAMILY_LIFE};
 use crate::time::{ceil_div, decimal, nanos, scaled};
 
 /// Bursts a second below which there are none.
@@ -41,15 +41,15 @@ impl Pattern {
     }
 
     /// The nearest pattern that repeats in `period`. It starts so early that at time 0 it has been
-    /// running for a life and an `afterlife`.
-    pub fn looping(emitter: &Emitter, period: f64, afterlife: i64) -> Self {
+    /// running for a life, and for that of any family, so that its ids do not depend on children.
+    pub fn looping(emitter: &Emitter, period: f64) -> Self {
         let (count, bursts) = match emitter.births {
             Births::Rate(rate) if rate > 0.0 => (1, rate * period),
             Births::Bursts { count, every } => (count, period / every.unwrap_or(period)),
             _ => (0, 1.0),
         };
         let (period, cycle) = (nanos(period), bursts.round().max(1.0) as u64);
-        let turns = (nanos(emitter.life.max) + afterlife) / period + 2;
+        let turns = nanos(emitter.life.max.max(LONGEST_FAMILY_LIFE)) / period + 2;
         let start = nanos(emitter.start).rem_euclid(period) - turns * period;
         let pattern = Self::unending(emitter, count, Some((period.into(), cycle.into())), start);
         Self { cycle, ..pattern }.capped(emitter)

@@ -249,4 +249,16 @@ fn a_loop_repeats_births_random_values_and_noise_from_its_start() {
     );
     let report = Gpu::new().verify(&plain.loop_period(0.5), Settings::default());
     assert!(report.passed() && report.particles == 28, "{report:?}");
+
+    // Children that outlast a turn must not change their parent's ids.
+    let parent = "name = 'a'; every = 0.25; count = 1; life = 0.05";
+    let [alone, with_children] =
+        ["", "[[emitter]]; parent = 'a'; count = 1; life = 9"].map(|child| {
+            particles_at(
+                &mut Gpu::new()
+                    .start(&emitter(&format!("{parent}; {child}")).loop_period(1.0), Mode::Compute),
+                0.0,
+            )[0]
+        });
+    assert_eq!(alone, with_children);
 }
