@@ -120,7 +120,8 @@ fn live(this_level: u32, first: Identity, slot: u32) {
     let on_life = !is_last & (((ON_LIFE >> next) & 1u) == 1u);
     var span = life;
     if on_life {
-        span = wide_scale(heir.child_period, place);
+        let carried = wide_multiply_add(place, heir.child_period_fraction, 0xffffffffu).y;
+        span = wide_add(wide_scale(heir.child_period, place), Wide(carried, 0u));
     }
     let is_here = it.is_alive & (!CHILD | (it.level == this_level));
     var tint = vec3(1.0);
@@ -209,13 +210,14 @@ fn pull_during(own: Pull, who: Identity, life: Wide, start: u32, end: u32) -> Pu
 
 fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, on_death: bool) {
     let duration = f32(i32(end - start)) * 1e-9;
-    sweep = Sweep(it.motion, pull.acceleration, pull.drag, uses(DRAG | WINDS), duration, false, false);
+    sweep = Sweep(it.motion, pull.acceleration, pull.acceleration, pull.drag, uses(DRAG | WINDS), duration, false, false, vec3(0.0), false);
     if uses(COLLIDES) {
         var left = duration;
         for (var flight = 0u; (flight < MOST_FLIGHTS) & (left > 0.0); flight++) {
             sweep.acceleration = pull.acceleration;
             sweep.flight = left;
             sweep.was_hit = false;
+            sweep.rest = vec3(0.0);
             meet_colliders(RESPOND);
             let is_wanted = sweep.was_hit & (it.collisions == wanted);
             it.collisions = min(it.collisions + u32(sweep.was_hit), 255u);
@@ -225,6 +227,7 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, on_death: bool) {
                 sweep.flight = 0.0;
                 left = 0.0;
             }
+            sweep.is_whirling = false;
             meet_colliders(FORESEE);
             sweep.motion = fly(sweep.flight);
             left -= sweep.flight;

@@ -26,7 +26,8 @@ struct Contact {
 
 struct Sweep {
     motion: Motion,
-    // Less what the surfaces that it rests on take.
+    // The whole, and that less what the surfaces that it rests on take.
+    pull: vec3<f32>,
     acceleration: vec3<f32>,
     drag: f32,
     has_drag: bool,
@@ -34,6 +35,10 @@ struct Sweep {
     flight: f32,
     was_hit: bool,
     is_killed: bool,
+    // The normal of a surface that it rests on, or zero.
+    rest: vec3<f32>,
+    // Its last flight began along the inside of a round wall.
+    is_whirling: bool,
 }
 
 var<private> sweep: Sweep;
@@ -72,17 +77,32 @@ fn meet(action: u32, collider: Collider, kind: u32) {
     let found = contact(collider, kind, sweep.motion.position);
     // Distances and speeds within rounding of zero.
     let extent = abs(sweep.motion.position) + abs(collider.center) + collider.radius;
-    let slack = 2e-6 * max(max(extent.x, extent.y), max(extent.z, 0.1));
+    let slack = 2e-6 * max(dot(extent, abs(found.normal)), 0.1);
     let still = 2e-6 * length(sweep.motion.velocity);
     if action == FORESEE {
         foresee(collider, kind, found, slack, still);
         return;
     }
-    sweep.motion.position -= min(found.distance, 0.0) * found.normal;
+    let push = -min(found.distance, 0.0) * found.normal;
+    sweep.motion.position += push;
+    let velocity = sweep.motion.velocity;
+    if (kind == ROUND_HOLLOW) & sweep.is_whirling & (found.distance < 0.0) {
+        // The wall turns it, which is no impact and takes no energy.
+        let speed = sqrt(max(dot(velocity, velocity) + 2.0 * dot(sweep.pull, push), 0.0));
+        sweep.motion.velocity = with_length(velocity - dot(velocity, found.normal) * found.normal, speed);
+    }
     let is_leaving = dot(sweep.motion.velocity, found.normal) > still;
     if (action == RESPOND) & (found.distance <= slack) & !is_leaving {
-        respond(collider, found.normal, still);
+        respond(collider, found.normal, still, select(0.0, whirl(collider, found.normal), kind == ROUND_HOLLOW));
     }
+}
+
+// The acceleration that keeps a particle on the inside of a round wall.
+fn whirl(collider: Collider, normal: vec3<f32>) -> f32 {
+    let axis = rotate(collider.rotation, vec3(0.0, 1.0, 0.0));
+    let is_straight = (collider.half_size.y > 0.0) & (abs(dot(normal, axis)) < 1e-5);
+    let around = sweep.motion.velocity - select(0.0, dot(sweep.motion.velocity, axis), is_straight) * axis;
+    return dot(around, around) / max(collider.radius - emitter.collision_radius, 1e-9);
 }
 
 // `vector`, shortened by `amount` or to nothing.
@@ -90,7 +110,7 @@ fn shortened(vector: vec3<f32>, amount: f32) -> vec3<f32> {
     return vector * max(1.0 - amount / max(length(vector), 1e-20), 0.0);
 }
 
-fn respond(collider: Collider, normal: vec3<f32>, still: f32) {
+fn respond(collider: Collider, normal: vec3<f32>, still: f32, whirl: f32) {
     let closing = -dot(sweep.motion.velocity, normal);
     let pressing = max(-dot(sweep.acceleration, normal), 0.0);
     let resting_speed = max(pressing * SHORTEST_HOP, still);
@@ -100,9 +120,15 @@ fn respond(collider: Collider, normal: vec3<f32>, still: f32) {
     sweep.is_killed |= is_killed;
     sweep.was_hit |= is_killed | (closing > resting_speed);
     if rebound == 0.0 {
-        let grip = collider.friction * pressing;
+        let grip = collider.friction * max(whirl - dot(sweep.acceleration, normal), 0.0);
+        // Between two surfaces, only the way along their crease is left.
+        let other = sweep.rest - dot(sweep.rest, normal) * normal;
+        let wall = select(vec3(0.0), with_length(other, 1.0), length(other) > 1e-4);
+        var along = sweep.acceleration + pressing * normal;
+        along -= min(dot(along, wall), 0.0) * wall;
+        sliding -= min(dot(sliding, wall), 0.0) * wall;
+        sweep.rest = normal;
         let speed = length(sliding);
-        let along = sweep.acceleration + pressing * normal;
         let is_stuck = speed <= grip * 1e-4;
         let way = sliding / max(speed, 1e-20);
         sliding = select(sliding, vec3(0.0), is_stuck);
@@ -119,6 +145,7 @@ fn respond(collider: Collider, normal: vec3<f32>, still: f32) {
 fn foresee(collider: Collider, kind: u32, found: Contact, slack: f32, still: f32) {
     let rising = dot(sweep.motion.velocity, found.normal);
     if (found.distance <= slack) & (abs(rising) <= still) {
+        sweep.is_whirling |= kind == ROUND_HOLLOW;
         return;
     }
     if kind == ROUND_HOLLOW {
@@ -134,10 +161,11 @@ fn foresee(collider: Collider, kind: u32, found: Contact, slack: f32, still: f32
         }
         return;
     }
-    // Under drag, the parabola that starts and ends as the flight does.
+    // Under drag, a parabola that arrives no later than the particle.
     var lift = dot(sweep.acceleration, found.normal);
     if sweep.has_drag {
-        lift = (lift - sweep.drag * rising) * 2.0 * drag_weights(sweep.drag * sweep.flight, 1.0).y;
+        lift -= sweep.drag * rising;
+        lift = min(lift, lift * 2.0 * drag_weights(sweep.drag * sweep.flight, 1.0).y);
     }
     let gap = max(found.distance, 0.0);
     let square = rising * rising - 2.0 * lift * gap;

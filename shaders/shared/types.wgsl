@@ -121,7 +121,9 @@ struct Emitter {
     trail_apart: u32,
     trail_length: f32,
     trail_width: f32,
-    padding: vec2<u32>,
+    // In 32 bits, rounded down.
+    child_period_fraction: u32,
+    reserved: u32,
 }
 
 struct Key {

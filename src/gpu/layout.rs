@@ -91,7 +91,8 @@ shared_with_wgsl! {
         trail_apart: u32,
         trail_length: f32,
         trail_width: f32,
-        padding: [u32; 2],
+        child_period_fraction: u32,
+        reserved: u32,
     }
 
     struct Key {

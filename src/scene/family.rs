@@ -1,7 +1,7 @@
 //! Children, and what follows from an emitter's place among the scene's other parts.
 
 use super::{Births, Collider, Emitter, Field, Order, Scene, acts_on};
-use crate::time::nanos;
+use crate::time::{decimal, nanos, scaled};
 
 /// An emitter with its ancestors. Each is simulated again inside its children's slots.
 pub(crate) const MOST_LEVELS: usize = 5;
@@ -69,11 +69,11 @@ impl Scene {
     /// The ids that one parent has of this emitter's; 1 if it has no parent.
     pub(crate) fn litter(&self, index: usize) -> u64 {
         let Some(parent) = self.parent_of(index) else { return 1 };
-        match self.emitters[index].births {
-            Births::Bursts { count, .. } => count.saturating_mul(self.events(index).into()),
-            Births::Rate(rate) if rate > 0.0 => {
-                (self.emitters[parent].longest_life() as u64).div_ceil(child_period(rate))
-            }
+        let births = &self.emitters[index].births;
+        match (births, births.child_period(), self.emitters[parent].longest_life()) {
+            (Births::Bursts { count, .. }, ..) => count.saturating_mul(self.events(index).into()),
+            // Those whose instants, rounded up, come before its death.
+            (_, Some(period), life @ 1..) => (((life as u128 - 1) << 32) / period + 1) as u64,
             _ => 0,
         }
     }
@@ -142,7 +142,15 @@ impl Scene {
     }
 }
 
-/// The nanoseconds between the children of one parent, rounded up.
-pub(crate) fn child_period(rate: f64) -> u64 {
-    (1e9 / rate).ceil().max(1.0) as u64
+impl Births {
+    /// The nanoseconds between a stream's births, in fixed point with 32 bits of fraction.
+    pub(crate) fn child_period(&self) -> Option<u128> {
+        let &Self::Rate(rate) = self else { return None };
+        (rate > 0.0).then(|| {
+            let (digits, exponent) = decimal(rate);
+            let (numerator, denominator) = scaled(1, digits, 9 - exponent);
+            (((numerator / denominator) << 32) + ((numerator % denominator) << 32) / denominator)
+                as u128
+        })
+    }
 }

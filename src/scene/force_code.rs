@@ -13,6 +13,8 @@ const PROBE: &str = include_str!("../../shaders/shared/probe.wgsl");
 const SIGNATURE: &str = "fn force(p: Probe) -> vec3<f32>";
 const CALLER: &str =
     "@compute @workgroup_size(1) fn motes_caller() { let a: vec3<f32> = force(Probe()); }";
+/// The compiler recurses once for each, and would run out of stack.
+const MOST_OPERATORS: usize = 1000;
 const LONGEST: usize = 1 << 16;
 
 /// WGSL that defines `fn force(p: Probe) -> vec3<f32>`, and any functions, constants and structs
@@ -50,6 +52,7 @@ impl ForceCode {
                 token.offset,
             ));
         }
+        check_statements(source)?;
         let whole = format!("{source}\n{PROBE}{CALLER}");
         let fault = |message: String, spans: Vec<naga::Span>| {
             let starts: Vec<usize> =
@@ -105,7 +108,7 @@ impl ForceCode {
                 in_struct = token.text == "struct";
             }
             let neighbour = |index: usize| all.get(index).map(|token| token.text);
-            let is_member = neighbour(index.wrapping_sub(1)) == Some(".")
+            let is_member = matches!(neighbour(index.wrapping_sub(1)), Some("." | "@"))
                 || in_struct && neighbour(index + 1) == Some(":");
             if names.contains(&token.text) && !is_member {
                 text.extend([&self.0[copied..token.offset], prefix]);
@@ -114,6 +117,29 @@ impl ForceCode {
         }
         text + &self.0[copied..] + "\n"
     }
+}
+
+fn check_statements(source: &str) -> Result<(), (InputError, usize)> {
+    let mut operators = 0;
+    for Token { text, offset, .. } in tokens(source) {
+        operators =
+            if text == ";" { 0 } else { operators + usize::from("+-*/%&|^!~<>.[".contains(text)) };
+        let fault = if text.ends_with("Barrier") {
+            InputError::new(
+                "a force runs for each particle alone, and cannot wait for others",
+                "remove the barrier",
+            )
+        } else if operators > MOST_OPERATORS {
+            InputError::new(
+                format!("a statement has over {MOST_OPERATORS} operators"),
+                "split it with `let`",
+            )
+        } else {
+            continue;
+        };
+        return Err((fault, offset));
+    }
+    Ok(())
 }
 
 /// A word or a mark, and how many braces enclose it.

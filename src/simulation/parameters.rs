@@ -5,8 +5,7 @@ use glam::{EulerRot, Quat, UVec4, Vec3, Vec4};
 
 use crate::gpu::layout::{self, Curve, wide};
 use crate::scene::{
-    Births, Blend, Collider, ColliderKind, Ease, Emitter, Field, FieldKind, Key, Scene, Varied,
-    child_period,
+    Blend, Collider, ColliderKind, Ease, Emitter, Field, FieldKind, Key, Scene, Varied,
 };
 use crate::schedule::{Attribute, Draws, Seed, Transform, fold, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
@@ -57,7 +56,7 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
     let (emitter, figure, tick_rate) = (&scene.emitters[index], &draws.figure, scene.tick_rate);
     let scalar = |range: Varied<f32>| range.map(Vec4::splat);
     let litter = scene.litter(index).max(1) as u32;
-    let book = emitter.flipbook;
+    let (book, period) = (emitter.flipbook, emitter.births.child_period().unwrap_or(0));
     layout::Emitter {
         position: draws.lattice(Attribute::Position),
         offset: draws.lattice(Attribute::Offset),
@@ -94,10 +93,8 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         shortest_life: wide(draws.shortest_life as u64),
         life_range: wide(draws.life_range),
         loop_period: wide(scene.loop_period.map_or(0, nanos) as u64),
-        child_period: wide(match emitter.births {
-            Births::Rate(rate) if rate > 0.0 => child_period(rate),
-            _ => 0,
-        }),
+        child_period: wide((period >> 32) as u64),
+        child_period_fraction: period as u32,
         salt: Seed::of(0).key(scene, index),
         per_burst: draws.per_burst,
         burst_count: (litter / scene.events(index)).max(1),

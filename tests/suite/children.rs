@@ -91,6 +91,15 @@ fn children_follow_their_parents_life_through_several_levels() {
 }
 
 #[test]
+fn a_stream_of_children_keeps_the_exact_instants() {
+    let mut simulation =
+        start("name = 'a'; count = 1; life = 2; [[emitter]]; parent = 'a'; rate = 30; life = 0.1");
+    assert_eq!(ids(&of(1, &mut simulation, 0.999_999_999)), [27, 28, 29]);
+    assert_eq!(ids(&of(1, &mut simulation, 1.0)), [28, 29, 30]);
+    assert_eq!(ids(&of(1, &mut simulation, 2.0)), [58, 59]);
+}
+
+#[test]
 fn a_parent_fires_up_to_max_events_and_rest_is_no_event() {
     for (events, bursts) in [("", 1), ("max_events = 3", 3), ("max_events = 99", 5)] {
         let mut simulation = start(&format!(

@@ -175,7 +175,7 @@ fn noise_has_no_divergence_and_a_strength_of_about_one() {
 fn a_users_force_sees_the_probe_and_may_use_any_names() {
     let source = "[[emitter]]\ncount = 1\nstart = 2\nlife = 5\nposition = [1, 0, 0]\n\
         [[field]]\nkind = 'wgsl'\ncenter = [0, 9, 0]\nstrength = 2\ncode = '''\n\
-        const time = 10.0; /* hash /* nested */ { */\nstruct Emitter { hash: f32 }\n\
+        const time = 10.0; /* hash /* nested */ { */\nconst size = 1; struct Emitter { @size(16) hash: f32 }\n\
         fn hash(age: f32) -> Emitter { return Emitter(age * time); }\n\
         fn force(p: Probe) -> vec3<f32> { return vec3(hash(p.age).hash, p.time, p.position.y + p.life); }'''\n\
         [[field]]\nkind = 'wgsl'\ncode = 'const time = 0.0; fn force(p: Probe) -> vec3f { return vec3(time); }'";
@@ -189,6 +189,8 @@ fn an_error_in_a_users_force_points_at_the_users_line() {
         ("fn force(p: Probe) -> vec3f {\n\n  return p.positon;\n}", 9, "positon"),
         ("fn force(p: Probe) -> vec3f {\n  return 1.0;\n}", 8, "vec3<f32>"),
         ("fn force(p: Probe) -> vec3f {\n  return vec3(f32(run.count));\n}", 8, "run"),
+        ("fn force(p: Probe) -> vec3f {\n  workgroupBarrier();\n}", 8, "each particle alone"),
+        (&format!("\nconst x = {}1;", "- ".repeat(20_000)), 8, "operators"),
         ("\nvar<private> sum: f32;", 8, "outside a function"),
         ("fn pull(p: Probe) -> vec3f { return vec3(0.0); }", 7, "fn force(p: Probe)"),
         ("fn force(p: Probe) -> vec3f { return vec3(0.0);", 7, "unfinished"),
@@ -241,6 +243,44 @@ fn nothing_tunnels() {
             let normal = aside.with_x(-(1.0 - aside.length_squared()).sqrt());
             assert!(after.velocity.abs_diff_eq(before.velocity.reflect(normal), 0.01), "{after:?}");
         }
+    }
+}
+
+#[test]
+fn nothing_tunnels_while_drag_brings_it_up_to_speed() {
+    let keys = "count = 200; life = 9; position = { min = [0, 0.01, 0], max = [0, 2, 0] }; force = [0, -10000, 0]; drag = { min = 20, max = 300 }";
+    let mut simulation =
+        at_rate(&format!("{keys}; [[collider]]; kind = 'box'; half_size = [1, 0.005, 1]"), 30);
+    for time in [0.02, 0.1, 1.0] {
+        assert!(
+            particles_at(&mut simulation, time).iter().all(|particle| particle.position.y > 0.0049)
+        );
+    }
+}
+
+#[test]
+fn sliding_along_a_groove_or_round_a_bowl_is_no_collision() {
+    let sparks = "[[emitter]]; parent = 'ball'; on = 'collision'; count = 1; life = 99";
+    let groove = format!(
+        "name = 'ball'; count = 1; life = 9; force = [0, -10, 1]; {sparks}; {FLOOR}; normal = [1, 0.3, 0]; {FLOOR}; normal = [-1, 0.3, 0]"
+    );
+    let ball = lone(&mut at_rate(&groove, 60), 2.0);
+    assert_at(ball.position, Vec3::Z * 2.0);
+    assert_at(ball.velocity, Vec3::Z * 2.0);
+
+    let bowl = format!(
+        "name = 'ball'; count = 1; life = 99; position = [0, -1, 0]; velocity = [4, 0, 0]; force = [0, -10, 0]; {sparks}; \
+        [[collider]]; kind = 'sphere'; radius = 1; hollow = true"
+    );
+    let mut simulation = at_rate(&bowl, 60);
+    for time in [0.3, 4.01, 9.47] {
+        let ball = lone(&mut simulation, time);
+        assert_near(ball.position.length(), 1.0, 1e-5);
+        assert_near(
+            0.5 * ball.velocity.length_squared() + 10.0 * (ball.position.y + 1.0),
+            8.0,
+            0.01,
+        );
     }
 }
 

@@ -225,10 +225,13 @@ fn lack(scene: &Scene, report: &Report, index: usize, reason: &str) -> String {
     };
     let found = match report.convergence.iter().find(|each| each.emitter == index) {
         Some(each) if each.fine <= each.rounding => {
-            "halving the tick changes only its rounding".into()
+            "halving the tick moves its median particle only by rounding".into()
         }
         Some(each) => {
-            format!("halving the tick moves it {:.1e}, then {:.1e}", each.coarse, each.fine)
+            format!(
+                "halving the tick moves its median particle {:.1e}, then {:.1e}",
+                each.coarse, each.fine
+            )
         }
         None => "no moving particle was there to measure its error".into(),
     };
