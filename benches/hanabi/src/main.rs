@@ -67,7 +67,7 @@ fn run() -> Outcome<()> {
     }
 
     println!(
-        "swarm, {particles} particles in {instances} instances at {}x{}, on {}",
+        "swarm, {particles} particles (instances: {instances}) at {}x{}, on {}",
         swarm::SIZE.x,
         swarm::SIZE.y,
         peer.adapter()
