@@ -4,6 +4,7 @@ mod access;
 mod births;
 mod camera_keys;
 mod children;
+mod colliders;
 #[cfg(feature = "cli")]
 mod commands;
 mod control;

@@ -193,6 +193,17 @@ pub fn particles_at(simulation: &mut Simulation, seconds: f64) -> Vec<Sample> {
     simulation.particles().unwrap()
 }
 
+pub fn at_rate(keys: &str, tick_rate: u32) -> Simulation {
+    Gpu::new().start(&emitter(keys).tick_rate(tick_rate), Mode::Compute)
+}
+
+pub fn lone(simulation: &mut Simulation, seconds: f64) -> Sample {
+    let [particle] = particles_at(simulation, seconds)[..] else {
+        panic!("not one particle at {seconds}")
+    };
+    particle
+}
+
 pub fn ids(particles: &[Sample]) -> Vec<u64> {
     particles.iter().map(|particle| particle.id).collect()
 }
