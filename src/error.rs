@@ -39,9 +39,10 @@ pub enum Error {
     Gpu(String),
 }
 
-/// A fault in the input: what is wrong, where, and how to mend it.
+/// Faults in the input: what is wrong, where, and how to mend it. It displays all of them, and its
+/// other methods tell of the first.
 #[derive(Clone)]
-pub struct InputError(Box<Fault>);
+pub struct InputError(Vec<Fault>);
 
 #[derive(Debug, Clone)]
 struct Fault {
@@ -55,63 +56,123 @@ struct Fault {
 struct Place {
     line: usize,
     column: usize,
-    text: String,
+    excerpt: String,
+    /// The column within the excerpt.
+    caret: usize,
 }
+
+const EXCERPT_WIDTH: usize = 120;
 
 impl InputError {
     pub(crate) fn new(problem: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self(Box::new(Fault {
-            problem: problem.into(),
-            cure: cure.into(),
-            file: None,
-            place: None,
-        }))
+        let (problem, cure) = (printable(&problem.into()), printable(&cure.into()));
+        Self(vec![Fault { problem, cure, file: None, place: None }])
     }
 
     /// Names the file, unless a file that it refers to is named already.
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
-        self.0.file.get_or_insert_with(|| file.to_owned());
+        for fault in &mut self.0 {
+            fault.file.get_or_insert_with(|| file.to_owned());
+        }
         self
     }
 
     /// Points at the byte `offset` of `source`.
     pub(crate) fn at(mut self, source: &str, offset: usize) -> Self {
-        let before = &source[..source.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let text = source[line_start..].lines().next().unwrap_or_default();
-        self.0.place = Some(Place {
-            line: before.matches('\n').count() + 1,
-            column: before[line_start..].chars().count() + 1,
-            text: text.replace(char::is_control, " "),
-        });
+        let (before, after) = source.split_at(source.floor_char_boundary(offset));
+        let ends = ['\n', '\r'];
+        let start = before.rsplit(ends).next().unwrap_or_default();
+        let end = after.split(ends).next().unwrap_or_default();
+        let column = start.chars().count() + 1;
+        let hidden = column.saturating_sub(EXCERPT_WIDTH - 20);
+        let excerpt = start.chars().chain(end.chars()).skip(hidden).take(EXCERPT_WIDTH);
+        let place = Place {
+            line: before.matches(ends).count() - before.matches("\r\n").count() + 1,
+            column,
+            excerpt: excerpt.map(|letter| if letter.is_control() { ' ' } else { letter }).collect(),
+            caret: column - hidden,
+        };
+        for fault in &mut self.0 {
+            fault.place = Some(place.clone());
+        }
         self
+    }
+
+    /// Each fault alone.
+    pub fn faults(&self) -> impl ExactSizeIterator<Item = Self> + '_ {
+        self.0.iter().map(|fault| Self(vec![fault.clone()]))
     }
 
     /// What is wrong.
     pub fn problem(&self) -> &str {
-        &self.0.problem
+        &self.0[0].problem
     }
 
     /// How to mend it.
     pub fn cure(&self) -> &str {
-        &self.0.cure
+        &self.0[0].cure
     }
 
     /// The file at fault, if the input came from one.
     pub fn file(&self) -> Option<&Path> {
-        self.0.file.as_deref()
+        self.0[0].file.as_deref()
     }
 
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
-        self.0.place.as_ref().map(|place| place.line)
+        self.0[0].place.as_ref().map(|place| place.line)
+    }
+}
+
+/// Messages quote files, whose text must neither steer a terminal nor fill it.
+fn printable(text: &str) -> String {
+    const LONGEST: usize = 600;
+    let shown = text[..text.floor_char_boundary(LONGEST)].replace(char::is_control, " ");
+    if text.len() > LONGEST { shown + "…" } else { shown }
+}
+
+/// Gathers faults, so that a file's are reported together.
+#[derive(Default)]
+pub(crate) struct Faults(Vec<Fault>);
+
+impl Faults {
+    /// More would scroll the first away.
+    const MOST: usize = 20;
+
+    pub fn add(&mut self, error: InputError) {
+        let room = (Self::MOST + 1).saturating_sub(self.0.len());
+        self.0.extend(error.0.into_iter().take(room));
+    }
+
+    /// The value, or else nothing and one more fault.
+    pub fn keep<T>(&mut self, outcome: Result<T, InputError>) -> Option<T> {
+        outcome.map_err(|error| self.add(error)).ok()
+    }
+
+    /// Whether further faults would go unreported, so that reading may as well stop.
+    pub fn is_full(&self) -> bool {
+        self.0.len() > Self::MOST
+    }
+
+    pub fn finish(mut self) -> Result<(), InputError> {
+        if let Some(Fault { problem, cure, place, .. }) = self.0.get_mut(Self::MOST) {
+            *problem = format!("there are more than these {} faults", Self::MOST);
+            (*cure, *place) = ("mend them, and try again".into(), None);
+        }
+        if self.0.is_empty() { Ok(()) } else { Err(InputError(self.0)) }
     }
 }
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const EXCERPT_WIDTH: usize = 120;
-        let Fault { problem, cure, file, place } = &*self.0;
+        let faults: Vec<String> = self.0.iter().map(Fault::to_string).collect();
+        f.write_str(&faults.join("\n\n"))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Fault { problem, cure, file, place } = self;
         match (file, place) {
             (Some(file), Some(at)) => write!(f, "{}:{}:{}: ", file.display(), at.line, at.column)?,
             (Some(file), None) => write!(f, "{}: ", file.display())?,
@@ -119,11 +180,9 @@ impl fmt::Display for InputError {
             (None, None) => {}
         }
         writeln!(f, "{problem}")?;
-        if let Some(Place { line, column, text }) = place {
-            let hidden = column.saturating_sub(EXCERPT_WIDTH - 20);
-            let excerpt: String = text.chars().skip(hidden).take(EXCERPT_WIDTH).collect();
+        if let Some(Place { line, excerpt, caret, .. }) = place {
             writeln!(f, "{line:>5} | {excerpt}")?;
-            writeln!(f, "      | {:>width$}", '^', width = column - hidden)?;
+            writeln!(f, "      | {:>caret$}", '^')?;
         }
         write!(f, "help: {cure}")
     }

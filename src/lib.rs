@@ -30,6 +30,8 @@
 mod draw;
 mod error;
 mod gpu;
+#[cfg(feature = "import")]
+pub mod import;
 mod inspect;
 pub mod measure;
 pub mod scene;

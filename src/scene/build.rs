@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     Births, Blend, Camera, CameraKeys, Collider, Emitter, Event, FadeUnit, Field, Flipbook, Hdr,
-    Key, Order, Parent, Scene, Shape, SizeUnit, Space, Sprite, ToneMap, Trail, Varied, Wrap,
+    Key, Orbit, Order, Parent, Scene, Shape, SizeUnit, Space, Sprite, ToneMap, Trail, Varied, Wrap,
 };
 
 /// A method for each field, with its argument and the value that it stores.
@@ -97,6 +97,8 @@ impl Emitter {
         offset(offset: impl Into<Varied<Vec3>>) => offset.into();
         velocity(velocity: impl Into<Varied<Vec3>>) => velocity.into();
         speed(speed: impl Into<Varied<f32>>) => Some(speed.into());
+        angle(degrees: impl Into<Varied<f32>>) => degrees.into();
+        orbit(orbit: Orbit) => Some(orbit);
         force(force: impl Into<Varied<Vec3>>) => force.into();
         force_from_velocity(multiple: f32) => multiple;
         life(seconds: impl Into<Varied<f64>>) => seconds.into();
@@ -123,6 +125,7 @@ impl Emitter {
         intensity(intensity: f32) => intensity;
         rotation(degrees: impl Into<Varied<f32>>) => degrees.into();
         spin(degrees_a_second: impl Into<Varied<f32>>) => degrees_a_second.into();
+        end_rotation(degrees: impl Into<Varied<f32>>) => Some(degrees.into());
         stretch(seconds: f32) => seconds;
         mipmaps(mipmaps: bool) => Some(mipmaps);
         flipbook(flipbook: Flipbook) => Some(flipbook);

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Flipbook, Key, Parent, Points, Shape, SizeUnit, Sprite, Trail, Varied, Wrap};
+use super::{Flipbook, Key, Orbit, Parent, Points, Shape, SizeUnit, Sprite, Trail, Varied, Wrap};
 
 /// A source of particles. The fields are the keys of `[[emitter]]` in a scene file, and each has
 /// a method that sets it.
@@ -57,8 +57,10 @@ pub struct Emitter {
     pub offset: Varied<Vec3>,
     /// The velocity at birth.
     pub velocity: Varied<Vec3>,
-    /// If set, `velocity` gives only the direction, and this its length.
+    /// If set, `velocity` gives only the direction, and this its length. Below 0 it reverses.
     pub speed: Option<Varied<f32>>,
+    /// Then turns the velocity about z: degrees anticlockwise.
+    pub angle: Varied<f32>,
     /// A speed that is added along the way out of the shape.
     pub outward: Varied<f32>,
     /// Turns the velocity at random within a cone: degrees from its axis.
@@ -71,6 +73,8 @@ pub struct Emitter {
     pub drag: Varied<f32>,
     /// How far a particle's centre stays from colliders.
     pub collision_radius: f32,
+    /// Carries each particle round the place where it would otherwise be.
+    pub orbit: Option<Orbit>,
     /// A box whose particles leave by one face and come back by the opposite one.
     pub wrap: Option<Wrap>,
     /// A constant force on a mass of 1.
@@ -105,6 +109,8 @@ pub struct Emitter {
     pub rotation: Varied<f32>,
     /// Degrees a second.
     pub spin: Varied<f32>,
+    /// If set, the turn runs evenly from `rotation` at birth to this at death, and `spin` adds to it.
+    pub end_rotation: Option<Varied<f32>>,
     /// Turns the sprite's x axis along the velocity, and lengthens it by so many seconds of travel.
     pub stretch: f32,
     /// The picture of one particle.
@@ -141,6 +147,8 @@ impl Emitter {
             offset: Vec3::ZERO.into(),
             velocity: Vec3::ZERO.into(),
             speed: None,
+            angle: 0.0.into(),
+            orbit: None,
             shape: None,
             path: Vec::new(),
             outward: 0.0.into(),
@@ -166,6 +174,7 @@ impl Emitter {
             intensity: 1.0,
             rotation: 0.0.into(),
             spin: 0.0.into(),
+            end_rotation: None,
             stretch: 0.0,
             sprite: Sprite::disc(),
             mipmaps: None,
@@ -198,7 +207,10 @@ impl Emitter {
 
     /// Whether its sprites may be anything but upright squares.
     pub(crate) fn is_turned(&self) -> bool {
-        self.stretch != 0.0 || !self.rotation.is(0.0) || !self.spin.is(0.0)
+        self.stretch != 0.0
+            || !self.rotation.is(0.0)
+            || !self.spin.is(0.0)
+            || self.end_rotation.is_some()
     }
 }
 

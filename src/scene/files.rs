@@ -19,13 +19,19 @@ impl<'a> Files<'a> {
         self,
         field: Field<'_>,
         cure: &str,
+        largest: u64,
         parse: impl FnOnce(&[u8]) -> Result<T, InputError>,
     ) -> Result<T, InputError> {
-        let (path, bytes) = self.find(field, cure)?;
+        let (path, bytes) = self.find(field, cure, largest)?;
         parse(&bytes).map_err(|error| error.in_file(&path))
     }
 
-    fn find(self, field: Field<'_>, cure: &str) -> Result<(PathBuf, Cow<'a, [u8]>), InputError> {
+    fn find(
+        self,
+        field: Field<'_>,
+        cure: &str,
+        largest: u64,
+    ) -> Result<(PathBuf, Cow<'a, [u8]>), InputError> {
         let name = String::from_field(field)?.replace('\\', "/");
         let missing = |path: &Path, cure: &str| {
             field.error(format!("there is no file `{}`", path.display()), cure)
@@ -36,7 +42,7 @@ impl<'a> Files<'a> {
                 if !path.is_file() {
                     return Err(missing(&path, cure));
                 }
-                text::read_bytes(&path).map(|bytes| (path, bytes.into()))
+                text::read_bytes(&path, largest).map(|bytes| (path, bytes.into()))
             }
             Self::Memory(files) => {
                 let found = files.iter().find(|(given, _)| given.replace('\\', "/") == name);

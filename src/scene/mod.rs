@@ -9,6 +9,7 @@ mod files;
 mod force_code;
 mod hdr;
 mod look;
+mod orbit;
 mod points;
 mod presets;
 mod read;
@@ -17,7 +18,7 @@ mod read_world;
 mod shape;
 mod sprite;
 mod table;
-mod text;
+pub(crate) mod text;
 mod validate;
 mod validate_effects;
 mod value;
@@ -35,6 +36,7 @@ pub use family::{Event, Parent};
 pub use force_code::ForceCode;
 pub use hdr::{Hdr, ToneMap};
 pub use look::{Flipbook, SizeUnit, Trail};
+pub use orbit::Orbit;
 pub(crate) use points::Column;
 pub use points::Points;
 pub use presets::Preset;
@@ -119,7 +121,9 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let folder = path.parent().unwrap_or(Path::new(""));
-        Ok(text::read(path, |bytes| read::scene(&text::decode(bytes)?, Files::Folder(folder)))?)
+        Ok(text::read(path, read::LARGEST_FILE, |bytes| {
+            read::scene(&text::decode(bytes)?, Files::Folder(folder))
+        })?)
     }
 
     /// Reads the text of a scene file. Files that it names are sought from the current folder.

@@ -46,10 +46,12 @@ const COLUMNS: [(&str, Bounds); 17] = [
 pub struct Points(Arc<[Vec<f64>; COLUMNS.len()]>);
 
 impl Points {
+    pub(super) const LARGEST_FILE: u64 = 4 << 30;
+
     /// Reads a CSV file whose header names `x,y,z` and any of
     /// `birth,vx,vy,vz,fx,fy,fz,size,life,fade,r,g,b,a`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(text::read(path.as_ref(), Self::decode)?)
+        Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
     }
 
     /// Reads the bytes of such a file.

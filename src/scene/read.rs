@@ -13,6 +13,8 @@ type Result<T> = std::result::Result<T, InputError>;
 /// The newest version of the file format that this code reads.
 const FORMAT: u64 = 1;
 
+pub(super) const LARGEST_FILE: u64 = 4 << 20;
+
 const SCENE_KEYS: &[&str] = &[
     "format",
     "seed",

@@ -5,8 +5,8 @@ use glam::{Vec3, Vec4};
 use super::files::Files;
 use super::table::{Field, FromField, Table, choices};
 use super::{
-    Births, Blend, Column, Emitter, Event, FadeUnit, Flipbook, Mesh, Order, Parent, Pixels, Points,
-    Shape, SizeUnit, Space, Sprite, Trail, Wrap, text,
+    Births, Blend, Column, Emitter, Event, FadeUnit, Flipbook, Mesh, Orbit, Order, Parent, Pixels,
+    Points, Shape, SizeUnit, Space, Sprite, Trail, Wrap, text,
 };
 use crate::error::InputError;
 
@@ -16,10 +16,10 @@ type Result<T> = std::result::Result<T, InputError>;
 pub(super) const KEYS: &[&str] = &[
     "name", "every", "count", "rate", "points", "start", "stop", "capacity", "rate_over_distance",
     "replay", "parent", "on", "max_events", "inherit_velocity", "inherit_color", "space",
-    "position", "offset", "path", "velocity", "speed", "outward", "spread", "hold", "hold_sweep",
+    "position", "offset", "path", "velocity", "speed", "angle", "orbit", "outward", "spread", "hold", "hold_sweep",
     "force", "force_from_velocity", "drag", "collision_radius", "wrap",
     "life", "fade", "fade_in", "fade_unit", "size", "size_unit", "size_over_life", "color",
-    "color_over_life", "opacity_over_life", "intensity", "rotation", "spin", "stretch",
+    "color_over_life", "opacity_over_life", "intensity", "rotation", "spin", "end_rotation", "stretch",
     "sprite", "mipmaps", "flipbook", "trail", "blend", "order",
 ];
 const SHAPES: [(&str, &[&str]); 7] = [
@@ -96,7 +96,12 @@ fn schedule(table: &Table<'_>, files: Files<'_>, shape: Option<&Shape>) -> Resul
         ));
     }
     if let Some(field) = table.field("points") {
-        return Ok(Births::Points(files.read(field, BESIDE_THE_SCENE, Points::decode)?));
+        return Ok(Births::Points(files.read(
+            field,
+            BESIDE_THE_SCENE,
+            Points::LARGEST_FILE,
+            Points::decode,
+        )?));
     }
     let rate = table.get("rate")?.or(table.field("rate_over_distance").map(|_| 0.0));
     Ok(rate.map_or(Births::Host, Births::Rate))
@@ -115,6 +120,8 @@ fn motion(table: &Table<'_>, files: Files<'_>, emitter: &mut Emitter) -> Result<
     table.set("path", &mut emitter.path)?;
     table.set("velocity", &mut emitter.velocity)?;
     emitter.speed = table.get("speed")?;
+    table.set("angle", &mut emitter.angle)?;
+    emitter.orbit = table.get("orbit")?;
     table.set("outward", &mut emitter.outward)?;
     table.set("spread", &mut emitter.spread)?;
     table.set("inherit_velocity", &mut emitter.inherit_velocity)?;
@@ -162,6 +169,7 @@ fn shape(field: Field<'_>, files: Files<'_>) -> Result<(Vec3, Shape)> {
             mesh: files.read(
                 table.required("file", "file = \"teapot.obj\"")?,
                 BESIDE_THE_SCENE,
+                Mesh::LARGEST_FILE,
                 Mesh::decode,
             )?,
             scale: table.get_or("scale", 1.0)?,
@@ -172,6 +180,7 @@ fn shape(field: Field<'_>, files: Files<'_>) -> Result<(Vec3, Shape)> {
                 pixels: files.read(
                     table.required("file", "file = \"logo.png\"")?,
                     BESIDE_THE_SCENE,
+                    Sprite::LARGEST_FILE,
                     decode,
                 )?,
                 width: table.get_or("width", 1.0)?,
@@ -204,6 +213,7 @@ fn look(table: &Table<'_>, files: Files<'_>, emitter: &mut Emitter) -> Result<()
     table.set("intensity", &mut emitter.intensity)?;
     table.set("rotation", &mut emitter.rotation)?;
     table.set("spin", &mut emitter.spin)?;
+    emitter.end_rotation = table.get("end_rotation")?;
     table.set("stretch", &mut emitter.stretch)?;
     if let Some(field) = table.field("sprite") {
         emitter.sprite = sprite(field, files)?;
@@ -224,8 +234,21 @@ fn sprite(field: Field<'_>, files: Files<'_>) -> Result<Sprite> {
     files.read(
         field,
         &format!("name a PNG beside the scene, or a built-in sprite; {advice}"),
+        Sprite::LARGEST_FILE,
         Sprite::decode,
     )
+}
+
+impl FromField for Orbit {
+    fn from_field(field: Field<'_>) -> Result<Self> {
+        let table = field.table(&["radius", "end_radius", "angle", "speed"])?;
+        let mut orbit = Self::new(1.0, 0.0);
+        orbit.radius = table.require("radius", "radius = 1")?;
+        orbit.end_radius = table.get("end_radius")?;
+        table.set("angle", &mut orbit.angle)?;
+        table.set("speed", &mut orbit.speed)?;
+        Ok(orbit)
+    }
 }
 
 impl FromField for Wrap {

@@ -40,6 +40,8 @@ pub enum Shape {
 pub struct Mesh(Arc<[[Vec3; 3]]>);
 
 impl Mesh {
+    pub(super) const LARGEST_FILE: u64 = 256 << 20;
+
     /// A mesh of those of `triangles` that have an area. Anticlockwise ones face outward.
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Result<Self> {
         Ok(Self::checked(triangles.into_iter().collect())?)
@@ -47,7 +49,7 @@ impl Mesh {
 
     /// Reads the vertices and faces of a Wavefront OBJ file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(text::read(path.as_ref(), Self::decode)?)
+        Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
     }
 
     fn checked(mut triangles: Vec<[Vec3; 3]>) -> Result<Self, InputError> {

@@ -15,6 +15,8 @@ use crate::error::{InputError, Result};
 pub struct Sprite(Arc<RgbaImage>);
 
 impl Sprite {
+    pub(crate) const LARGEST_FILE: u64 = 256 << 20;
+
     pub(super) const BUILT_IN: [&str; 4] = ["disc", "square", "puff", "glow"];
 
     /// The generated sprite called `name`: `disc`, `square`, `puff` or `glow`.
@@ -30,7 +32,7 @@ impl Sprite {
 
     /// Reads a PNG file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(text::read(path.as_ref(), Self::decode)?)
+        Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
     }
 
     /// Reads the bytes of a PNG file.
@@ -51,7 +53,7 @@ impl Sprite {
         }
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
         let image = image::load_from_memory(bytes).map_err(|error| {
             InputError::new(format!("cannot read the sprite: {error}"), "save it again as a PNG")
         })?;

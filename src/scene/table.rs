@@ -302,11 +302,12 @@ impl<T: FromField + Copy> FromField for Varied<T> {
         if field.table_like().is_none() {
             return T::from_field(field).map(Self::from);
         }
-        let table = field.table(&["min", "max", "per"])?;
+        let table = field.table(&["min", "max", "per", "clamp"])?;
         let example = format!("{} = {{ min = …, max = … }}", field.key);
         let mut varied =
             Self::between(table.require("min", &example)?, table.require("max", &example)?);
         table.set("per", &mut varied.per)?;
+        table.set("clamp", &mut varied.clamp)?;
         Ok(varied)
     }
 }

@@ -1,29 +1,48 @@
 //! Reading users' text files, and suggesting the word that they meant.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::InputError;
 
-pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
-    std::fs::read(path).map_err(|error| {
-        InputError::new(
-            format!("cannot read the file: {error}"),
-            "check its name, and that you may read it",
-        )
-        .in_file(path)
-    })
+/// The bytes of a file, unless it has more than `largest`.
+pub(crate) fn read_bytes(path: &Path, largest: u64) -> Result<Vec<u8>, InputError> {
+    let unreadable = |error: io::Error| {
+        let cure = "check its name, and that you may read it";
+        InputError::new(format!("cannot read the file: {error}"), cure)
+    };
+    let read = || {
+        let file = File::open(path).map_err(unreadable)?;
+        let length = file.metadata().map_err(unreadable)?.len();
+        check_length(length, largest)?;
+        // A pipe or a device tells no length, and may have no end.
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(largest + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        check_length(bytes.len() as u64, largest).map(|()| bytes)
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn check_length(length: u64, largest: u64) -> Result<(), InputError> {
+    if length <= largest {
+        return Ok(());
+    }
+    let problem = format!("the file is larger than {} MiB, the limit for its kind", largest >> 20);
+    Err(InputError::new(problem, "check that it is the file you meant, or make it smaller"))
 }
 
 /// What `parse` makes of the file at `path`.
-pub(super) fn read<T>(
+pub(crate) fn read<T>(
     path: &Path,
+    largest: u64,
     parse: impl FnOnce(&[u8]) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
-    parse(&read_bytes(path)?).map_err(|error| error.in_file(path))
+    parse(&read_bytes(path, largest)?).map_err(|error| error.in_file(path))
 }
 
 /// Text in UTF-8, or in UTF-16 with a byte-order mark.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, InputError> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

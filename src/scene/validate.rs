@@ -177,12 +177,12 @@ fn values(section: Section, emitter: &Emitter) -> Result<(), Fault> {
     ] {
         rules.check(key, vector.map(|vector| vector.to_array()), Bounds::ANY)?;
     }
-    for (key, scalar) in
-        [("size", Some(emitter.size)), ("fade", Some(emitter.fade)), ("speed", emitter.speed)]
+    for (key, scalar) in [("size", emitter.size), ("fade", emitter.fade)] {
+        rules.check(key, scalar.map(|number| [number]), Bounds::NOT_NEGATIVE)?;
+    }
+    for (key, scalar) in [("speed", emitter.speed.unwrap_or(0.0.into())), ("angle", emitter.angle)]
     {
-        if let Some(scalar) = scalar {
-            rules.check(key, scalar.map(|number| [number]), Bounds::NOT_NEGATIVE)?;
-        }
+        rules.check(key, scalar.map(|number| [number]), Bounds::ANY)?;
     }
     rules.check("life", emitter.life.map(|life| [life]), Bounds::NOT_NEGATIVE)?;
     rules.check("color", emitter.color.map(|color| color.to_array()), Bounds::COLOR)?;
@@ -286,6 +286,7 @@ impl VariedRules {
         varied: Varied<[T; N]>,
         bounds: Bounds,
     ) -> Result<(), Fault> {
+        let bounds = if varied.clamp { Bounds::ANY } else { bounds };
         self.section.numbers(key, varied.min.into_iter().chain(varied.max), bounds)?;
         let ordered =
             varied.min.into_iter().zip(varied.max).all(|(min, max)| min.into() <= max.into());

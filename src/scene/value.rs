@@ -13,18 +13,27 @@ pub struct Varied<T> {
     pub max: T,
     /// How often the value is drawn.
     pub per: Per,
+    /// Whether the ends may lie beyond what the value can be; a draw out there is moved to the
+    /// limit. It is for `life`, `size_over_life` and `color_over_life`.
+    pub clamp: bool,
 }
 
 impl<T: Copy> Varied<T> {
     /// A value drawn for each particle.
     pub fn between(min: T, max: T) -> Self {
-        Self { min, max, per: Per::Particle }
+        Self { min, max, per: Per::Particle, clamp: false }
     }
 
     /// The same range, drawn once for each burst.
     #[must_use]
     pub fn per_burst(self) -> Self {
         Self { per: Per::Burst, ..self }
+    }
+
+    /// The same range, with [`clamp`](#structfield.clamp) set.
+    #[must_use]
+    pub fn clamped(self) -> Self {
+        Self { clamp: true, ..self }
     }
 
     pub(crate) fn is(self, value: T) -> bool
@@ -35,7 +44,7 @@ impl<T: Copy> Varied<T> {
     }
 
     pub(crate) fn map<U>(self, convert: impl Fn(T) -> U) -> Varied<U> {
-        Varied { min: convert(self.min), max: convert(self.max), per: self.per }
+        Varied { min: convert(self.min), max: convert(self.max), per: self.per, clamp: self.clamp }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::time::seconds;
 
 /// Far enough to stand for any place, and small enough to compute with.
 const FAR: f32 = 1e30;
-const ANY_SIZE: Varied<f32> = Varied { min: 0.0, max: 1e9, per: Per::Particle };
+const ANY_SIZE: Varied<f32> = Varied { min: 0.0, max: 1e9, per: Per::Particle, clamp: false };
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Extent {

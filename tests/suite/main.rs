@@ -16,14 +16,21 @@ mod faults;
 mod hdr;
 mod host_calls;
 mod host_pass;
+#[cfg(feature = "cli")]
+mod import;
 mod instances;
 mod looks;
 mod motion;
+#[cfg(feature = "cli")]
+mod outputs;
+mod planar;
+mod points_files;
 mod presets;
 mod random_calls;
 mod reference_pictures;
 mod scene_files;
 mod splat;
+mod sprite_files;
 mod support;
 mod time_and_births;
 #[cfg(all(feature = "cli", target_os = "linux"))]

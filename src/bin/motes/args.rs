@@ -32,9 +32,9 @@ pub struct Cli {
 pub enum Command {
     /// Open the viewer (the default)
     View(viewer::ViewArgs),
-    /// Write a PNG picture or a sequence of them
+    /// Write a picture, a sequence, a video or a flipbook
     Render(render::RenderArgs),
-    /// Write the particles as CSV or npy
+    /// Write the particles as CSV, npy or PLY
     Export(export::ExportArgs),
     /// Compare compute with the closed form
     Verify(verify::VerifyArgs),

@@ -1,0 +1,1 @@
+//! What `render` and `export` write.

@@ -1,0 +1,1 @@
+//! The keys of effects in a plane.

@@ -1,0 +1,1 @@
+//! Explicit particles from CSV and PLY.
