@@ -71,6 +71,19 @@ impl Points {
     pub(crate) fn get(&self, row: usize, column: Column, component: usize) -> Option<f64> {
         self.0[column as usize + component].get(row).copied()
     }
+
+    /// A file that reads back equal.
+    pub(crate) fn to_csv(&self) -> String {
+        let present = COLUMNS.iter().zip(self.0.iter()).filter(|(_, values)| !values.is_empty());
+        let (names, columns): (Vec<&str>, Vec<_>) =
+            present.map(|((name, _), values)| (*name, values)).unzip();
+        let line = |row: usize| {
+            let cells: Vec<String> =
+                columns.iter().map(|values| format!("{:?}", values[row])).collect();
+            cells.join(",") + "\n"
+        };
+        std::iter::once(names.join(",") + "\n").chain((0..self.rows()).map(line)).collect()
+    }
 }
 
 impl fmt::Debug for Points {

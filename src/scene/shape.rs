@@ -92,6 +92,15 @@ impl Mesh {
     pub(crate) fn triangles(&self) -> &[[Vec3; 3]] {
         &self.0
     }
+
+    /// A file that reads back equal.
+    pub(crate) fn to_obj(&self) -> String {
+        let face = |corners: &[Vec3; 3]| {
+            corners.map(|at| format!("v {:?} {:?} {:?}\n", at.x, at.y, at.z)).concat()
+                + "f -3 -2 -1\n"
+        };
+        self.0.iter().map(face).collect()
+    }
 }
 
 pub(crate) fn area(corners: [Vec3; 3]) -> f64 {
@@ -162,6 +171,15 @@ impl Pixels {
     /// How many there are: the `count` that gives each one particle.
     pub fn count(&self) -> u64 {
         self.opaque.len() as u64
+    }
+
+    /// A file that reads back equal.
+    pub(crate) fn to_png(&self) -> Vec<u8> {
+        let mut image = image::RgbaImage::new(self.size[0], self.size[1]);
+        for &(column, row, color) in self.opaque.iter() {
+            image.put_pixel(column, row, image::Rgba(color));
+        }
+        super::sprite::png(&image)
     }
 }
 

@@ -96,6 +96,11 @@ impl Sprite {
         &self.0
     }
 
+    /// A file that reads back equal.
+    pub(crate) fn to_png(&self) -> Vec<u8> {
+        png(&self.0)
+    }
+
     /// Whether every pixel is a shade of grey.
     pub(crate) fn is_grey(&self) -> bool {
         self.0.pixels().all(|image::Rgba([r, g, b, _])| r == g && g == b)
@@ -121,6 +126,14 @@ impl fmt::Debug for Sprite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Sprite({}x{})", self.0.width(), self.0.height())
     }
+}
+
+pub(super) fn png(image: &RgbaImage) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    image
+        .write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))
+        .expect("a PNG holds any image that has a pixel");
+    bytes
 }
 
 /// 1 in the middle, falling to 0 just inside the square.
