@@ -13,6 +13,15 @@ pub enum Error {
     /// A scene, a file that it names, or an argument is wrong.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// A file could not be written. An older one of that name is as it was.
+    #[error("cannot write {}: {source}", path.display())]
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: std::io::Error,
+    },
     /// The scene needs more memory than it may use. Nothing was allocated.
     #[error("the scene needs {} of GPU memory, and {} is available", Bytes(*needed), Bytes(*available))]
     #[non_exhaustive]
@@ -126,7 +135,7 @@ impl InputError {
 
 /// Messages quote files, whose text must neither steer a terminal nor fill it.
 fn printable(text: &str) -> String {
-    const LONGEST: usize = 600;
+    const LONGEST: usize = 800;
     let shown = text[..text.floor_char_boundary(LONGEST)].replace(char::is_control, " ");
     if text.len() > LONGEST { shown + "…" } else { shown }
 }
@@ -138,6 +147,8 @@ pub(crate) struct Faults(Vec<Fault>);
 impl Faults {
     /// More would scroll the first away.
     const MOST: usize = 20;
+    /// For a reader that finds faults out of order: enough to hold the first of the file.
+    pub const GATHERED: usize = 10 * Self::MOST;
 
     pub fn add(&mut self, error: InputError) {
         let room = (Self::MOST + 1).saturating_sub(self.0.len());

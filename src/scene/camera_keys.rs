@@ -1,12 +1,9 @@
-//! A camera that moves: its keys, their reading and their rules.
+//! A camera that moves.
 
 use glam::{FloatExt, Vec3};
 
-use super::table::{FromField, Table};
-use super::validate::{Bounds, Fault, Section};
 use super::value::bracket;
 use super::{Camera, Key, Scene};
-use crate::error::InputError;
 use crate::time::{self, Time};
 
 /// Keys in seconds for the values of a scene's [`Camera`]. A value with no keys stays at rest.
@@ -73,26 +70,7 @@ fn sight(camera: &Camera) -> Option<Vec3> {
 }
 
 impl CameraKeys {
-    /// Reads the values that may have keys, and leaves `camera` as it is at time 0.
-    pub(super) fn read(table: &Table<'_>, camera: &mut Camera) -> Result<Self, InputError> {
-        let keys = Self {
-            eye: read(table, "eye", "[0, 0, 1]", &mut camera.eye)?,
-            target: read(table, "target", "[0, 0, 0]", &mut camera.target)?,
-            fov: read(table, "fov", "60", &mut camera.fov)?,
-            height: read(table, "height", "2", &mut camera.height)?,
-        };
-        *camera = keys.apply(*camera, 0.0);
-        Ok(keys)
-    }
-
-    pub(super) fn validate(&self) -> Result<(), Fault> {
-        validate("eye", &self.eye, |eye| eye.to_array(), Bounds::ANY)?;
-        validate("target", &self.target, |target| target.to_array(), Bounds::ANY)?;
-        validate("fov", &self.fov, |&fov| [fov], Bounds::FOV)?;
-        validate("height", &self.height, |&height| [height], Bounds::POSITIVE)
-    }
-
-    fn apply(&self, rest: Camera, seconds: f64) -> Camera {
+    pub(super) fn apply(&self, rest: Camera, seconds: f64) -> Camera {
         // In f64, so that a small value beside a large one does not round to 0.
         let number = |from: f32, to: f32, share| f64::from(from).lerp(to.into(), share) as f32;
         let point = |from: Vec3, to: Vec3, share| from.as_dvec3().lerp(to.into(), share).as_vec3();
@@ -108,40 +86,4 @@ impl CameraKeys {
 
 fn value_at<T: Copy>(keys: &[Key<T>], seconds: f64, mix: impl Fn(T, T, f64) -> T) -> Option<T> {
     bracket(keys, seconds).map(|(from, to, share)| mix(keys[from].value, keys[to].value, share))
-}
-
-/// Reads a list of keys, or else a constant into `rest`.
-fn read<T: FromField>(
-    table: &Table<'_>,
-    name: &'static str,
-    example: &str,
-    rest: &mut T,
-) -> Result<Vec<Key<T>>, InputError> {
-    let Some(field) = table.field(name).filter(|field| field.holds_tables()) else {
-        return table.set(name, rest).map(|()| Vec::new());
-    };
-    let example = &format!("{name} = [{{ time = 0, value = {example} }}, …]");
-    let read_key = |table: &Table<'_>| {
-        let mut key = Key::new(table.require("time", example)?, table.require("value", example)?);
-        table.set("ease", &mut key.ease)?;
-        Ok(key)
-    };
-    field.tables(&["time", "value", "ease"], example)?.iter().map(read_key).collect()
-}
-
-fn validate<T, const N: usize>(
-    name: &'static str,
-    keys: &[Key<T>],
-    numbers: impl Fn(&T) -> [f32; N],
-    bounds: Bounds,
-) -> Result<(), Fault> {
-    const TIMES: Bounds = Bounds(-1e9, 1e9, "times between -1e9 and 1e9 seconds");
-    Section::Camera.numbers(name, keys.iter().map(|key| key.time), TIMES)?;
-    Section::Camera.numbers(name, keys.iter().flat_map(|key| numbers(&key.value)), bounds)?;
-    Section::Camera.require(
-        keys.is_sorted_by(|earlier, later| earlier.time < later.time),
-        name,
-        &format!("the times of `{name}` do not rise"),
-        "put the keys in order, each at its own time",
-    )
 }

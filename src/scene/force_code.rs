@@ -91,6 +91,10 @@ impl ForceCode {
         Ok(Self(source.into()))
     }
 
+    pub(super) fn source(&self) -> &str {
+        &self.0
+    }
+
     pub(crate) fn reads_velocity(&self) -> bool {
         tokens(&self.0).any(|token| token.text == "velocity")
     }

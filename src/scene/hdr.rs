@@ -1,14 +1,7 @@
-//! A scene's `[hdr]` table: its data, its reading and its rules.
+//! A scene's `[hdr]` table.
 
-use super::table::{Field, FromField, Table, choices};
-use super::validate::{Bounds, Fault, Section};
+use super::validate::{self, Rules};
 use crate::error::InputError;
-
-pub(super) const KEYS: &[&str] = &["exposure", "bloom", "bloom_radius", "tone_map"];
-
-const EXPOSURE: Bounds = Bounds(-20.0, 20.0, "stops from -20 to 20");
-const BLOOM: Bounds = Bounds(0.0, 1.0, "a share of the light, from 0 to 1");
-const BLOOM_RADIUS: Bounds = Bounds(1e-3, 1.0, "a share of the picture's height, from 0.001 to 1");
 
 /// How linear light, which may be far brighter than white, becomes a picture.
 ///
@@ -50,26 +43,11 @@ pub enum ToneMap {
     None,
 }
 
-choices!(ToneMap: "filmic" => Filmic, "reinhard" => Reinhard, "none" => None);
-
 impl Hdr {
-    pub(super) fn read(table: &Table<'_>) -> Result<Self, InputError> {
-        let mut hdr = Self::default();
-        table.set("exposure", &mut hdr.exposure)?;
-        table.set("bloom", &mut hdr.bloom)?;
-        table.set("bloom_radius", &mut hdr.bloom_radius)?;
-        table.set("tone_map", &mut hdr.tone_map)?;
-        Ok(hdr)
-    }
-
-    pub(super) fn validate(&self) -> Result<(), Fault> {
-        Section::Hdr.numbers("exposure", [self.exposure], EXPOSURE)?;
-        Section::Hdr.numbers("bloom", [self.bloom], BLOOM)?;
-        Section::Hdr.numbers("bloom_radius", [self.bloom_radius], BLOOM_RADIUS)
-    }
-
     /// Checks settings that a host gives without a scene.
     pub(crate) fn check(&self) -> Result<(), InputError> {
-        Ok(self.validate()?)
+        let mut rules = Rules::new(Vec::new());
+        validate::hdr(&mut rules, self);
+        rules.finish()
     }
 }

@@ -5,24 +5,22 @@ mod camera;
 mod camera_keys;
 mod emitter;
 mod family;
-mod files;
 mod force_code;
+#[doc(hidden)]
+pub mod format;
 mod hdr;
 mod look;
 mod orbit;
 mod points;
 mod presets;
 mod read;
-mod read_emitter;
-mod read_world;
 mod shape;
 mod sprite;
-mod table;
 pub(crate) mod text;
 mod validate;
-mod validate_effects;
 mod value;
 mod world;
+mod write;
 
 use std::path::Path;
 
@@ -45,18 +43,16 @@ pub use shape::{Mesh, Pixels, Shape};
 pub use sprite::Sprite;
 pub(crate) use text::suggest;
 pub(crate) use validate::{
-    Bounds, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, check_color, check_particle, check_vector,
-};
-pub(crate) use validate_effects::{
-    LONGEST_FAMILY_LIFE, MOST_COLLIDERS, MOST_FIELDS, MOST_SORTED_SPRITES,
+    Bounds, LONGEST_FAMILY_LIFE, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, MOST_COLLIDERS,
+    MOST_FIELDS, MOST_SORTED_SPRITES, check_color, check_particle, check_vector,
 };
 pub(crate) use value::bracket;
 pub use value::{Ease, Key, Per, Varied};
 pub(crate) use world::acts_on;
 pub use world::{Collider, ColliderKind, Field, FieldKind, Wrap};
 
-use self::files::Files;
-use crate::error::{InputError, Result};
+use self::read::{Files, Place};
+use crate::error::Result;
 
 /// An effect: emitters in a world, and a camera to see them with.
 ///
@@ -122,13 +118,13 @@ impl Scene {
         let path = path.as_ref();
         let folder = path.parent().unwrap_or(Path::new(""));
         Ok(text::read(path, read::LARGEST_FILE, |bytes| {
-            read::scene(&text::decode(bytes)?, Files::Folder(folder))
+            read::scene(&text::decode(bytes)?, &mut Files::new(Place::Folder(folder)))
         })?)
     }
 
     /// Reads the text of a scene file. Files that it names are sought from the current folder.
     pub fn parse(source: &str) -> Result<Self> {
-        Ok(read::scene(source, Files::Folder(Path::new("")))?)
+        Ok(read::scene(source, &mut Files::new(Place::Folder(Path::new(""))))?)
     }
 
     /// Reads the text of a scene file whose sprites and points are in memory too, as pairs of the
@@ -141,7 +137,7 @@ impl Scene {
     /// # Ok::<(), motes::Error>(())
     /// ```
     pub fn from_memory(source: &str, files: &[(&str, &[u8])]) -> Result<Self> {
-        Ok(read::scene(source, Files::Memory(files))?)
+        Ok(read::scene(source, &mut Files::new(Place::Memory(files)))?)
     }
 
     /// The built-in scene called `name`.
@@ -151,6 +147,8 @@ impl Scene {
 
     /// Checks a scene that was built or changed in code, by the rules for files.
     pub fn validate(&self) -> Result<()> {
-        Ok(validate::scene(self).map_err(InputError::from)?)
+        let mut rules = validate::Rules::new(Vec::new());
+        validate::scene(self, &mut rules);
+        Ok(rules.finish()?)
     }
 }

@@ -100,7 +100,7 @@ fn bad_keys_name_their_line() {
         (keys("eye", "[0, 0, 1]", "[0, nan, 1]"), "`eye` cannot be NaN"),
         (keys("eye", "[0, 0, 1]", "3"), "three numbers"),
         (keys("eye", "[0, 0, 0]", "[0, 0, 1]"), "the same point"),
-        (keys("fov", "60, ease = 'fast'", "9"), "`ease` cannot be"),
+        (keys("fov", "60, ease = 'fast'", "9"), "`fov.ease` cannot be"),
         (keys("fov", "60", "9").replace("time = 2", "time = 0"), "do not rise"),
         (keys("fov", "60", "9").replace("time = 2", "time = inf"), "cannot be inf"),
         ("target = [{ value = [0, 0, 0] }]".into(), "`time` is missing"),

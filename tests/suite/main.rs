@@ -27,6 +27,7 @@ mod planar;
 mod points_files;
 mod presets;
 mod random_calls;
+mod random_scenes;
 mod reference_pictures;
 mod scene_files;
 mod splat;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use motes::glam::{Vec3, Vec4};
 use motes::scene::{Births, Blend, Emitter, Order};
-use motes::{Error, InputError, Mode, Scene};
+use motes::{Error, InputError, Scene};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -91,29 +91,106 @@ fn a_scene_from_code_obeys_the_same_rules() {
 }
 
 #[test]
-fn a_bad_points_file_names_itself_and_its_line() {
-    let folder = tempfile::tempdir().unwrap();
-    let faults = [
-        ("x,y,z\r\n1,2,3\r\n\r\n1,two,3", 4, "`y` is `two`"),
-        ("x,y,z,life\n1,2,3,-1", 2, "`life` cannot be -1"),
-        ("x,y,z\n1,2", 2, "`z` is empty"),
-        ("x,y,z\n1,2,3,4", 2, "column 4"),
-        ("x,y\n1,2", 1, "no column `z`"),
-        ("x,y,z,lfe\n1,2,3,4", 1, "`lfe`"),
+fn all_of_a_files_faults_come_together_and_none_twice() {
+    let source = "\
+tick_rate = 0
+[camera]
+fov = 'wide'
+[[emitter]]
+name = 'a'
+lfe = 1
+size = 1,5
+color = #ff8800
+blend = 'ad'
+count = 'ten'
+every = 1
+stop = -1
+gravity = [0, -1, 0]
+[[emitter]]
+parent = 'b'
+count = 1
+life = { min = 2, max = 1 }
+trail = { length = 1, segments = 0 }
+sprite = 'nowhere.png'
+[[field]]
+kind = 'atractor'
+softening = 1
+[[collider]]
+kind = 'sphere'";
+    let found: Vec<InputError> = error(Scene::parse(source)).faults().collect();
+    let expected = [
+        (1, "`tick_rate` cannot be 0"),
+        (3, "`fov` needs a number"),
+        (6, "did you mean `life`?"),
+        (7, "decimal point"),
+        (8, "colour in quotes"),
+        (9, "did you mean `add`?"),
+        (10, "whole number"),
+        (12, "`stop` comes before `start`"),
+        (13, "move it under [world]"),
+        (15, "no emitter is called \"b\""),
+        (17, "`min` above its `max`"),
+        (18, "`trail.segments` cannot be 0"),
+        (19, "no file `nowhere.png`"),
+        (21, "did you mean `attractor`?"),
+        (23, "`radius` is missing"),
     ];
-    for (csv, line, problem) in faults {
-        let error = error(load(
-            folder.path(),
-            b"[[emitter]]\npoints = 'points.csv'\nlife = 1",
-            csv.as_bytes(),
-        ));
-        assert!(
-            error.file().unwrap().ends_with("points.csv")
-                && error.line() == Some(line)
-                && error.problem().contains(problem),
-            "{error}"
-        );
+    assert_eq!(found.len(), expected.len(), "{found:#?}");
+    for (fault, (line, words)) in found.iter().zip(expected) {
+        assert!(fault.line() == Some(line) && fault.to_string().contains(words), "{fault}");
     }
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_name() {
+    let keys = |count| {
+        (0..count).map(|key| format!("{{ time = {key}e-2, value = 1 }},")).collect::<String>()
+    };
+    let one = |keys: &str| format!("[[emitter]]\n{keys}\n");
+    for (source, words) in [
+        (one("life = 1").repeat(1001), "a scene takes 1000"),
+        (one("life = 1") + &"[[field]]\nkind = 'radial'\n".repeat(13), "a scene takes 12"),
+        (one(&format!("life = 1\nsize_over_life = [{}]", keys(17))), "at most 16"),
+        (one("life = 1") + &format!("[camera]\nfov = [{}]", keys(10_001)), "at most 10000"),
+        (one("life = 1e-3\nrate = 5e9"), "4e9"),
+        (one("life = 166667"), "the limit is 1e7"),
+        (one(&format!("life = 1\nname = '{}'", "n".repeat(201))), "200 bytes"),
+        (one(&format!("life = {}", "[".repeat(100_000))), "recurs"),
+        (one(&format!("life = 1\n{} = 1", ["a"; 100_000].join("."))), "recurs"),
+        ("#".repeat((4 << 20) + 1), "larger than 4 MiB"),
+        ((0..100_000).map(|key| format!("k{key} = 1\n")).collect(), "more than these 20 faults"),
+    ] {
+        let message = error(Scene::parse(&source)).to_string();
+        assert!(message.contains(words) && message.len() < 10_000, "{words}: {message}");
+    }
+    Scene::parse(&one("life = 166666").repeat(1000)).unwrap();
+    #[cfg(unix)]
+    assert!(error(Scene::load("/dev/zero")).problem().contains("larger than 4 MiB"));
+}
+
+#[test]
+fn paths_and_names_are_found_however_they_are_spelt() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("мои файлы")).unwrap();
+    std::fs::write(folder.path().join("мои файлы/e\u{301}.csv"), "x,y,z\n1,2,3").unwrap();
+    let scene = |path: &str, name: &str| {
+        let source = format!("[[emitter]]\rpoints = {path}\rlife = 1\rname = '{name}'\r");
+        load(folder.path(), source.as_bytes(), b"x,y,z\n1,2,3")
+    };
+    assert_eq!(
+        scene(r"'мои файлы\é.csv'", "e\u{301}").unwrap(),
+        scene("'points.csv'", "é").unwrap()
+    );
+    for path in [r#""my\files.csv""#, r#""my\points.csv""#] {
+        assert!(error(scene(path, "")).cure().contains("single quotes"));
+    }
+    assert!(error(scene("'ponts.csv'", "")).cure().contains("did you mean `points.csv`?"));
+}
+
+#[test]
+fn a_files_text_cannot_steer_the_terminal() {
+    let message = error(Scene::parse("[[emitter]]\nlife = 1\n\"\\u001b[2J\" = 1")).to_string();
+    assert!(message.contains("unknown key") && !message.contains('\u{1b}'));
 }
 
 #[test]
@@ -132,18 +209,6 @@ fn files_as_editors_save_them_read_the_same() {
         assert_eq!(load(folder.path(), scene.as_bytes(), csv.as_bytes()).unwrap(), clean);
         assert_eq!(load(folder.path(), &utf16(scene), &utf16(csv)).unwrap(), clean);
     }
-}
-
-#[test]
-fn a_row_is_an_id_and_missing_columns_take_the_emitters_values() {
-    let scene = points(
-        "x,y,z,birth,vy\n1,0,0,0.5,2\n2,0,0,0,4",
-        "life = 2; velocity = [1, 9, 0]; size = 7",
-    );
-    let particles = particles_at(&mut Gpu::new().start(&scene, Mode::Compute), 1.0);
-    assert_eq!((ids(&particles), particles[0].size), (vec![0, 1], 7.0));
-    assert!(particles[0].position.abs_diff_eq(Vec3::new(1.5, 1.0, 0.0), 1e-5));
-    assert!(particles[1].position.abs_diff_eq(Vec3::new(3.0, 4.0, 0.0), 1e-5));
 }
 
 proptest! {
