@@ -17,6 +17,15 @@ fn interval() -> f32 {
 
 // A node's position, and how many seconds ago the particle was there.
 fn node(particle: Particle, index: u32) -> vec4<f32> {
+    let center = stored_node(particle, index);
+    if !uses(ORBITS) {
+        return center;
+    }
+    return center + vec4(swing_at(particle.who, particle.age - center.w, particle.life).position, 0.0);
+}
+
+// The same, without the orbit.
+fn stored_node(particle: Particle, index: u32) -> vec4<f32> {
     let points = max(TRAIL_POINTS, 1u);
     let point = (run.trail_newest + points - (max(index, 1u) - 1u)) % points;
     let ago = run.trail_since + (f32(index) - 1.0) * interval();

@@ -125,6 +125,7 @@ fn live(this_level: u32, first: Identity, slot: u32) {
     }
     let is_here = it.is_alive & (!CHILD | (it.level == this_level));
     var tint = vec3(1.0);
+    var swing: Swing;
     if is_here {
         it.end = instant_of(span);
         it.has_heir = !is_last & !on_collision;
@@ -134,9 +135,12 @@ fn live(this_level: u32, first: Identity, slot: u32) {
             let wanted = select(NEVER, place / heir.burst_count, on_collision);
             run_pieces(who, life, wanted, !is_last & !on_collision & !on_life, slot);
         }
+        let end_age = seconds(wide_sub(it.age, Wide(run.unstepped - it.end, 0u)));
         if !is_last & (((INHERITS_COLOR >> next) & 1u) == 1u) {
-            let age = wide_sub(it.age, Wide(run.unstepped - it.end, 0u));
-            tint = it.tint * color_at(who, seconds(age) / max(seconds(life), 1e-9)).rgb;
+            tint = it.tint * color_at(who, end_age / max(seconds(life), 1e-9)).rgb;
+        }
+        if !is_last {
+            swing = swing_at(who, end_age, seconds(life));
         }
     }
     let has_ended = is_here & it.is_alive & (it.end <= run.step_length);
@@ -144,6 +148,9 @@ fn live(this_level: u32, first: Identity, slot: u32) {
     if !is_last {
         load_level(next);
         if has_ended & it.has_heir {
+            if ((ORBITS >> this_level) & 1u) == 1u {
+                it.motion = Motion(it.motion.position + swing.position, it.motion.velocity + swing.velocity);
+            }
             be_born(descendant(first), tint);
         }
     }

@@ -94,7 +94,8 @@ fn life_of(who: Identity) -> Wide {
     }
     let share = random_bits(LIFE, who).x;
     let low = wide_product(share, emitter.life_range.x).y;
-    return wide_add(emitter.shortest_life, wide_multiply_add(share, emitter.life_range.y, low));
+    let life = wide_add(emitter.shortest_life, wide_multiply_add(share, emitter.life_range.y, low));
+    return select(life, Wide(), uses(CLAMPED_LIFE) & is_negative(life));
 }
 
 fn rotate(rotation: vec4<f32>, vector: vec3<f32>) -> vec3<f32> {
@@ -157,6 +158,10 @@ fn own_velocity(who: Identity) -> vec3<f32> {
     var velocity = draw(VELOCITY, emitter.velocity, who).xyz;
     if uses(HAS_SPEED) {
         velocity = with_length(velocity, draw(SPEED, emitter.speed, who).x);
+    }
+    if uses(ANGLED) {
+        let way = circle(draw(ANGLE, emitter.angle, who).x);
+        velocity = vec3(velocity.x * way + velocity.y * vec2(-way.y, way.x), velocity.z);
     }
     if uses(OUTWARD) {
         var way = draw(POSITION, emitter.position, who).xyz;

@@ -10,11 +10,14 @@ fn ease(share: f32, kind: f32) -> vec2<f32> {
 
 // The key of `curve` at `index`, whose draws are numbered from `what` on.
 fn key_value(curve: Curve, index: u32, what: u32, who: Identity) -> vec4<f32> {
-    let low = parameters.keys[curve.x + index].min;
-    if !uses(VARIED_CURVES) {
-        return low;
+    var value = parameters.keys[curve.x + index].min;
+    if uses(VARIED_CURVES) {
+        value += (parameters.keys[curve.x + index].max - value) * shares(what + index, who);
     }
-    return low + (parameters.keys[curve.x + index].max - low) * shares(what + index, who);
+    if uses(CLAMPED_CURVES) {
+        value = select(saturate(value), max(value, vec4(0.0)), what == SIZE_KEYS);
+    }
+    return value;
 }
 
 // A curve from 0 to 1 at `time`.

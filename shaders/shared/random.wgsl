@@ -20,6 +20,9 @@ const SPREAD_WAY = 16u;
 const GRADIENT_PLACE = 17u;
 const FIRST_FRAME = 18u;
 const PROBE = 19u;
+const ANGLE = 20u;
+const END_ROTATION = 21u;
+const ORBIT = 22u;
 // A curve's keys, and fields, each have a number from these on.
 const SIZE_KEYS = 32u;
 const OPACITY_KEYS = 48u;

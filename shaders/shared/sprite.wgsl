@@ -3,6 +3,7 @@
 override PREMULTIPLIED: bool;
 override WORLD_SIZE: bool;
 override TURNED: bool;
+override HAS_END_ROTATION: bool;
 override STRETCHED: bool;
 // The sprites are more than the classic ones.
 override CARDS = WORLD_SIZE | TURNED | FLIPBOOK | HAS_MIPMAPS;
@@ -53,7 +54,11 @@ fn as_card(square: Sprite, particle: Particle, clip: vec4<f32>, side: f32) -> Sp
     var sprite = square;
     var extent = select(square.extent, vec2(side), WORLD_SIZE);
     if TURNED {
-        let turns = draw(ROTATION, emitter.rotation, particle.who).x + draw(SPIN, emitter.spin, particle.who).x * particle.age;
+        var turns = draw(ROTATION, emitter.rotation, particle.who).x;
+        if HAS_END_ROTATION {
+            turns = mix(turns, draw(END_ROTATION, emitter.end_rotation, particle.who).x, particle.age / max(particle.life, 1e-9));
+        }
+        turns += draw(SPIN, emitter.spin, particle.who).x * particle.age;
         sprite.axis = circle(fract(turns)) * vec2(1.0, -1.0);
     }
     if STRETCHED {

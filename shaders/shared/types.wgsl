@@ -40,6 +40,12 @@ override GRADIENT: u32;
 override COLOR_CURVE: u32;
 override VARIED_CURVES: u32;
 override HOLLOW: u32;
+override ANGLED: u32;
+override ORBITS: u32;
+override HAS_END_RADIUS: u32;
+// A range reaches beyond what its value can be.
+override CLAMPED_LIFE: u32;
+override CLAMPED_CURVES: u32;
 // Four bits for each level.
 override SHAPES: u32;
 
@@ -68,6 +74,10 @@ struct Emitter {
     // In turns.
     rotation: Lattice,
     spin: Lattice,
+    end_rotation: Lattice,
+    angle: Lattice,
+    // The radius at birth and at death, the turns at birth, and the turns in a second.
+    orbit: Lattice,
     // Take the unit shape to the emitter's.
     shape_x: vec3<f32>,
     // A mesh's triangles or an image's pixels, in `shape_data`.
@@ -92,6 +102,7 @@ struct Emitter {
     color_curve: Curve,
     gradient: Curve,
     path: Curve,
+    // With CLAMPED_LIFE it is negative.
     shortest_life: Wide,
     life_range: Wide,
     loop_period: Wide,

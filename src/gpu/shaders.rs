@@ -24,7 +24,8 @@ const PRELUDE: &str = wgsl!(
     "shared/curve",
     "shared/shape",
     "shared/drag",
-    "shared/birth"
+    "shared/birth",
+    "shared/orbit"
 );
 const POOL: &str = wgsl!("shared/slot", "shared/pool");
 const RECORDS: &str = wgsl!("shared/read_records");
@@ -124,8 +125,8 @@ fn route(mode: Mode) -> String {
     };
     format!(
         "{PRELUDE}{RECORDS}{source}\
-         fn particle_at(index: u32) -> Particle {{ return in_world({in_order}(index)); }}\n\
-         fn particle_in(place: u32) -> Particle {{ return in_world({by_place}(place)); }}\n"
+         fn particle_at(index: u32) -> Particle {{ return in_world(in_orbit({in_order}(index))); }}\n\
+         fn particle_in(place: u32) -> Particle {{ return in_world(in_orbit({by_place}(place))); }}\n"
     )
 }
 

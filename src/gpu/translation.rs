@@ -24,7 +24,7 @@ fn variants(switches: &[&'static str]) -> Vec<Features> {
             let value = match name {
                 _ if !is_on(index) => u32::from(name == "CHANNELS" || name == "TILE"),
                 "CHANNELS" => channels,
-                "VARIED" | "PER_BURST" => 0xfffff,
+                "VARIED" | "PER_BURST" => 0xff_ffff,
                 "ANCESTORS" | "TRAIL_POINTS" | "SPRITES" => 4,
                 _ => 1,
             };

@@ -3,7 +3,8 @@
 use super::Varied;
 
 /// An offset in the xy plane that goes round and changes its length, each at an even pace. Forces,
-/// fields and colliders act on its centre.
+/// fields and colliders act on its centre. It waits out a hold, and its plane turns with an instance
+/// only in local space.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Orbit {
@@ -22,5 +23,11 @@ impl Orbit {
     pub fn new(radius: impl Into<Varied<f32>>, speed: impl Into<Varied<f32>>) -> Self {
         let angle = Varied::between(0.0, 360.0);
         Self { radius: radius.into(), end_radius: None, angle, speed: speed.into() }
+    }
+
+    /// The longest that it can be.
+    pub(crate) fn reach(self) -> f32 {
+        let [start, end] = [self.radius, self.end_radius.unwrap_or(self.radius)];
+        [start.min, start.max, end.min, end.max].map(f32::abs).into_iter().fold(0.0, f32::max)
     }
 }

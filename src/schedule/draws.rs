@@ -56,10 +56,15 @@ pub(crate) enum Attribute {
     ShapeDepth = 15,
     Spread = 16,
     Gradient = 17,
+    Angle = 20,
+    EndRotation = 21,
+    Orbit = 22,
     SizeKeys = 32,
     OpacityKeys = 48,
     ColorKeys = 64,
 }
+
+const LATTICES: usize = Attribute::Orbit as usize + 1;
 
 /// A range as up to 2²⁴ evenly spaced values. `step` is a power of two, so a draw rounds only in
 /// its last addition, whether or not the GPU fuses the multiplication into it.
@@ -87,7 +92,8 @@ pub(crate) struct Draws<'a> {
     path_instants: Vec<i64>,
     pub figure: Figure,
     /// By attribute. The life's is not used, since that is drawn in whole nanoseconds.
-    lattices: [Lattice; Attribute::Shape as usize],
+    lattices: [Lattice; LATTICES],
+    /// Below 0 if some are never alive.
     pub shortest_life: i64,
     pub life_range: u64,
     /// A bit for each attribute that is not constant, and for each that is drawn once a burst.
@@ -108,7 +114,14 @@ impl<'a> Draws<'a> {
         let vector = |range: Varied<Vec3>| range.map(|value| value.extend(0.0));
         let scalar = |range: Varied<f32>| range.map(|value| Vec4::X * value);
         let life = emitter.life.map(nanos);
-        let ranges = [
+        let turns = |degrees: Varied<f32>| degrees.map(|degrees| degrees / 360.0);
+        let orbit = emitter.orbit.map_or(Vec4::ZERO.into(), |orbit| {
+            let end_radius = orbit.end_radius.unwrap_or(0.0.into());
+            let parts = [orbit.radius, end_radius, turns(orbit.angle), turns(orbit.speed)];
+            Varied::between(parts.map(|part| part.min).into(), parts.map(|part| part.max).into())
+        });
+        let mut ranges = [Varied::from(Vec4::ZERO); LATTICES];
+        ranges[..Attribute::Shape as usize].copy_from_slice(&[
             vector(emitter.position),
             vector(emitter.offset),
             vector(emitter.velocity),
@@ -121,9 +134,14 @@ impl<'a> Draws<'a> {
             scalar(emitter.drag),
             scalar(emitter.hold),
             scalar(emitter.outward),
-            scalar(emitter.rotation.map(|degrees| degrees / 360.0)),
-            scalar(emitter.spin.map(|degrees| degrees / 360.0)),
-        ];
+            scalar(turns(emitter.rotation)),
+            scalar(turns(emitter.spin)),
+        ]);
+        ranges[Attribute::Angle as usize..].copy_from_slice(&[
+            scalar(turns(emitter.angle)),
+            scalar(turns(emitter.end_rotation.unwrap_or(0.0.into()))),
+            orbit,
+        ]);
         let mut varied = 0;
         let mut per_burst =
             u32::from(emitter.color.per == Per::Burst) << Attribute::Gradient as u32;
@@ -225,7 +243,7 @@ impl<'a> Draws<'a> {
         }
     }
 
-    /// `velocity` after `speed`, `outward` and `spread`.
+    /// `velocity` after `speed`, `angle`, `outward` and `spread`.
     fn aim(&self, mut velocity: Vec3, outward: Vec3, who: Identity) -> Vec3 {
         let with_length = |vector: Vec3, attribute| {
             (vector.as_dvec3().normalize_or_zero() * f64::from(self.draw(attribute, who).x))
@@ -233,6 +251,10 @@ impl<'a> Draws<'a> {
         };
         if self.emitter.speed.is_some() {
             velocity = with_length(velocity, Attribute::Speed);
+        }
+        if !self.emitter.angle.is(0.0) {
+            let way = circle(self.draw(Attribute::Angle, who).x);
+            velocity = way.rotate(velocity.truncate()).extend(velocity.z);
         }
         if !self.emitter.outward.is(0.0) {
             velocity += with_length(outward, Attribute::Outward);
@@ -280,6 +302,13 @@ impl<'a> Draws<'a> {
         self.draw(Attribute::Drag, Identity { number: birth.number, burst: 0 }).x
     }
 
+    /// The radius at birth and at death, the turns at birth, and the turns in a second.
+    pub fn orbit(&self, birth: &Birth) -> Option<Vec4> {
+        let has_end = self.emitter.orbit?.end_radius.is_some();
+        let drawn = self.draw(Attribute::Orbit, Identity { number: birth.number, burst: 0 });
+        Some(if has_end { drawn } else { drawn.with_y(drawn.x) })
+    }
+
     /// A curve over life for `birth`, or ones if it has no key. Its keys draw from `first_key` on.
     pub fn along<T: Copy>(
         &self,
@@ -288,13 +317,14 @@ impl<'a> Draws<'a> {
         birth: &Birth,
         share_of_life: f64,
     ) -> DVec4 {
+        let most = if matches!(first_key, Attribute::SizeKeys) { DVec4::MAX } else { DVec4::ONE };
         mix(keys, share_of_life, |index, range| {
             let shares = self.shares(
                 first_key as u32 + index as u32,
                 Identity { number: birth.number, burst: 0 },
             );
             let [min, max] = [range.min, range.max].map(|end| widen(end).as_dvec4());
-            min + (max - min) * shares.as_dvec4()
+            (min + (max - min) * shares.as_dvec4()).clamp(DVec4::ZERO, most)
         })
     }
 
@@ -336,7 +366,7 @@ impl<'a> Draws<'a> {
             return self.shortest_life;
         }
         let share = u128::from(self.bits(Attribute::Life as u32, who).x);
-        self.shortest_life + ((share * u128::from(self.life_range)) >> 32) as i64
+        (self.shortest_life + ((share * u128::from(self.life_range)) >> 32) as i64).max(0)
     }
 }
 

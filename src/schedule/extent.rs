@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, Vec4};
 use super::shapes::Figure;
 use super::span::{Origin, Span};
 use super::{Birth, Schedule, Transform};
-use crate::scene::{Births, Blend, Emitter, Per, Scene, Shape, Sprite, Varied};
+use crate::scene::{Births, Blend, Emitter, Orbit, Per, Scene, Shape, Sprite, Varied};
 use crate::time::seconds;
 
 /// Far enough to stand for any place, and small enough to compute with.
@@ -84,13 +84,22 @@ impl Extent {
             radius = FAR;
         }
         // The box knows only of a constant acceleration from a range of births.
-        let is_aimed = emitter.shape.is_some() || emitter.spread != 0.0 || !emitter.outward.is(0.0);
+        let is_aimed = emitter.shape.is_some()
+            || emitter.spread != 0.0
+            || !emitter.outward.is(0.0)
+            || !emitter.angle.is(0.0)
+            || emitter.speed.is_some_and(|speed| speed.min < 0.0);
         if radius == FAR || is_aimed || !emitter.drag.is(0.0) {
             position = ball(radius);
         }
+        if let Some(reach) = emitter.orbit.map(Orbit::reach) {
+            let aside = Vec3::new(reach, reach, 0.0);
+            position = Varied::between(position.min - aside, position.max + aside);
+            radius += reach;
+        }
         let factors = emitter.size_over_life.iter().flat_map(|key| [key.value.min, key.value.max]);
         let [least, most] =
-            [f32::min, f32::max].map(|pick| factors.clone().reduce(pick).unwrap_or(1.0));
+            [f32::min, f32::max].map(|pick| factors.clone().reduce(pick).unwrap_or(1.0).max(0.0));
         let brightest = color.max.truncate().max_element() * emitter.intensity;
         let is_recolored = emitter.inherit_color
             || !emitter.gradient.is_empty()
@@ -171,7 +180,7 @@ impl Ranges {
             let reaches = |end: Vec3, sign: f32| {
                 Vec3::select(
                     (end * sign).cmpgt(Vec3::ZERO),
-                    Vec3::splat(speed.max * sign),
+                    Vec3::splat(speed.max.max(-speed.min) * sign),
                     Vec3::ZERO,
                 )
             };

@@ -100,6 +100,12 @@ fn share_light(emitter: &mut Emitter, growth: f32) {
     emitter.size = emitter.size.map(|size| (size / shrink).min(1e9));
 }
 
+/// The share of its births whose life is not clamped to 0.
+fn share_that_lives(emitter: &Emitter) -> f64 {
+    let life = emitter.life;
+    if life.min < 0.0 { life.max / (life.max - life.min) } else { 1.0 }
+}
+
 /// The instant at which most are alive, how many, and how long the newest burst takes to spread.
 fn fullest(curves: &[Curve]) -> (i64, f64, i64) {
     let mut candidates: Vec<(i64, i64)> = curves.iter().flat_map(Curve::candidates).collect();
@@ -146,7 +152,10 @@ impl Curve {
                 Self::Pattern { pattern, shortest_life: life.min }
             }
             Schedule::List(list) => {
-                let mean_life = emitter.parent.as_ref().map(|_| life.min.midpoint(life.max));
+                let mean_life = emitter.parent.as_ref().map(|_| {
+                    let mean = life.min.max(0).midpoint(life.max);
+                    (mean as f64 * share_that_lives(emitter)) as i64
+                });
                 let death = |birth: &Birth| birth.instant + mean_life.unwrap_or(birth.life);
                 let mut deaths: Vec<i64> = list.births.iter().map(death).collect();
                 deaths.sort_unstable();
@@ -160,7 +169,7 @@ impl Curve {
         for pair in lineage.windows(2) {
             let [parent, child] = [pair[0], pair[1]].map(|level| &scene.emitters[level]);
             let longest = parent.longest_life();
-            let shortest = nanos(parent.life.min).min(longest);
+            let shortest = nanos(parent.life.min).max(0).min(longest);
             let mean = shortest.midpoint(longest);
             // Whether and when a parent collides is not known, so once, in the middle of its life.
             let (each, [earliest, latest]) = match (child.parent.as_ref()?.on, &child.births) {
@@ -171,6 +180,7 @@ impl Curve {
                 (_, &Births::Bursts { count, .. }) => (count as f64, [mean / 4, mean * 3 / 4]),
                 _ => return None,
             };
+            let each = each * share_that_lives(parent);
             (children, delays) = (children * each, [delays[0] + earliest, delays[1] + latest]);
         }
         let is_child = emitter.parent.is_some();
@@ -202,8 +212,8 @@ impl Curve {
             }
             Self::Pattern { pattern, shortest_life } => {
                 let longest_life = pattern.longest_life;
-                let [dead, dying, born] =
-                    [longest_life, *shortest_life, 0].map(|age| pattern.bursts_by(now - age));
+                let [dead, dying, born] = [longest_life, 0.max(*shortest_life), 0]
+                    .map(|age| pattern.bursts_by(now - age));
                 let mut bursts = (born - dying) as f64;
                 if dying > dead {
                     // The chance to be alive falls linearly with age, so the mean age gives it.

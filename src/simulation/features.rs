@@ -76,6 +76,14 @@ pub fn features(
         .with("GRADIENT", of_levels(|emitter| !emitter.gradient.is_empty()))
         .with("COLOR_CURVE", of_levels(|emitter| !emitter.color_over_life.is_empty()))
         .with("VARIED_CURVES", of_levels(has_varied_curves))
+        .with("CLAMPED_CURVES", of_levels(has_clamped_curves))
+        .with("CLAMPED_LIFE", of_levels(|emitter| emitter.life.min < 0.0))
+        .with("ANGLED", of_levels(|emitter| !emitter.angle.is(0.0)))
+        .with("ORBITS", of_levels(|emitter| emitter.orbit.is_some()))
+        .with(
+            "HAS_END_RADIUS",
+            of_levels(|emitter| emitter.orbit.is_some_and(|orbit| orbit.end_radius.is_some())),
+        )
         .with("HOLLOW", by_level(1, |draws| draws.figure.is_hollow.into()))
         .with("SHAPES", by_level(4, |draws| draws.figure.form as u32))
         .with("FIELDS", has_field(|_| true))
@@ -101,6 +109,7 @@ pub fn features(
         .with("PREMULTIPLIED", emitter.blend == Blend::Premultiplied)
         .with("WORLD_SIZE", emitter.size_unit == SizeUnit::World)
         .with("TURNED", emitter.is_turned())
+        .with("HAS_END_ROTATION", emitter.end_rotation.is_some())
         .with("STRETCHED", emitter.stretch != 0.0)
         .with("FLIPBOOK", emitter.flipbook.is_some())
         .with("HAS_MIPMAPS", emitter.has_mipmaps())
@@ -110,6 +119,11 @@ fn has_varied_curves(emitter: &Emitter) -> bool {
     let mut scalars = emitter.size_over_life.iter().chain(&emitter.opacity_over_life);
     scalars.any(|key| key.value.min != key.value.max)
         || emitter.color_over_life.iter().any(|key| key.value.min != key.value.max)
+}
+
+fn has_clamped_curves(emitter: &Emitter) -> bool {
+    emitter.size_over_life.iter().any(|key| key.value.clamp)
+        || emitter.color_over_life.iter().any(|key| key.value.clamp)
 }
 
 /// What a tick of the emitter at `index` costs, in ticks of a constant acceleration.

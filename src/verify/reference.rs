@@ -1,8 +1,9 @@
 //! The model's formulas in f64, on the CPU.
 
+use std::f64::consts::TAU;
 use std::ops::Range;
 
-use glam::{DVec3, DVec4, Vec4};
+use glam::{DVec2, DVec3, DVec4, Vec4};
 
 use crate::scene::{Emitter, FadeUnit, Space};
 use crate::schedule::{Attribute, Draws, Schedule, Seed};
@@ -79,6 +80,9 @@ impl<'a> Reference<'a> {
         }
         let acceleration = birth.force.as_dvec3() + self.gravity;
         let [coasted, pushed] = travel(self.draws.drag(&birth).into(), t);
+        let orbit = self.draws.orbit(&birth).map(Vec4::as_dvec4);
+        let (swing, swing_scale) =
+            orbit.map_or((DVec3::ZERO, 0.0), |orbit| swing(orbit, t, life, birth.hold.into()));
 
         let scalar = |keys, first_key| {
             self.draws.along((keys, first_key), Vec4::splat, &birth, age / life).x
@@ -96,13 +100,14 @@ impl<'a> Reference<'a> {
         );
         let state = State {
             id: birth.id,
-            position: p0 + v0 * coasted + acceleration * pushed,
+            position: p0 + v0 * coasted + acceleration * pushed + swing,
             size: f64::from(birth.size) * scalar(&emitter.size_over_life, Attribute::SizeKeys),
             color: birth.color.as_dvec4() * color * DVec3::ONE.extend(opacity),
         };
         // The age and not the time in motion, since the end of a hold is rounded too.
         let scale = p0.length()
             + self.birth_scale
+            + swing_scale
             + v0.length() * age
             + acceleration.length() * age * age / 2.0;
         let highest_key =
@@ -113,6 +118,15 @@ impl<'a> Reference<'a> {
             size_scale: f64::from(birth.size * highest_key).max(1.0),
         })
     }
+}
+
+/// An orbit's offset after `t` seconds in motion, and the length that its rounding grows with.
+fn swing(orbit: DVec4, t: f64, life: f64, hold: f64) -> (DVec3, f64) {
+    let [start, end, phase, pace] = orbit.to_array();
+    let growth = if t > 0.0 { (end - start) / (life - hold) } else { 0.0 };
+    let offset = DVec2::from_angle(TAU * (phase + pace * t)) * (start + growth * t);
+    let turns = 1.0 + phase.abs() + pace.abs() * (hold + t).min(life);
+    (offset.extend(0.0), start.abs().max(end.abs()) * turns + growth.abs() * life)
 }
 
 /// How far a unit velocity and a unit acceleration carry a particle in `t` seconds under `drag`.

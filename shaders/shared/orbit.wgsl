@@ -1,0 +1,31 @@
+// An orbit is added wherever a particle is read. Slots hold only its centre.
+
+struct Swing {
+    position: vec3<f32>,
+    velocity: vec3<f32>,
+}
+
+// `age` and `life` are seconds. The orbit waits out a hold, and reaches its end radius at death.
+fn swing_at(who: Identity, age: f32, life: f32) -> Swing {
+    if !uses(ORBITS) {
+        return Swing();
+    }
+    let orbit = draw(ORBIT, emitter.orbit, who);
+    let hold = hold_of(who);
+    let time = max(age - hold, 0.0);
+    let growth = select(0.0, (orbit.y - orbit.x) / max(life - hold, 1e-9), uses(HAS_END_RADIUS));
+    let radius = orbit.x + growth * time;
+    let way = circle(fract(orbit.z + orbit.w * time));
+    let velocity = way * growth + vec2(-way.y, way.x) * (radius * orbit.w * 6.283185307);
+    return Swing(vec3(way * radius, 0.0), vec3(select(velocity, vec2(0.0), age < hold), 0.0));
+}
+
+fn in_orbit(particle: Particle) -> Particle {
+    var swung = particle;
+    if uses(ORBITS) {
+        let swing = swing_at(particle.who, particle.age, particle.life);
+        swung.position += swing.position;
+        swung.velocity += swing.velocity;
+    }
+    return swung;
+}
