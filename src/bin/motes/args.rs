@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use motes::import::Effect;
 use motes::scene::Preset;
 use motes::{Integrator, Mode, Options, Renderer, Scene};
 
-use crate::commands::{bench, export, render, scenes, verify};
+use crate::commands::{bench, export, import, render, scenes, verify};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{BackendArgs, Gpu};
 use crate::{terminal, values, viewer};
@@ -40,6 +41,8 @@ pub enum Command {
     Verify(verify::VerifyArgs),
     /// Time a steady state on this adapter
     Bench(bench::BenchArgs),
+    /// Convert a Particle Designer effect to a scene file
+    Import(import::ImportArgs),
     /// Validate a scene, without a GPU
     Check(scenes::CheckArgs),
     /// Start a scene file from a preset
@@ -62,12 +65,15 @@ pub struct SceneArgs {
 }
 
 impl SceneArgs {
-    /// Loads the preset or else the file called `name`.
+    /// Loads the preset or else the scene file or effect called `name`.
     pub fn load(self, name: &Path) -> Outcome<Scene> {
         let text = name.to_string_lossy();
         let looks_like_a_file = name.is_file() || text.contains(['.', '/', '\\']);
         let mut scene = match Preset::named(&text) {
             Ok(preset) => preset.scene()?,
+            Err(_) if Effect::has_extension(name) => {
+                import::load(name, &motes::import::Options::default())?.scene().clone()
+            }
             Err(_) if looks_like_a_file => Scene::load(name)?,
             Err(motes::Error::Input(error)) => {
                 return Err(Failure::input(

@@ -42,6 +42,7 @@ fn run(command: Command) -> Outcome {
         Command::Export(args) => commands::export::run(&args),
         Command::Verify(args) => commands::verify::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
+        Command::Import(args) => commands::import::run(&args),
         Command::Check(args) => commands::scenes::check(&args),
         Command::New(args) => commands::scenes::new(&args),
         Command::Presets => commands::scenes::presets(),

@@ -3,6 +3,7 @@
 pub mod adapters;
 pub mod bench;
 pub mod export;
+pub mod import;
 pub mod render;
 pub mod scenes;
 pub mod verify;
