@@ -6,6 +6,12 @@ override FILMIC: bool;
 override REINHARD: bool;
 // The steps from black to white of a target that holds display values; 0 if it takes linear light.
 override STEPS: u32;
+// The picture has the light's alpha, and is not opaque.
+override KEEPS_ALPHA: bool;
+// The light is not fitted between black and white.
+override KEEPS_LIGHT: bool;
+
+const LARGEST_F16 = 65504.0;
 
 fn tone_map(light: vec3<f32>) -> vec3<f32> {
     if FILMIC {
@@ -35,14 +41,19 @@ fn dither(pixel: vec2<u32>) -> f32 {
 @fragment
 fn develop(corner: Corner) -> @location(0) vec4<f32> {
     let pixel = vec2<i32>(corner.uv * vec2<f32>(textureDimensions(source)));
-    let direct = textureLoad(source, pixel, 0).rgb;
-    var light = max(direct, vec3(0.0)) * post.direct_gain;
+    let stored = textureLoad(source, pixel, 0);
+    let direct = stored.rgb;
+    let alpha = select(1.0, saturate(stored.a), KEEPS_ALPHA);
+    var light = select(max(direct, vec3(0.0)), vec3(LARGEST_F16), overflowed(direct)) * post.direct_gain;
     if BLOOM {
         light += textureSampleLevel(glow, bilinear, corner.uv, 0.0).rgb * post.glow_gain;
+    }
+    if KEEPS_LIGHT {
+        return vec4(light, alpha);
     }
     var color = select(tone_map(light), vec3(1.0), any(overflowed(direct)));
     if STEPS > 0u {
         color = encode(color) + dither(vec2<u32>(pixel)) / f32(max(STEPS, 1u));
     }
-    return vec4(color, 1.0);
+    return vec4(color, alpha);
 }

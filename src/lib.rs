@@ -41,7 +41,8 @@ mod time;
 pub mod verify;
 
 pub use draw::{
-    Camera, Canvas, Drawn, HostDepth, Picture, Post, Renderer, SceneView, Target, View,
+    Camera, Canvas, Drawn, HostDepth, LinearPicture, Pending, Picture, Post, Renderer, SceneView,
+    Shot, Target, View,
 };
 pub use error::{Error, InputError, Result};
 pub use inspect::{Audit, Drift, Part, Readback, Sample, Snapshot};

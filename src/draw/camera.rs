@@ -1,7 +1,7 @@
 //! The camera of one view, as matrices.
 
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
-use glam::{Mat4, UVec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{HostDepth, Target};
 use crate::error::InputError;
@@ -53,6 +53,12 @@ impl Camera {
     #[must_use]
     pub fn with_size_scale(self, scale: f32) -> Self {
         Self { size_scale: self.size_scale * scale, ..self }
+    }
+
+    /// The same camera with its picture moved by `pixels`.
+    pub(super) fn shifted(self, pixels: Vec2) -> Self {
+        let shift = 2.0 * pixels / UVec2::from(self.size).as_vec2().max(Vec2::ONE);
+        Self { projection: Mat4::from_translation(shift.extend(0.0)) * self.projection, ..self }
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {

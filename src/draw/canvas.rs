@@ -1,34 +1,23 @@
 //! Drawing without a window.
 
-use super::SceneView;
+use super::film::{Film, LINEAR};
+use super::pending::Spares;
 use super::post::begin_pass;
+use super::{LinearPicture, Pending, Picture, SceneView, Shot};
 use crate::error::{InputError, Result};
-use crate::gpu::{self, largest_binding, wait};
+use crate::gpu::{self, wait};
 use crate::simulation::Simulation;
+use crate::time::Time;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// A texture on which a simulation is drawn with its scene's camera, background and HDR.
 pub struct Canvas {
     view: SceneView,
-    target: wgpu::TextureView,
+    film: Film,
+    linear_film: Option<Film>,
+    spares: Spares,
     size: [u32; 2],
-}
-
-/// Pixels in the CPU's memory.
-#[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Picture {
-    /// Width and height.
-    pub size: [u32; 2],
-    /// Four bytes of sRGB and alpha for each pixel, row by row from the top left.
-    pub rgba: Vec<u8>,
-}
-
-impl std::fmt::Debug for Picture {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Picture({}x{})", self.size[0], self.size[1])
-    }
 }
 
 impl Canvas {
@@ -43,13 +32,11 @@ impl Canvas {
             );
         }
         let view = SceneView::new(device, FORMAT)?;
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target =
-            gpu::guarded(device, || gpu::texture(device, "motes canvas", size, FORMAT, usage))?;
-        Ok(Self { view, target, size })
+        let film = Film::new(device, size, FORMAT)?;
+        Ok(Self { view, film, linear_film: None, spares: Spares::default(), size })
     }
 
-    /// The view that draws on it, whose renderer can be set.
+    /// The view that draws on it, whose renderer and camera can be set.
     pub fn view(&mut self) -> &mut SceneView {
         &mut self.view
     }
@@ -62,7 +49,7 @@ impl Canvas {
     ) -> Result<()> {
         self.view.prepare(encoder, simulation, self.size)?;
         let load = wgpu::LoadOp::Clear(self.view.clear_color());
-        self.view.render(&mut begin_pass(encoder, "motes canvas", &self.target, load));
+        self.view.render(&mut begin_pass(encoder, "motes canvas", &self.film.target, load));
         Ok(())
     }
 
@@ -77,39 +64,50 @@ impl Canvas {
         let drawn = self.draw(&mut encoder, simulation);
         wait::submit(device, queue, encoder).await?;
         drawn?;
+        self.fetch(simulation)?.read().await
+    }
 
-        let [width, height] = self.size;
-        let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let band =
-            (largest_binding(&device.limits()) / u64::from(stride)).clamp(1, height.into()) as u32;
-        let staging =
-            gpu::guarded(device, || gpu::staging(device, u64::from(stride) * u64::from(band)))?;
-        let mut rgba = Vec::with_capacity(4 * width as usize * height as usize);
-        for top in (0..height).step_by(band as usize) {
-            let rows = band.min(height - top);
-            let mut encoder = gpu::encoder(device);
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                    ..self.target.texture().as_image_copy()
-                },
-                wgpu::TexelCopyBufferInfo {
-                    buffer: &staging,
-                    layout: wgpu::TexelCopyBufferLayout {
-                        offset: 0,
-                        bytes_per_row: Some(stride),
-                        rows_per_image: None,
-                    },
-                },
-                wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
-            );
-            wait::submit_and_read(device, queue, encoder, &staging, |bytes| {
-                for row in bytes.chunks(stride as usize).take(rows as usize) {
-                    rgba.extend_from_slice(&row[..4 * width as usize]);
-                }
-            })
-            .await?;
-        }
-        Ok(Picture { size: self.size, rgba })
+    /// Seeks `simulation` to `time`, and takes a picture with transparency, supersampling or motion
+    /// blur. Blur leaves the simulation at the shutter's last instant.
+    ///
+    /// It submits, so all earlier encoders must have been submitted, and it waits only while the
+    /// GPU is several samples behind.
+    ///
+    /// ```no_run
+    /// # fn tool(canvas: &mut motes::Canvas, sparks: &mut motes::Simulation) -> motes::Result<()> {
+    /// let shot = motes::Shot::default().transparent(true).supersample(4);
+    /// let picture = canvas.shoot(sparks, motes::Time::from_seconds(2.0), shot)?.wait()?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn shoot(
+        &mut self,
+        simulation: &mut Simulation,
+        time: Time,
+        shot: Shot,
+    ) -> Result<Pending<Picture>> {
+        self.film.expose(&mut self.view, simulation, time, shot)?;
+        self.fetch(simulation)
+    }
+
+    /// Like [`shoot`](Self::shoot), for light that may be brighter than white. A scene without
+    /// [`Hdr`](crate::scene::Hdr) is blended in linear light too, with no bloom.
+    pub fn shoot_linear(
+        &mut self,
+        simulation: &mut Simulation,
+        time: Time,
+        shot: Shot,
+    ) -> Result<Pending<LinearPicture>> {
+        let kept = self.linear_film.take();
+        let film = kept.map_or_else(|| Film::new(&simulation.device, self.size, LINEAR), Ok)?;
+        let film = self.linear_film.insert(film);
+        film.expose(&mut self.view, simulation, time, shot)?;
+        let Simulation { device, queue, .. } = &*simulation;
+        Pending::new((device, queue), film.target.texture(), &self.spares, LinearPicture::of_bytes)
+    }
+
+    fn fetch(&self, Simulation { device, queue, .. }: &Simulation) -> Result<Pending<Picture>> {
+        let texture = self.film.target.texture();
+        Pending::new((device, queue), texture, &self.spares, Picture::of_premultiplied)
     }
 }

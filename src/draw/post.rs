@@ -45,6 +45,7 @@ use crate::scene::{Blend, Hdr, ToneMap};
 pub struct Post {
     device: wgpu::Device,
     target: Target,
+    is_for_film: bool,
     inputs: Inputs,
     belt: Belt,
     /// By curve, and whether there is bloom.
@@ -73,9 +74,19 @@ impl Post {
         let target = target.into();
         gpu::check_device(device)?;
         target.check(device.features())?;
+        Self::unchecked(device, target, false)
+    }
+
+    /// One that keeps the light's alpha, and does not tone-map into a float `format`.
+    pub(super) fn for_film(device: &wgpu::Device, format: wgpu::TextureFormat) -> Result<Self> {
+        Self::unchecked(device, format.into(), true)
+    }
+
+    fn unchecked(device: &wgpu::Device, target: Target, is_for_film: bool) -> Result<Self> {
         Ok(Self {
             device: device.clone(),
             target,
+            is_for_film,
             inputs: gpu::guarded(device, || Inputs::new(device))?,
             belt: Belt::new(device),
             tone_maps: HashMap::new(),
@@ -125,7 +136,7 @@ impl Post {
     }
 
     fn tone_map(&mut self, hdr: &Hdr) -> Result<wgpu::RenderPipeline> {
-        let (device, target) = (&self.device, self.target);
+        let (device, target, is_for_film) = (&self.device, self.target, self.is_for_film);
         let key = (hdr.tone_map, hdr.bloom > 0.0);
         gpu::cached(device, &mut self.tone_maps, key, |&(curve, blooms)| {
             let steps: u32 = if target.is_8_bit() { 255 } else { 1023 };
@@ -133,6 +144,8 @@ impl Post {
                 .with("BLOOM", blooms)
                 .with("FILMIC", curve == ToneMap::Filmic)
                 .with("REINHARD", curve == ToneMap::Reinhard)
+                .with("KEEPS_ALPHA", is_for_film)
+                .with("KEEPS_LIGHT", is_for_film && target.is_linear())
                 .with("STEPS", if target.is_linear() { 0 } else { steps });
             let mut attachments = target.attachments(Blend::Alpha, false);
             attachments.color.blend = None;

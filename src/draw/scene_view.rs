@@ -1,5 +1,7 @@
 //! Drawing a simulation as its scene asks.
 
+use glam::Vec2;
+
 use super::post::begin_pass;
 use super::{Camera, Drawn, Post, Renderer, Target, View};
 use crate::error::Result;
@@ -36,8 +38,9 @@ pub struct SceneView {
     renderer: Renderer,
     camera: Option<scene::Camera>,
     clear_color: wgpu::Color,
-    /// Draws into the post's texture if there is a post, and else into the host's pass.
     view: View,
+    /// Whether `view` draws into a post's texture, and not into the host's pass.
+    draws_light: bool,
     post: Option<Post>,
     is_prepared: bool,
 }
@@ -52,6 +55,7 @@ impl SceneView {
             camera: None,
             clear_color: wgpu::Color::BLACK,
             view: View::new(device, format)?,
+            draws_light: false,
             post: None,
             is_prepared: false,
         })
@@ -76,27 +80,43 @@ impl SceneView {
         simulation: &Simulation,
         size: [u32; 2],
     ) -> Result<()> {
-        let (device, scene) = (&self.device, simulation.scene());
-        (self.is_prepared, self.clear_color) = (false, background(scene, self.target));
-        if scene.hdr.is_some() != self.post.is_some() {
-            (self.view, self.post) = match scene.hdr {
-                Some(_) => {
-                    (View::new(device, Post::FORMAT)?, Some(Post::new(device, self.target)?))
-                }
-                None => (View::new(device, self.target)?, None),
-            };
-        }
-        let camera = self.camera.unwrap_or_else(|| scene.camera_at(simulation.time()));
-        self.view.compiles_ahead = false;
-        self.view.set_renderer(self.renderer);
-        self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size))?;
-        if let Some((post, hdr)) = self.post.as_mut().zip(scene.hdr) {
+        let scene = simulation.scene();
+        self.clear_color = background(scene, self.target);
+        self.prepare_particles(encoder, simulation, (size, Vec2::ZERO), scene.hdr.is_some())?;
+        let kept = self.post.take();
+        if let Some(hdr) = scene.hdr {
+            let post = kept.map_or_else(|| Post::new(&self.device, self.target), Ok)?;
+            let post = self.post.insert(post);
             let load = wgpu::LoadOp::Clear(background(scene, Post::FORMAT.into()));
             self.view.render(&mut begin_pass(encoder, "motes light", post.texture(size)?, load));
             post.prepare(encoder, &hdr)?;
         }
         self.is_prepared = !size.contains(&0);
         Ok(())
+    }
+
+    /// Gets the particles alone ready, moved by `shift` pixels, for a pass into a post's texture
+    /// or else into the view's own format.
+    pub(super) fn prepare_particles(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        (size, shift): ([u32; 2], Vec2),
+        draws_light: bool,
+    ) -> Result<()> {
+        self.is_prepared = false;
+        if draws_light != self.draws_light {
+            let target = if draws_light { Post::FORMAT.into() } else { self.target };
+            (self.view, self.draws_light) = (View::new(&self.device, target)?, draws_light);
+        }
+        let camera = self.camera.unwrap_or_else(|| simulation.scene().camera_at(simulation.time()));
+        self.view.compiles_ahead = false;
+        self.view.set_renderer(self.renderer);
+        self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size).shifted(shift))
+    }
+
+    pub(super) fn render_particles(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.view.render(pass);
     }
 
     /// The background of the scene that was prepared, to clear the render pass with.
@@ -120,7 +140,7 @@ impl SceneView {
     }
 }
 
-fn background(scene: &Scene, target: Target) -> wgpu::Color {
+pub(super) fn background(scene: &Scene, target: Target) -> wgpu::Color {
     let mut color = scene.background;
     if target.is_8_bit() {
         // Rounded here, because drivers round a clear colour such as 0.3 differently.

@@ -61,6 +61,7 @@ pub enum Stage {
     Sample(Mode),
     Drift,
     Touch,
+    Average,
 }
 
 impl Stage {
@@ -83,6 +84,7 @@ impl Stage {
             Self::ToneMap,
             Self::Drift,
             Self::Touch,
+            Self::Average,
         ]
         .into_iter()
         .chain(by_mode.concat())
@@ -112,6 +114,7 @@ impl Stage {
             Self::Sample(mode) => route(mode) + wgsl!("sample"),
             Self::Drift => [PRELUDE, RECORDS, SIMULATED, CLOSED_FORM, wgsl!("drift")].concat(),
             Self::Touch => wgsl!("touch").into(),
+            Self::Average => wgsl!("average").into(),
         }
     }
 }

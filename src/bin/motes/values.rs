@@ -1,6 +1,7 @@
 //! Reading the values of options.
 
 use std::num::NonZeroU64;
+use std::time::Duration;
 
 use motes::Time;
 
@@ -35,6 +36,22 @@ pub fn size(text: &str) -> Parsed<[u32; 2]> {
     sides.ok_or_else(|| "write width and height in pixels, such as 1280x720".into())
 }
 
+pub fn grid(text: &str) -> Parsed<[u32; 2]> {
+    // As many as a sprite's `flipbook` takes.
+    let grid = size(text).ok().filter(|grid| grid.iter().all(|&side| side <= 32));
+    grid.ok_or_else(|| "write columns and rows, each from 1 to 32, such as 8x4".into())
+}
+
+pub fn up_to<const MOST: u32>(text: &str) -> Parsed<u32> {
+    let number = text.trim().parse().ok().filter(|number| (1..=MOST).contains(number));
+    number.ok_or_else(|| format!("write a whole number from 1 to {MOST}"))
+}
+
+pub fn shutter(text: &str) -> Parsed<f64> {
+    let share = text.trim().parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or_else(|| "write a share of a frame from 0 to 1; 0.5 is a 180° shutter".into())
+}
+
 pub fn time(text: &str) -> Parsed<Time> {
     let seconds =
         text.trim().parse().ok().filter(|seconds| (0.0..=Time::MAX.seconds()).contains(seconds));
@@ -49,6 +66,33 @@ pub struct FrameRate {
 }
 
 impl FrameRate {
+    pub const fn whole(frames: u64) -> Self {
+        Self { frames: NonZeroU64::new(frames).expect("a rate above 0"), seconds: NonZeroU64::MIN }
+    }
+
+    /// The rate that puts `frames` into `nanos`.
+    pub fn spreading(frames: u32, nanos: i64) -> Option<Self> {
+        Self::reduced(u64::from(frames) * 1_000_000_000, nanos.try_into().ok()?)
+    }
+
+    fn reduced(frames: u64, seconds: u64) -> Option<Self> {
+        let (mut divisor, mut rest) = (frames, seconds);
+        while rest > 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        let part = |whole: u64| NonZeroU64::new(whole.checked_div(divisor)?);
+        Some(Self { frames: part(frames)?, seconds: part(seconds)? })
+    }
+
+    pub fn per_second(self) -> f64 {
+        self.frames.get() as f64 / self.seconds.get() as f64
+    }
+
+    /// So large a `share` of one frame.
+    pub fn part(self, share: f64) -> Duration {
+        Duration::from_secs_f64(self.time_of(1).seconds() * share)
+    }
+
     pub fn time_of(self, frame: u64) -> Time {
         Time::from_fraction(i128::from(frame) * i128::from(self.seconds.get()), self.frames)
     }
@@ -60,12 +104,19 @@ impl FrameRate {
     }
 }
 
+impl std::fmt::Display for FrameRate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.frames, self.seconds)
+    }
+}
+
 pub fn frame_rate(text: &str) -> Parsed<FrameRate> {
     // Reading each side as a time gives its decimal exactly, in billionths.
-    let exact = |text: &str| NonZeroU64::new(time(text).ok()?.nanos() as u64);
+    let exact = |text: &str| Some(time(text).ok()?.nanos() as u64);
     let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
-    let rate =
-        exact(frames).zip(exact(seconds)).map(|(frames, seconds)| FrameRate { frames, seconds });
+    let rate = exact(frames)
+        .zip(exact(seconds))
+        .and_then(|(frames, seconds)| FrameRate::reduced(frames, seconds));
     rate.filter(|rate| rate.frames.get() / rate.seconds.get() <= 1_000_000).ok_or_else(|| {
         "write a rate above 0 and up to a million, such as 60, 29.97 or 24000/1001".into()
     })

@@ -9,7 +9,7 @@ use motes::{Sample, Simulation};
 
 use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
 use crate::failure::Outcome;
-use crate::frames::TimeArgs;
+use crate::frames::{Layout, TimeArgs};
 use crate::gpu::GpuArgs;
 use crate::output::{self, Draft};
 
@@ -17,11 +17,20 @@ use crate::output::{self, Draft};
 const FLOAT_COLUMNS: [&str; 13] =
     ["age", "life", "x", "y", "z", "vx", "vy", "vz", "size", "r", "g", "b", "a"];
 
+/// The types and names of a PLY's properties. Tools take a colour from the bytes, and the floats
+/// keep it exactly. PLY has no 64-bit integer, so the id is in two halves.
+const PLY_PROPERTIES: [(&str, &[&str]); 4] = [
+    ("float", &["x", "y", "z"]),
+    ("uchar", &["red", "green", "blue", "alpha"]),
+    ("float", &["vx", "vy", "vz", "size", "age", "life", "r", "g", "b", "a"]),
+    ("uint", &["emitter", "id", "id_high"]),
+];
+
 #[derive(Args)]
 pub struct ExportArgs {
     /// A preset's name or a scene file
     scene: PathBuf,
-    /// The .csv or .npy to write; for a sequence, #### or %04d in it is the frame number
+    /// The .csv, .npy or .ply to write; for a sequence, #### or %04d in it is the frame number
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
@@ -40,22 +49,30 @@ pub struct ExportArgs {
 enum Format {
     Csv,
     Npy,
+    Ply,
 }
 
 pub fn run(args: &ExportArgs) -> Outcome {
     let scene = args.changes.load(&args.scene)?;
-    let format = if output::extension(&args.output, &["csv", "npy"])? == "csv" {
-        Format::Csv
-    } else {
-        Format::Npy
+    let format = match output::extension(&args.output, &["csv", "npy", "ply"])? {
+        "csv" => Format::Csv,
+        "npy" => Format::Npy,
+        _ => Format::Ply,
     };
-    let frames = args.time.frames(&scene, &args.output)?;
+    let frames = args.time.frames(&scene, &args.output, Layout::Files)?;
+    if frames.all_exist() {
+        frames.announce(0);
+        return Ok(());
+    }
     let gpu = args.gpu.open()?;
     let options = args.integrator.options(&gpu).mode(args.mode.mode());
     let mut simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
-    frames.write_each(&mut simulation, |simulation, path, report| {
-        write(simulation, path, format, report)
-    })
+    let written = frames.visit(&mut simulation, |simulation, time, path, report| {
+        simulation.seek_and_wait(time, |_| ())?;
+        write(simulation, &path, format, report)
+    })?;
+    frames.announce(written);
+    Ok(())
 }
 
 fn write(simulation: &Simulation, path: &Path, format: Format, report: &dyn Fn(f32)) -> Outcome {
@@ -92,6 +109,16 @@ impl Format {
                 let padded = format!("{dictionary:<width$}\n", width = LENGTH - 1);
                 [MAGIC, &(LENGTH as u16).to_le_bytes(), padded.as_bytes()].concat()
             }
+            Self::Ply => {
+                let mut header = String::from("ply\nformat binary_little_endian 1.0\n");
+                // The comment gives way to the count, which some readers would not take padded.
+                let padding = " ".repeat(20 - rows.to_string().len());
+                header += &format!("comment Motes {padding}particles\nelement vertex {rows}\n");
+                for (kind, names) in PLY_PROPERTIES {
+                    header.extend(names.iter().map(|name| format!("property {kind} {name}\n")));
+                }
+                (header + "end_header\n").into_bytes()
+            }
         }
     }
 
@@ -109,6 +136,14 @@ impl Format {
                 file.write_all(&sample.emitter.to_le_bytes())?;
                 file.write_all(&sample.id.to_le_bytes())?;
                 file.write_all(floats.map(f32::to_le_bytes).as_flattened())
+            }
+            Self::Ply => {
+                let rest = [vx, vy, vz, sample.size, sample.age, sample.life, r, g, b, a];
+                let numbers = [sample.emitter, sample.id as u32, (sample.id >> 32) as u32];
+                file.write_all([x, y, z].map(f32::to_le_bytes).as_flattened())?;
+                file.write_all(&[r, g, b, a].map(|part| (255.0 * part).round() as u8))?;
+                file.write_all(rest.map(f32::to_le_bytes).as_flattened())?;
+                file.write_all(numbers.map(u32::to_le_bytes).as_flattened())
             }
         }
     }

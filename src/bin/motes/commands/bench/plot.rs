@@ -19,7 +19,9 @@ const COLORS: [RGBColor; 7] = [
 
 pub fn svg(title: &str, all: &[Series]) -> Outcome<String> {
     let mut text = String::new();
-    draw(&mut text, title, all).map_err(|error| {
+    // The backend escapes markup, but XML has no way to write these.
+    let title = title.replace(char::is_control, " ");
+    draw(&mut text, &title, all).map_err(|error| {
         Failure::system(format!("cannot draw the plot: {error}"), "leave out --plot")
     })?;
     Ok(text)

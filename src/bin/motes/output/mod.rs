@@ -1,10 +1,12 @@
 //! Writing files whole or not at all.
 
+pub mod interrupt;
+
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
-use image::ImageEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 use motes::Picture;
 
 use crate::failure::{Failure, Outcome};
@@ -14,6 +16,8 @@ pub struct Draft<'a> {
     path: &'a Path,
     pub writer: BufWriter<File>,
     temporary: tempfile::TempPath,
+    /// Dropped last, when the file is gone.
+    _watch: interrupt::Watch,
 }
 
 impl<'a> Draft<'a> {
@@ -22,23 +26,34 @@ impl<'a> Draft<'a> {
             if path.is_dir() {
                 return Err(ErrorKind::IsADirectory.into());
             }
-            let folder = path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty())
-                .unwrap_or(Path::new("."));
+            let folder = folder_of(path);
             std::fs::create_dir_all(folder)?;
             // `File::create_new` gives the usual permissions, not a temporary file's private ones.
-            tempfile::Builder::new()
-                .prefix(".motes-")
-                .make_in(folder, |path| File::create_new(path))
+            interrupt::watch_file(|| {
+                tempfile::Builder::new()
+                    .prefix(".motes-")
+                    .make_in(folder, |path| File::create_new(path))
+            })
         };
-        let (file, temporary) = create().map_err(|error| failure(path, &error))?.into_parts();
-        Ok(Self { path, writer: BufWriter::new(file), temporary })
+        let (file, _watch) = create().map_err(|error| failure(path, &error))?;
+        let (file, temporary) = file.into_parts();
+        Ok(Self { path, writer: BufWriter::new(file), temporary, _watch })
+    }
+
+    /// Where it is until then, for another program to write to.
+    pub fn temporary_path(&self) -> &Path {
+        &self.temporary
+    }
+
+    /// Puts what is written so far on the disk, so that a lack of room shows now.
+    pub fn sync(&mut self) -> Outcome {
+        let synced = self.writer.flush().and_then(|()| self.writer.get_ref().sync_all());
+        synced.map_err(|error| failure(self.path, &error))
     }
 
     /// Gives the file its name, if `written` tells of no error.
     pub fn finish(self, written: io::Result<()>) -> Outcome {
-        let Self { path, writer, temporary } = self;
+        let Self { path, writer, temporary, _watch } = self;
         let finish = || {
             written?;
             writer.into_inner()?.sync_all()?;
@@ -48,7 +63,12 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn failure(path: &Path, error: &io::Error) -> Failure {
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Why `path` could not be written.
+pub fn failure(path: &Path, error: &io::Error) -> Failure {
     use ErrorKind::{
         AlreadyExists, InvalidFilename, IsADirectory, NotADirectory, NotFound, PermissionDenied,
         ReadOnlyFilesystem,
@@ -80,21 +100,31 @@ pub fn write_text(path: &Path, text: &str) -> Outcome {
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Outcome {
     let mut draft = Draft::new(path)?;
-    let written = io::Write::write_all(&mut draft.writer, bytes);
+    let written = draft.writer.write_all(bytes);
     draft.finish(written)
 }
 
 /// Writes `picture` without its alpha.
 pub fn write_png(path: &Path, picture: &Picture) -> Outcome {
-    let rgb: Vec<u8> =
-        picture.rgba.chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
-    let [width, height] = picture.size;
     let mut draft = Draft::new(path)?;
-    let written = image::codecs::png::PngEncoder::new(&mut draft.writer).write_image(
-        &rgb,
-        width,
-        height,
-        image::ExtendedColorType::Rgb8,
-    );
-    draft.finish(written.map_err(io::Error::other))
+    let written = encode_png(&mut draft.writer, picture.size, &picture.rgba, false);
+    draft.finish(written)
+}
+
+pub fn encode_png(
+    writer: impl Write,
+    [width, height]: [u32; 2],
+    rgba: &[u8],
+    has_alpha: bool,
+) -> io::Result<()> {
+    let encoder = image::codecs::png::PngEncoder::new(writer);
+    let written = match has_alpha {
+        true => encoder.write_image(rgba, width, height, ExtendedColorType::Rgba8),
+        false => encoder.write_image(&without_alpha(rgba), width, height, ExtendedColorType::Rgb8),
+    };
+    written.map_err(io::Error::other)
+}
+
+pub fn without_alpha<T: Copy>(rgba: &[T]) -> Vec<T> {
+    rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect()
 }

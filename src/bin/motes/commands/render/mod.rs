@@ -1,0 +1,181 @@
+//! `motes render`
+
+mod gif;
+mod overlap;
+mod palette;
+mod reel;
+mod sheet;
+mod still;
+mod video;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use motes::{Canvas, LinearPicture, Picture, Shot, Simulation};
+
+use self::reel::Reel;
+use self::video::Container;
+use crate::args::{IntegratorArgs, ModeArgs, PictureArgs, SceneArgs};
+use crate::failure::{Failure, Outcome};
+use crate::frames::{Frames, Layout, TimeArgs};
+use crate::gpu::{Gpu, GpuArgs};
+use crate::{output, terminal, values};
+
+/// Of a picture, and of a whole sheet.
+const LONGEST_SIDE: u64 = 16_384;
+const MOST_PIXELS: u64 = 1 << 27;
+
+#[derive(Args)]
+pub struct RenderArgs {
+    /// A preset's name or a scene file
+    scene: PathBuf,
+    /// The .png, .exr, .gif, .mp4 or .webm to write; for a sequence of pictures, #### or %04d in
+    /// it is the frame number
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    picture: PictureArgs,
+    /// Leave out the background; an MP4 cannot
+    #[arg(long)]
+    transparent: bool,
+    /// Take N × N samples in each pixel
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::up_to::<{ Shot::MOST_SUPERSAMPLE }>)]
+    supersample: u32,
+    /// Blur motion, with at least N instants in each frame
+    #[arg(long, value_name = "N", value_parser = values::up_to::<{ Shot::MOST_INSTANTS }>)]
+    motion_blur: Option<u32>,
+    /// The share of a frame for which the shutter is open, from the frame's time on
+    #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = values::shutter, requires = "motion_blur")]
+    shutter: f64,
+    /// Write one sheet of frames, each of --size, and a .json beside it; without --fps they are
+    /// spread evenly over the range
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = values::grid)]
+    flipbook: Option<[u32; 2]>,
+    #[command(flatten)]
+    changes: SceneArgs,
+    #[command(flatten)]
+    mode: ModeArgs,
+    #[command(flatten)]
+    integrator: IntegratorArgs,
+    #[command(flatten)]
+    time: TimeArgs,
+    #[command(flatten)]
+    gpu: GpuArgs,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Png,
+    Exr,
+    Gif,
+    Video(Container),
+}
+
+pub fn run(args: &RenderArgs) -> Outcome {
+    let scene = args.changes.load(&args.scene)?;
+    let (path, format) = (args.output.as_path(), args.format()?);
+    args.check_size()?;
+    let frames = args.time.frames(&scene, path, args.layout(format)?)?;
+    if frames.all_exist() && (args.flipbook.is_none() || frames.skips(&sheet::json_path(path))) {
+        frames.announce(0);
+        return Ok(());
+    }
+    if let Format::Video(container) = format {
+        container.check_ffmpeg()?;
+    }
+
+    let gpu = args.gpu.open()?;
+    args.check_memory(&gpu, format == Format::Exr, scene.hdr.is_some())?;
+    let mut canvas = Canvas::new(&gpu.device, args.picture.size)?;
+    canvas.view().set_renderer(args.picture.renderer());
+    args.picture.warn_about(&scene);
+    let options = args.integrator.options(&gpu).mode(args.mode.mode());
+    let mut reel = Reel {
+        frames: &frames,
+        size: args.picture.size,
+        is_transparent: args.transparent,
+        shot: args.shot(&frames),
+        canvas,
+        simulation: Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?,
+    };
+    let written = match (format, args.flipbook) {
+        (Format::Png, None) => still::write::<Picture>(&mut reel),
+        (Format::Exr, None) => still::write::<LinearPicture>(&mut reel),
+        (Format::Png, Some(grid)) => sheet::write::<Picture>(&mut reel, path, grid),
+        (Format::Exr, Some(grid)) => sheet::write::<LinearPicture>(&mut reel, path, grid),
+        (Format::Gif, _) => gif::write(&mut reel, path),
+        (Format::Video(container), _) => video::write(&mut reel, path, container),
+    };
+    frames.announce(written?);
+    Ok(())
+}
+
+impl RenderArgs {
+    fn format(&self) -> Outcome<Format> {
+        Ok(match output::extension(&self.output, &["png", "exr", "gif", "mp4", "webm"])? {
+            "png" => Format::Png,
+            "exr" => Format::Exr,
+            "gif" => Format::Gif,
+            "webm" => Format::Video(Container::WebM),
+            _ if self.transparent => {
+                let cure = "write a .webm or a sequence of .png, or leave out --transparent";
+                return Err(Failure::input("an MP4 cannot be transparent", cure));
+            }
+            _ => Format::Video(Container::Mp4),
+        })
+    }
+
+    fn layout(&self, format: Format) -> Outcome<Layout> {
+        match (format, self.flipbook) {
+            (Format::Png | Format::Exr, None) => Ok(Layout::Files),
+            (Format::Png | Format::Exr, Some([columns, rows])) => Ok(Layout::Sheet(columns * rows)),
+            (Format::Gif, None) => Ok(Layout::Gif),
+            (Format::Video(_), None) => Ok(Layout::Video),
+            (_, Some(_)) => Err(Failure::input(
+                format!("{} cannot hold a flipbook", self.output.display()),
+                "end it in .png or .exr, or leave out --flipbook",
+            )),
+        }
+    }
+
+    fn check_size(&self) -> Outcome {
+        let grid = self.flipbook.unwrap_or([1, 1]);
+        let [width, height] =
+            [0, 1].map(|axis| u64::from(self.picture.size[axis]) * u64::from(grid[axis]));
+        if width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS {
+            return Ok(());
+        }
+        let (what, remark) = match self.flipbook {
+            Some(_) => ("sheet", "; --size is that of one frame"),
+            None => ("picture", ""),
+        };
+        let most = terminal::count(MOST_PIXELS);
+        Err(Failure::input(
+            format!("a {what} cannot be {width}x{height}"),
+            format!("use sides from 1 to {LONGEST_SIDE} pixels, and up to {most} in all{remark}"),
+        ))
+    }
+
+    fn check_memory(&self, gpu: &Gpu, is_linear: bool, is_hdr: bool) -> Outcome {
+        let is_averaged = self.supersample > 1 || self.motion_blur.is_some();
+        // The canvas and a readback; the light and its bloom; the same in f32; two sums.
+        let parts = [(true, 8), (is_hdr || is_linear, 12), (is_linear, 32), (is_averaged, 32)];
+        let per_pixel: u64 = parts.iter().map(|&(used, bytes)| u64::from(used) * bytes).sum();
+        let [width, height] = self.picture.size;
+        let needed = per_pixel * u64::from(width) * u64::from(height);
+        if needed <= gpu.memory {
+            return Ok(());
+        }
+        let [needed, there] = [needed, gpu.memory].map(terminal::bytes);
+        Err(Failure::input(
+            format!("a picture of {width}x{height} needs {needed} of GPU memory, of {there}"),
+            "lower --size; if there is more memory than that, say so with --memory",
+        ))
+    }
+
+    fn shot(&self, frames: &Frames) -> Shot {
+        let shot = Shot::default().transparent(self.transparent).supersample(self.supersample);
+        let shutter = frames.rate.part(self.shutter);
+        self.motion_blur.map_or(shot, |instants| shot.motion_blur(shutter, instants))
+    }
+}

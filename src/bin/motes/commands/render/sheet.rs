@@ -1,0 +1,110 @@
+//! A flipbook: frames in a grid, and the JSON that says where each is.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::reel::Reel;
+use super::still::Still;
+use crate::failure::Outcome;
+use crate::output::{self, Draft};
+
+pub fn json_path(sheet: &Path) -> PathBuf {
+    sheet.with_extension("json")
+}
+
+pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outcome<u64> {
+    let json_path = json_path(path);
+    let (mut picture, mut json) = (Draft::new(path)?, Draft::new(&json_path)?);
+    let size = [0, 1].map(|axis| reel.size[axis] * grid[axis]);
+    let ([width, height], columns) = (reel.size.map(|side| side as usize), grid[0] as usize);
+    let mut sheet = vec![[S::Channel::default(); 4]; size[0] as usize * size[1] as usize];
+    let (mut cell, bleeds) = (0, reel.is_transparent && !S::IS_PREMULTIPLIED);
+    let count = reel.run::<S, _>(
+        |mut rgba, _| {
+            if bleeds {
+                bleed(rgba.as_chunks_mut().0, width);
+            }
+            Ok(rgba)
+        },
+        |rgba| {
+            let lines = sheet.chunks_mut(columns * width).skip(cell / columns * height);
+            for (line, row) in lines.zip(rgba.as_chunks().0.chunks(width)) {
+                line[cell % columns * width..][..width].copy_from_slice(row);
+            }
+            cell += 1;
+            Ok(())
+        },
+    )?;
+
+    // Both are on the disk before either replaces a file, so that the two always belong together.
+    let text = format!("{:#}\n", description::<S>(reel, path, grid));
+    json.writer.write_all(text.as_bytes()).map_err(|error| output::failure(&json_path, &error))?;
+    json.sync()?;
+    let written = S::encode(&mut picture.writer, size, sheet.as_flattened(), reel.is_transparent);
+    picture.finish(written)?;
+    json.finish(Ok(())).map(|()| count)
+}
+
+/// Gives each clear pixel the colour of a neighbour that is not. Left black, it would darken the
+/// edge wherever an engine filters straight alpha.
+fn bleed<T: Copy + Default + PartialEq>(pixels: &mut [[T; 4]], width: usize) {
+    const NEIGHBOURS: [(isize, isize); 8] =
+        [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+    let clear = T::default();
+    for index in 0..pixels.len() {
+        if pixels[index][3] != clear {
+            continue;
+        }
+        let shown = NEIGHBOURS.iter().find_map(|&(right, down)| {
+            let x = (index % width).checked_add_signed(right).filter(|&x| x < width)?;
+            let y = (index / width).checked_add_signed(down)?;
+            pixels.get(y * width + x).copied().filter(|pixel| pixel[3] != clear)
+        });
+        if let Some([r, g, b, _]) = shown {
+            pixels[index] = [r, g, b, clear];
+        }
+    }
+}
+
+/// In the layout that sprite packers call "JSON hash".
+fn description<S: Still>(reel: &Reel<'_>, path: &Path, [columns, rows]: [u32; 2]) -> Value {
+    let ([w, h], frames) = (reel.size, reel.frames);
+    let [file, stem] =
+        [path.file_name(), path.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
+    let cell = |index: u32| {
+        let place = json!({
+            "frame": { "x": index % columns * w, "y": index / columns * h, "w": w, "h": h },
+            "rotated": false,
+            "trimmed": false,
+            "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
+            "sourceSize": { "w": w, "h": h },
+            "duration": 1000.0 / frames.rate.per_second(),
+        });
+        (format!("{stem}_{index:04}"), place)
+    };
+    let cells: Map<String, Value> = (0..frames.count() as u32).map(cell).collect();
+    let alpha = match (reel.is_transparent, S::IS_PREMULTIPLIED) {
+        (false, _) => "none",
+        (true, false) => "straight",
+        (true, true) => "premultiplied",
+    };
+    json!({
+        "meta": {
+            "app": "Motes",
+            "image": file,
+            "size": { "w": columns * w, "h": rows * h },
+            "scale": "1",
+            "columns": columns,
+            "rows": rows,
+            "frames": frames.count(),
+            "fps": frames.rate.per_second(),
+            "start": frames.start().seconds(),
+            "loop": frames.are_seamless(reel.simulation.scene()),
+            "alpha": alpha,
+        },
+        "animations": { &*stem: cells.keys().collect::<Vec<_>>() },
+        "frames": cells,
+    })
+}
