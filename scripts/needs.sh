@@ -50,6 +50,10 @@ need_xvfb() {
   has_program xdotool || lack xdotool xdotool
 }
 
+need_ffmpeg() {
+  has_program ffmpeg && has_program ffprobe || lack ffmpeg ffmpeg
+}
+
 # Sets CHROMIUM, unless it names a browser already.
 need_chromium() {
   local name

@@ -64,7 +64,7 @@ impl Canvas {
         let drawn = self.draw(&mut encoder, simulation);
         wait::submit(device, queue, encoder).await?;
         drawn?;
-        self.fetch(simulation)?.read().await
+        self.fetch(simulation, &self.film, Picture::of_opaque)?.read().await
     }
 
     /// Seeks `simulation` to `time`, and takes a picture with transparency, supersampling or motion
@@ -87,7 +87,9 @@ impl Canvas {
         shot: Shot,
     ) -> Result<Pending<Picture>> {
         self.film.expose(&mut self.view, simulation, time, shot)?;
-        self.fetch(simulation)
+        let decode =
+            if shot.is_transparent { Picture::of_premultiplied } else { Picture::of_opaque };
+        self.fetch(simulation, &self.film, decode)
     }
 
     /// Like [`shoot`](Self::shoot), for light that may be brighter than white. A scene without
@@ -99,15 +101,21 @@ impl Canvas {
         shot: Shot,
     ) -> Result<Pending<LinearPicture>> {
         let kept = self.linear_film.take();
-        let film = kept.map_or_else(|| Film::new(&simulation.device, self.size, LINEAR), Ok)?;
-        let film = self.linear_film.insert(film);
+        let mut film = kept.map_or_else(|| Film::new(&simulation.device, self.size, LINEAR), Ok)?;
         film.expose(&mut self.view, simulation, time, shot)?;
-        let Simulation { device, queue, .. } = &*simulation;
-        Pending::new((device, queue), film.target.texture(), &self.spares, LinearPicture::of_bytes)
+        let decode = match shot.is_transparent {
+            true => LinearPicture::of_premultiplied,
+            false => LinearPicture::of_opaque,
+        };
+        self.fetch(simulation, &film, decode).inspect(|_| self.linear_film = Some(film))
     }
 
-    fn fetch(&self, Simulation { device, queue, .. }: &Simulation) -> Result<Pending<Picture>> {
-        let texture = self.film.target.texture();
-        Pending::new((device, queue), texture, &self.spares, Picture::of_premultiplied)
+    fn fetch<T>(
+        &self,
+        Simulation { device, queue, .. }: &Simulation,
+        film: &Film,
+        decode: fn([u32; 2], Vec<u8>) -> T,
+    ) -> Result<Pending<T>> {
+        Pending::new((device, queue), film.target.texture(), &self.spares, decode)
     }
 }

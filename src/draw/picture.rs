@@ -22,6 +22,12 @@ pub struct LinearPicture {
 }
 
 impl Picture {
+    /// Many blends may have rounded the alpha down.
+    pub(super) fn of_opaque(size: [u32; 2], mut rgba: Vec<u8>) -> Self {
+        rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);
+        Self { size, rgba }
+    }
+
     /// Straight alpha cannot hold light that covers nothing, so added light takes the least alpha
     /// that carries it. Multiplying by that alpha gives the same bytes back.
     pub(super) fn of_premultiplied(size: [u32; 2], mut rgba: Vec<u8>) -> Self {
@@ -35,7 +41,13 @@ impl Picture {
 }
 
 impl LinearPicture {
-    pub(super) fn of_bytes(size: [u32; 2], bytes: Vec<u8>) -> Self {
+    pub(super) fn of_opaque(size: [u32; 2], bytes: Vec<u8>) -> Self {
+        let mut picture = Self::of_premultiplied(size, bytes);
+        picture.rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 1.0);
+        picture
+    }
+
+    pub(super) fn of_premultiplied(size: [u32; 2], bytes: Vec<u8>) -> Self {
         let floats = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes);
         Self { size, rgba: floats.collect() }
     }

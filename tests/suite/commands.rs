@@ -5,44 +5,61 @@ use std::process::Command;
 
 use serde_json::Value;
 
-struct Shell(tempfile::TempDir);
+pub const MOTES: &str = env!("CARGO_BIN_EXE_motes");
 
-struct Ran {
-    status: i32,
-    stdout: String,
-    stderr: String,
+pub struct Shell(tempfile::TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
 }
 
 impl Shell {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn run(&self, line: &str) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_motes"));
+    pub fn command(&self, program: &str, line: &str) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        let output = command.args(line.split(' ')).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), stdout, stderr }
+        command.args(line.split(' '));
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(MOTES, line))
     }
 
     #[track_caller]
-    fn succeed(&self, line: &str) -> String {
+    pub fn succeed(&self, line: &str) -> String {
         let ran = self.run(line);
         assert_eq!(ran.status, 0, "{line}\n{}{}", ran.stdout, ran.stderr);
         ran.stdout
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
+    pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<String> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -72,68 +89,6 @@ fn a_new_scene_checks_and_renders_like_its_preset() {
     std::fs::write(shell.path("mine.toml"), "my work").unwrap();
     assert_eq!(shell.run("new mine.toml").status, 2);
     assert_eq!(shell.read("mine.toml"), b"my work");
-}
-
-#[test]
-fn ranges_rendered_apart_fit_together() {
-    let shell = Shell::new();
-    let render = "render billow --size 96x54 --fps 24000/1001";
-    shell.succeed(&format!("{render} --from 3 --to 3.2 -o whole/####.png"));
-    shell.succeed(&format!("{render} --from 3 --to 3.1 -o parts/%04d.png"));
-    shell.succeed(&format!("{render} --from 3.1 --to 3.2 -o parts/%04d.png"));
-    assert_eq!(shell.list("whole"), ["0072.png", "0073.png", "0074.png", "0075.png", "0076.png"]);
-    assert_eq!(shell.list("parts"), shell.list("whole"));
-    assert!(
-        shell.list("whole").iter().all(
-            |name| shell.read(&format!("whole/{name}")) == shell.read(&format!("parts/{name}"))
-        )
-    );
-}
-
-#[test]
-fn csv_and_npy_hold_the_same_particles() {
-    let shell = Shell::new();
-    shell.succeed("export cannon --time 3.5 -o sought.csv");
-    shell.succeed("export cannon --time 3.5 --play 47 -o played.csv");
-    shell.succeed("export cannon --time 3.5 --seed 9 -o seeded.csv");
-    shell.succeed("export cannon --time 3.5 -o sought.npy");
-    assert!(
-        shell.read("played.csv") == shell.read("sought.csv")
-            && shell.read("seeded.csv") != shell.read("sought.csv")
-    );
-
-    let csv = String::from_utf8(shell.read("sought.csv")).unwrap();
-    assert_eq!(csv.lines().next(), Some("emitter,id,age,life,x,y,z,vx,vy,vz,size,r,g,b,a"));
-    let rows: Vec<Vec<f32>> = csv
-        .lines()
-        .skip(1)
-        .map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect())
-        .collect();
-    assert_eq!(
-        rows.iter().map(|row| row[1]).collect::<Vec<_>>(),
-        [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]
-    );
-    for (column, expected) in
-        [(2, 3.0), (5, 3.0 - 0.80665 * 4.5), (6, 0.9 - 3.0), (10, 8.0), (14, 0.4)]
-    {
-        crate::support::assert_near(rows[0][column], expected, 1e-4);
-    }
-
-    let npy = shell.read("sought.npy");
-    let data_start = 10 + usize::from(u16::from_le_bytes([npy[8], npy[9]]));
-    let header = std::str::from_utf8(&npy[10..data_start]).unwrap();
-    assert!(
-        npy.starts_with(b"\x93NUMPY\x01\x00") && data_start % 64 == 0 && header.ends_with('\n')
-    );
-    assert!(
-        header.contains("[('emitter', '<u4'), ('id', '<u8'), ('age', '<f4')")
-            && header.contains("'shape': (7,)")
-    );
-    let record = |row: &Vec<f32>| {
-        let floats = row[2..].iter().flat_map(|float| float.to_le_bytes());
-        [0; 4].into_iter().chain((row[1] as u64).to_le_bytes()).chain(floats).collect::<Vec<u8>>()
-    };
-    assert_eq!(npy[data_start..], rows.iter().flat_map(record).collect::<Vec<_>>());
 }
 
 #[test]
@@ -175,14 +130,13 @@ fn bench_prints_the_promised_keys() {
 #[test]
 fn a_sweep_gives_a_row_for_each_count_and_a_plot() {
     let shell = Shell::new();
-    std::fs::write(
-        shell.path("a&b.toml"),
-        "[[emitter]]\nrate = 9\nlife = 0.1\nsize = 1\nblend = 'add'",
-    )
-    .unwrap();
-    let line =
-        "bench a&b.toml --sweep --json --particles 12k --rounds 1 --size 32x32 --plot plot.svg";
-    let report: Value = serde_json::from_str(&shell.succeed(line)).unwrap();
+    let name = if cfg!(unix) { "a&<b>\"\u{1b}.toml" } else { "a&b.toml" };
+    std::fs::write(shell.path(name), "[[emitter]]\nrate = 9\nlife = 0.1\nsize = 1\nblend = 'add'")
+        .unwrap();
+    let line = format!(
+        "bench {name} --sweep --json --particles 12k --rounds 1 --size 32x32 --plot plot.svg"
+    );
+    let report: Value = serde_json::from_str(&shell.succeed(&line)).unwrap();
     assert_eq!(
         [&report["sweep"][0]["particles"], &report["sweep"][1]["particles"]],
         [10_000, 12_000]
@@ -192,7 +146,11 @@ fn a_sweep_gives_a_row_for_each_count_and_a_plot() {
             && report["particles_at_60_fps"].is_number()
     );
     let plot = String::from_utf8(shell.read("plot.svg")).unwrap();
-    assert!(plot.contains("a&amp;b.toml") && plot.contains("compute splat"));
+    let plot = roxmltree::Document::parse(&plot).unwrap();
+    let shows = |wanted| {
+        plot.descendants().filter_map(|node| node.text()).any(|text| text.contains(wanted))
+    };
+    assert!(shows(name.trim_end_matches("\u{1b}.toml")) && shows("compute splat"));
 }
 
 #[test]

@@ -1,1 +1,0 @@
-//! What `render` and `export` write.
