@@ -128,7 +128,7 @@ fn samples_change_neither_bloom_nor_dither_and_blur_goes_round_a_loop() {
     let still = "count = 1; life = 9; size = 4; intensity = 8";
     let mut studio = set_up(&squares("[hdr]; bloom = 0.3", &[still]));
     let plain = shoot(&mut studio, 0.0, Shot::default());
-    assert!(pixel(&plain, 21, 16)[0] > 0 && shoot(&mut studio, 0.0, shot) == plain);
+    assert!(pixel(&plain, 19, 16)[0] > 0 && shoot(&mut studio, 0.0, shot) == plain);
 
     let mut studio = set_up(&squares("loop = 1", &["rate = 5; life = 1; velocity = [9, 5, 0]"]));
     let across_the_seam = shoot(&mut studio, 0.95, shot);

@@ -141,8 +141,8 @@ fn padded(rgba: Vec<u8>, size: [u32; 2], stored: [u32; 2]) -> Vec<u8> {
     if size == stored {
         return rgba;
     }
-    let rows = rgba.as_chunks::<4>().0.chunks(size[0] as usize);
-    let rows = rows.clone().chain(rows.last()).take(stored[1] as usize);
+    let mut rows = rgba.as_chunks::<4>().0.chunks(size[0] as usize);
+    let rows = rows.clone().chain(rows.next_back()).take(stored[1] as usize);
     let pixels = rows.flat_map(|row| row.iter().chain(row.last()).take(stored[0] as usize));
     pixels.flatten().copied().collect()
 }
