@@ -10,6 +10,9 @@ const PARTICLES: u32 = 512;
 const STEPS: u32 = 64;
 /// The share of the effect that may lie beyond each side, before the margin is added.
 const LEFT_OUT: f64 = 0.004;
+/// One that outgrows a screen was made to fly off it, and may lose more to keep its sprites large.
+const SCREEN_HEIGHT: f64 = 720.0;
+const LEFT_OFF_SCREEN: f64 = 0.08;
 const MARGIN: f64 = 1.15;
 /// The narrowest picture that shows the whole width.
 const ASPECT: f64 = 4.0 / 3.0;
@@ -29,20 +32,27 @@ struct Mark {
 
 pub fn frame(design: &Design) -> Frame {
     let marks: Vec<Mark> = (0..PARTICLES).flat_map(|particle| marks(design, particle)).collect();
+    let (whole, core) = (around(&marks, LEFT_OUT), around(&marks, LEFT_OFF_SCREEN));
+    let height = whole.height.min(core.height.max(SCREEN_HEIGHT));
+    let cut = (whole.height - height) / (whole.height - core.height).max(1.0);
+    Frame { center: whole.center.lerp(core.center, cut).round(), height }
+}
+
+fn around(marks: &[Mark], left_out: f64) -> Frame {
     let [left, right, bottom, top] =
-        [-DVec2::X, DVec2::X, -DVec2::Y, DVec2::Y].map(|way| reach(&marks, way));
+        [-DVec2::X, DVec2::X, -DVec2::Y, DVec2::Y].map(|way| reach(marks, way, left_out));
     let (low, high) = (-DVec2::new(left, bottom), DVec2::new(right, top));
     let size = high - low;
     let height = (size.y.max(size.x / ASPECT) * MARGIN).ceil().clamp(16.0, FARTHEST);
-    Frame { center: low.midpoint(high).round(), height }
+    Frame { center: low.midpoint(high), height }
 }
 
-/// How far the effect goes along `way`.
-fn reach(marks: &[Mark], way: DVec2) -> f64 {
+/// How far all but a share of the effect goes along `way`.
+fn reach(marks: &[Mark], way: DVec2, left_out: f64) -> f64 {
     let mut edges: Vec<_> =
         marks.iter().map(|mark| (mark.position.dot(way) + mark.half_size, mark.weight)).collect();
-    edges.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let mut spare = LEFT_OUT * marks.iter().map(|mark| mark.weight).sum::<f64>();
+    edges.sort_unstable_by(|one, other| other.0.total_cmp(&one.0));
+    let mut spare = left_out * marks.iter().map(|mark| mark.weight).sum::<f64>();
     let edge = edges.into_iter().find(|(_, weight)| {
         spare -= weight;
         spare < 0.0

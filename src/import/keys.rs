@@ -20,6 +20,8 @@ const KEYS: &[&str] = &[
     "yCoordFlipped",
     // These bear only on an editor, or on an emitter that a game moves.
     "configName", "absolutePosition", "positionType", "spriteFrameUuid", "textureUuid",
+    // The oldest files have it beside the blend factors, which overrule it.
+    "blendAdditive",
 ];
 
 pub fn is_known(key: &str) -> bool {

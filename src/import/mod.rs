@@ -105,8 +105,8 @@ impl Effect {
         };
         entries.check_keys()?;
         let mut design = Design::read(&mut entries, options.y_axis);
-        entries.check_values()?;
         let texture = Texture::find(&mut entries, beside, design.adds);
+        entries.check_values()?;
         design.size = design.size.scaled(texture.scale);
         design.end_size = design.end_size.map(|size| size.scaled(texture.scale));
 

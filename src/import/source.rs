@@ -37,7 +37,7 @@ fn camera(&Frame { center, height }: &Frame) -> Vec<String> {
         "[camera]".into(),
         "projection = \"orthographic\"".into(),
         format!(
-            "height = {} # the picture's own height shows the effect pixel for pixel",
+            "height = {} # a picture of this height shows the effect pixel for pixel",
             number(height)
         ),
         format!("eye = {}", list(&[center.x, center.y, height])),

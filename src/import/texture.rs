@@ -10,10 +10,24 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use image::{ImageFormat, RgbaImage, imageops};
 
 use super::entries::{Entries, Format, Value, quoted};
+use crate::error::InputError;
 use crate::scene::{Sprite, text};
 
-const LARGEST_TEXTURE: u64 = 64 << 20;
+const LARGEST_INFLATED: u64 = 64 << 20;
 const LONGEST_PADDED_SIDE: u32 = 2048;
+
+/// Why a texture cannot be used.
+enum Flaw {
+    /// Public files have these, and another sprite stands in.
+    Damaged(String),
+    TooLarge,
+}
+
+impl From<InputError> for Flaw {
+    fn from(error: InputError) -> Self {
+        Self::Damaged(error.problem().into())
+    }
+}
 
 /// The files beside an effect.
 #[derive(Clone, Copy)]
@@ -25,7 +39,7 @@ pub enum Beside<'a> {
 impl Beside<'_> {
     /// The image called `name`, or why it cannot be used. Most effects come from systems on which
     /// the letter case of a name does not matter.
-    fn image(self, name: &str) -> Option<Result<Sprite, String>> {
+    fn image(self, name: &str) -> Option<Result<Sprite, Flaw>> {
         let is_alike = |other: &str| other.to_lowercase() == name.to_lowercase();
         match self {
             Self::Memory(files) => {
@@ -40,8 +54,8 @@ impl Beside<'_> {
                         is_alike(&file.file_name().to_string_lossy()) && file.path().is_file()
                     })
                     .min_by_key(|file| (file.file_name() != name, file.file_name()))?;
-                let bytes = text::read_bytes(&file.path(), LARGEST_TEXTURE);
-                Some(bytes.map_err(|error| error.problem().into()).and_then(|bytes| decode(&bytes)))
+                let bytes = text::read_bytes(&file.path(), Sprite::LARGEST_FILE);
+                Some(bytes.map_err(Flaw::from).and_then(|bytes| decode(&bytes)))
             }
         }
     }
@@ -66,8 +80,13 @@ impl Texture {
         };
         let name = &name[..name.floor_char_boundary(1024)];
         let mut problems = Vec::new();
-        let mut usable = |outcome: Option<Result<Sprite, String>>, subject: &str| {
-            outcome?.map_err(|why| problems.push(format!("{subject} is damaged ({why})"))).ok()
+        let mut is_too_large = false;
+        let mut usable = |outcome: Option<Result<Sprite, Flaw>>, subject: &str| {
+            let note = |flaw| match flaw {
+                Flaw::Damaged(why) => problems.push(format!("{subject} is damaged ({why})")),
+                Flaw::TooLarge => is_too_large = true,
+            };
+            outcome?.map_err(note).ok()
         };
         let subject = format!("the texture {}", quoted(name));
         let sprite = usable(beside.image(name), &subject)
@@ -77,6 +96,10 @@ impl Texture {
             (true, false) => format!("{subject} is neither beside the effect nor embedded"),
             (true, true) => "the effect has no texture".into(),
         };
+        if is_too_large {
+            let problem = format!("inflates to more than {} MiB", LARGEST_INFLATED >> 20);
+            entries.refuse("textureImageData", &problem, "use a smaller texture");
+        }
         let Some(sprite) = sprite else {
             entries.warn(format!("{problem}; the sprite \"{}\" stands in", stand_in(adds)));
             return Self { png: None, scale: 1.0 };
@@ -114,21 +137,23 @@ fn squared<'a>(image: &'a RgbaImage, entries: &mut Entries) -> Cow<'a, RgbaImage
     Cow::Owned(square)
 }
 
-fn embedded(entries: &Entries) -> Option<Result<Sprite, String>> {
+fn embedded(entries: &Entries) -> Option<Result<Sprite, Flaw>> {
     Some(match entries.value("textureImageData")? {
         Value::Text(text) if text.is_empty() => return None,
         Value::Text(text) => {
             let letters: String = text.split_whitespace().collect();
             let bytes = STANDARD_PAD_INDIFFERENT.decode(letters.trim_end_matches('='));
-            bytes.map_err(|_| "it is not base64".into()).and_then(|bytes| unpack(&bytes))
+            bytes
+                .map_err(|_| Flaw::Damaged("it is not base64".into()))
+                .and_then(|bytes| unpack(&bytes))
         }
         Value::Bytes(bytes) => unpack(bytes),
-        Value::Collection => Err("it is not base64".into()),
+        Value::Collection => Err(Flaw::Damaged("it is not base64".into())),
     })
 }
 
 /// An image that is bare, or in gzip or zlib.
-fn unpack(bytes: &[u8]) -> Result<Sprite, String> {
+fn unpack(bytes: &[u8]) -> Result<Sprite, Flaw> {
     let inflater: Box<dyn Read> = match bytes {
         [0x1f, 0x8b, ..] => Box::new(GzDecoder::new(bytes)),
         [method, ..] if method & 0x8f == 8 => Box::new(ZlibDecoder::new(bytes)),
@@ -136,15 +161,15 @@ fn unpack(bytes: &[u8]) -> Result<Sprite, String> {
     };
     let mut image = Vec::new();
     inflater
-        .take(LARGEST_TEXTURE + 1)
+        .take(LARGEST_INFLATED + 1)
         .read_to_end(&mut image)
-        .map_err(|error| error.to_string())?;
-    if image.len() as u64 > LARGEST_TEXTURE {
-        return Err(format!("it inflates to more than {} MiB", LARGEST_TEXTURE >> 20));
+        .map_err(|error| Flaw::Damaged(error.to_string()))?;
+    if image.len() as u64 > LARGEST_INFLATED {
+        return Err(Flaw::TooLarge);
     }
     decode(&image)
 }
 
-fn decode(bytes: &[u8]) -> Result<Sprite, String> {
-    Sprite::decode(bytes).map_err(|error| error.problem().into())
+fn decode(bytes: &[u8]) -> Result<Sprite, Flaw> {
+    Ok(Sprite::decode(bytes)?)
 }
