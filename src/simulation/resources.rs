@@ -1,6 +1,6 @@
 //! What an emitter keeps on the GPU apart from its particles: parameters, sprite and shape.
 
-use glam::{UVec4, Vec4};
+use glam::{DVec4, UVec4, Vec4};
 use wgpu::util::DeviceExt;
 
 use crate::error::{InputError, Result};
@@ -86,16 +86,21 @@ fn mipmaps(sprite: &Sprite, is_premultiplied: bool) -> Vec<Level> {
     let weight =
         |texel: Vec4| if is_premultiplied { Vec4::ONE } else { Vec4::splat(texel.w).with_w(1.0) };
     let mut size: [u32; 2] = sprite.image().dimensions().into();
-    let texels = sprite.image().pixels().map(|pixel| Vec4::from(pixel.0.map(f32::from)) / 255.0);
-    let mut light: Vec<Vec4> = texels.map(|texel| texel * weight(texel)).collect();
-    // Where nothing shows, this colour keeps the filter from darkening the edge.
-    let sum: Vec4 = light.iter().sum();
+    let (texels, _) = sprite.image().as_chunks::<4>();
+    let first = |at: usize| {
+        let texel = Vec4::from(texels[at].map(f32::from)) / 255.0;
+        texel * weight(texel)
+    };
+    // Where nothing shows, this colour keeps the filter from darkening the edge. A sum in f32 would
+    // stop growing in a large image.
+    let sum = (0..texels.len()).map(|at| first(at).as_dvec4()).sum::<DVec4>().as_vec4();
     let unseen = if is_premultiplied { Vec4::ZERO } else { (sum / sum.w.max(1e-9)).with_w(0.0) };
+    let mut light: Vec<Vec4> = Vec::new();
     let mut levels = Vec::new();
     while size != [1, 1] {
-        for _ in 0..2 {
-            (light, size) = halve_rows_and_turn(&light, size);
-        }
+        let above = |at| if levels.is_empty() { first(at) } else { light[at] };
+        let (turned, turned_size) = halve_rows_and_turn(above, size);
+        (light, size) = halve_rows_and_turn(|at| turned[at], turned_size);
         let straight = light.iter().map(|&mean| {
             if mean.w > 0.0 || is_premultiplied { mean / weight(mean) } else { unseen }
         });
@@ -110,17 +115,22 @@ fn mipmaps(sprite: &Sprite, is_premultiplied: bool) -> Vec<Level> {
 }
 
 /// Averages each row down to half its length, and makes the rows columns.
-fn halve_rows_and_turn(texels: &[Vec4], [width, height]: [u32; 2]) -> (Vec<Vec4>, [u32; 2]) {
+fn halve_rows_and_turn(
+    texel: impl Fn(usize) -> Vec4,
+    [width, height]: [u32; 2],
+) -> (Vec<Vec4>, [u32; 2]) {
     let half = (width / 2).max(1);
     let span = width as f32 / half as f32;
-    let mean = |column: u32, row: &[Vec4]| {
+    let mean = &|column: u32, row: usize| {
         let (start, end) = (column as f32 * span, (column + 1) as f32 * span);
-        let covered = start as usize..(end.ceil() as usize).min(row.len());
-        covered.map(|at| row[at] * (end.min(at as f32 + 1.0) - start.max(at as f32))).sum::<Vec4>()
+        let covered = start as usize..(end.ceil() as usize).min(width as usize);
+        covered
+            .map(|at| texel(row + at) * (end.min(at as f32 + 1.0) - start.max(at as f32)))
+            .sum::<Vec4>()
             / span
     };
     let columns = (0..half)
-        .flat_map(|column| texels.chunks(width as usize).map(move |row| mean(column, row)));
+        .flat_map(|column| (0..height as usize).map(move |row| mean(column, row * width as usize)));
     (columns.collect(), [height, half])
 }
 

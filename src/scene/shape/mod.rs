@@ -1,5 +1,7 @@
 //! The shapes that births are spread in.
 
+mod obj;
+
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -60,33 +62,14 @@ impl Mesh {
                 "the mesh has no face with an area",
                 "export it with its faces, as OBJ",
             )),
-            count if count > MOST_TRIANGLES => Err(InputError::new(
-                format!("the mesh has {count} triangles"),
-                format!("simplify it to at most {MOST_TRIANGLES}"),
-            )),
+            count if count > MOST_TRIANGLES => Err(too_many_triangles()),
             _ => Ok(Self(triangles.into())),
         }
     }
 
-    /// The kept crates for OBJ do not say which line is at fault, and only two of its words matter.
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
-        // Names and comments may be in any encoding.
-        let (source, ..) = encoding_rs::UTF_8.decode(bytes);
-        let (mut vertices, mut triangles, mut offset) = (Vec::new(), Vec::new(), 0);
-        for line in source.split_inclusive(['\n', '\r']) {
-            let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
-            let read = match words.next() {
-                Some("v") => vertex(words).map(|vertex| vertices.push(vertex)),
-                Some("f") => face(words, &vertices).map(|corners| {
-                    triangles
-                        .extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
-                }),
-                _ => Ok(()),
-            };
-            read.map_err(|error| error.at(&source, offset))?;
-            offset += line.len();
-        }
-        Self::checked(triangles)
+        text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
+        Self::checked(obj::read(bytes)?)
     }
 
     pub(crate) fn triangles(&self) -> &[[Vec3; 3]] {
@@ -108,35 +91,9 @@ pub(crate) fn area(corners: [Vec3; 3]) -> f64 {
     0.5 * (b - a).cross(c - a).length()
 }
 
-fn vertex<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec3, InputError> {
-    let numbers: Option<Vec<f32>> = words.take(3).map(|word| word.parse().ok()).collect();
-    match numbers.as_deref() {
-        Some(&[x, y, z]) => {
-            super::check_vector("vertex", Vec3::new(x, y, z)).map(|()| Vec3::new(x, y, z))
-        }
-        _ => Err(InputError::new("a vertex needs three numbers", "write it like `v 0 1.5 0`")),
-    }
-}
-
-fn face<'a>(
-    words: impl Iterator<Item = &'a str>,
-    vertices: &[Vec3],
-) -> Result<Vec<Vec3>, InputError> {
-    let corner = |word: &str| {
-        let index = match word.split('/').next()?.parse::<isize>().ok()? {
-            from_the_end @ ..0 => vertices.len().checked_add_signed(from_the_end)?,
-            number => (number as usize).checked_sub(1)?,
-        };
-        vertices.get(index).copied()
-    };
-    let corners: Option<Vec<Vec3>> = words.map(corner).collect();
-    corners.filter(|corners| corners.len() >= 3).ok_or_else(|| {
-        let cure = format!(
-            "name three or more of the {} vertices before it, counting from 1",
-            vertices.len()
-        );
-        InputError::new("this face names too few vertices, or one that is not there", cure)
-    })
+fn too_many_triangles() -> InputError {
+    let problem = format!("the mesh has more than {MOST_TRIANGLES} triangles, the limit");
+    InputError::new(problem, "simplify it")
 }
 
 /// The pixels of an image that are at least half opaque. Clones share them.
@@ -155,8 +112,8 @@ impl Pixels {
 
     pub(super) fn checked(image: &Sprite) -> Result<Self, InputError> {
         let pixels = image.image().enumerate_pixels().map(|(x, y, pixel)| (x, y, pixel.0));
-        let opaque: Arc<[_]> = pixels.filter(|(.., color)| color[3] >= 128).collect();
-        match opaque.len() {
+        let opaque = pixels.filter(|(.., color)| color[3] >= 128);
+        match opaque.clone().count() {
             0 => {
                 Err(InputError::new("the image has no opaque pixel", "paint some, or use another"))
             }
@@ -164,7 +121,7 @@ impl Pixels {
                 format!("the image has {count} opaque pixels"),
                 format!("scale it down to at most {MOST_PIXELS}"),
             )),
-            _ => Ok(Self { size: image.image().dimensions().into(), opaque }),
+            _ => Ok(Self { size: image.image().dimensions().into(), opaque: opaque.collect() }),
         }
     }
 
@@ -192,5 +149,22 @@ impl fmt::Debug for Mesh {
 impl fmt::Debug for Pixels {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Pixels({})", self.count())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn meshes_sprites_and_pixels_survive_being_written() {
+        let triangles = [[Vec3::splat(1e-30), Vec3::X / 3.0, Vec3::Y * -1e9], Vec3::AXES];
+        let mesh = Mesh::new(triangles).unwrap();
+        assert_eq!(Mesh::decode(mesh.to_obj().as_bytes()).unwrap(), mesh);
+
+        let sprite = Sprite::from_rgba([3, 2], (0..24).map(|byte| byte * 11).collect()).unwrap();
+        assert_eq!(Sprite::decode(&sprite.to_png()).unwrap(), sprite);
+        let pixels = Pixels::new(&sprite).unwrap();
+        assert_eq!(Pixels::new(&Sprite::decode(&pixels.to_png()).unwrap()).unwrap(), pixels);
     }
 }

@@ -1,5 +1,8 @@
 //! Sprites: generated ones, and images from files.
 
+mod file;
+mod tiff;
+
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -30,12 +33,12 @@ impl Sprite {
         }
     }
 
-    /// Reads a PNG file.
+    /// Reads a PNG, JPEG or TIFF file, whatever its name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
     }
 
-    /// Reads the bytes of a PNG file.
+    /// Reads the bytes of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self::decode(bytes)?)
     }
@@ -54,10 +57,8 @@ impl Sprite {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
-        let image = image::load_from_memory(bytes).map_err(|error| {
-            InputError::new(format!("cannot read the sprite: {error}"), "save it again as a PNG")
-        })?;
-        Ok(Self(Arc::new(image.into_rgba8())))
+        text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
+        Ok(Self(Arc::new(file::read(bytes)?)))
     }
 
     /// An opaque white square.

@@ -1,0 +1,156 @@
+//! Explicit particles from CSV, PLY and npy files, which are told apart by their content.
+
+mod binary;
+mod csv;
+mod csv_header;
+mod names;
+mod npy;
+mod numbers;
+mod ply;
+mod ply_header;
+mod table;
+
+use std::fmt::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::text;
+use crate::error::{InputError, Result};
+use table::{COLUMNS, Table};
+
+const MOST_ROWS: usize = 20_000_000;
+const MOST_COLUMNS: usize = 4096;
+/// In bytes, with whatever stands above it.
+const LONGEST_HEADER: usize = 1 << 20;
+
+/// The columns of a points file. A vector's other components follow its first.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Column {
+    Position = 0,
+    Velocity = 3,
+    Force = 6,
+    Color = 9,
+    Size = 13,
+    Fade,
+    Birth,
+    Life,
+}
+
+/// A table of explicit particles, a row for each. Clones share the table.
+#[derive(Clone, PartialEq)]
+pub struct Points(Arc<Table>);
+
+impl Points {
+    pub(super) const LARGEST_FILE: u64 = 2 << 30;
+
+    /// Reads a CSV, PLY or npy file with the columns `x,y,z` and any of
+    /// `birth,vx,vy,vz,fx,fy,fz,size,life,age,fade,r,g,b,a`. A row with `life` and `age` lives
+    /// the time that it has left. Other columns are skipped.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
+    }
+
+    /// Reads the bytes of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::decode(bytes)?)
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
+        text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
+        // Titles, comments and skipped columns may be in any encoding.
+        let (head, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(LONGEST_HEADER)]);
+        let first_line = lines(&head).next().map_or("", |(_, line)| line);
+        let table = if let Some(rest) = bytes.strip_prefix(npy::MAGIC) {
+            npy::read(rest)
+        } else if first_line.eq_ignore_ascii_case("ply") {
+            ply::read(&head, bytes)
+        } else {
+            csv::read(&head, bytes)
+        };
+        Ok(Self(Arc::new(table?.finish()?)))
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.0.rows()
+    }
+
+    /// One component of a row's value, if the file has that column.
+    pub(crate) fn get(&self, row: usize, column: Column, component: usize) -> Option<f64> {
+        self.0.get(row, column as usize + component)
+    }
+
+    /// A file that reads back equal.
+    pub(crate) fn to_csv(&self) -> String {
+        let present: Vec<usize> =
+            (0..COLUMNS.len()).filter(|&column| self.0.get(0, column).is_some()).collect();
+        let mut csv = present.iter().map(|&column| COLUMNS[column].0).collect::<Vec<_>>().join(",");
+        for row in 0..self.rows() {
+            for (place, &column) in present.iter().enumerate() {
+                csv.push(if place == 0 { '\n' } else { ',' });
+                let number = self.0.get(row, column).unwrap_or_default();
+                let written = match table::is_time(column) {
+                    true => write!(csv, "{number:?}"),
+                    false => write!(csv, "{:?}", number as f32),
+                };
+                written.expect("a string takes any text");
+            }
+        }
+        csv + "\n"
+    }
+}
+
+impl fmt::Debug for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Points({} rows)", self.rows())
+    }
+}
+
+/// The lines that are not blank, trimmed, each with the offset where it starts.
+fn lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = source.split(['\n', '\r']).map(trim).filter(|line| !line.is_empty());
+    lines.map(|line| (offset_in(source, line), line))
+}
+
+/// Where `part`, which is a slice of `source`, starts in it.
+fn offset_in(source: &str, part: &str) -> usize {
+    part.as_ptr().addr() - source.as_ptr().addr()
+}
+
+/// Without spaces and the other marks that show nothing, such as the byte-order mark of a file that
+/// was joined to another.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|mark: char| {
+        mark.is_whitespace() || matches!(mark, '\u{1a}' | '\u{200b}'..='\u{200f}' | '\u{feff}')
+    })
+}
+
+fn check_rows(rows: u64) -> Result<(), InputError> {
+    if rows <= MOST_ROWS as u64 {
+        return Ok(());
+    }
+    let problem = format!("the file has more than {MOST_ROWS} particles, the limit");
+    Err(InputError::new(problem, "thin them out, or share them among several files"))
+}
+
+fn check_columns(columns: usize) -> Result<(), InputError> {
+    if columns <= MOST_COLUMNS {
+        return Ok(());
+    }
+    let problem = format!("the file has more than {MOST_COLUMNS} columns, the limit");
+    Err(InputError::new(problem, "keep a row for each particle, and a column for each value"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_survive_being_written() {
+        let csv = "z,y,x,r,birth,age,life\n7.038531e-26,-1e9,0.1,1,524288.000000001,1.1,3.2";
+        let points = Points::decode(csv.as_bytes()).unwrap();
+        let written =
+            "x,y,z,r,birth,life\n0.1,-1000000000.0,7.038531e-26,1.0,524288.000000001,2.1\n";
+        assert_eq!(points.to_csv(), written);
+        assert_eq!(Points::decode(written.as_bytes()).unwrap(), points);
+    }
+}

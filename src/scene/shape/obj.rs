@@ -1,0 +1,100 @@
+//! Wavefront OBJ. The kept crates do not say which line is at fault, and only two of its words
+//! matter.
+
+use glam::Vec3;
+
+use super::{MOST_TRIANGLES, area, too_many_triangles};
+use crate::error::{Faults, InputError};
+use crate::scene::check_vector;
+
+/// More than the most triangles have if they share none.
+const MOST_VERTICES: usize = 4 * MOST_TRIANGLES;
+
+/// The triangles that have an area.
+pub fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>, InputError> {
+    // Names and comments may be in any encoding.
+    let (source, ..) = encoding_rs::UTF_8.decode(bytes);
+    let (mut vertices, mut triangles, mut faults) = (Vec::new(), Vec::new(), Faults::default());
+    let mut offset = 0;
+    while offset < source.len() && !faults.is_full() {
+        let line = statement(&source[offset..]);
+        let code = line.split('#').next().unwrap_or_default();
+        let mut words = code.split_whitespace().filter(|&word| word != "\\");
+        let place = |error: InputError| error.at(&source, offset);
+        match words.next() {
+            // A faulty one keeps its number, so that the faces are judged rightly.
+            Some("v") => {
+                vertices.push(faults.keep(vertex(words).map_err(place)).unwrap_or_default())
+            }
+            Some("f") => _ = faults.keep(face(words, &vertices, &mut triangles).map_err(place)),
+            _ => {}
+        }
+        if vertices.len() > MOST_VERTICES {
+            let problem = format!("the mesh has more than {MOST_VERTICES} vertices, the limit");
+            faults.add(place(InputError::new(problem, "simplify it")));
+            break;
+        }
+        if triangles.len() > MOST_TRIANGLES {
+            faults.add(place(too_many_triangles()));
+            break;
+        }
+        offset += line.len();
+    }
+    faults.finish().map(|()| triangles)
+}
+
+/// The first line, and those that backslashes join to it. A comment or a name may end in one too.
+fn statement(source: &str) -> &str {
+    let may_go_on = source.starts_with("v ") || source.starts_with("f ");
+    let mut length = 0;
+    for line in source.split_inclusive(['\n', '\r']) {
+        let ends_crlf = line == "\n" && source[..length].ends_with('\r');
+        length += line.len();
+        let goes_on = ends_crlf || line.trim_end().ends_with('\\') && !line.contains('#');
+        if !(may_go_on && goes_on) {
+            break;
+        }
+    }
+    &source[..length]
+}
+
+fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, InputError> {
+    match std::array::from_fn(|_| words.next()?.parse().ok()) {
+        [Some(x), Some(y), Some(z)] => {
+            check_vector("vertex", Vec3::new(x, y, z)).map(|()| Vec3::new(x, y, z))
+        }
+        _ => Err(InputError::new("a vertex needs three numbers", "write it like `v 0 1.5 0`")),
+    }
+}
+
+/// Adds a fan of triangles, and stops once there are too many.
+fn face<'a>(
+    words: impl Iterator<Item = &'a str>,
+    vertices: &[Vec3],
+    triangles: &mut Vec<[Vec3; 3]>,
+) -> Result<(), InputError> {
+    let mut corners = words.map(|word| {
+        let index = match word.split('/').next()?.parse::<isize>().ok()? {
+            from_the_end @ ..0 => vertices.len().checked_add_signed(from_the_end)?,
+            number => (number as usize).checked_sub(1)?,
+        };
+        vertices.get(index).copied()
+    });
+    let mut fan = || {
+        let mut triangle = [corners.next()??, corners.next()??, corners.next()??];
+        loop {
+            triangles.extend((area(triangle) > 0.0).then_some(triangle));
+            match corners.next().filter(|_| triangles.len() <= MOST_TRIANGLES) {
+                Some(corner) => triangle = [triangle[0], triangle[2], corner?],
+                None => return Some(()),
+            }
+        }
+    };
+    fan().ok_or_else(|| {
+        let cure = format!(
+            "name three or more of the {} vertices before it, counting from 1",
+            vertices.len()
+        );
+        InputError::new("this face names too few vertices, or one that is not there", cure)
+    })
+}

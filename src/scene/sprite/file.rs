@@ -1,0 +1,54 @@
+//! PNG, JPEG and TIFF files, which are told apart by their content.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use crate::error::InputError;
+
+const LONGEST_SIDE: u32 = 16_384;
+const MOST_PIXELS: u64 = 8192 * 8192;
+/// In bytes, at the file's own depth.
+pub const LARGEST_INFLATED: usize = 512 << 20;
+
+/// The image, upright and with straight alpha.
+pub fn read(bytes: &[u8]) -> Result<RgbaImage, InputError> {
+    match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => read_as(bytes, format),
+        Ok(ImageFormat::Tiff) => super::tiff::read(bytes),
+        _ => Err(unreadable("it is not a PNG, JPEG or TIFF image")),
+    }
+}
+
+fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, InputError> {
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    check_size(decoder.dimensions(), decoder.total_bytes())?;
+    let orientation = decoder.orientation().map_err(unreadable)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+/// Judges an image by its header, before any pixel is read.
+pub fn check_size((width, height): (u32, u32), inflated: u64) -> Result<(), InputError> {
+    let pixels = u64::from(width) * u64::from(height);
+    let cure = if pixels == 0 {
+        "give it at least one pixel".into()
+    } else if width.max(height) > LONGEST_SIDE || pixels > MOST_PIXELS {
+        format!(
+            "scale it down: the limits are {LONGEST_SIDE} pixels a side and {MOST_PIXELS} in all"
+        )
+    } else if inflated > LARGEST_INFLATED as u64 {
+        let limit = LARGEST_INFLATED >> 20;
+        format!("save it with 8 bits a channel: its pixels inflate past the limit of {limit} MiB")
+    } else {
+        return Ok(());
+    };
+    Err(InputError::new(format!("the image is {width}x{height}"), cure))
+}
+
+pub fn unreadable(cause: impl Display) -> InputError {
+    InputError::new(format!("cannot read the sprite: {cause}"), "save it again as a PNG")
+}
