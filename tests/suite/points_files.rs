@@ -275,16 +275,17 @@ fn what_is_past_a_limit_or_cut_short_is_refused() {
     };
     let endless = format!("element a {0}; element b {0}; property char c; ", u64::MAX);
     for (file, words) in [
-        (binary("", 20_000_001, &[]), "more than 20000000 particles"),
+        (binary("", 20_000_001, &[]), "more than 20000000 rows"),
         (binary("", 20_000_000, &[1.0; 4]), "after 1 of the 20000000"),
         (binary(&endless, 1, &[1.0; 3]), "after 0 of the 1"),
         (binary("", 1, &[1.0; 6]), "more than its header"),
         (binary("", 1, &[1.0, f32::INFINITY, 1.0]), "point 0, counting from 0, `y` cannot be inf"),
         (binary(&"comment; ".repeat(140_000), 1, &[1.0; 3]), "in the first 1 MiB"),
-        (npy("'<f4'", "(99999999999, 3)", &[]), "more than 20000000 particles"),
+        (npy("'<f4'", "(99999999999, 3)", &[]), "more than 20000000 rows"),
         (npy("'|O'", "(1,)", &[]), "does not hold points"),
         (format!("x,y,z{}\n1,2,3", ",".repeat(4094)).into(), "more than 4096 columns"),
         (format!("x,y,z\n{}", "1".repeat(3 << 20)).into(), "longer than 1 MiB"),
+        (format!("x,y,z{}", "\n0".repeat(20_000_001)).into(), "more than 20000000 rows"),
         (b"PK\x03\x04\0\0".to_vec(), "not a CSV, PLY or npy file"),
         (b"x,y,z\n".to_vec(), "no particles"),
     ] {

@@ -62,7 +62,7 @@ fn tiff([width, height]: [u32; 2], bits: u32, pixels: &[u8]) -> Vec<u8> {
 fn every_kind_of_png_and_tiff_gives_its_pixels() {
     let lossless: Vec<_> =
         images().into_iter().filter(|(name, _)| !name.ends_with("jpg")).collect();
-    assert_eq!(lossless.len(), 14);
+    assert_eq!(lossless.len(), 15);
     for (name, bytes) in lossless {
         let expected = sprite([24, 16], |x, y| block(&name, (y / 8 * 3 + x / 8) as usize));
         assert_eq!(Sprite::from_bytes(&bytes).expect(&name), expected, "{name}");

@@ -15,6 +15,9 @@ const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", 
 pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
     let (start, delimiter) = csv_header::find(head)?;
     let (source, ..) = encoding_rs::UTF_8.decode(bytes);
+    // Counting takes a small share of the time that reading would, and no memory.
+    let lines = source.as_bytes()[start..].split(|&byte| byte == b'\n' || byte == b'\r');
+    check_rows(lines.filter(|line| !line.is_empty()).skip(1).count() as u64)?;
     let mut rows = Rows::new(&source, start, delimiter);
     let Some(header) = rows.next()? else { return Ok(Table::default()) };
     let names: Vec<String> = header.cells.iter().map(|&name| name.into()).collect();
@@ -35,7 +38,6 @@ pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
         }
         if !body.is_comment(&row) {
             last_totals = body.read(&row);
-            check_rows(body.table.rows() as u64).map_err(|error| row.place(error, 0))?;
         }
     }
     if let Some(offset) = last_totals {

@@ -128,7 +128,7 @@ fn check_rows(rows: u64) -> Result<(), InputError> {
     if rows <= MOST_ROWS as u64 {
         return Ok(());
     }
-    let problem = format!("the file has more than {MOST_ROWS} particles, the limit");
+    let problem = format!("the file has more than {MOST_ROWS} rows, the limit");
     Err(InputError::new(problem, "thin them out, or share them among several files"))
 }
 

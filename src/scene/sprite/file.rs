@@ -17,6 +17,10 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage, InputError> {
     match image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => read_as(bytes, format),
         Ok(ImageFormat::Tiff) => super::tiff::read(bytes),
+        // BigTIFF.
+        _ if matches!(bytes, [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..]) => {
+            super::tiff::read(bytes)
+        }
         _ => Err(unreadable("it is not a PNG, JPEG or TIFF image")),
     }
 }
