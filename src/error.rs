@@ -192,8 +192,9 @@ impl fmt::Display for Fault {
         }
         writeln!(f, "{problem}")?;
         if let Some(Place { line, excerpt, caret, .. }) = place {
-            writeln!(f, "{line:>5} | {excerpt}")?;
-            writeln!(f, "      | {:>caret$}", '^')?;
+            let margin = line.to_string().len().max(5);
+            writeln!(f, "{line:>margin$} | {excerpt}")?;
+            writeln!(f, "{:margin$} | {:>caret$}", "", '^')?;
         }
         write!(f, "help: {cure}")
     }

@@ -113,7 +113,7 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// Reads a scene file, and the sprites and points that it names.
+    /// Reads a scene file, and the sprites and points that it names. An error holds all their faults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let folder = path.parent().unwrap_or(Path::new(""));

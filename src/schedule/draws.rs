@@ -4,6 +4,7 @@
 //! operations that every GPU rounds alike, so both give the same bits.
 
 use glam::{DVec4, UVec4, Vec3, Vec4};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Pattern;
 use super::shapes::{Chance, Figure, across, circle};
@@ -401,7 +402,7 @@ impl Seed {
         let nth = scene.emitters[..index].iter().filter(|other| other.name == *name).count();
         let Self { seed, instance } = self;
         let start = hash(UVec4::new(seed as u32, (seed >> 32) as u32, nth as u32, instance));
-        fold(start, name.bytes())
+        fold(start, name.nfc().collect::<String>().bytes())
     }
 }
 

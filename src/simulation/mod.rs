@@ -375,7 +375,7 @@ fn size_pools(
             let problem = format!("{} has no closed form, because {reason}", scene.label(index));
             return Err(InputError::new(problem, "use compute mode").into());
         }
-        resources::check_sprite(&emitter.sprite, &limits)?;
+        resources::check_sprite(&emitter.sprite, &scene.label(index), &limits)?;
         let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
         Ok((Sizing::new((scene, index), &schedule, options.mode, &limits), schedule))
     };

@@ -66,14 +66,15 @@ impl Resources {
     }
 }
 
-pub fn check_sprite(sprite: &Sprite, limits: &wgpu::Limits) -> Result<()> {
+pub fn check_sprite(sprite: &Sprite, owner: &str, limits: &wgpu::Limits) -> Result<()> {
     let (width, height) = sprite.image().dimensions();
     let most = limits.max_texture_dimension_2d;
     if width.max(height) <= most {
         return Ok(());
     }
-    let problem =
-        format!("a sprite is {width}x{height}, and this device takes {most} pixels a side");
+    let problem = format!(
+        "the sprite of {owner} is {width}x{height}, and this device takes {most} pixels a side"
+    );
     Err(InputError::new(problem, "scale the image down").into())
 }
 

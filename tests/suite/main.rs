@@ -30,6 +30,8 @@ mod random_calls;
 mod random_scenes;
 mod reference_pictures;
 mod scene_files;
+#[cfg(feature = "cli")]
+mod schema;
 mod splat;
 mod sprite_files;
 mod support;

@@ -109,6 +109,7 @@ fn what_motes_exports_it_reads_back() {
     };
     let csv = String::from_utf8(export("a.csv")).unwrap();
     assert_eq!(read(export("a.npy")), read(&csv));
+    assert_eq!(read(export("a.ply")), read(&csv));
 
     let numbers = |line: &str| line.split(',').map(|cell| cell.parse().unwrap()).collect();
     let rows: Vec<Vec<f32>> = csv.lines().skip(1).map(numbers).collect();

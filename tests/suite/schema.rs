@@ -46,7 +46,11 @@ fn the_published_schema_is_the_one_that_the_code_gives() {
 fn the_schema_takes_what_the_reader_takes() {
     let validate = validator();
     Preset::ALL.iter().for_each(|preset| validate(preset.source()).unwrap());
-    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    };
     let check = |source: String| validate(&source).map_err(TestCaseError::fail);
     TestRunner::new(config).run(&valid_source(0.2, 3), check).unwrap();
 }
@@ -107,17 +111,25 @@ fn keys_of_docs(page: &str) -> Keys {
             ([], _) | (_, []) => header = cells,
             (["key" | "emitter key", "default", ..], [names, defaults, ..]) => {
                 let names = quoted(names);
-                let written =
-                    if defaults.starts_with('`') { quoted(defaults) } else { defaults.split(", ").collect() };
+                let written = if defaults.starts_with('`') {
+                    quoted(defaults)
+                } else {
+                    defaults.split(", ").collect()
+                };
                 for (index, name) in names.into_iter().enumerate() {
                     keys.insert((name.into(), default(written[index.min(written.len() - 1)])));
                 }
             }
             ([_, "keys", ..], [_, listed, ..]) => {
                 let mut rest = *listed;
-                while let Some((name, after)) = rest.split_once('`').and_then(|(_, tail)| tail.split_once('`')) {
+                while let Some((name, after)) =
+                    rest.split_once('`').and_then(|(_, tail)| tail.split_once('`'))
+                {
                     let within = after.strip_prefix(" (").and_then(|tail| tail.split_once(')'));
-                    keys.insert((name.into(), within.and_then(|(text, _)| default(text.trim_matches('`')))));
+                    keys.insert((
+                        name.into(),
+                        within.and_then(|(text, _)| default(text.trim_matches('`'))),
+                    ));
                     rest = within.map_or(after, |(_, tail)| tail);
                 }
             }

@@ -47,6 +47,8 @@ pub enum Command {
     Check(scenes::CheckArgs),
     /// Start a scene file from a preset
     New(scenes::NewArgs),
+    /// Print the JSON Schema of the scene file, for editors
+    Schema,
     /// List the presets
     Presets,
     /// List the adapters, the default first

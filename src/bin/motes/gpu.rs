@@ -171,5 +171,5 @@ impl Gpu {
 
 /// wgpu reports these from inside its own calls, where no error can be returned.
 fn abort(error: motes::Error) -> ! {
-    std::process::exit(Failure::from(error).report().into())
+    crate::output::interrupt::exit(Failure::from(error).report().into())
 }

@@ -8,6 +8,7 @@ mod gpu;
 mod memory;
 mod output;
 mod terminal;
+mod toml_json;
 mod values;
 mod viewer;
 
@@ -45,6 +46,7 @@ fn run(command: Command) -> Outcome {
         Command::Import(args) => commands::import::run(&args),
         Command::Check(args) => commands::scenes::check(&args),
         Command::New(args) => commands::scenes::new(&args),
+        Command::Schema => commands::schema::run(),
         Command::Presets => commands::scenes::presets(),
         Command::Adapters(args) => commands::adapters::run(&args),
     }

@@ -4,6 +4,7 @@
 #![no_main]
 
 use motes::Scene;
+use motes::import::Effect;
 
 const POINTS: &str = "[[emitter]]\nlife = 1\npoints = 'file'";
 const MESH: &str = "[[emitter]]\nlife = 1\nposition = { shape = 'mesh', file = 'file' }";
@@ -18,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         b'p' => naming_it(POINTS),
         b'm' => naming_it(MESH),
         b'i' => naming_it(SPRITE),
+        b'e' => Effect::from_memory(file, &[], &Default::default()).map(|own| own.scene().clone()),
         _ => return,
     };
     match outcome {

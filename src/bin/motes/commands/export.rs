@@ -28,7 +28,7 @@ const PLY_PROPERTIES: [(&str, &[&str]); 4] = [
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// A preset's name or a scene file
+    /// A preset's name, a scene file or a Particle Designer effect
     scene: PathBuf,
     /// The .csv, .npy or .ply to write; for a sequence, #### or %04d in it is the frame number
     #[arg(short, long, value_name = "OUT")]

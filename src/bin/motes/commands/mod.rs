@@ -6,4 +6,5 @@ pub mod export;
 pub mod import;
 pub mod render;
 pub mod scenes;
+pub mod schema;
 pub mod verify;

@@ -11,7 +11,7 @@ use crate::{output, terminal};
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// A preset's name or a scene file
+    /// A preset's name, a scene file or a Particle Designer effect
     scene: PathBuf,
     #[command(flatten)]
     changes: SceneArgs,

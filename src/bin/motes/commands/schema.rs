@@ -4,7 +4,7 @@ use motes::scene::format::{self, Bounds, Entry, Kind, Presence, Tagged};
 use serde_json::{Map, Value, json};
 
 use crate::failure::Outcome;
-use crate::terminal;
+use crate::{terminal, toml_json};
 
 pub fn run() -> Outcome {
     // Draft 7 is the one that TOML editors read.
@@ -31,24 +31,11 @@ fn property(entry: &'static Entry) -> Property {
 fn described(entry: &'static Entry, rules: Value) -> Property {
     let unit = if entry.unit.is_empty() { String::new() } else { format!(" ({})", entry.unit) };
     let mut schema = json!({ "description": format!("{}{unit}", entry.tip) });
-    if let (Presence::Default, Ok(value)) = (entry.presence, entry.value.parse()) {
-        schema["default"] = to_json(&value);
+    if entry.presence == Presence::Default {
+        schema["default"] = toml_json::parse(entry.value);
     }
     merge(&mut schema, rules);
     (entry, schema)
-}
-
-fn to_json(value: &toml_edit::Value) -> Value {
-    use toml_edit::Value::{Array, Boolean, Datetime, Float, InlineTable, Integer, String};
-    match value {
-        String(text) => json!(text.value()),
-        Integer(number) => json!(number.value()),
-        Float(number) => json!(number.value()),
-        Boolean(flag) => json!(flag.value()),
-        Datetime(_) => Value::Null,
-        Array(values) => values.iter().map(to_json).collect(),
-        InlineTable(pairs) => pairs.iter().map(|(key, value)| (key, to_json(value))).collect(),
-    }
 }
 
 fn table(properties: impl IntoIterator<Item = Property>) -> Value {
@@ -59,7 +46,8 @@ fn table(properties: impl IntoIterator<Item = Property>) -> Value {
     }
     // A points file may give the lives.
     let has_points = known.contains_key("points");
-    let mut schema = json!({ "type": "object", "properties": known, "additionalProperties": false });
+    let mut schema =
+        json!({ "type": "object", "properties": known, "additionalProperties": false });
     if has_points {
         schema["if"] = json!({ "required": ["points"] });
         schema["else"] = json!({ "required": required });
@@ -71,7 +59,8 @@ fn table(properties: impl IntoIterator<Item = Property>) -> Value {
 
 /// A table of `entries`, whose numbers are what `own` says.
 fn generic(entries: &'static [Entry], own: impl Fn(&str) -> Option<Value>) -> Value {
-    let rules = |entry: &Entry| own(entry.name).unwrap_or_else(|| of_kind(entry.kind, entry.bounds));
+    let rules =
+        |entry: &Entry| own(entry.name).unwrap_or_else(|| of_kind(entry.kind, entry.bounds));
     table(entries.iter().map(|entry| described(entry, rules(entry))))
 }
 
@@ -89,9 +78,7 @@ fn choice(names: &[&str]) -> Value {
 }
 
 fn of_kind(kind: Kind, bounds: Bounds) -> Value {
-    let list = |items: Value, least: usize, most: usize| {
-        json!({ "type": "array", "items": items, "minItems": least, "maxItems": most })
-    };
+    let list = |items: Value, least: usize, most: usize| json!({ "type": "array", "items": items, "minItems": least, "maxItems": most });
     let text = json!({ "type": "string" });
     match kind {
         Kind::Flag => json!({ "type": "boolean" }),

@@ -28,7 +28,7 @@ const DEFAULT_SCENE: (&str, u64) = ("nebula", 2_000_000);
 
 #[derive(Args)]
 pub struct ViewArgs {
-    /// A preset's name or a scene file [default: nebula, with 2M particles]
+    /// A preset's name, a scene file or a Particle Designer effect [default: nebula, with 2M particles]
     scene: Option<PathBuf>,
     /// Start at T seconds
     #[arg(long, value_name = "T", value_parser = values::time, default_value = "0")]

@@ -28,7 +28,7 @@ const WORKLOADS: [(Workload, &str, &str); 5] = [
 
 #[derive(Args)]
 pub struct BenchArgs {
-    /// A preset's name or a scene file
+    /// A preset's name, a scene file or a Particle Designer effect
     #[arg(default_value = "swarm")]
     scene: PathBuf,
     /// Print one object

@@ -27,7 +27,7 @@ const MOST_PIXELS: u64 = 1 << 27;
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A preset's name or a scene file
+    /// A preset's name, a scene file or a Particle Designer effect
     scene: PathBuf,
     /// The .png, .exr, .gif, .mp4 or .webm to write; for a sequence of pictures, #### or %04d in
     /// it is the frame number
