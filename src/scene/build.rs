@@ -86,6 +86,7 @@ impl Emitter {
     }
 
     setters! {
+        mute(mute: bool) => mute;
         start(seconds: f64) => seconds;
         stop(seconds: f64) => Some(seconds);
         capacity(particles: u64) => Some(particles);
@@ -140,6 +141,7 @@ impl Emitter {
 impl Field {
     setters! {
         name(name: impl Into<String>) => name.into();
+        mute(mute: bool) => mute;
         center(center: Vec3) => center;
         strength(keys: impl IntoIterator<Item = Key<f32>>) => curve(keys);
         variation(variation: f32) => variation;
@@ -150,6 +152,7 @@ impl Field {
 impl Collider {
     setters! {
         name(name: impl Into<String>) => name.into();
+        mute(mute: bool) => mute;
         center(center: Vec3) => center;
         hollow(hollow: bool) => hollow;
         restitution(share: f32) => share;

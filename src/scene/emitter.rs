@@ -24,6 +24,8 @@ use super::{Flipbook, Key, Orbit, Parent, Points, Shape, SizeUnit, Sprite, Trail
 pub struct Emitter {
     /// Keys the random values, so that adding another emitter rerolls nothing. May be empty.
     pub name: String,
+    /// Whether it has no particles. Its children are born all the same.
+    pub mute: bool,
     /// When particles are born.
     pub births: Births,
     /// If set, they are born from another emitter's particles, and `position` is an offset from theirs.
@@ -132,6 +134,7 @@ impl Emitter {
     pub fn new(name: impl Into<String>, births: Births) -> Self {
         Self {
             name: name.into(),
+            mute: false,
             births,
             parent: None,
             max_events: None,

@@ -51,7 +51,7 @@ pub use value::{Ease, Key, Per, Varied};
 pub(crate) use world::acts_on;
 pub use world::{Collider, ColliderKind, Field, FieldKind, Wrap};
 
-use self::read::{Files, Place};
+use self::read::Reader;
 use crate::error::Result;
 
 /// An effect: emitters in a world, and a camera to see them with.
@@ -116,15 +116,13 @@ impl Scene {
     /// Reads a scene file, and the sprites and points that it names. An error holds all their faults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let folder = path.parent().unwrap_or(Path::new(""));
-        Ok(text::read(path, read::LARGEST_FILE, |bytes| {
-            read::scene(&text::decode(bytes)?, &mut Files::new(Place::Folder(folder)))
-        })?)
+        let (source, _) = read::read_text(path)?;
+        Reader::new(Some(path), Vec::new()).scene(&source)
     }
 
     /// Reads the text of a scene file. Files that it names are sought from the current folder.
     pub fn parse(source: &str) -> Result<Self> {
-        Ok(read::scene(source, &mut Files::new(Place::Folder(Path::new(""))))?)
+        Reader::new(None, Vec::new()).scene(source)
     }
 
     /// Reads the text of a scene file whose sprites and points are in memory too, as pairs of the
@@ -137,7 +135,7 @@ impl Scene {
     /// # Ok::<(), motes::Error>(())
     /// ```
     pub fn from_memory(source: &str, files: &[(&str, &[u8])]) -> Result<Self> {
-        Ok(read::scene(source, &mut Files::new(Place::Memory(files)))?)
+        Reader::of_memory(files).scene(source)
     }
 
     /// The built-in scene called `name`.

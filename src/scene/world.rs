@@ -13,6 +13,8 @@ use super::{ForceCode, Key};
 pub struct Field {
     /// For a host that moves it. May be empty.
     pub name: String,
+    /// Whether it is turned off.
+    pub mute: bool,
     /// What it does.
     pub kind: FieldKind,
     /// Where it is.
@@ -29,7 +31,7 @@ impl Field {
     /// A field of constant `strength` at the origin, for every emitter.
     pub fn new(kind: FieldKind, strength: f32) -> Self {
         let (name, strength) = (String::new(), vec![Key::new(0.0, strength)]);
-        Self { name, kind, center: Vec3::ZERO, strength, variation: 0.0, only: None }
+        Self { name, mute: false, kind, center: Vec3::ZERO, strength, variation: 0.0, only: None }
     }
 }
 
@@ -62,6 +64,8 @@ pub enum FieldKind {
 pub struct Collider {
     /// For a host that moves it. May be empty.
     pub name: String,
+    /// Whether it is turned off.
+    pub mute: bool,
     /// Its shape.
     pub kind: ColliderKind,
     /// Where it is.
@@ -84,6 +88,7 @@ impl Collider {
         let (name, center) = Default::default();
         Self {
             name,
+            mute: false,
             kind,
             center,
             hollow: false,

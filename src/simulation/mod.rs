@@ -136,6 +136,13 @@ impl Simulation {
         Ok(simulation)
     }
 
+    /// Starts over as [`with_options`](Self::with_options) would, but compiles only the shaders that
+    /// it has not compiled before: for an editor, or a file that has changed.
+    pub fn restart(&mut self, scene: &Scene, options: Options) -> Result<()> {
+        *self = Self::with_options(&self.device, &self.queue, scene, options)?;
+        Ok(())
+    }
+
     /// Like [`with_options`](Self::with_options), with no instance until one is
     /// [spawned](Self::spawn).
     pub fn empty(

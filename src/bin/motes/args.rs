@@ -66,29 +66,41 @@ pub struct SceneArgs {
     pub seed: Option<u64>,
 }
 
+/// What a `SCENE` on the command line names.
+pub enum Named<'a> {
+    Preset(Preset),
+    File(&'a Path),
+}
+
+impl<'a> Named<'a> {
+    pub fn find(name: &'a Path) -> Outcome<Self> {
+        let text = name.to_string_lossy();
+        match Preset::named(&text) {
+            Ok(preset) => Ok(Self::Preset(preset)),
+            Err(_) if name.is_file() || text.contains(['.', '/', '\\']) => Ok(Self::File(name)),
+            Err(motes::Error::Input(error)) => Err(Failure::input(
+                format!("`{text}` is neither a preset nor a file"),
+                error.cure(),
+            )),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
 impl SceneArgs {
     /// Loads the preset or else the scene file or effect called `name`.
     pub fn load(self, name: &Path) -> Outcome<Scene> {
-        let text = name.to_string_lossy();
-        let looks_like_a_file = name.is_file() || text.contains(['.', '/', '\\']);
-        let mut scene = match Preset::named(&text) {
-            Ok(preset) => preset.scene()?,
-            Err(_) if Effect::has_extension(name) => {
-                import::load(name, &motes::import::Options::default())?.scene().clone()
+        let mut scene = match Named::find(name)? {
+            Named::Preset(preset) => preset.scene()?,
+            Named::File(path) if Effect::has_extension(path) => {
+                import::load(path, &motes::import::Options::default())?.scene().clone()
             }
-            Err(_) if looks_like_a_file => Scene::load(name)?,
-            Err(motes::Error::Input(error)) => {
-                return Err(Failure::input(
-                    format!("`{text}` is neither a preset nor a file"),
-                    error.cure(),
-                ));
-            }
-            Err(error) => return Err(error.into()),
+            Named::File(path) => Scene::load(path)?,
         };
         scene.seed = self.seed.unwrap_or(scene.seed);
         let Some(particles) = self.particles else { return Ok(scene) };
         scene.with_particles(particles).map_err(|error| {
-            Failure::from(error).about(&format!("{text} with --particles {particles}"))
+            Failure::from(error).about(&format!("{} with --particles {particles}", name.display()))
         })
     }
 }

@@ -1,7 +1,18 @@
 //! TOML's values without their layout, for code that only cares what they are.
 
 use serde_json::{Value as Json, json};
-use toml_edit::Value;
+use toml_edit::{Item, Value};
+
+pub fn to_json(item: &Item) -> Json {
+    match item {
+        Item::None => Json::Null,
+        Item::Value(value) => of_value(value),
+        Item::Table(table) => table.iter().map(|(key, item)| (key, to_json(item))).collect(),
+        Item::ArrayOfTables(_) => {
+            (0..).map_while(|index: usize| item.get(index)).map(to_json).collect()
+        }
+    }
+}
 
 /// The value that `text` spells, or else null.
 pub fn parse(text: &str) -> Json {

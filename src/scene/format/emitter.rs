@@ -4,8 +4,8 @@ use super::Kind::{
     self, Color, Either, EmitterName, File, Flag, Keys, Number, Table, Text, Varied, Vector, Whole,
 };
 use super::{
-    Bounds, Choice, Entry, IMAGES, MOST_CURVE_KEYS, Tagged, Variant, default, optional, required,
-    timed,
+    Bounds, Choice, Entry, IMAGES, MOST_CURVE_KEYS, MUTE, Tagged, Variant, default, optional,
+    required, timed,
 };
 use crate::scene::{Blend, Event, FadeUnit, MOST_BIRTHS_A_SECOND, Order, SizeUnit, Space, Sprite};
 
@@ -37,6 +37,7 @@ pub const GROUPS: [(&str, &str); 7] = [
 pub const EMITTER: &[Entry] = &[
     optional("name", Text, "\"sparks\"")
         .tip("Keys the random values, and lets children, fields and colliders name this emitter."),
+    MUTE,
     optional("rate", Number, "1000").within(Bounds(0.0, MOST_BIRTHS_A_SECOND, Bounds::RATE.2), 1e6).unit("/s")
         .tip("A stream of so many births a second."),
     optional("count", Whole, "100").within(Bounds::WHOLE, 1e6).tip("Particles in a burst."),

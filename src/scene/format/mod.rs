@@ -17,6 +17,7 @@ pub use emitter::{EMITTER, FLIPBOOK, GRADIENT, GROUPS, ORBIT, SHAPE, TRAIL, WRAP
 pub use root::{CAMERA, HDR, ROOT, VERSION, WORLD};
 pub use world::{COLLIDER, FIELD};
 
+pub use super::read::{Reader, read_text};
 use super::{Ease, Per};
 
 /// A key of a table.
@@ -166,6 +167,13 @@ impl Kind {
     }
 }
 
+/// The share of the way to the next key at `share` of the time, by the `ease` of this name.
+pub fn eased(name: &str, share: f64) -> f64 {
+    let found = Ease::VALUES.iter().find(|ease| ease.name().eq_ignore_ascii_case(name));
+    found.map_or(share, |ease| ease.apply(share))
+}
+
+const MUTE: Entry = default("mute", Kind::Flag, "false").tip("Turns it off, and keeps its keys.");
 const IMAGES: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff"];
 
 /// So many keys over the scene's time.

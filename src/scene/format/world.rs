@@ -1,7 +1,9 @@
 //! The keys of `[[field]]` and `[[collider]]`.
 
 use super::Kind::{Choice, Either, EmitterNames, Flag, Number, Text, Vector, Wgsl, Whole};
-use super::{Bounds, Entry, MOST_CURVE_KEYS, Tagged, Variant, default, optional, required, timed};
+use super::{
+    Bounds, Entry, MOST_CURVE_KEYS, MUTE, Tagged, Variant, default, optional, required, timed,
+};
 
 const NAME: Entry = optional("name", Text, "\"main\"").tip("For a host program that moves it.");
 const CENTER: Entry = default("center", Vector, "[0, 0, 0]").tip("Where it is.");
@@ -20,6 +22,7 @@ pub const FIELD: Tagged = Tagged {
     common: &[
         required("kind", Choice(FIELD_KINDS), "\"attractor\"").tip("What the field does."),
         NAME,
+        MUTE,
         CENTER,
         default("strength", Either(&Number, &timed(&Number, MOST_CURVE_KEYS)), "1")
             .usual(-10.0, 10.0)
@@ -91,6 +94,7 @@ pub const COLLIDER: Tagged = Tagged {
         required("kind", Choice(&["plane", "sphere", "box", "capsule"]), "\"plane\"")
             .tip("The collider's shape."),
         NAME,
+        MUTE,
         CENTER,
         default("restitution", Number, "0.5")
             .within(Bounds::UNIT, 1.0)

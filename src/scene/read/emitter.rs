@@ -2,23 +2,24 @@
 
 use glam::Vec3;
 
-use super::files::Files;
+use super::files::Reader;
 use super::table::{Field, Table};
 use super::values::FromField;
 use crate::scene::{
     Births, Column, Emitter, Event, Flipbook, Orbit, Parent, Shape, Sprite, Trail, Wrap, format,
 };
 
-pub(super) fn read(table: &Table<'_>, files: &mut Files<'_>) -> Emitter {
+pub(super) fn read(table: &Table<'_>, files: &mut Reader<'_>) -> Emitter {
     let name: String = table.get("name").unwrap_or_default();
     let mut emitter = Emitter::new(name, Births::Host);
+    table.set("mute", &mut emitter.mute);
     motion(table, files, &mut emitter);
     births(table, files, &mut emitter);
     look(table, files, &mut emitter);
     emitter
 }
 
-fn births(table: &Table<'_>, files: &mut Files<'_>, emitter: &mut Emitter) {
+fn births(table: &Table<'_>, files: &mut Reader<'_>, emitter: &mut Emitter) {
     emitter.births = schedule(table, files, emitter.shape.as_ref()).unwrap_or(Births::Host);
     table.set("start", &mut emitter.start);
     emitter.stop = table.get("stop");
@@ -40,7 +41,7 @@ fn births(table: &Table<'_>, files: &mut Files<'_>, emitter: &mut Emitter) {
     emitter.life = life.unwrap_or(emitter.life);
 }
 
-fn schedule(table: &Table<'_>, files: &mut Files<'_>, shape: Option<&Shape>) -> Option<Births> {
+fn schedule(table: &Table<'_>, files: &mut Reader<'_>, shape: Option<&Shape>) -> Option<Births> {
     let mut kinds =
         ["count", "rate", "points"].into_iter().filter(|key| table.field(key).is_some());
     let first = kinds.next();
@@ -68,7 +69,7 @@ fn schedule(table: &Table<'_>, files: &mut Files<'_>, shape: Option<&Shape>) -> 
     table.get("rate").or(table.field("rate_over_distance").map(|_| 0.0)).map(Births::Rate)
 }
 
-fn motion(table: &Table<'_>, files: &mut Files<'_>, emitter: &mut Emitter) {
+fn motion(table: &Table<'_>, files: &mut Reader<'_>, emitter: &mut Emitter) {
     match table.field("position").filter(|field| field.has("shape")) {
         Some(field) => {
             if let Some((table, name)) = field.variant(&format::SHAPE) {
@@ -97,7 +98,7 @@ fn motion(table: &Table<'_>, files: &mut Files<'_>, emitter: &mut Emitter) {
     emitter.wrap = table.get("wrap");
 }
 
-fn shape(table: &Table<'_>, name: &str, files: &mut Files<'_>) -> Option<Shape> {
+fn shape(table: &Table<'_>, name: &str, files: &mut Reader<'_>) -> Option<Shape> {
     let hollow = table.get("hollow").unwrap_or(false);
     let length = |key| table.require(key).unwrap_or(1.0);
     let vector = |key| table.require(key).unwrap_or(Vec3::ONE);
@@ -125,7 +126,7 @@ fn shape(table: &Table<'_>, name: &str, files: &mut Files<'_>) -> Option<Shape> 
     })
 }
 
-fn look(table: &Table<'_>, files: &mut Files<'_>, emitter: &mut Emitter) {
+fn look(table: &Table<'_>, files: &mut Reader<'_>, emitter: &mut Emitter) {
     table.set("fade", &mut emitter.fade);
     table.set("fade_in", &mut emitter.fade_in);
     table.set("fade_unit", &mut emitter.fade_unit);
@@ -159,7 +160,7 @@ fn look(table: &Table<'_>, files: &mut Files<'_>, emitter: &mut Emitter) {
     table.set("order", &mut emitter.order);
 }
 
-fn sprite(field: Field<'_>, files: &mut Files<'_>) -> Option<Sprite> {
+fn sprite(field: Field<'_>, files: &mut Reader<'_>) -> Option<Sprite> {
     Sprite::built_in(&String::from_field(field)?).or_else(|| files.read(field, &Sprite::BUILT_IN))
 }
 

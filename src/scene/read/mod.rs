@@ -7,9 +7,12 @@ mod table;
 mod values;
 mod world;
 
+use std::path::Path;
+
+use encoding_rs::Encoding;
 use glam::Vec4;
 
-pub(super) use self::files::{Files, Place};
+pub use self::files::Reader;
 use self::table::{Reading, Table};
 use self::values::FromField;
 use super::format::{self, Kind};
@@ -17,10 +20,16 @@ use super::validate::{self, Rules, Section};
 use super::{Hdr, Key, Projection, Scene, text};
 use crate::error::InputError;
 
-pub(super) const LARGEST_FILE: u64 = 4 << 20;
+const LARGEST_FILE: u64 = 4 << 20;
+
+/// The text of a scene file, and the encoding that its byte-order mark names.
+pub fn read_text(path: &Path) -> crate::Result<(String, Option<&'static Encoding>)> {
+    let mark = |bytes: &[u8]| Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    Ok(text::read(path, LARGEST_FILE, |bytes| Ok((text::decode(bytes)?, mark(bytes))))?)
+}
 
 /// Reads `source`, and the `files` that it names.
-pub(super) fn scene(source: &str, files: &mut Files<'_>) -> Result<Scene, InputError> {
+fn scene(source: &str, files: &mut Reader<'_>) -> Result<Scene, InputError> {
     text::check_length(source.len() as u64, LARGEST_FILE)?;
     let (document, mended) = syntax::parse(source.trim_start_matches('\u{feff}'))?;
     let reading = Reading::new(document.raw(), mended);

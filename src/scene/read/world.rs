@@ -16,6 +16,7 @@ pub(super) fn field(table: Table<'_>) -> (Table<'_>, Field) {
         field.strength = keys;
     }
     table.set("name", &mut field.name);
+    table.set("mute", &mut field.mute);
     table.set("center", &mut field.center);
     table.set("variation", &mut field.variation);
     field.only = table.get("only");
@@ -68,6 +69,7 @@ pub(super) fn collider(table: Table<'_>) -> (Table<'_>, Collider) {
         None => ColliderKind::Sphere { radius: 1.0 },
     });
     table.set("name", &mut collider.name);
+    table.set("mute", &mut collider.mute);
     table.set("center", &mut collider.center);
     if name != Some("plane") {
         table.set("hollow", &mut collider.hollow);

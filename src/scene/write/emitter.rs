@@ -10,7 +10,7 @@ pub(super) fn pairs(emitter: &Emitter, assets: &mut Assets) -> Pairs {
         ($($key:ident),+) => { $(pairs.set(stringify!($key), &emitter.$key);)+ };
     }
     as_they_are! {
-        life, start, stop, capacity, replay, position, offset, path, velocity, speed, angle, outward,
+        mute, life, start, stop, capacity, replay, position, offset, path, velocity, speed, angle, outward,
         spread, force, force_from_velocity, drag, hold, hold_sweep, collision_radius, color,
         color_over_life, opacity_over_life, fade_in, fade, fade_unit, intensity, blend, order, size,
         size_unit, size_over_life, rotation, end_rotation, spin, stretch, mipmaps, max_events,

@@ -151,7 +151,7 @@ fn field(field: &Field) -> Pairs {
         _ => pairs.set("strength", &field.strength),
     };
     pairs.set("name", &named(&field.name)).set("center", &field.center);
-    pairs.set("variation", &field.variation).set("only", &field.only);
+    pairs.set("variation", &field.variation).set("only", &field.only).set("mute", &field.mute);
     pairs
 }
 
@@ -178,6 +178,6 @@ fn collider(collider: &Collider) -> Pairs {
     }
     pairs.set("name", &named(&collider.name)).set("center", &collider.center);
     pairs.set("restitution", &collider.restitution).set("friction", &collider.friction);
-    pairs.set("kill", &collider.kill).set("only", &collider.only);
+    pairs.set("kill", &collider.kill).set("only", &collider.only).set("mute", &collider.mute);
     pairs
 }

@@ -1,6 +1,7 @@
 //! `motes view`: the event loop.
 
 mod clock;
+mod editor;
 mod orbit;
 mod panel;
 mod player;

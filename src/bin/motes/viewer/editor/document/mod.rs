@@ -1,0 +1,163 @@
+//! A scene file that is open: its text, which is the one truth, and the last good scene made of it.
+
+mod history;
+mod merge;
+mod origin;
+mod save;
+
+use std::path::{Path, PathBuf};
+
+use motes::Scene;
+use motes::scene::format::Reader;
+use serde_json::Value as Json;
+use toml_edit::DocumentMut;
+
+use self::history::History;
+use self::origin::Contents;
+pub use self::origin::Origin;
+use crate::failure::Outcome;
+use crate::toml_json::to_json;
+
+pub struct Document {
+    pub origin: Origin,
+    history: History,
+    /// What the origin held when it was last read or written.
+    stored: Contents,
+    /// What it holds now, if that differs and there are edits that it would replace.
+    outside: Option<Contents>,
+    reader: Reader<'static>,
+    /// The text's values, unless it is not TOML.
+    pub values: Option<Json>,
+    pub scene: Scene,
+    /// Counts the changes of `scene`.
+    pub revision: u64,
+    /// Why `scene` is not what the text says.
+    pub problem: Option<String>,
+    /// Why the origin cannot be read now.
+    pub loss: Option<String>,
+}
+
+impl Document {
+    /// Fails unless the origin holds a valid scene.
+    pub fn open(origin: Origin) -> Outcome<Self> {
+        let stored = origin.read()?;
+        let mut reader = Reader::new(origin.path(), stored.files.clone());
+        let scene = reader.scene(&stored.text)?;
+        let (history, values) = (History::new(stored.text.clone()), values(&stored.text));
+        Ok(Self {
+            origin,
+            history,
+            stored,
+            outside: None,
+            reader,
+            values,
+            scene,
+            revision: 0,
+            problem: None,
+            loss: None,
+        })
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.history.now() != self.stored.text
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.stored.warnings
+    }
+
+    /// The files on which the scene depends, present or not.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.origin.path().into_iter().chain(self.reader.sought()).map(Path::to_owned).collect()
+    }
+
+    fn read(&mut self) {
+        self.values = values(self.history.now());
+        match self.reader.scene(self.history.now()) {
+            Ok(scene) => {
+                self.revision += u64::from(scene != self.scene);
+                (self.scene, self.problem) = (scene, None);
+            }
+            Err(error) => self.problem = Some(error.to_string()),
+        }
+    }
+
+    /// Makes `new` the text's values. Changes are one step of undo until [`Self::end_step`].
+    pub fn edit(&mut self, new: &Json) {
+        if self.values.as_ref().is_some_and(|old| old != new) {
+            self.history.change(with_values(self.history.now(), new));
+            self.read();
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        self.history.end_step();
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub fn undo(&mut self) {
+        self.history.undo();
+        self.read();
+    }
+
+    pub fn redo(&mut self) {
+        self.history.redo();
+        self.read();
+    }
+
+    /// Takes up what has changed on disk, unless that would replace edits.
+    pub fn reload(&mut self) {
+        self.look_outside();
+        if self.outside.is_some() && !self.is_edited() {
+            self.take_outside();
+        } else {
+            self.read();
+        }
+    }
+
+    fn look_outside(&mut self) {
+        match self.origin.read() {
+            Ok(now) if now.text == self.history.now() && now.files == self.stored.files => {
+                (self.stored, self.outside, self.loss) = (now, None, None);
+            }
+            Ok(now) => {
+                (self.outside, self.loss) = (Some(now).filter(|now| *now != self.stored), None)
+            }
+            Err(failure) => self.loss = Some(failure.message),
+        }
+    }
+
+    pub fn has_conflict(&self) -> bool {
+        self.outside.is_some()
+    }
+
+    /// Replaces the edits with what is on disk. Undo brings them back.
+    pub fn take_outside(&mut self) {
+        let Some(outside) = self.outside.take() else { return };
+        self.history.end_step();
+        self.history.change(outside.text.clone());
+        self.history.end_step();
+        if outside.files != self.stored.files {
+            self.reader = Reader::new(self.origin.path(), outside.files.clone());
+        }
+        self.stored = outside;
+        self.read();
+    }
+}
+
+fn values(text: &str) -> Option<Json> {
+    text.parse::<DocumentMut>().ok().map(|document| to_json(document.as_item()))
+}
+
+fn with_values(text: &str, new: &Json) -> String {
+    let (Ok(mut document), Some(new)) = (text.parse(), new.as_object()) else { return text.into() };
+    merge::apply(&mut document, new);
+    document.to_string()
+}

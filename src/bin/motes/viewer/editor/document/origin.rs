@@ -1,0 +1,117 @@
+//! Where a document has come from, and how its text is stored.
+
+use std::path::{Path, PathBuf};
+
+use motes::import::Effect;
+use motes::scene::Preset;
+use motes::scene::format;
+
+use crate::failure::Outcome;
+
+const BLANK: &str = r##"[camera]
+eye = [0, 1, 4]
+target = [0, 1, 0]
+fov = 50
+
+[world]
+gravity = [0, -2, 0]
+
+[[emitter]]
+name = "sparks"
+rate = 2000
+life = { min = 1.5, max = 2.5 }
+velocity = [0, 2.8, 0]
+spread = 15
+color = "#ff9030"
+fade = 1
+blend = "add"
+sprite = "glow"
+size = 40
+"##;
+
+#[derive(Clone, PartialEq)]
+pub enum Origin {
+    New,
+    Preset(Preset),
+    File(PathBuf),
+    /// Another tool's file, which is read and never written.
+    Effect(PathBuf),
+}
+
+/// What an origin holds now.
+#[derive(Default, PartialEq)]
+pub struct Contents {
+    pub text: String,
+    pub style: Style,
+    /// The files that the text names and that are on no disk.
+    pub files: Vec<(String, Vec<u8>)>,
+    pub warnings: Vec<String>,
+}
+
+impl Origin {
+    pub fn of_file(path: &Path) -> Self {
+        // The current folder is no part of the document.
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        if Effect::has_extension(&path) { Self::Effect(path) } else { Self::File(path) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Effect(path) => Some(path),
+            Self::New | Self::Preset(_) => None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match (self, self.path().and_then(Path::file_name)) {
+            (_, Some(name)) => name.to_string_lossy().into(),
+            (Self::Preset(preset), _) => preset.name().into(),
+            _ => "untitled".into(),
+        }
+    }
+
+    pub fn read(&self) -> Outcome<Contents> {
+        let own = |&(name, bytes): &(&str, &[u8])| (name.to_owned(), bytes.to_vec());
+        let mut contents = Contents::default();
+        match self {
+            Self::New => contents.text = BLANK.into(),
+            Self::Preset(preset) => {
+                contents.text = preset.source().into();
+                contents.files = preset.files().iter().map(own).collect();
+            }
+            Self::File(path) => {
+                let (text, mark) = format::read_text(path)?;
+                let line_end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end));
+                contents.style = Style { mark, line_end };
+                contents.text = line_end.map_or(text.clone(), |end| text.replace(end, "\n"));
+            }
+            Self::Effect(path) => {
+                let effect = Effect::load(path, &Default::default())?;
+                contents.text = effect.source().into();
+                contents.files = effect.sprite().iter().map(own).collect();
+                contents.warnings = effect.warnings().into();
+            }
+        }
+        Ok(contents)
+    }
+}
+
+/// What a file keeps when it is saved.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Style {
+    /// The encoding that its byte-order mark names.
+    mark: Option<&'static encoding_rs::Encoding>,
+    line_end: Option<&'static str>,
+}
+
+impl Style {
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let mark = self.mark.map_or("", |_| "\u{feff}");
+        let text = mark.to_owned() + &text.replace('\n', self.line_end.unwrap_or("\n"));
+        match self.mark.map(encoding_rs::Encoding::name) {
+            Some("UTF-16LE") => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some("UTF-16BE") => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into(),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Saving a document, here or elsewhere, with the files that it names.
+
+use std::path::{Component, Path, PathBuf};
+
+use motes::scene::Sprite;
+use motes::scene::format::Reader;
+use serde_json::Value as Json;
+
+use super::origin::Contents;
+use super::{Document, Origin, values, with_values};
+use crate::failure::Outcome;
+use crate::output;
+
+impl Document {
+    /// Whether saving to `path` would replace something that the user has not seen.
+    pub fn would_overwrite(&mut self, path: &Path) -> bool {
+        if Origin::of_file(path) != self.origin {
+            return path.symlink_metadata().is_ok();
+        }
+        self.look_outside();
+        self.has_conflict() || self.loss.is_some() && path.exists()
+    }
+
+    pub fn save(&mut self, path: &Path) -> Outcome {
+        output::extension(path, &["toml"])?;
+        let origin = Origin::of_file(path);
+        let path = origin.path().unwrap_or(path).to_owned();
+        let mut placed = Vec::new();
+        for (name, bytes) in
+            self.stored.files.iter().filter(|(name, _)| self.history.now().contains(name))
+        {
+            placed.push((name.clone(), place_beside(&path, name, bytes)?));
+        }
+        let (from, to) = (self.folder(), path.parent().unwrap_or(&path).to_owned());
+        let moved = |text: &str| {
+            let Some(mut values) = values(text) else { return text.to_owned() };
+            for name in file_names(&mut values) {
+                *name = match placed.iter().find(|(old, _)| old == name) {
+                    Some((_, new)) => new.clone(),
+                    None if from.as_ref() == Some(&to) => continue,
+                    None => relative(
+                        &to,
+                        &from.clone().unwrap_or_default().join(name.replace('\\', "/")),
+                    ),
+                };
+            }
+            with_values(text, &values)
+        };
+        let is_moving = origin != self.origin;
+        let text = if is_moving { moved(self.history.now()) } else { self.history.now().into() };
+        replace(&path, &self.stored.style.encode(&text))?;
+
+        if is_moving {
+            self.history.rewrite(moved);
+            self.reader = Reader::new(Some(&path), Vec::new());
+        }
+        self.stored = Contents { text, style: self.stored.style, ..Contents::default() };
+        (self.origin, self.outside, self.loss) = (origin, None, None);
+        self.history.end_step();
+        self.read();
+        Ok(())
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        Some(self.origin.path()?.parent()?.into())
+    }
+
+    /// How the text names the file at `path`.
+    pub fn name_for(&self, path: &Path) -> String {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        relative(&self.folder().unwrap_or_default(), &path)
+    }
+}
+
+/// A link stays a link, and a file keeps who may read it.
+fn replace(path: &Path, bytes: &[u8]) -> Outcome {
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let permissions = real.metadata().map(|metadata| metadata.permissions());
+    output::write_bytes(&real, bytes)?;
+    permissions.and_then(|permissions| std::fs::set_permissions(&real, permissions)).ok();
+    Ok(())
+}
+
+/// Writes a file beside `scene`, under a name of the scene's that no other file has.
+fn place_beside(scene: &Path, name: &str, bytes: &[u8]) -> Outcome<String> {
+    let stem = scene.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "-");
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    let mut name = format!("{stem}.{extension}");
+    for number in 2.. {
+        let path = scene.with_file_name(&name);
+        match path.metadata() {
+            Err(_) => return output::write_bytes(&path, bytes).map(|()| name),
+            Ok(other)
+                if other.len() == bytes.len() as u64
+                    && std::fs::read(&path).is_ok_and(|other| other == bytes) =>
+            {
+                break;
+            }
+            Ok(_) => name = format!("{stem}-{number}.{extension}"),
+        }
+    }
+    Ok(name)
+}
+
+fn file_names(scene: &mut Json) -> Vec<&mut String> {
+    let emitters = scene.get_mut("emitter").and_then(Json::as_array_mut).into_iter().flatten();
+    let pairs = emitters.filter_map(Json::as_object_mut).flatten();
+    let values = pairs.filter_map(|(key, value)| match key.as_str() {
+        "sprite" if value.as_str().and_then(Sprite::built_in).is_none() => Some(value),
+        "points" => Some(value),
+        "position" => value.get_mut("file"),
+        _ => None,
+    });
+    values
+        .filter_map(|value| if let Json::String(name) = value { Some(name) } else { None })
+        .collect()
+}
+
+/// `path` from `folder`, or whole if they share only the root. Both are absolute.
+fn relative(folder: &Path, path: &Path) -> String {
+    // Where `..` leads depends on links.
+    let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let own = real(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default());
+    let folder = real(folder);
+    let shared = folder.components().zip(own.components()).take_while(|(a, b)| a == b).count();
+    if !folder.components().take(shared).any(|part| matches!(part, Component::Normal(_))) {
+        return own.to_string_lossy().into();
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let parts =
+        up.chain(own.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,245 @@
+//! The widgets for values that fit on a line.
+
+use egui::{DragValue, Response, Ui};
+use motes::scene::format::{Bounds, Entry, Kind};
+use serde_json::Value as Json;
+
+use super::rows::{Rows, name_for_readers, number};
+
+const NUMBER_WIDTH: f32 = 62.0;
+
+/// The numbers of a number, a vector or a colour.
+pub fn channels(value: &Json) -> Vec<f64> {
+    match value {
+        Json::Array(values) => values.iter().map(|value| value.as_f64().unwrap_or(0.0)).collect(),
+        Json::String(text) => {
+            let bytes =
+                match egui::ecolor::HexColor::from_str_without_hash(text.trim_start_matches('#')) {
+                    Ok(_) if text.len() > 5 => hex_bytes(&text[1..], 2),
+                    Ok(_) => hex_bytes(&text[1..], 1).into_iter().map(|digit| digit * 17).collect(),
+                    Err(_) => vec![u8::MAX; 3],
+                };
+            bytes.into_iter().map(|byte| f64::from(byte) / 255.0).collect()
+        }
+        _ => vec![value.as_f64().unwrap_or(0.0)],
+    }
+}
+
+/// egui's own colours are premultiplied, which loses the hue of a faint one.
+fn hex_bytes(digits: &str, width: usize) -> Vec<u8> {
+    let groups = digits.as_bytes().chunks(width).filter_map(|group| str::from_utf8(group).ok());
+    groups.filter_map(|group| u8::from_str_radix(group, 16).ok()).collect()
+}
+
+/// `channels`, spelt as `model` is.
+pub fn like(model: &Json, channels: &[f64]) -> Json {
+    match model {
+        Json::String(_) => {
+            let digits =
+                channels.iter().map(|channel| format!("{:02x}", (channel * 255.0).round() as u8));
+            format!("#{}", digits.collect::<String>()).into()
+        }
+        Json::Array(_) => channels.iter().copied().map(number).collect(),
+        _ => number(channels.first().copied().unwrap_or(0.0)),
+    }
+}
+
+pub fn rgba(channels: &[f64]) -> [u8; 4] {
+    [0, 1, 2, 3].map(|index| (channels.get(index).unwrap_or(&1.0) * 255.0).round() as u8)
+}
+
+pub fn show(ui: &mut Ui, rows: &mut Rows, kind: Kind, entry: &Entry, value: &mut Json) {
+    match kind {
+        Kind::Flag => {
+            let mut flag = value.as_bool().unwrap_or(false);
+            edit(&ui.add(egui::Checkbox::without_text(&mut flag)), entry.name, value, || {
+                flag.into()
+            });
+        }
+        Kind::Whole | Kind::Number => slider(ui, entry, matches!(kind, Kind::Whole), value),
+        Kind::Vector => components(ui, entry, &["x", "y", "z"], value),
+        Kind::Color if entry.bounds == Bounds::ANY => {
+            components(ui, entry, &["r", "g", "b", "a"], value)
+        }
+        Kind::Color => color(ui, entry, value),
+        Kind::Text => text(ui, entry, value),
+        Kind::Choice(names) => drop(choice(ui, entry, names, None, value)),
+        Kind::EmitterName => drop(choice(ui, entry, &rows.emitters, None, value)),
+        Kind::EmitterNames => emitter_names(ui, &rows.emitters, value),
+        Kind::File { extensions, built_in } => {
+            if choice(ui, entry, built_in, Some("A file…"), value) {
+                rows.wanted_file = Some((entry.name, extensions));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn edit(response: &Response, name: &str, value: &mut Json, new: impl FnOnce() -> Json) {
+    name_for_readers(response, name);
+    if response.changed() {
+        *value = new();
+    }
+}
+
+fn number_box<'a>(number: &'a mut f64, entry: &Entry) -> DragValue<'a> {
+    let Bounds(least, most, _) = entry.bounds;
+    let speed = (number.abs() / 200.0).max((entry.usual[1] - entry.usual[0]).min(360.0) / 1000.0);
+    DragValue::new(number)
+        .range(least..=most)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .speed(speed)
+        .custom_formatter(|value, _| self::number(value).to_string())
+        .custom_parser(|text| {
+            let count = || crate::values::count(text.trim()).ok().map(|count| count as f64);
+            text.trim()
+                .replace(',', ".")
+                .parse()
+                .ok()
+                .or_else(count)
+                .filter(|number: &f64| number.is_finite())
+        })
+}
+
+fn slider(ui: &mut Ui, entry: &Entry, is_whole: bool, value: &mut Json) {
+    let mut now = channels(value).first().copied().unwrap_or(0.0);
+    // Its ends take in a scene of any scale, and keep still while it is held.
+    let id = ui.scope_id().with("ends");
+    let held = ui.data(|data| data.get_temp(id));
+    let [low, high]: [f64; 2] =
+        held.unwrap_or([entry.usual[0].min(2.0 * now), entry.usual[1].max(2.0 * now)]);
+    let [low, high] = [low.max(entry.bounds.0), high.min(entry.bounds.1)];
+    let width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    ui.spacing_mut().slider_width = width.max(10.0);
+    let slider = egui::Slider::new(&mut now, low..=high)
+        .show_value(false)
+        .clamping(egui::SliderClamping::Edits)
+        .logarithmic(low >= 0.0 && entry.usual[1] > 50.0 && entry.unit != "°")
+        .smallest_positive(if is_whole || high > 1e3 { 1.0 } else { 1e-3 });
+    let response = ui.add(slider);
+    ui.data_mut(|data| match response.is_pointer_button_down_on() {
+        true => drop(data.insert_temp(id, [low, high])),
+        false => data.remove::<[f64; 2]>(id),
+    });
+    let written = |now: f64| number(if is_whole { now.round() } else { now });
+    edit(&response.on_hover_text(entry.tip), entry.name, value, || written(now));
+
+    let suffix = if entry.unit.starts_with(char::is_alphabetic) {
+        format!(" {}", entry.unit)
+    } else {
+        entry.unit.into()
+    };
+    let field = number_box(&mut now, entry).suffix(suffix).clip_text(true);
+    let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field);
+    edit(&response, entry.name, value, || written(now));
+}
+
+fn components(ui: &mut Ui, entry: &Entry, names: &[&str], value: &mut Json) {
+    let mut numbers = channels(value);
+    numbers.resize(names.len(), 1.0);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let size =
+        egui::vec2(ui.available_width() / names.len() as f32 - 2.0, ui.spacing().interact_size.y);
+    ui.spacing_mut().interact_size.x = size.x;
+    for (index, name) in names.iter().enumerate() {
+        let response = ui.add_sized(size, number_box(&mut numbers[index], entry).clip_text(true));
+        let response = response.on_hover_text(format!("{name} {}", entry.unit));
+        edit(&response, &format!("{} {name}", entry.name), value, || {
+            numbers.iter().copied().map(number).collect()
+        });
+    }
+}
+
+fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
+    let before = channels(value);
+    let mut bytes = rgba(&before);
+    ui.spacing_mut().interact_size.x =
+        ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    let mut rgb = [bytes[0], bytes[1], bytes[2]];
+    let response = ui.color_edit_button_srgb(&mut rgb);
+    bytes[..3].copy_from_slice(&rgb);
+    let mut after = before.clone();
+    after.resize(before.len().max(3), 1.0);
+    let model = value.clone();
+    edit(&response, entry.name, value, || {
+        (0..3).for_each(|index| after[index] = (f64::from(rgb[index]) / 0.255).round() / 1000.0);
+        like(&model, &after)
+    });
+    if entry.name == "background" {
+        return;
+    }
+    // A dense effect's alpha is finer than a byte.
+    let mut alpha = before.get(3).copied().unwrap_or(1.0);
+    ui.spacing_mut().interact_size.x = NUMBER_WIDTH;
+    let field = number_box(&mut alpha, entry).prefix("α ").clip_text(true);
+    let response =
+        ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field).on_hover_text("Opacity");
+    edit(&response, &format!("{} alpha", entry.name), value, || {
+        after[..3]
+            .iter()
+            .map(|channel| (channel * 1e3).round() / 1e3)
+            .chain([alpha])
+            .map(number)
+            .collect()
+    });
+}
+
+/// It changes when typing ends, because on the way a name may be empty or another's.
+fn text(ui: &mut Ui, entry: &Entry, value: &mut Json) {
+    let id = ui.scope_id().with("typed");
+    let typed = ui.data_mut(|data| data.remove_temp(id));
+    let mut text: String = typed.unwrap_or_else(|| value.as_str().unwrap_or_default().into());
+    let response = ui.add(egui::TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
+    name_for_readers(&response, entry.name);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+    } else if !ui.input(|input| input.key_pressed(egui::Key::Escape))
+        && value.as_str().unwrap_or_default() != text
+    {
+        *value = text.into();
+    }
+}
+
+/// Whether the user has chosen `other`, which ends the list.
+fn choice(
+    ui: &mut Ui,
+    entry: &Entry,
+    names: &[impl AsRef<str>],
+    other: Option<&str>,
+    value: &mut Json,
+) -> bool {
+    let now = value.as_str().unwrap_or_default().to_owned();
+    let list = egui::ComboBox::from_id_salt("choice")
+        .width(ui.available_width())
+        .truncate()
+        .selected_text(&now);
+    let shown = list.show_ui(ui, |ui| {
+        for name in names.iter().map(AsRef::as_ref) {
+            if ui.selectable_label(name.eq_ignore_ascii_case(&now), name).clicked() {
+                *value = name.into();
+            }
+        }
+        other.is_some_and(|other| ui.selectable_label(false, other).clicked())
+    });
+    name_for_readers(&shown.response, entry.name);
+    shown.inner == Some(true)
+}
+
+fn emitter_names(ui: &mut Ui, names: &[String], value: &mut Json) {
+    let mut listed = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
+    ui.vertical(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        if names.is_empty() {
+            ui.weak("No emitter has a name");
+        }
+        for name in names {
+            let mut is_listed = listed.iter().any(|own| own == name);
+            if ui.checkbox(&mut is_listed, name).changed() {
+                listed.retain(|own| own != name);
+                listed.extend(is_listed.then(|| name.as_str().into()));
+                *value = listed.clone().into();
+            }
+        }
+    });
+}

@@ -1,0 +1,122 @@
+//! What follows from an edit, so that one click leaves a valid scene.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::List;
+use super::rows::{number, set};
+
+const CHILDS_OWN: [&str; 4] = ["parent", "on", "max_events", "inherit_color"];
+const NOT_A_CHILDS: [&str; 6] =
+    ["every", "points", "start", "stop", "capacity", "rate_over_distance"];
+/// The pixels of a world unit at a distance of 1, in a usual picture.
+const PIXELS_A_UNIT: f64 = 750.0;
+
+pub fn names(scene: &Json, list: List) -> Vec<String> {
+    let parts = scene[list.key()].as_array().into_iter().flatten();
+    parts
+        .filter_map(|part| Some(part["name"].as_str().filter(|name| !name.is_empty())?.into()))
+        .collect()
+}
+
+/// Changes what names the emitter `old`. With no `new` name, its children stand alone.
+pub fn rename(root: &mut Map<String, Json>, old: &str, new: Option<&str>) {
+    let parts = root.values_mut().filter_map(Json::as_array_mut).flatten();
+    for part in parts.filter_map(Json::as_object_mut) {
+        match (part.get("parent").is_some_and(|parent| parent == old), new) {
+            (true, Some(new)) => set(part, "parent", Some(new.into())),
+            (true, None) => remove(part, &CHILDS_OWN),
+            (false, _) => {}
+        }
+        let listed = match part.get("only") {
+            Some(Json::Array(names)) => names.clone(),
+            only => only.into_iter().cloned().collect(),
+        };
+        if listed.iter().any(|name| name == old) {
+            let renamed = listed
+                .into_iter()
+                .filter_map(|name| if name == old { new.map(Json::from) } else { Some(name) });
+            set(part, "only", Some(renamed.collect()));
+        }
+    }
+}
+
+fn remove(table: &mut Map<String, Json>, keys: &[&str]) {
+    table.retain(|key, _| !keys.contains(&key.as_str()));
+}
+
+pub fn follow_camera(scene: &mut Json) {
+    let Some(camera) = scene.get_mut("camera").and_then(Json::as_object_mut) else { return };
+    let projection = camera.get("projection").and_then(Json::as_str).unwrap_or_default();
+    if projection.eq_ignore_ascii_case("orthographic") {
+        camera.entry("height").or_insert(json!(2));
+    }
+}
+
+/// Mends `scene` after its emitter at `index` has changed from what it was `before`.
+pub fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
+    let (old, others) = (&before["emitter"][index], names(before, List::Emitter));
+    let new = scene["emitter"][index].clone();
+    let emitter = scene.get_mut("emitter").and_then(|emitters| emitters.get_mut(index));
+    let Some(emitter) = emitter.and_then(Json::as_object_mut).filter(|_| new != *old) else {
+        return;
+    };
+    let gains = |key: &str| old.get(key).is_none() && new.get(key).is_some();
+    let loses = |key: &str| old.get(key).is_some() && new.get(key).is_none();
+    let is =
+        |value: &Json, name: &str| value.as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let turns = |key: &str, name: &str| is(&new[key], name) && !is(&old[key], name);
+
+    if gains("parent") {
+        remove(emitter, &NOT_A_CHILDS);
+        let parent = others.iter().find(|name| new["name"] != **name);
+        set(
+            emitter,
+            "parent",
+            parent.map(|name| name.as_str().into()).or(new.get("parent").cloned()),
+        );
+    }
+    if loses("parent") {
+        remove(emitter, &CHILDS_OWN);
+    }
+    if loses("count") {
+        remove(emitter, &["every", "replay"]);
+    }
+    if gains("rate") || turns("on", "life") {
+        remove(emitter, &["count", "every", "points", "replay"]);
+        emitter.entry("rate").or_insert(json!(20));
+    } else if gains("points") {
+        remove(emitter, &["count", "every", "rate", "rate_over_distance", "replay"]);
+    } else if gains("count")
+        || gains("every")
+        || gains("parent")
+        || turns("on", "death")
+        || turns("on", "collision")
+    {
+        remove(emitter, &["rate", "points", "rate_over_distance"]);
+        emitter.entry("count").or_insert(json!(20));
+    }
+    if gains("rate") || gains("count") {
+        remove(emitter, &["on"]);
+    }
+    // A sprite keeps about its size on screen.
+    let is_flat = is(&before["camera"]["projection"], "orthographic");
+    let pixels = before["camera"]["height"]
+        .as_f64()
+        .filter(|_| is_flat)
+        .map_or(PIXELS_A_UNIT, |height| 720.0 / height);
+    if is(&old["size_unit"], "world") != is(&new["size_unit"], "world") {
+        let factor = if is(&new["size_unit"], "world") { pixels.recip() } else { pixels };
+        scale(emitter.entry("size").or_insert(json!(4)), factor);
+    }
+    if let Some(old) = old["name"].as_str().filter(|_| new["name"] != old["name"]) {
+        let new = new["name"].as_str().filter(|name| !name.is_empty());
+        scene.as_object_mut().into_iter().for_each(|root| rename(root, old, new));
+    }
+}
+
+fn scale(value: &mut Json, factor: f64) {
+    match value {
+        Json::Object(range) => range.values_mut().for_each(|end| scale(end, factor)),
+        _ => *value = value.as_f64().map_or(value.clone(), |size| number(size * factor)),
+    }
+}

@@ -1,0 +1,149 @@
+//! The inspector: the scene's parts as a list, and every key of the selected one.
+//!
+//! It is drawn from the format's table of keys and edits plain values, which the document then
+//! carries into the file's text. So a new key needs no code here.
+
+mod curve;
+mod leaves;
+mod links;
+mod parts;
+mod rows;
+
+use std::path::Path;
+
+use egui::Ui;
+use motes::scene::format::{self, Entry, Kind};
+use serde_json::{Map, Value as Json, json};
+
+pub use self::parts::List;
+use self::rows::Rows;
+use super::chooser::has_extension;
+
+/// The files that an emitter takes, by the key that they go to.
+pub const FILES: [(&str, &[&str]); 3] = [
+    ("sprite", &["png", "jpg", "jpeg", "tif", "tiff"]),
+    ("points", &["csv", "ply", "npy"]),
+    ("position", &["obj"]),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Selection {
+    Scene,
+    Camera,
+    Part(List, usize),
+}
+
+pub struct Inspector {
+    pub selection: Selection,
+}
+
+/// A key that waits for the user to choose a file.
+pub struct FileRequest {
+    pub extensions: &'static [&'static str],
+    emitter: usize,
+    key: &'static str,
+}
+
+impl FileRequest {
+    pub fn answer(&self, scene: &mut Json, name: String) {
+        let before = scene.clone();
+        let emitter = scene.pointer_mut(&format!("/emitter/{}", self.emitter));
+        let Some(emitter) = emitter.and_then(Json::as_object_mut) else { return };
+        match (self.key, emitter.get_mut("position").and_then(Json::as_object_mut)) {
+            ("file", Some(shape)) => shape.insert("file".into(), name.into()),
+            ("position", _) => {
+                emitter.insert("position".into(), json!({ "shape": "mesh", "file": name }))
+            }
+            (key, _) => emitter.insert(key.into(), name.into()),
+        };
+        links::follow_emitter(&before, scene, self.emitter);
+    }
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self { selection: Selection::Part(List::Emitter, 0) }
+    }
+}
+
+impl Inspector {
+    /// Gives the file at `path` to the selected emitter, or else the first, if emitters take its kind.
+    pub fn take_dropped(&self, scene: &mut Json, path: &Path, name: String) -> bool {
+        let emitter =
+            if let Selection::Part(List::Emitter, index) = self.selection { index } else { 0 };
+        let found = FILES.into_iter().find(|(_, extensions)| has_extension(path, extensions));
+        found
+            .map(|(key, extensions)| FileRequest { extensions, emitter, key }.answer(scene, name))
+            .is_some()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Json) -> Option<FileRequest> {
+        parts::show(ui, scene.as_object_mut()?, &mut self.selection);
+        ui.separator();
+        let before = scene.clone();
+        let mut rows = Rows::new(links::names(scene, List::Emitter));
+        let root = scene.as_object_mut()?;
+        let area = egui::ScrollArea::vertical().id_salt(self.selection).auto_shrink(false);
+        area.show(ui, |ui| {
+            ui.push_id(self.selection, |ui| keys(ui, &mut rows, root, self.selection))
+        });
+        let Selection::Part(List::Emitter, emitter) = self.selection else {
+            links::follow_camera(scene);
+            return None;
+        };
+        links::follow_emitter(&before, scene, emitter);
+        rows.wanted_file.map(|(key, extensions)| FileRequest { extensions, emitter, key })
+    }
+}
+
+fn keys(ui: &mut Ui, rows: &mut Rows, root: &mut Map<String, Json>, selection: Selection) {
+    match selection {
+        Selection::Scene => {
+            section(ui, rows, root, "world", format::WORLD);
+            let is_own = |entry: &&Entry| {
+                !matches!(entry.kind, Kind::List { .. })
+                    && !["format", "camera", "world"].contains(&entry.name)
+            };
+            format::ROOT.iter().filter(is_own).for_each(|entry| rows.entry(ui, root, entry));
+        }
+        Selection::Camera => section(ui, rows, root, "camera", format::CAMERA),
+        Selection::Part(list, index) => {
+            let part = root.get_mut(list.key()).and_then(|parts| parts.get_mut(index));
+            let Some(part) = part.and_then(Json::as_object_mut) else { return };
+            match list {
+                List::Emitter => emitter(ui, rows, part),
+                List::Field => rows.tagged(ui, part, &format::FIELD),
+                List::Collider => rows.tagged(ui, part, &format::COLLIDER),
+            }
+        }
+    }
+}
+
+/// A table that means the same empty as left out.
+fn section(
+    ui: &mut Ui,
+    rows: &mut Rows,
+    root: &mut Map<String, Json>,
+    key: &str,
+    entries: &'static [Entry],
+) {
+    let before = root.get(key).and_then(Json::as_object).cloned().unwrap_or_default();
+    let mut table = before.clone();
+    entries.iter().for_each(|entry| rows.entry(ui, &mut table, entry));
+    if table != before {
+        root.insert(key.into(), table.into());
+    }
+}
+
+fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
+    let starts_group = |entry: &Entry| format::GROUPS.iter().any(|(_, first)| *first == entry.name);
+    let groups = format::EMITTER.chunk_by(|_, next| !starts_group(next));
+    for (entries, (heading, _)) in groups.zip(format::GROUPS) {
+        let is_used = entries.iter().any(|entry| emitter.contains_key(entry.name));
+        egui::CollapsingHeader::new(egui::RichText::new(heading).strong())
+            .default_open(is_used)
+            .show_unindented(ui, |ui| {
+                entries.iter().for_each(|entry| rows.entry(ui, emitter, entry));
+            });
+    }
+}

@@ -1,0 +1,194 @@
+//! The list of a scene's emitters, fields and colliders, and the buttons that change it.
+
+use egui::Ui;
+use motes::scene::format::{self, Tagged};
+use serde_json::{Map, Value as Json, json};
+
+use super::{Selection, links, rows};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum List {
+    Emitter,
+    Field,
+    Collider,
+}
+
+impl List {
+    pub const ALL: [Self; 3] = [Self::Emitter, Self::Field, Self::Collider];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Emitter => "emitter",
+            Self::Field => "field",
+            Self::Collider => "collider",
+        }
+    }
+
+    fn of(self, root: &Map<String, Json>) -> &[Json] {
+        root.get(self.key()).and_then(Json::as_array).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn show(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection) {
+    if let Selection::Part(list, index) = *selection {
+        // Undo may have taken the part away.
+        let last = list.of(root).len().checked_sub(1);
+        *selection = last.map_or(Selection::Scene, |last| Selection::Part(list, index.min(last)));
+    }
+    ui.horizontal(|ui| {
+        ui.selectable_value(selection, Selection::Scene, "Scene")
+            .on_hover_text("Gravity, background, loop and HDR");
+        ui.selectable_value(selection, Selection::Camera, "Camera");
+    });
+    let height = (ui.available_height() / 4.0).max(44.0);
+    egui::ScrollArea::vertical()
+        .id_salt("parts")
+        .max_height(height)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            for list in List::ALL {
+                let parts =
+                    root.get_mut(list.key()).and_then(Json::as_array_mut).into_iter().flatten();
+                for (index, part) in parts.filter_map(Json::as_object_mut).enumerate() {
+                    ui.push_id((list, index), |ui| row(ui, part, list, index, selection));
+                }
+            }
+        });
+    ui.horizontal(|ui| buttons(ui, root, selection));
+}
+
+fn row(
+    ui: &mut Ui,
+    part: &mut Map<String, Json>,
+    list: List,
+    index: usize,
+    selection: &mut Selection,
+) {
+    let text = |key: &str| part.get(key).and_then(Json::as_str).filter(|text| !text.is_empty());
+    let name =
+        text("name").or(text("kind")).map_or_else(|| format!("emitter {index}"), str::to_owned);
+    ui.horizontal(|ui| {
+        let mut is_on = part.get("mute") != Some(&Json::Bool(true));
+        let switch =
+            ui.add(egui::Checkbox::without_text(&mut is_on)).on_hover_text("Untick to mute it");
+        rows::name_for_readers(&switch, &format!("{name} is on"));
+        if switch.changed() {
+            rows::set(part, "mute", (!is_on).then_some(true.into()));
+        }
+        let this = Selection::Part(list, index);
+        let button = egui::Button::selectable(*selection == this, &name).truncate();
+        let button = button.right_text(egui::RichText::new(list.key()).weak());
+        if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
+            *selection = this;
+        }
+    });
+}
+
+fn buttons(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection) {
+    let mut added = None;
+    ui.menu_button("Add", |ui| {
+        if ui.button("Emitter").clicked() {
+            added = Some((List::Emitter, list_end(root, List::Emitter), new_emitter(root)));
+        }
+        for (label, list, tagged) in [
+            ("Field", List::Field, &format::FIELD),
+            ("Collider", List::Collider, &format::COLLIDER),
+        ] {
+            ui.menu_button(label, |ui| {
+                if let Some(part) = choose_kind(ui, tagged) {
+                    added = Some((list, list_end(root, list), part));
+                }
+            });
+        }
+    });
+    let part =
+        if let Selection::Part(list, index) = *selection { Some((list, index)) } else { None };
+    let (list, index) = part.unwrap_or((List::Emitter, 0));
+    let length = list.of(root).len();
+    let mut button = |label: &str, tip: &str, is_possible: bool| {
+        ui.add_enabled(part.is_some() && is_possible, egui::Button::new(label))
+            .on_hover_text(tip)
+            .clicked()
+    };
+    if button("Copy", "Adds a copy of it", true) {
+        added = Some((list, index + 1, list.of(root)[index].clone()));
+    }
+    let is_removed =
+        button("Remove", "A scene keeps one emitter", list != List::Emitter || length > 1);
+    let up = button("⏶", "Earlier in the paint order", index > 0).then(|| index - 1);
+    let down = button("⏷", "Later in the paint order", index + 1 < length).then(|| index + 1);
+
+    if let Some((list, index, mut part)) = added {
+        if let Some(name) = part.get("name").and_then(Json::as_str) {
+            part["name"] = unused_name(name, list.of(root)).into();
+        }
+        if let Json::Array(parts) = root.entry(list.key()).or_insert(json!([])) {
+            parts.insert(index, part);
+            *selection = Selection::Part(list, index);
+        }
+    } else if let Some(Json::Array(parts)) = root.get_mut(list.key()) {
+        if let Some(other) = up.or(down) {
+            parts.swap(index, other);
+            *selection = Selection::Part(list, other);
+        } else if is_removed {
+            let removed = parts.remove(index);
+            if parts.is_empty() {
+                root.shift_remove(list.key());
+            }
+            if let Some(name) = removed["name"].as_str().filter(|_| list == List::Emitter) {
+                links::rename(root, name, None);
+            }
+        }
+    }
+}
+
+fn list_end(root: &Map<String, Json>, list: List) -> usize {
+    list.of(root).len()
+}
+
+fn choose_kind(ui: &mut Ui, tagged: &'static Tagged) -> Option<Json> {
+    let mut chosen = None;
+    for variant in tagged.variants {
+        if ui.button(variant.name).on_hover_text(variant.tip).clicked() {
+            let mut part = Map::new();
+            rows::set_variant(&mut part, tagged, variant);
+            chosen = Some(part.into());
+        }
+    }
+    chosen
+}
+
+/// One that shows at once, at the scale of what the camera sees.
+fn new_emitter(root: &Map<String, Json>) -> Json {
+    let camera = root.get("camera").unwrap_or(&Json::Null);
+    let point = |key: &str, z: f64| {
+        let written = camera[key].pointer("/0/value").unwrap_or(&camera[key]);
+        serde_json::from_value(written.clone()).unwrap_or([0.0, 0.0, z])
+    };
+    let (eye, target): ([f64; 3], [f64; 3]) = (point("eye", 1.0), point("target", 0.0));
+    let distance = motes::glam::DVec3::from(eye).distance(target.into());
+    let seen = camera["height"].as_f64().unwrap_or(distance);
+    json!({
+        "name": "emitter",
+        "rate": 500,
+        "life": 2,
+        "position": target.map(rows::number),
+        "velocity": [0, rows::number(seen / 5.0), 0],
+        "spread": 30,
+        "fade": 1,
+        "sprite": "glow",
+        "size": rows::number(seen / 40.0),
+        "size_unit": "world",
+        "blend": "add",
+    })
+}
+
+fn unused_name(name: &str, parts: &[Json]) -> String {
+    let is_free = |name: &String| parts.iter().all(|part| part["name"] != **name);
+    let stem = name
+        .rsplit_once(' ')
+        .filter(|(_, end)| end.parse::<u32>().is_ok())
+        .map_or(name, |(stem, _)| stem);
+    let numbered = (2..).map(|number| format!("{stem} {number}"));
+    [name.into()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+}

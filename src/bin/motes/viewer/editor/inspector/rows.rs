@@ -1,0 +1,292 @@
+//! A row for each key of a table, and the forms that a value can take.
+
+use egui::{Response, Ui};
+use motes::scene::format::{self, Bounds, Entry, Kind, Presence, Tagged, Variant};
+use serde_json::{Map, Value as Json, json};
+
+use super::{curve, leaves};
+use crate::toml_json;
+
+/// Where the values start, from the inspector's left edge.
+const LABEL_WIDTH: f32 = 124.0;
+const BUTTON_WIDTH: f32 = 18.0;
+
+pub struct Rows {
+    /// The names of the scene's emitters.
+    pub emitters: Vec<String>,
+    pub wanted_file: Option<(&'static str, &'static [&'static str])>,
+    depth: u8,
+}
+
+/// Short enough to read in a file, and whole where it can be.
+pub fn number(value: f64) -> Json {
+    if value.fract() == 0.0 && value.abs() < 9e18 {
+        return json!(value as i64);
+    }
+    json!(format!("{value:.6e}").parse().unwrap_or(value))
+}
+
+pub fn set(table: &mut Map<String, Json>, key: &str, value: Option<Json>) {
+    match value {
+        Some(value) => table.insert(key.into(), value),
+        None => table.shift_remove(key),
+    };
+}
+
+/// Names a widget that has no text of its own, for screen readers.
+pub fn name_for_readers(response: &Response, name: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+}
+
+/// Makes `table` of this variant, with the keys that it shares with the one before.
+pub fn set_variant(table: &mut Map<String, Json>, tagged: &Tagged, variant: &Variant) {
+    let entries = || tagged.common.iter().chain(variant.own);
+    table.retain(|key, _| key != "file" && entries().any(|entry| entry.name == key));
+    table.insert(tagged.common[0].name.into(), variant.name.into());
+    for entry in entries().filter(|entry| entry.presence == Presence::Required) {
+        table.entry(entry.name).or_insert_with(|| toml_json::parse(entry.value));
+    }
+}
+
+fn is_second(kind: &Kind, value: &Json) -> bool {
+    match kind {
+        Kind::Table(entries) => value.get(entries[0].name).is_some(),
+        Kind::Tagged(tagged) => value.get(tagged.common[0].name).is_some(),
+        _ => value[0].is_object(),
+    }
+}
+
+/// The form that `value` has now.
+fn form(kind: Kind, value: &Json) -> Kind {
+    match kind {
+        Kind::Either(_, second) if is_second(second, value) => *second,
+        Kind::Varied { .. } if value.is_object() => kind,
+        Kind::Either(first, _) | Kind::Varied { of: first, .. } => form(*first, value),
+        _ => kind,
+    }
+}
+
+/// Each form that a value of `kind` can take, with its name and `plain` in that form.
+fn forms(kind: Kind, plain: &Json) -> Vec<(&'static str, Json)> {
+    match kind {
+        Kind::Either(first, second) => [forms(*first, plain), forms(*second, plain)].concat(),
+        Kind::Varied { .. } => vec![
+            ("One value", plain.clone()),
+            ("A random range", json!({ "min": plain, "max": plain })),
+        ],
+        Kind::Keys { .. } => vec![(
+            "Keys over time",
+            json!([{ "time": 0, "value": plain }, { "time": 2, "value": plain }]),
+        )],
+        Kind::Tagged(_) => {
+            vec![("A shape", json!({ "shape": "sphere", "center": plain, "radius": 0.5 }))]
+        }
+        Kind::Table(entries) => {
+            vec![("A gradient", json!({ entries[0].name: toml_json::parse(entries[0].value) }))]
+        }
+        _ => vec![("One value", plain.clone())],
+    }
+}
+
+/// One value that stands for `value`, whatever its form.
+fn plain(value: &Json) -> Option<&Json> {
+    let inner = ["/max", "/center", "/0/value", "/gradient"]
+        .into_iter()
+        .find_map(|path| value.pointer(path));
+    inner.map_or(Some(value).filter(|value| !value.is_object()), plain)
+}
+
+impl Rows {
+    pub fn new(emitters: Vec<String>) -> Self {
+        Self { emitters, wanted_file: None, depth: 0 }
+    }
+
+    /// Shows a key of `table`, and writes it there if the user changes it.
+    pub fn entry(&mut self, ui: &mut Ui, table: &mut Map<String, Json>, entry: &Entry) {
+        // The list of parts has its switch.
+        if entry.name == "mute" {
+            return;
+        }
+        let written = table.get(entry.name);
+        let unwritten =
+            (entry.presence != Presence::Optional).then(|| toml_json::parse(entry.value));
+        let before = written.cloned().or(unwritten);
+        let mut value = before.clone();
+        ui.push_id(entry.name, |ui| self.row(ui, entry, &mut value, written.is_some()));
+        if value != before {
+            set(table, entry.name, value);
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, entry: &Entry, value: &mut Option<Json>, is_written: bool) {
+        let mut reset = false;
+        ui.horizontal(|ui| {
+            let label = self.label(ui, entry, value, is_written);
+            if entry.presence == Presence::Default && is_written {
+                label.context_menu(|ui| {
+                    reset = ui.button(format!("Reset to {}", entry.value)).clicked()
+                });
+            }
+            let Some(value) = value else { return };
+            let width =
+                (ui.available_width() - BUTTON_WIDTH - ui.spacing().item_spacing.x).max(0.0);
+            ui.allocate_ui_with_layout(
+                egui::vec2(width, ui.spacing().interact_size.y),
+                *ui.layout(),
+                |ui| {
+                    ui.set_width(width);
+                    match form(entry.kind, value) {
+                        Kind::Varied { .. } => drop(ui.weak("a random range")),
+                        kind => leaves::show(ui, self, kind, entry, value),
+                    }
+                },
+            );
+            if matches!(entry.kind, Kind::Varied { .. } | Kind::Either(..)) {
+                choose_form(ui, entry, value);
+            }
+        });
+        if let Some(value) = value {
+            self.depth += 1;
+            self.within(ui, entry, value);
+            self.depth -= 1;
+        }
+        value.take_if(|_| reset);
+    }
+
+    fn label(
+        &mut self,
+        ui: &mut Ui,
+        entry: &Entry,
+        value: &mut Option<Json>,
+        is_written: bool,
+    ) -> Response {
+        let text = egui::RichText::new(entry.name.replace('_', " ").replace("color", "colour"));
+        let text = if is_written { text.strong() } else { text };
+        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+            ui.set_width(LABEL_WIDTH);
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.add_space(10.0 * f32::from(self.depth));
+            if entry.presence != Presence::Optional {
+                return ui.add(egui::Label::new(text).selectable(false).sense(egui::Sense::CLICK));
+            }
+            let mut is_on = value.is_some();
+            let switch = ui.checkbox(&mut is_on, text);
+            match entry.kind {
+                _ if !switch.changed() => {}
+                _ if !is_on => *value = None,
+                Kind::File { extensions, .. } => self.wanted_file = Some((entry.name, extensions)),
+                Kind::EmitterNames => *value = Some(self.emitters.clone().into()),
+                _ => *value = Some(toml_json::parse(entry.value)),
+            }
+            switch
+        });
+        label.inner.on_hover_ui(|ui| {
+            ui.label(entry.tip);
+            ui.weak(format!("In the file: {}", entry.name));
+        })
+    }
+
+    /// The rows of a value that has parts.
+    fn within(&mut self, ui: &mut Ui, entry: &Entry, value: &mut Json) {
+        match (form(entry.kind, value), value) {
+            (Kind::Varied { of, per_burst, clamp }, Json::Object(range)) => {
+                let before = range.clone();
+                let overshoots = range.get("clamp") == Some(&Json::Bool(true));
+                let bounds = if overshoots { Bounds::ANY } else { entry.bounds };
+                for own in format::RANGE {
+                    let end = Entry {
+                        name: own.name,
+                        tip: own.tip,
+                        presence: own.presence,
+                        kind: *of,
+                        bounds,
+                        ..*entry
+                    };
+                    match own.name {
+                        "min" | "max" => self.entry(ui, range, &end),
+                        name if name == "per" && per_burst || name == "clamp" && clamp => {
+                            self.entry(ui, range, own)
+                        }
+                        _ => {}
+                    }
+                }
+                keep_in_order(&before, range);
+            }
+            (Kind::Keys { of, times, most }, Json::Array(keys)) => {
+                curve::show(ui, self, &Entry { kind: *of, ..*entry }, keys, (times, most));
+            }
+            (Kind::Table(entries), Json::Object(table)) => {
+                entries.iter().for_each(|entry| self.entry(ui, table, entry));
+            }
+            (Kind::Tagged(tagged), Json::Object(table)) => self.tagged(ui, table, tagged),
+            (Kind::Wgsl, Json::String(code)) => {
+                let field = ui.add(
+                    egui::TextEdit::multiline(code).code_editor().desired_width(f32::INFINITY),
+                );
+                name_for_readers(&field, entry.name);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn tagged(&mut self, ui: &mut Ui, table: &mut Map<String, Json>, tagged: &'static Tagged) {
+        let tag = &tagged.common[0];
+        let chosen = |table: &Map<String, Json>| {
+            let name = table.get(tag.name)?.as_str()?;
+            tagged.variants.iter().find(|variant| variant.name.eq_ignore_ascii_case(name))
+        };
+        let before = chosen(table);
+        self.entry(
+            ui,
+            table,
+            &Entry { tip: before.map_or(tag.tip, |variant| variant.tip), ..*tag },
+        );
+        let Some(variant) = chosen(table) else { return };
+        if before.is_none_or(|before| before.name != variant.name) {
+            set_variant(table, tagged, variant);
+            self.wanted_file = variant.own.iter().find_map(|entry| match entry.kind {
+                Kind::File { extensions, .. } => Some((entry.name, extensions)),
+                _ => None,
+            });
+        }
+        variant
+            .own
+            .iter()
+            .chain(&tagged.common[1..])
+            .for_each(|entry| self.entry(ui, table, entry));
+    }
+}
+
+fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json) {
+    let default = toml_json::parse(entry.value);
+    let menu = ui.menu_button("±", |ui| {
+        let plain = plain(value).or(plain(&default)).cloned().unwrap_or_default();
+        for (name, other) in forms(entry.kind, &plain) {
+            let [now, then] =
+                [&*value, &other].map(|value| std::mem::discriminant(&form(entry.kind, value)));
+            if ui.selectable_label(now == then, name).clicked() && now != then {
+                *value = other;
+            }
+        }
+    });
+    name_for_readers(&menu.response, &format!("form of {}", entry.name));
+    menu.response.on_hover_text("One value, a random range, or more");
+}
+
+/// The end that moves pushes the other along.
+fn keep_in_order(before: &Map<String, Json>, range: &mut Map<String, Json>) {
+    for (moved, other, pick) in
+        [("min", "max", f64::max as fn(f64, f64) -> f64), ("max", "min", f64::min)]
+    {
+        let (Some(new), Some(end)) = (range.get(moved), range.get(other)) else { return };
+        let (limits, old) = (leaves::channels(new), leaves::channels(end));
+        let mut pushed = old.clone();
+        pushed.resize(limits.len().max(old.len()), 1.0);
+        pushed.iter_mut().zip(limits).for_each(|(own, limit)| *own = pick(*own, limit));
+        let is_same = pushed.iter().zip(old.iter().chain(&[1.0])).all(|(new, old)| new == old);
+        if before.get(moved) != Some(new) && !is_same {
+            range[other] = leaves::like(end, &pushed);
+        }
+    }
+}

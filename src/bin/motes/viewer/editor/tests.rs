@@ -1,0 +1,1 @@
+//! The editor's panels, driven as a user drives them.
