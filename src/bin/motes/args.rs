@@ -7,21 +7,14 @@ use motes::import::Effect;
 use motes::scene::Preset;
 use motes::{Integrator, Mode, Options, Renderer, Scene};
 
-use crate::commands::{bench, export, import, render, scenes, verify};
+use crate::commands::{bench, completions, export, import, render, scenes, verify};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{BackendArgs, Gpu};
 use crate::{terminal, values, viewer};
 
-const EXAMPLES: &str = "\
-Examples:
-  motes                                   watch two million particles
-  motes verify                            show that every preset is right
-  motes new sparks.toml --preset pulse    start a scene of your own
-  motes render sparks.toml --time 2 -o sparks.png";
-
 /// A GPU particle simulator that can show it is right.
 #[derive(Parser)]
-#[command(name = "motes", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "motes", version, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -31,7 +24,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Open the viewer (the default)
+    /// Watch and edit a scene (the default)
     View(viewer::ViewArgs),
     /// Write a picture, a sequence, a video or a flipbook
     Render(render::RenderArgs),
@@ -53,6 +46,8 @@ pub enum Command {
     Presets,
     /// List the adapters, the default first
     Adapters(BackendArgs),
+    /// Print a script that completes commands in a shell
+    Completions(completions::CompletionsArgs),
 }
 
 /// Changes to a scene.

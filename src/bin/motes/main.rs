@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod examples;
 mod failure;
 mod frames;
 mod gpu;
@@ -14,7 +15,7 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::args::{Cli, Command};
 use crate::failure::Outcome;
@@ -29,7 +30,8 @@ fn main() -> ExitCode {
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    let cli = Cli::parse();
+    let cli = Cli::from_arg_matches(&examples::add(Cli::command()).get_matches())
+        .unwrap_or_else(|error| error.exit());
     match run(cli.command.unwrap_or(Command::View(cli.view))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => ExitCode::from(failure.report()),
@@ -47,6 +49,7 @@ fn run(command: Command) -> Outcome {
         Command::Check(args) => commands::scenes::check(&args),
         Command::New(args) => commands::scenes::new(&args),
         Command::Schema => commands::schema::run(),
+        Command::Completions(args) => commands::completions::run(&args),
         Command::Presets => commands::scenes::presets(),
         Command::Adapters(args) => commands::adapters::run(&args),
     }

@@ -77,7 +77,7 @@ impl Chooser {
                 .auto_shrink(false);
             area.show_rows(ui, height, self.listed.len(), |ui, rows| {
                 for (is_file, name) in &self.listed[rows] {
-                    let label = if *is_file { name.clone() } else { format!("🗀 {name}") };
+                    let label = if *is_file { name.clone() } else { format!("{name}/") };
                     let row = ui.selectable_label(*name == self.name, label);
                     if row.clicked() && *is_file {
                         self.name.clone_from(name);

@@ -5,6 +5,9 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Tab
 
 use crate::toml_json::to_json;
 
+/// The place in the file of a heading that is new.
+const LAST: Option<isize> = Some(isize::MAX);
+
 pub fn apply(document: &mut DocumentMut, new: &Map<String, Json>) {
     let preamble = first_table(document.as_table_mut()).map(take_preamble).unwrap_or_default();
     let had_values = !document.get_values().is_empty();
@@ -189,6 +192,9 @@ fn section(value: &Json) -> Item {
         _ => return Item::Value(to_toml(value)),
     };
     merge(&mut item, value);
+    let tables = item.as_array_of_tables_mut().into_iter().flat_map(ArrayOfTables::iter_mut);
+    tables.for_each(|table| table.set_position(LAST));
+    item.as_table_mut().into_iter().for_each(|table| table.set_position(LAST));
     item
 }
 

@@ -115,8 +115,8 @@ fn buttons(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection)
     }
     let is_removed =
         button("Remove", "A scene keeps one emitter", list != List::Emitter || length > 1);
-    let up = button("⏶", "Earlier in the paint order", index > 0).then(|| index - 1);
-    let down = button("⏷", "Later in the paint order", index + 1 < length).then(|| index + 1);
+    let up = button("Up", "Earlier in the paint order", index > 0).then(|| index - 1);
+    let down = button("Down", "Later in the paint order", index + 1 < length).then(|| index + 1);
 
     if let Some((list, index, mut part)) = added {
         if let Some(name) = part.get("name").and_then(Json::as_str) {
