@@ -10,15 +10,16 @@ mod stats;
 mod studio;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use clap::Args;
 use motes::Time;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use self::player::Source;
+use self::editor::Editor;
 use self::studio::Studio;
 use crate::args::{IntegratorArgs, ModeArgs, PictureArgs, SceneArgs};
 use crate::failure::{Failure, Outcome};
@@ -57,12 +58,17 @@ pub fn run(mut args: ViewArgs) -> Outcome {
         args.changes.particles.get_or_insert(DEFAULT_SCENE.1);
         DEFAULT_SCENE.0.into()
     });
-    let source = Source::load(&name, args.changes)?;
+    let editor = Editor::open(&name)?;
     // The window's libraries panic if they are missing, which a user should not have to read.
     std::panic::set_hook(Box::new(|panic| std::process::exit(no_window(panic).report().into())));
-    let event_loop = EventLoop::new().map_err(no_window)?;
+    let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;
     drop(std::panic::take_hook());
-    let mut app = App { args, source, studio: None, outcome: Ok(()) };
+    let (context, proxy) = (egui::Context::default(), event_loop.create_proxy());
+    context.set_request_repaint_callback(move |request| {
+        Instant::now().checked_add(request.delay).map(|due| proxy.send_event(due));
+    });
+    let mut app =
+        App { args, editor: Some(editor), context, due: None, studio: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(no_window)?;
     app.outcome
 }
@@ -82,7 +88,9 @@ fn no_window(cause: impl std::fmt::Display) -> Failure {
 
 struct App {
     args: ViewArgs,
-    source: Source,
+    editor: Option<Editor>,
+    context: egui::Context,
+    due: Option<Instant>,
     studio: Option<Studio>,
     outcome: Outcome,
 }
@@ -95,10 +103,23 @@ impl App {
     }
 }
 
-impl ApplicationHandler for App {
+impl ApplicationHandler<Instant> for App {
+    fn user_event(&mut self, _: &ActiveEventLoop, due: Instant) {
+        self.due = Some(self.due.map_or(due, |other| other.min(due)));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.due.take_if(|due| *due <= Instant::now()).is_some()
+            && let Some(studio) = &self.studio
+        {
+            studio.request_redraw();
+        }
+        event_loop.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.studio.is_none() {
-            match Studio::open(event_loop, &self.args, self.source.clone()) {
+        if let Some(editor) = self.editor.take() {
+            match Studio::open(event_loop, &self.args, editor, self.context.clone()) {
                 Ok(studio) => self.studio = Some(studio),
                 Err(failure) => self.close(event_loop, Err(failure)),
             }

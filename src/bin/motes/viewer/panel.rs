@@ -2,8 +2,8 @@
 
 use egui::{Key, Modifiers, Ui};
 use motes::glam::Vec2;
-use motes::scene::{Camera, Preset, Projection};
-use motes::{Integrator, Mode, Renderer, Scene, Time};
+use motes::scene::{Camera, Projection};
+use motes::{Integrator, Mode, Renderer, Time};
 
 use super::clock::Clock;
 use super::orbit;
@@ -35,15 +35,12 @@ pub struct Controls {
     pub quit: bool,
     setup: Setup,
     setup_changed: bool,
-    /// The scene that the viewer was opened on, which stays in the picker.
-    first: Source,
     /// The slider's value while it is held, because each new number allocates a pool.
     dragged_particles: Option<u64>,
 }
 
 impl Controls {
     pub fn new(setup: Setup, clock: Clock, renderer: Renderer) -> Self {
-        let first = setup.source.clone();
         Self {
             clock,
             steered: None,
@@ -52,9 +49,13 @@ impl Controls {
             quit: false,
             setup,
             setup_changed: false,
-            first,
             dragged_particles: None,
         }
+    }
+
+    pub fn play(&mut self, name: String, scene: motes::Scene) {
+        self.setup.source = Source { name, scene, particles: self.setup.source.particles };
+        self.setup_changed = true;
     }
 
     pub fn take_new_setup(&mut self) -> Option<Setup> {
@@ -77,7 +78,7 @@ impl Controls {
             .collect();
         self.quit |= pressed.contains(&Key::Q);
 
-        egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
+        egui::Panel::right("controls").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| {
                 ui.heading("Motes");
                 self.scene(ui, stats.player);
@@ -100,37 +101,6 @@ impl Controls {
     }
 
     fn scene(&mut self, ui: &mut Ui, player: &Player) {
-        let mut picked = None;
-        let current = &self.setup.source.name;
-        egui::ComboBox::from_label("scene")
-            .width(200.0)
-            .height(400.0)
-            .truncate()
-            .selected_text(current)
-            .show_ui(ui, |ui| {
-                if Preset::named(&self.first.name).is_err()
-                    && ui.selectable_label(*current == self.first.name, &self.first.name).clicked()
-                {
-                    picked = Some(self.first.clone());
-                }
-                for preset in Preset::ALL {
-                    if ui
-                        .selectable_label(current == preset.name(), preset.name())
-                        .on_hover_text(preset.summary())
-                        .clicked()
-                    {
-                        picked = Scene::preset(preset.name()).ok().map(|scene| Source {
-                            name: preset.name().into(),
-                            scene,
-                            particles: None,
-                        });
-                    }
-                }
-            });
-        if let Some(source) = picked {
-            (self.setup.source, self.setup_changed) = (source, true);
-        }
-
         let Some(most) = player.most_particles else { return };
         let current = self.setup.source.particles.unwrap_or(player.peak);
         let mut particles = self.dragged_particles.unwrap_or(current);

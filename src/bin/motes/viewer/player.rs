@@ -1,12 +1,9 @@
 //! What the viewer plays: the scene, in one mode or in both.
 
-use std::path::Path;
-
 use motes::scene::Camera;
 use motes::{Drift, Integrator, Mode, Progress, Renderer, Scene, SceneView, Simulation, Time};
 
 use super::stats::BirthRate;
-use crate::args::SceneArgs;
 use crate::failure::Outcome;
 use crate::gpu::Gpu;
 
@@ -19,13 +16,6 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn load(name: &Path, changes: SceneArgs) -> Outcome<Self> {
-        let scene = SceneArgs { particles: None, ..changes }.load(name)?;
-        let source = Self { name: name.display().to_string(), scene, particles: changes.particles };
-        source.scaled()?;
-        Ok(source)
-    }
-
     fn scaled(&self) -> motes::Result<Scene> {
         self.particles.map_or_else(
             || Ok(self.scene.clone()),

@@ -9,6 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::ViewArgs;
 use super::clock::Clock;
+use super::editor::Editor;
 use super::panel::Controls;
 use super::player::{Player, Setup, Show, Source};
 use super::screen::Screen;
@@ -24,6 +25,7 @@ const FRAMES_TO_SETTLE: u32 = 3;
 pub struct Studio {
     pub wants_to_close: bool,
     controls: Controls,
+    editor: Editor,
     /// What `player` was made from.
     playing: Setup,
     player: Player,
@@ -36,11 +38,20 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn open(event_loop: &ActiveEventLoop, args: &ViewArgs, source: Source) -> Outcome<Self> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        args: &ViewArgs,
+        editor: Editor,
+        context: egui::Context,
+    ) -> Outcome<Self> {
+        let source = Source {
+            name: editor.name(),
+            scene: editor.scene().clone(),
+            particles: args.changes.particles,
+        };
         let (screen, gpu) = Screen::open(event_loop, args.picture.size, &args.gpu)?;
         let show = if args.compare { Show::SideBySide } else { Show::One(args.mode.mode()) };
         let setup = Setup { source, show, integrator: args.integrator.integrator() };
-        let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         let scale = Some(screen.window.scale_factor() as f32);
         let largest_texture = Some(gpu.device.limits().max_texture_dimension_2d as usize);
@@ -53,6 +64,7 @@ impl Studio {
                 args.picture.renderer(),
             ),
             playing: setup,
+            editor,
             stopwatch: Stopwatch::new(&gpu.device, &gpu.queue),
             frames_owed: FRAMES_TO_SETTLE,
             input: egui_winit::State::new(
@@ -76,6 +88,10 @@ impl Studio {
         Ok(studio)
     }
 
+    pub fn request_redraw(&self) {
+        self.screen.window.request_redraw();
+    }
+
     fn set_title(&self) {
         self.screen.window.set_title(&format!("Motes - {}", self.playing.source.name));
     }
@@ -83,7 +99,11 @@ impl Studio {
     pub fn handle(&mut self, event: &WindowEvent) -> Outcome {
         let response = self.input.on_window_event(&self.screen.window, event);
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.wants_to_close = true,
+            WindowEvent::CloseRequested => {
+                self.editor.ask_to_close();
+                self.request_redraw();
+            }
+            WindowEvent::Destroyed => self.wants_to_close = true,
             WindowEvent::RedrawRequested => self.frame()?,
             _ if response.repaint => {
                 self.frames_owed = FRAMES_TO_SETTLE;
@@ -105,14 +125,30 @@ impl Studio {
         };
         let context = self.input.egui_ctx().clone();
         let mut stage = egui::Rect::ZERO;
+        let revision = self.editor.revision();
         let mut output = context.run_ui(self.input.take_egui_input(&self.screen.window), |ui| {
-            stage = self.controls.show(ui, &stats)
+            let editor = &mut self.editor;
+            editor.start_frame(&context);
+            egui::Panel::top("menus")
+                .show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| editor.menus(ui, |_| {})));
+            egui::Panel::left("inspector").default_size(320.0).show(ui, |ui| editor.inspector(ui));
+            if editor.has_messages() {
+                egui::Panel::bottom("messages").show(ui, |ui| editor.messages(ui));
+            }
+            stage = self.controls.show(ui, &stats);
+            editor.finish_frame(&context);
         });
         self.input.handle_platform_output(
             &self.screen.window,
             std::mem::take(&mut output.platform_output),
         );
-        self.wants_to_close |= self.controls.quit;
+        if std::mem::take(&mut self.controls.quit) {
+            self.editor.ask_to_close();
+        }
+        self.wants_to_close |= self.editor.may_close;
+        if revision != self.editor.revision() {
+            self.controls.play(self.editor.name(), self.editor.scene().clone());
+        }
         self.apply_setup()?;
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -169,7 +205,8 @@ impl Studio {
     ) -> Outcome {
         let left = (stage.left().ceil() as u32).min(self.screen.config.width);
         let size = [
-            (self.screen.config.width - left) / self.player.panes.len() as u32,
+            (stage.right() as u32).min(self.screen.config.width).saturating_sub(left)
+                / self.player.panes.len() as u32,
             self.screen.config.height,
         ];
         self.stopwatch.mark(encoder);
