@@ -64,7 +64,7 @@ impl Studio {
             editor.inspector(ui);
             editor.finish_frame(ui.ctx());
         };
-        let builder = Harness::builder().with_size(vec2(520.0, 2400.0)).with_step_dt(0.05);
+        let builder = Harness::builder().with_size(vec2(340.0, 2400.0)).with_step_dt(0.05);
         Self { ui: builder.build_ui_state(frame, Editor::open(name).unwrap()), folder }
     }
 

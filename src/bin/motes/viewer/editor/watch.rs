@@ -49,11 +49,14 @@ impl Watch {
             shared.last_change.inspect(|_| context.request_repaint_after(QUIET));
             shared.last_change.take_if(|last| last.elapsed() >= QUIET).is_some()
         });
+        let are_new = files != self.asked;
         // After a change, a folder may be new, or another of the same name.
-        if has_changed || files != self.asked {
+        if has_changed || are_new {
             self.follow(files);
+            context.request_repaint();
         }
-        has_changed
+        // They may have changed between their reading and now.
+        has_changed || are_new
     }
 
     fn follow(&mut self, files: Vec<PathBuf>) {

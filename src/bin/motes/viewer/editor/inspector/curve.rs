@@ -62,7 +62,7 @@ pub fn show(
     let mut state: State = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let (Kind::Varied { of: &leaf, .. } | leaf) = entry.kind;
     let is_color = matches!(leaf, Kind::Color);
-    let size = vec2(ui.available_width(), if is_color { 36.0 } else { 84.0 });
+    let size = vec2((ui.available_width() - 6.0).max(20.0), if is_color { 36.0 } else { 84.0 });
     let (frame, canvas) = ui.allocate_exact_size(size, Sense::click());
     let seen = state.held.take().unwrap_or_else(|| in_sight(keys, times));
     // Values rise, and the screen's y falls.

@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection
                 }
             }
         });
-    ui.horizontal(|ui| buttons(ui, root, selection));
+    rows::line(ui, |ui| buttons(ui, root, selection));
 }
 
 fn row(
@@ -67,7 +67,7 @@ fn row(
     let text = |key: &str| part.get(key).and_then(Json::as_str).filter(|text| !text.is_empty());
     let name =
         text("name").or(text("kind")).map_or_else(|| format!("emitter {index}"), str::to_owned);
-    ui.horizontal(|ui| {
+    rows::line(ui, |ui| {
         let mut is_on = part.get("mute") != Some(&Json::Bool(true));
         let switch =
             ui.add(egui::Checkbox::without_text(&mut is_on)).on_hover_text("Untick to mute it");

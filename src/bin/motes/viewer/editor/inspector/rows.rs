@@ -8,8 +8,8 @@ use super::{curve, leaves};
 use crate::toml_json;
 
 /// Where the values start, from the inspector's left edge.
-const LABEL_WIDTH: f32 = 124.0;
-const BUTTON_WIDTH: f32 = 18.0;
+const LABEL_WIDTH: f32 = 116.0;
+const BUTTON_WIDTH: f32 = 20.0;
 
 pub struct Rows {
     /// The names of the scene's emitters.
@@ -120,7 +120,7 @@ impl Rows {
 
     fn row(&mut self, ui: &mut Ui, entry: &Entry, value: &mut Option<Json>, is_written: bool) {
         let mut reset = false;
-        ui.horizontal(|ui| {
+        line(ui, |ui| {
             let label = self.label(ui, entry, value, is_written);
             if entry.presence == Presence::Default && is_written {
                 label.context_menu(|ui| {
@@ -256,6 +256,17 @@ impl Rows {
             .chain(&tagged.common[1..])
             .for_each(|entry| self.entry(ui, table, entry));
     }
+}
+
+/// Like `Ui::horizontal`, but what is too wide does not widen the rows after it, and so the panel.
+pub fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let builder = egui::UiBuilder::new().max_rect(egui::Rect::from_min_size(ui.cursor().min, size));
+    let mut line = ui.new_child(builder.layout(egui::Layout::left_to_right(egui::Align::Center)));
+    line.spacing_mut().item_spacing.x = 4.0;
+    line.spacing_mut().button_padding.x = 4.0;
+    contents(&mut line);
+    ui.allocate_space(egui::vec2(size.x, line.min_rect().height()));
 }
 
 fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json) {
