@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use motes::glam::{Vec3, Vec4};
-use motes::scene::{Births, Blend, Emitter, Order};
+use motes::scene::{Births, Blend, Emitter, Order, format};
 use motes::{Error, InputError, Scene};
 use proptest::prelude::*;
 
@@ -40,6 +40,22 @@ fn the_defaults_are_the_documented_ones() {
         (&emitter.births, emitter.blend, emitter.order),
         (&Births::Host, Blend::Alpha, Order::Birth)
     );
+}
+
+#[test]
+fn a_file_of_each_released_format_opens_whole() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reference");
+    let scene = Scene::load(folder.join("format-1.toml")).unwrap();
+    assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), (8, 7, 4));
+    assert_eq!((scene.seed, scene.emitters[0].trail.unwrap().segments), (7, 4));
+    let source = std::fs::read_to_string(folder.join("format-1.toml")).unwrap();
+    let tagged = [&format::SHAPE, &format::FIELD, &format::COLLIDER].map(|tagged| tagged.entries());
+    let tables = [format::ROOT, format::CAMERA, format::HDR, format::EMITTER].into_iter().flatten();
+    // A loop rules out `stop` and `points`, and the presets have it.
+    for entry in tables.chain(tagged.into_iter().flatten()).filter(|entry| entry.name != "loop") {
+        let spellings = [format!("{} = ", entry.name), format!("[{}]", entry.name)];
+        assert!(spellings.iter().any(|key| source.contains(key)), "add `{}`", entry.name);
+    }
 }
 
 #[test]

@@ -259,6 +259,19 @@ fn every_key_has_a_row_and_turning_one_on_leaves_a_valid_scene() {
 }
 
 #[test]
+fn a_loop_keeps_to_whole_ticks_and_a_visited_number_keeps_its_digits() {
+    let mut studio = Studio::new(FILE.replace("2.0", "2.00001"));
+    studio.ui.get_by_role_and_label(Role::SpinButton, "life").focus();
+    studio.settle();
+    studio.ui.key_press(Key::Enter);
+    studio.settle();
+    assert!(!studio.ui.state().is_edited());
+    ["Scene", "loop"].into_iter().for_each(|label| studio.click(label));
+    studio.enter(Role::SpinButton, "loop", "1.337");
+    assert_eq!(studio.scene().loop_period, Some(1.35));
+}
+
+#[test]
 fn looking_at_a_preset_changes_nothing() {
     for preset in Preset::ALL {
         let mut studio = Studio::of(Path::new(preset.name()), tempfile::tempdir().unwrap());

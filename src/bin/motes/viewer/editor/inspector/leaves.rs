@@ -85,21 +85,30 @@ fn edit(response: &Response, name: &str, value: &mut Json, new: impl FnOnce() ->
 fn number_box<'a>(number: &'a mut f64, entry: &Entry) -> DragValue<'a> {
     let Bounds(least, most, _) = entry.bounds;
     let speed = (number.abs() / 200.0).max((entry.usual[1] - entry.usual[0]).min(360.0) / 1000.0);
+    let shown = short(*number);
     DragValue::new(number)
         .range(least..=most)
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .speed(speed)
-        .custom_formatter(|value, _| self::number(value).to_string())
-        .custom_parser(|text| {
+        .custom_formatter(|value, _| short(value))
+        // Text that was only looked at must not round the value.
+        .custom_parser(move |text| {
             let count = || crate::values::count(text.trim()).ok().map(|count| count as f64);
-            text.trim()
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .or_else(count)
-                .filter(|number: &f64| number.is_finite())
+            let typed = text.trim().replace(',', ".").parse().ok().or_else(count);
+            typed.filter(|number: &f64| number.is_finite() && text != shown)
         })
+}
+
+/// Four digits, which fit a box.
+fn short(value: f64) -> String {
+    let rounded = |value: f64| format!("{value:.3e}").parse().unwrap_or(value);
+    match value.abs() {
+        1e6.. => format!("{}M", rounded(value / 1e6)),
+        1e4.. => format!("{}k", rounded(value / 1e3)),
+        0.0 | 1e-3.. => rounded(value).to_string(),
+        _ => format!("{value:.1e}"),
+    }
 }
 
 fn slider(ui: &mut Ui, entry: &Entry, is_whole: bool, value: &mut Json) {

@@ -44,7 +44,20 @@ fn remove(table: &mut Map<String, Json>, keys: &[&str]) {
     table.retain(|key, _| !keys.contains(&key.as_str()));
 }
 
-pub fn follow_camera(scene: &mut Json) {
+pub fn follow_scene(before: &Json, scene: &mut Json) {
+    if scene == before {
+        return;
+    }
+    if let Some(period) = scene["loop"].as_f64() {
+        // A whole number of ticks, in a decimal that ends.
+        let rate = scene["tick_rate"].as_f64().unwrap_or(60.0);
+        let steps =
+            (1..=100).map(f64::from).rfind(|steps| 100.0 % steps == 0.0 && rate % steps == 0.0);
+        let (steps, ticks) = (steps.unwrap_or(1.0), period * rate);
+        if (ticks - ticks.round()).abs() > 1e-9 * ticks {
+            scene["loop"] = number((period * steps).round().max(1.0) / steps);
+        }
+    }
     let Some(camera) = scene.get_mut("camera").and_then(Json::as_object_mut) else { return };
     let projection = camera.get("projection").and_then(Json::as_str).unwrap_or_default();
     if projection.eq_ignore_ascii_case("orthographic") {

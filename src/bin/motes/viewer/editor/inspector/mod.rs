@@ -88,7 +88,7 @@ impl Inspector {
             ui.push_id(self.selection, |ui| keys(ui, &mut rows, root, self.selection))
         });
         let Selection::Part(List::Emitter, emitter) = self.selection else {
-            links::follow_camera(scene);
+            links::follow_scene(&before, scene);
             return None;
         };
         links::follow_emitter(&before, scene, emitter);

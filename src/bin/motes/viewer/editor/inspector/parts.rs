@@ -77,7 +77,7 @@ fn row(
         }
         let this = Selection::Part(list, index);
         let button = egui::Button::selectable(*selection == this, &name).truncate();
-        let button = button.right_text(egui::RichText::new(list.key()).weak());
+        let button = button.right_text(egui::RichText::new(list.key()).small());
         if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
             *selection = this;
         }
