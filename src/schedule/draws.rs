@@ -187,7 +187,11 @@ impl<'a> Draws<'a> {
 
     /// The birth of a row of `points`. A missing column takes the emitter's value.
     pub fn point(&self, points: &Points, row: usize) -> Birth {
-        let cell = |column, component| points.get(row, column, component);
+        let is_hole = points.is_hole(row);
+        let cell = |column, component| match column {
+            Column::Position | Column::Life if is_hole => Some(0.0),
+            _ => points.get(row, column, component),
+        };
         let instant = nanos(cell(Column::Birth, 0).unwrap_or(self.emitter.start));
         self.birth(row as u64, instant, Identity { number: row as u64, burst: 0 }, cell)
     }

@@ -161,6 +161,14 @@ fn a_bad_points_file_names_itself_and_its_line() {
         ("x,y,z,life\n1,2,3,-1", 2, "`life` cannot be -1"),
         ("x,y,z\n1,2", 2, "`z` is empty"),
         ("x,y,z\n1,2,3,4", 2, "column 4"),
+        ("Point ID x y z q\n1 10 20 30 7", 2, "has 5 cells, and the header 6"),
+        ("ITEM: ATOMS id x y z vx vy vz q c\n1 2 3 4 5 6 7 8 9", 2, "9 cells, and the header 11"),
+        ("id,x,y,z,extra\n1,2,3,4,\n1,2,3,4", 3, "has 4 cells, and the header 5"),
+        ("x,y,z,r\n1,2,3,2", 2, "if `r` is a radius"),
+        ("x,y,z,r,g,b\n1,2,3,255,9,0\n1,2,3,0.5,0,0", 3, "`r` cannot be 0.5"),
+        ("x,y,z,r,g,b,a\n1,2,3,0.5,0,0,255", 2, "`a` cannot be 255"),
+        ("x,y,z,r,g,b\n1,2,3,256,9,0", 2, "`r` cannot be 256"),
+        ("x,y,z,color\n1,2,3,#ff8800\n1,2,3,red", 3, "as `#rrggbb`"),
         ("x,y\n1,2", 1, "no column `z`"),
         ("x,y,z,lfe\n1,2,3,4", 1, "did you mean `life`"),
         ("x,y,z,vx,vu,vz\n1,2,3,4,5,6", 1, "did you mean `vy`"),
@@ -182,7 +190,6 @@ fn a_bad_points_file_names_itself_and_its_line() {
         ("x,y,z\nm,m,m\n1,2,3", 2, "no numbers"),
         ("x,y,z,note\n1,2,3,\"a\n4,5,6,b\n", 2, "never closed"),
         (&text("; property flaot size", "1 2 3 4"), 7, "did you mean `float`"),
-        (&text("; property float szie", "1 2 3 4"), 7, "did you mean `size`"),
         (&text("; element face many", "1 2 3"), 7, "element vertex 100"),
         (&text("", "1 2"), 8, "lacks `z`"),
         (&text("", "1 2 3 4"), 8, "`4` follows"),
@@ -265,6 +272,72 @@ fn a_ply_colour_is_a_share_of_its_type() {
         let header = format!("element vertex 1; {}; property {properties}", xyz("int"));
         let file = ply("ascii", &header, format!("1 2 3 {values}"));
         assert_eq!(read(file), read("x,y,z,r,g,a\n1,2,3,1,0.2,0.4"));
+    }
+}
+
+#[test]
+fn other_programs_names_and_colours_are_read() {
+    let expected = read("x,y,z,r,g,b\n1,2,3,1,0.2,0\n4,5,6,0,0,0.4");
+    for csv in [
+        "RGB:0,RGB:1,RGB:2,Points:0,Points:1,Points:2\n255,51,0,1,2,3\n0,0,102,4,5,6",
+        "x,y,z,Colors:0,Colors:1,Colors:2,px\n1,2,3,1,0.2,0,9\n4,5,6,0,0,0.4",
+        "P.x,P.y,P.z,Cd.r,Cd.g,Cd.b\n1,2,3,1,0.2,0\n4,5,6,0,0,0.4",
+        "P[x],P[y],P[z],Cd[0],Cd[1],Cd[2]\n1,2,3,1,0.2,0\n4,5,6,0,0,0.4",
+        "//X,Y,Z,R,G,B\n1,2,3,255,51,0\n4,5,6,0,0,102",
+        "x,y,z,color\n1,2,3,#ff3300\n4,5,6,#000066",
+        "Colour,x,y,z\n#FF3300,1,2,3\n# a note\n#000066,4,5,6",
+    ] {
+        assert_eq!(read(csv), expected, "{csv}");
+    }
+    let channels = "property float red; property float green; property float blue";
+    let header = format!("element vertex 2; {}; {channels}", xyz("float"));
+    let values = floats(&[1.0, 2.0, 3.0, 255.0, 51.0, 0.0, 4.0, 5.0, 6.0, 0.0, 0.0, 102.0]);
+    assert_eq!(read(ply("binary_little_endian", &header, values)), expected);
+
+    let translucent = read("x,y,z,r,g,b,a\n1,2,3,1,0.2,0,0.4");
+    for colour in
+        ["r,g,b,a\n1,2,3,255,51,0,102", "r,g,b,a\n1,2,3,255,51,0,0.4", "hex\n1,2,3,#ff330066"]
+    {
+        assert_eq!(read(format!("x,y,z,{colour}")), translucent, "{colour}");
+    }
+    assert_eq!(read("x,y,z,v[x],v.y\n1,2,3,4,5"), read("x,y,z,vx,vy\n1,2,3,4,5"));
+    assert_eq!(read("x,y,z,color\n1,2,3,red"), read("x,y,z\n1,2,3"));
+}
+
+#[test]
+fn a_programs_near_misses_are_skipped() {
+    let fields = "[('x', '<f4'), ('y', '<f4'), ('z', '<f4'), ('live', '<f4')]";
+    let header = format!("element vertex 1; {}; property float live", xyz("float"));
+    let values = floats(&[1.0, 2.0, 3.0, 4.0]);
+    for file in [npy(fields, "(1,)", &values), ply("binary_little_endian", &header, &values)] {
+        let points = read(file);
+        assert_eq!(
+            (&points, points.columns().last()),
+            (&read("x,y,z\n1,2,3"), Some(("live", None)))
+        );
+    }
+}
+
+#[test]
+fn a_row_without_a_position_keeps_its_id_and_is_never_alive() {
+    let csv = "x,y,z\n1,2,3\nnan,nan,nan\n4,5,6";
+    let values = floats(&[1.0, 2.0, 3.0, 0.0, 0.0, f32::NAN, 4.0, 5.0, 6.0]);
+    let header = format!("element vertex 3; {}", xyz("float"));
+    assert_eq!(read(ply("binary_little_endian", &header, values)), read(csv));
+    in_both_modes(&points(csv, "life = 1"), |simulation| {
+        assert_eq!(ids(&particles_at(simulation, 0.0)), [0, 2]);
+    });
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn check_says_which_columns_it_reads_and_skips() {
+    let shell = crate::commands::Shell::new();
+    shell.write("p.csv", "id,P.x,P.y,P.z,r,mass\n7,1,2,3,0.5,9");
+    shell.write("s.toml", "[[emitter]]\npoints = 'p.csv'\nlife = 1");
+    let ran = shell.run("check s.toml");
+    for words in ["`P.z` as `z`, `r`\n", "skips `id`, `mass`", "`r` is read as red"] {
+        assert!(ran.status == 0 && ran.stderr.contains(words), "{}", ran.stderr);
     }
 }
 

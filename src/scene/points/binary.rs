@@ -67,6 +67,10 @@ impl Field<'_> {
     }
 }
 
+pub fn table(fields: &[Field<'_>], columns: &[Option<usize>]) -> Table {
+    Table::new(&fields.iter().map(|field| field.name).collect::<Vec<_>>(), columns)
+}
+
 /// Takes `count` records from the start of `bytes`. Memory grows with the records that are there.
 pub fn read(
     bytes: &mut &[u8],
@@ -74,7 +78,7 @@ pub fn read(
     fields: &[Field<'_>],
     columns: &[Option<usize>],
 ) -> Result<Table, InputError> {
-    let (mut table, mut faults) = (Table::default(), Faults::default());
+    let (mut table, mut faults) = (table(fields, columns), Faults::default());
     'rows: for row in 0..count {
         for (field, &column) in fields.iter().zip(columns) {
             let read = match column {

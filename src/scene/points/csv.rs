@@ -2,9 +2,10 @@
 
 use std::io::{Read, Take};
 
-use super::numbers::{Numbers, is_number};
-use super::table::Table;
-use super::{MOST_COLUMNS, check_columns, check_rows, csv_header, names, offset_in, trim};
+use super::names::Author;
+use super::numbers::{Numbers, is_nan, is_number};
+use super::table::{COLUMNS, RED, Table, is_position};
+use super::{MOST_COLUMNS, check_columns, check_rows, colors, csv_header, names, offset_in, trim};
 use crate::error::{Faults, InputError};
 
 /// In bytes.
@@ -21,11 +22,16 @@ pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
     let mut rows = Rows::new(&source, start, delimiter);
     let Some(header) = rows.next()? else { return Ok(Table::default()) };
     let names: Vec<String> = header.cells.iter().map(|&name| name.into()).collect();
+    let columns =
+        names::columns(&header.cells, Author::Person, |error, index| header.place(error, index))?;
+    let has_channel = columns.iter().flatten().any(|column| (RED..RED + 3).contains(column));
     let mut body = Body {
-        columns: names::columns(&header.cells, |error, index| header.place(error, index))?,
+        hex: names.iter().position(|name| !has_channel && names::is_whole_color(name)),
+        hex_channels: None,
         named: names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1),
         numbers: Numbers::new(if delimiter == ';' { ',' } else { '.' }),
-        table: Table::default(),
+        table: Table::new(&header.cells, &columns),
+        columns,
         faults: Faults::default(),
     };
     let mut last_totals = None;
@@ -56,6 +62,9 @@ struct Body {
     columns: Vec<Option<usize>>,
     /// How many cells there are up to the last with a name.
     named: usize,
+    /// The cell of a colour as `#rrggbb`, unless the first row has something else there.
+    hex: Option<usize>,
+    hex_channels: Option<usize>,
     numbers: Numbers,
     table: Table,
     faults: Faults,
@@ -72,6 +81,9 @@ impl Body {
         if text.starts_with(' ') || !self.has_number(row) {
             return true;
         }
+        if self.hex == Some(0) && colors::hex(row.cells[0]).is_some() {
+            return false;
+        }
         if self.columns[0].is_none() {
             let problem = format!("`{}` may begin a comment or a particle", row.cells[0]);
             let cure = "begin a comment with `# `, or put the cell in quotes";
@@ -80,6 +92,47 @@ impl Body {
         }
         // A spreadsheet's `#N/A` or `#REF!` is a faulty cell.
         !(row.cells[0] == "#N/A" || row.cells[0].ends_with(['!', '?', '#']))
+    }
+
+    /// The missing cells of a short row are its last, unless they may be skipped ones further left.
+    fn check_length(&self, row: &Row<'_>) -> Result<(), InputError> {
+        let (found, named) = (row.cells.len(), self.named);
+        let may_shift = || self.columns.iter().skip_while(|at| at.is_some()).any(Option::is_some);
+        if found >= named || !may_shift() || !self.has_number(row) {
+            return Ok(());
+        }
+        let cure = match row.delimiter {
+            ' ' => "give each column a name of one word, and each row a value for every name",
+            _ => "give each row a cell for every name, even if it is empty",
+        };
+        Err(InputError::new(format!("this row has {found} cells, and the header {named}"), cure))
+    }
+
+    fn read_hex(&mut self, row: &Row<'_>, index: usize) -> Result<(), InputError> {
+        let cell = row.cells.get(index).copied().unwrap_or_default();
+        let has_alpha = self.columns.contains(&Some(RED + 3));
+        match colors::hex(cell) {
+            None if self.hex_channels.is_none() => self.hex = None,
+            Some(values) if *self.hex_channels.get_or_insert(values.len()) == values.len() => {
+                let count = if has_alpha { 3 } else { values.len() };
+                self.table.headings[index].1 = Some(if count == 3 { "r,g,b" } else { "r,g,b,a" });
+                for (column, value) in (RED..RED + count).zip(values) {
+                    self.table.push(column, value)?;
+                }
+            }
+            _ => {
+                let form = if self.hex_channels == Some(3) { "#rrggbb" } else { "#rrggbbaa" };
+                let cure = format!("write it as `{form}`, as the first row does");
+                return Err(InputError::new(format!("the colour is `{cell}`"), cure));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether all three coordinates are NaN. One alone is more likely a sum that went wrong.
+    fn is_hole(&self, row: &Row<'_>) -> bool {
+        let cells = row.cells.iter().zip(&self.columns);
+        cells.filter(|(cell, column)| column.is_some_and(is_position) && is_nan(cell)).count() == 3
     }
 
     /// Gives the row's offset if it reads well, but has the label of a row of totals.
@@ -97,14 +150,26 @@ impl Body {
             self.faults.add(row.place(if has_label { totals() } else { error }, index));
             return None;
         }
+        if let Err(error) = self.check_length(row) {
+            self.faults.add(row.place(if has_label { totals() } else { error }, 0));
+            return None;
+        }
         let mut errors = Vec::new();
         for (index, &column) in self.columns.iter().enumerate() {
             let Some(column) = column else { continue };
             let cell = row.cells.get(index).copied().unwrap_or_default();
-            let number = self.numbers.read(cell, column, row.offset);
+            let number = self.numbers.read(cell, column, row.offset).and_then(|number| {
+                if number.is_nan() && !self.is_hole(row) {
+                    COLUMNS[column].1.check(COLUMNS[column].0, number)?;
+                }
+                Ok(number)
+            });
             if let Err(error) = number.and_then(|number| self.table.push(column, number)) {
                 errors.push((error, index));
             }
+        }
+        if let Some(index) = self.hex {
+            errors.extend(self.read_hex(row, index).err().map(|error| (error, index)));
         }
         if errors.is_empty() {
             return has_label.then_some(row.offset);

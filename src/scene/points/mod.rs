@@ -1,6 +1,7 @@
 //! Explicit particles from CSV, PLY and npy files, which are told apart by their content.
 
 mod binary;
+mod colors;
 mod csv;
 mod csv_header;
 mod names;
@@ -68,6 +69,18 @@ impl Points {
             csv::read(&head, bytes)
         };
         Ok(Self(Arc::new(table?.finish()?)))
+    }
+
+    /// The name of each of the file's columns, with what it was read as, such as `x` or `r,g,b`, or
+    /// `None` if it was skipped.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let named = self.0.headings.iter().filter(|(name, _)| !name.is_empty());
+        named.map(|(name, meaning)| (name.as_str(), *meaning))
+    }
+
+    /// Whether a row has no position, as where a scanner saw nothing. It is never alive.
+    pub(crate) fn is_hole(&self, row: usize) -> bool {
+        self.get(row, Column::Position, 0).is_some_and(f64::is_nan)
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -152,5 +165,7 @@ mod tests {
             "x,y,z,r,birth,life\n0.1,-1000000000.0,7.038531e-26,1.0,524288.000000001,2.1\n";
         assert_eq!(points.to_csv(), written);
         assert_eq!(Points::decode(written.as_bytes()).unwrap(), points);
+        let holed = Points::decode(b"x,y,z\nnan,nan,nan\n1,2,3").unwrap();
+        assert_eq!(Points::decode(holed.to_csv().as_bytes()).unwrap(), holed);
     }
 }

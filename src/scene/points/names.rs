@@ -1,6 +1,6 @@
 //! Which of a file's columns mean something, and which are slips of the finger.
 
-use super::table::{AGE, COLUMNS, is_time};
+use super::table::{AGE, COLUMNS, RED, is_time};
 use super::{Column, trim};
 use crate::error::{Faults, InputError};
 
@@ -20,6 +20,21 @@ const ALIASES: [(&str, &[&str]); 11] = [
     ("life", &["lifetime", "lifespan"]),
 ];
 
+/// Vectors whose components have a column each, as in `P.x`, `Cd[0]` and `RGB:0`: the names, the
+/// first column and the length.
+const VECTORS: [(&[&str], usize, usize); 3] = [
+    (&["p"], Column::Position as usize, 3),
+    (&["v"], Column::Velocity as usize, 3),
+    (&["cd", "rgb", "rgba", "color", "colors", "colour"], RED, 4),
+];
+
+/// Who names a format's columns. A program makes no slips, and its files cannot be mended by hand.
+#[derive(PartialEq)]
+pub enum Author {
+    Person,
+    Program,
+}
+
 /// Words that are one letter from a column's name, and yet no slips.
 const WORDS: [&str; 5] = ["face", "girth", "line", "side", "site"];
 
@@ -33,11 +48,29 @@ fn split(name: &str) -> (String, Option<String>) {
     (word.chars().filter(|letter| letter.is_alphanumeric()).collect(), unit)
 }
 
+/// The column of a name from `VECTORS`. It needs its punctuation, since `px` is often a momentum.
+fn component(name: &str) -> Option<usize> {
+    let name = name.trim_matches(['"', '\'']).to_lowercase();
+    let (vector, part) = name.trim_end_matches([']', ')']).split_once(['.', '[', '(', ':'])?;
+    let &(_, first, length) = VECTORS.iter().find(|(names, ..)| names.contains(&vector))?;
+    let parts = [["0", "x", "r"], ["1", "y", "g"], ["2", "z", "b"], ["3", "w", "a"]];
+    Some(first + parts[..length].iter().position(|names| names.contains(&part))?)
+}
+
+/// Whether a column of this name may hold `#rrggbb`.
+pub fn is_whole_color(name: &str) -> bool {
+    let known = ["color", "colour", "hex", "rgb", "rgba"];
+    known.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 /// The column that `name` means, and whether by another name than its own.
 pub fn column(name: &str) -> Option<(usize, bool)> {
     let name = trim(name);
     if name.starts_with('_') {
         return None;
+    }
+    if let Some(column) = component(name) {
+        return Some((column, true));
     }
     let (word, _) = split(name);
     let alias = ALIASES.iter().find(|(_, aliases)| aliases.contains(&&*word));
@@ -49,6 +82,7 @@ pub fn column(name: &str) -> Option<(usize, bool)> {
 /// For each of `names`, the column that it fills. `place` puts a fault at the name with an index.
 pub fn columns(
     names: &[&str],
+    author: Author,
     place: impl Fn(InputError, usize) -> InputError,
 ) -> Result<Vec<Option<usize>>, InputError> {
     let meanings: Vec<_> = names.iter().map(|name| column(name)).collect();
@@ -64,6 +98,7 @@ pub fn columns(
                 (None, Err(InputError::new(problem, "remove one, or put `_` before its name")))
             }
             Some((column, _)) => (Some(column), check_unit(name, column)),
+            None if author == Author::Program => (None, Ok(())),
             None => (None, check_spelling(name, &present)),
         };
         columns.push(column);

@@ -1,6 +1,7 @@
 //! NumPy's arrays: one of records with named fields, or one of rows of three numbers.
 
 use super::binary::{self, Field, Kind, Scalar};
+use super::names::Author;
 use super::table::Table;
 use super::{LONGEST_HEADER, check_columns, check_rows, names};
 use crate::error::InputError;
@@ -22,8 +23,8 @@ pub fn read(bytes: &[u8]) -> Result<Table, InputError> {
     check_rows(count)?;
     check_columns(fields.len())?;
     let names: Vec<&str> = fields.iter().map(Field::column_name).collect();
-    let table =
-        binary::read(&mut data, count, &fields, &names::columns(&names, |error, _| error)?)?;
+    let columns = names::columns(&names, Author::Program, |error, _| error)?;
+    let table = binary::read(&mut data, count, &fields, &columns)?;
     if data.is_empty() { Ok(table) } else { Err(binary::surplus()) }
 }
 

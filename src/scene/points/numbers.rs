@@ -74,6 +74,10 @@ pub fn is_number(cell: &str) -> bool {
     parse(cell, true).is_some()
 }
 
+pub fn is_nan(cell: &str) -> bool {
+    parse(cell, true).is_some_and(f64::is_nan)
+}
+
 fn parse(cell: &str, is_double: bool) -> Option<f64> {
     // By way of f64, the digits of an f32 can round to its neighbour.
     let plain = |text: &str| match text.parse::<f32>().ok()? {

@@ -2,6 +2,7 @@
 //! element as maps of values, at many times its size.
 
 use super::binary::{self, Field, Kind};
+use super::names::Author;
 use super::numbers::Numbers;
 use super::ply_header::{Element, Header};
 use super::table::{Table, is_color};
@@ -35,7 +36,9 @@ pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
         before: &header.elements[..index],
         vertices,
         after: &header.elements[index + 1..],
-        columns: names::columns(&names, |error, at| at_name(error, vertices.fields[at].name))?,
+        columns: names::columns(&names, Author::Program, |error, at| {
+            at_name(error, vertices.fields[at].name)
+        })?,
     };
     if header.is_text() {
         layout.read_text(&encoding_rs::UTF_8.decode(bytes).0, header.end)
@@ -78,8 +81,8 @@ impl Layout<'_> {
             .map(|(_, line)| line)
             .filter(|line| !line.starts_with('#') && !line.starts_with("comment"))
             .skip(count_of(self.before));
-        let (mut table, mut numbers) = (Table::default(), Numbers::new('.'));
-        let mut faults = Faults::default();
+        let mut table = binary::table(&self.vertices.fields, &self.columns);
+        let (mut numbers, mut faults) = (Numbers::new('.'), Faults::default());
         for row in 0..self.vertices.count {
             let Some(line) = lines.next() else {
                 let error = binary::cut_short(row, self.vertices.count);

@@ -1,12 +1,12 @@
 //! The values of a points file, whatever its format.
 
 use super::Column;
+use super::colors::{FULL, Scale};
 use crate::error::InputError;
 use crate::scene::validate::Bounds;
 use crate::time::{nanos, seconds};
 
-/// Blending two keys of 1 can round to just above it, and an export holds what was drawn.
-const COLOR: Bounds = Bounds(0.0, 1.000_001, Bounds::COLOR.2);
+const COLOR: Bounds = Bounds(0.0, FULL, Bounds::COLOR.2);
 
 pub const COLUMNS: [(&str, Bounds); 18] = [
     ("x", Bounds::ANY),
@@ -30,6 +30,7 @@ pub const COLUMNS: [(&str, Bounds); 18] = [
 ];
 
 pub const AGE: usize = Column::Life as usize + 1;
+pub const RED: usize = Column::Color as usize;
 const FIRST_TIME: usize = Column::Birth as usize;
 
 /// Whether a column means its decimals as written, which an f32 cannot hold.
@@ -37,19 +38,45 @@ pub fn is_time(column: usize) -> bool {
     column >= FIRST_TIME
 }
 
+pub fn is_position(column: usize) -> bool {
+    column < Column::Velocity as usize
+}
+
 pub fn is_color(column: usize) -> bool {
     (Column::Color as usize..Column::Size as usize).contains(&column)
 }
 
 /// A column that the file lacks is empty.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub struct Table {
     values: [Vec<f32>; FIRST_TIME],
     times: [Vec<f64>; COLUMNS.len() - FIRST_TIME],
-    has_refused_color: bool,
+    scale: Scale,
+    /// The file's own names, and what each was read as.
+    pub headings: Vec<(String, Option<&'static str>)>,
+}
+
+/// By their values alone, holes too.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&f32, &f32)| a == b || a.is_nan() && b.is_nan();
+        let mut pairs = self.values.iter().zip(&other.values);
+        self.times == other.times
+            && pairs.all(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(is_same))
+    }
 }
 
 impl Table {
+    /// For a file whose `names` fill `columns`.
+    pub fn new(names: &[&str], columns: &[Option<usize>]) -> Self {
+        let meanings = columns.iter().map(|column| column.map(|column| COLUMNS[column].0));
+        Self {
+            scale: Scale::new((RED..RED + 3).all(|channel| columns.contains(&Some(channel)))),
+            headings: names.iter().map(|&name| name.into()).zip(meanings).collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn rows(&self) -> usize {
         self.values[Column::Position as usize].len()
     }
@@ -63,18 +90,12 @@ impl Table {
 
     pub fn push(&mut self, column: usize, number: f64) -> Result<(), InputError> {
         let (name, bounds) = COLUMNS[column];
-        if is_color(column) && (bounds.1..=255.0).contains(&number) {
-            // Colours of 0 to 255 are one fault, which must not crowd out the others.
-            if std::mem::replace(&mut self.has_refused_color, true) {
-                return Ok(());
-            }
-            return Err(InputError::new(
-                format!("`{name}` cannot be {}: colours run from 0 to 1", number as f32),
-                "if this file's run from 0 to 255, divide them all by 255",
-            ));
-        }
-        // An f32 is quoted with the digits that the file has.
         match number as f32 {
+            _ if is_position(column) && number.is_nan() => Ok(()),
+            _ if is_color(column) && (0.0..=255.0).contains(&number) => {
+                self.scale.learn(name, column - RED, number)
+            }
+            // An f32 is quoted with the digits that the file has.
             short if f64::from(short) == number => bounds.check(name, short),
             _ => bounds.check(name, number),
         }?;
@@ -85,11 +106,21 @@ impl Table {
         Ok(())
     }
 
-    /// Takes each age from its life.
+    /// Takes each age from its life, brings colours to one scale, and makes a row that lacks one
+    /// coordinate lack all.
     pub fn finish(mut self) -> Result<Self, InputError> {
         if self.rows() == 0 {
             let cure = "write a header such as `x,y,z`, then a row for each particle";
             return Err(InputError::new("the file has no particles", cure));
+        }
+        for channel in (0..4).filter(|&channel| self.scale.is_bytes(channel)) {
+            self.values[RED + channel].iter_mut().for_each(|value| *value /= 255.0);
+        }
+        let [xs, ys, zs, ..] = &mut self.values;
+        for ((x, y), z) in xs.iter_mut().zip(ys).zip(zs) {
+            if (*x + *y + *z).is_nan() {
+                [*x, *y, *z] = [f32::NAN; 3];
+            }
         }
         let [_, lives, ages] = &mut self.times;
         for (life, age) in lives.iter_mut().zip(std::mem::take(ages)) {

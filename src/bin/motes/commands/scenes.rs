@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use motes::scene::{Births, Preset};
+use motes::scene::{Births, Points, Preset};
 
 use crate::args::SceneArgs;
 use crate::failure::{Failure, Outcome};
@@ -28,12 +28,14 @@ pub struct NewArgs {
 
 pub fn check(args: &CheckArgs) -> Outcome {
     let scene = args.changes.load(&args.scene)?;
-    for (index, _) in
-        scene.emitters.iter().enumerate().filter(|(_, emitter)| emitter.births == Births::Host)
-    {
-        terminal::note(&format!(
-            "note: emitter {index} has no `count`, `rate` or `points`, so only a host program can fire it"
-        ));
+    for (index, emitter) in scene.emitters.iter().enumerate() {
+        match &emitter.births {
+            Births::Host => terminal::note(&format!(
+                "note: emitter {index} has no `count`, `rate` or `points`, so only a host program can fire it"
+            )),
+            Births::Points(points) => note_columns(index, points),
+            _ => {}
+        }
     }
     let (peak, emitters) = (scene.peak(), scene.emitters.len());
     terminal::print(&format!(
@@ -43,6 +45,36 @@ pub fn check(args: &CheckArgs) -> Outcome {
         terminal::count(peak.alive),
         peak.time
     ))
+}
+
+/// Tells what became of each column of a points file, since none that is skipped is an error.
+fn note_columns(emitter: usize, points: &Points) {
+    const MOST_NAMED: usize = 30;
+    let quoted = |name: &str| {
+        format!("`{}`", name[..name.floor_char_boundary(40)].replace(char::is_control, " "))
+    };
+    let (mut used, mut skipped) = (Vec::new(), Vec::new());
+    for (name, meaning) in points.columns() {
+        match meaning {
+            Some(own) if own.eq_ignore_ascii_case(name) => used.push(quoted(name)),
+            Some(own) => used.push(format!("{} as {}", quoted(name), quoted(own))),
+            None => skipped.push(quoted(name)),
+        }
+    }
+    if skipped.len() > MOST_NAMED {
+        let more = skipped.split_off(MOST_NAMED).len();
+        skipped.push(format!("{more} more"));
+    }
+    terminal::note(&format!("note: emitter {emitter} reads the columns {}", used.join(", ")));
+    if !skipped.is_empty() {
+        terminal::note(&format!("note: emitter {emitter} skips {}", skipped.join(", ")));
+    }
+    let is_own = |own: &str| points.columns().any(|(name, _)| name.eq_ignore_ascii_case(own));
+    if is_own("r") && !is_own("g") && !is_own("b") {
+        terminal::note(
+            "note: `r` is read as red; if it is a radius, name it `size`, or `_r` to skip it",
+        );
+    }
 }
 
 pub fn new(args: &NewArgs) -> Outcome {
