@@ -3,6 +3,7 @@
 mod animations;
 mod failures;
 mod farm;
+mod older_files;
 mod particles;
 mod pictures;
 

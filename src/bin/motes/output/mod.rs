@@ -4,7 +4,7 @@ pub mod interrupt;
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use image::{ExtendedColorType, ImageEncoder};
 use motes::Picture;
@@ -14,6 +14,8 @@ use crate::failure::{Failure, Outcome};
 /// A file under a temporary name, which takes its own only in [`Self::finish`].
 pub struct Draft<'a> {
     path: &'a Path,
+    /// Where `path` leads, if it is a link.
+    target: PathBuf,
     pub writer: BufWriter<File>,
     temporary: tempfile::TempPath,
     /// Dropped last, when the file is gone.
@@ -22,11 +24,9 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(path: &'a Path) -> Outcome<Self> {
+        let target = target_of(path).map_err(|error| failure(path, &error))?;
         let create = || {
-            if path.is_dir() {
-                return Err(ErrorKind::IsADirectory.into());
-            }
-            let folder = folder_of(path);
+            let folder = folder_of(&target);
             std::fs::create_dir_all(folder)?;
             // `File::create_new` gives the usual permissions, not a temporary file's private ones.
             interrupt::watch_file(|| {
@@ -37,7 +37,7 @@ impl<'a> Draft<'a> {
         };
         let (file, _watch) = create().map_err(|error| failure(path, &error))?;
         let (file, temporary) = file.into_parts();
-        Ok(Self { path, writer: BufWriter::new(file), temporary, _watch })
+        Ok(Self { path, target, writer: BufWriter::new(file), temporary, _watch })
     }
 
     /// Where it is until then, for another program to write to.
@@ -53,14 +53,39 @@ impl<'a> Draft<'a> {
 
     /// Gives the file its name, if `written` tells of no error.
     pub fn finish(self, written: io::Result<()>) -> Outcome {
-        let Self { path, writer, temporary, _watch } = self;
+        let Self { path, target, writer, temporary, _watch } = self;
         let finish = || {
             written?;
-            writer.into_inner()?.sync_all()?;
-            Ok(temporary.persist(path)?)
+            let file = writer.into_inner()?;
+            // A file system without permissions may refuse to set any.
+            if let Ok(old) = target.metadata()
+                && old.permissions() != file.metadata()?.permissions()
+            {
+                file.set_permissions(old.permissions())?;
+            }
+            file.sync_all()?;
+            drop(file);
+            Ok(temporary.persist(&target)?)
         };
         finish().map_err(|error| failure(path, &error))
     }
+}
+
+/// The file that writing to `path` makes or replaces, which need not exist.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 64;
+    match path.metadata() {
+        Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+        // Renaming would put a file in the place of a device or a pipe.
+        Ok(found) if !found.is_file() => {
+            return Err(io::Error::new(ErrorKind::InvalidFilename, "it is not a plain file"));
+        }
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+        _ => {}
+    }
+    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), follow);
+    Ok(chain.take(MOST_LINKS).last().unwrap_or_default())
 }
 
 pub fn folder_of(path: &Path) -> &Path {

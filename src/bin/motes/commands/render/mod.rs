@@ -76,9 +76,19 @@ pub fn run(args: &RenderArgs) -> Outcome {
     let (path, format) = (args.output.as_path(), args.format()?);
     args.check_size()?;
     let frames = args.time.frames(&scene, path, args.layout(format)?)?;
-    if frames.all_exist() && (args.flipbook.is_none() || frames.skips(&sheet::json_path(path))) {
+    let json = args.flipbook.map(|_| sheet::json_path(path));
+    if frames.all_exist() {
         frames.announce(0);
+        if let Some(json) = json.filter(|json| !frames.skips(json)) {
+            let json = json.display();
+            terminal::note(&format!(
+                "note: {json} is missing; without --skip-existing, both are written"
+            ));
+        }
         return Ok(());
+    }
+    if json.is_some() {
+        sheet::check_json_is_own(path)?;
     }
     if let Format::Video(container) = format {
         container.check_ffmpeg()?;
@@ -107,6 +117,9 @@ pub fn run(args: &RenderArgs) -> Outcome {
         (Format::Video(container), _) => video::write(&mut reel, path, container),
     };
     frames.announce(written?);
+    if let Some(json) = json {
+        terminal::note(&format!("wrote {}, which says where each frame is", json.display()));
+    }
     Ok(())
 }
 

@@ -1,17 +1,42 @@
 //! A flipbook: frames in a grid, and the JSON that says where each is.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
 use super::reel::Reel;
 use super::still::Still;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::output::{self, Draft};
 
+const APP: &str = "Motes";
+
+/// `NAME.json` for a PNG, as engines expect. An EXR of the same name has `NAME.exr.json`.
 pub fn json_path(sheet: &Path) -> PathBuf {
-    sheet.with_extension("json")
+    match output::extension(sheet, &["png"]) {
+        Ok(_) => sheet.with_extension("json"),
+        Err(_) => sheet.with_added_extension("json"),
+    }
+}
+
+/// The user named only the sheet, so its JSON replaces nothing but an earlier one of that sheet.
+pub fn check_json_is_own(sheet: &Path) -> Outcome {
+    let path = json_path(sheet);
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        return Ok(());
+    }
+    let file = File::open(&path).map_err(|error| output::failure(&path, &error))?;
+    let old: Value = serde_json::from_reader(BufReader::new(file)).unwrap_or_default();
+    let name = sheet.file_name().unwrap_or_default().to_string_lossy();
+    if old["meta"]["app"] == APP && old["meta"]["image"] == *name {
+        return Ok(());
+    }
+    Err(Failure::input(
+        format!("{} exists, and Motes did not write it for {name}", path.display()),
+        "give the sheet another name, or remove that file first",
+    ))
 }
 
 pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outcome<u64> {
@@ -43,8 +68,11 @@ pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outc
     json.writer.write_all(text.as_bytes()).map_err(|error| output::failure(&json_path, &error))?;
     json.sync()?;
     let written = S::encode(&mut picture.writer, size, sheet.as_flattened(), reel.is_transparent);
-    picture.finish(written)?;
-    json.finish(Ok(())).map(|()| count)
+    written.map_err(|error| output::failure(path, &error))?;
+    picture.sync()?;
+    // The sheet comes last, since `--skip-existing` goes by it.
+    json.finish(Ok(()))?;
+    picture.finish(Ok(())).map(|()| count)
 }
 
 /// Gives each clear pixel the colour of a neighbour that is not. Left black, it would darken the
@@ -92,7 +120,7 @@ fn description<S: Still>(reel: &Reel<'_>, path: &Path, [columns, rows]: [u32; 2]
     };
     json!({
         "meta": {
-            "app": "Motes",
+            "app": APP,
             "image": file,
             "size": { "w": columns * w, "h": rows * h },
             "scale": "1",

@@ -1,0 +1,48 @@
+//! What becomes of the files that are there before a run.
+
+use super::{shell_with, squares};
+
+#[test]
+fn a_sheet_replaces_only_its_own_json() {
+    let shell = shell_with(&squares("loop = 1", &["count = 1; life = 1"]));
+    let render = |rest: &str| shell.run(&format!("render s.toml --size 8x8 --flipbook 2x1 {rest}"));
+    shell.write("k.json", "{ \"mine\": 1 }");
+    let ran = render("-o k.png");
+    assert!(ran.status == 2 && ran.stderr.contains("k.json exists"), "{}", ran.stderr);
+    assert_eq!(shell.read("k.json"), b"{ \"mine\": 1 }");
+
+    std::fs::remove_file(shell.path("k.json")).unwrap();
+    shell.write("k.png", "kept");
+    let ran = render("--skip-existing -o k.png");
+    assert!(ran.status == 0 && ran.stderr.contains("k.json is missing"), "{}", ran.stderr);
+    assert_eq!(shell.read("k.png"), b"kept");
+
+    for (sheet, json) in [("k.png", "k.json"), ("k.exr", "k.exr.json"), ("k.png", "k.json")] {
+        let ran = render(&format!("-o {sheet}"));
+        assert!(ran.status == 0 && ran.stderr.contains(&format!("wrote {json}")), "{}", ran.stderr);
+    }
+    assert_eq!(shell.list("."), ["k.exr", "k.exr.json", "k.json", "k.png", "s.toml"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_is_written_through_and_a_file_keeps_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let shell = shell_with(&squares("", &["count = 1; life = 1"]));
+    std::fs::create_dir(shell.path("links")).unwrap();
+    shell.write("old.csv", "old");
+    std::fs::set_permissions(shell.path("old.csv"), PermissionsExt::from_mode(0o640)).unwrap();
+    for name in ["old.csv", "new.csv"] {
+        let link = format!("links/{name}");
+        symlink(format!("../{name}"), shell.path(&link)).unwrap();
+        shell.succeed(&format!("export s.toml -o {link}"));
+        assert!(shell.path(&link).is_symlink() && shell.read(name).starts_with(b"emitter,id"));
+    }
+    assert_eq!(shell.path("old.csv").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+
+    assert!(shell.command("mkfifo", "pipe").status().unwrap().success());
+    symlink("pipe", shell.path("pipe.csv")).unwrap();
+    let ran = shell.run("export s.toml -o pipe.csv");
+    assert!(ran.status == 2 && ran.stderr.contains("not a plain file"), "{}", ran.stderr);
+}
