@@ -171,7 +171,7 @@ fn own_y_axis(entries: &mut Entries) -> YAxis {
     };
     entries.warn(format!(
         "the players disagree on `yCoordFlipped` {flipped}, which is read as y pointing {way}; \
-         if the motion is upside down, import it with `--y-axis {other}`"
+         if the motion is upside down, `motes import --y-axis {other}` overrides it"
     ));
     y_axis
 }

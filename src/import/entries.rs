@@ -101,11 +101,16 @@ impl Entries {
     /// Notes a fault in the value of `key`.
     pub fn refuse(&mut self, key: &str, problem: &str, cure: &str) {
         let offset = self.entry(key).and_then(|entry| entry.offset);
-        let mut fault = InputError::new(format!("`{key}` {problem}"), cure);
-        if let Some(offset) = offset {
-            fault = fault.at(&self.text, offset);
+        self.faults.push((offset, self.fault(key, problem, cure)));
+    }
+
+    /// An error at the value of `key`.
+    pub fn fault(&self, key: &str, problem: &str, cure: &str) -> InputError {
+        let fault = InputError::new(format!("`{key}` {problem}"), cure);
+        match self.entry(key).and_then(|entry| entry.offset) {
+            Some(offset) => fault.at(&self.text, offset),
+            None => fault,
         }
-        self.faults.push((offset, fault));
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {

@@ -13,6 +13,7 @@
 
 mod binary;
 mod births;
+mod blame;
 mod design;
 mod entries;
 mod framing;
@@ -25,7 +26,7 @@ use std::path::Path;
 
 use self::design::Design;
 use self::texture::{Beside, Texture};
-use crate::error::{Error, InputError, Result};
+use crate::error::{InputError, Result};
 use crate::scene::{Scene, text};
 
 const LARGEST_FILE: u64 = 16 << 20;
@@ -112,10 +113,11 @@ impl Effect {
 
         let sprite = texture.png.map(|png| (options.sprite_name.clone(), png));
         let name = sprite.as_ref().map_or(texture::stand_in(design.adds), |(name, _)| name);
-        let warnings = entries.warnings;
+        let warnings = std::mem::take(&mut entries.warnings);
         let source = source::write(&design, name, &warnings);
         let files: Vec<_> = sprite.iter().map(|(name, png)| (&name[..], &png[..])).collect();
-        let scene = Scene::from_memory(&source, &files).map_err(beyond_a_scene)?;
+        let scene = Scene::from_memory(&source, &files)
+            .map_err(|error| blame::in_effect(&error, &source, &mut entries))?;
         Ok(Self { source, sprite, warnings, scene })
     }
 
@@ -139,16 +141,4 @@ impl Effect {
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
-}
-
-/// The fault without its place, which is in a text that the user has never seen.
-fn beyond_a_scene(error: Error) -> InputError {
-    let problem = match &error {
-        Error::Input(error) => error.problem().to_owned(),
-        error => error.to_string(),
-    };
-    InputError::new(
-        format!("the effect is beyond what a scene takes: {problem}"),
-        "lower its `maxParticles`, its `particleLifespan` or whichever value is extreme",
-    )
 }

@@ -20,7 +20,7 @@ const LONGEST_PADDED_SIDE: u32 = 2048;
 enum Flaw {
     /// Public files have these, and another sprite stands in.
     Damaged(String),
-    TooLarge,
+    TooLarge(InputError),
 }
 
 impl From<InputError> for Flaw {
@@ -54,6 +54,10 @@ impl Beside<'_> {
                         is_alike(&file.file_name().to_string_lossy()) && file.path().is_file()
                     })
                     .min_by_key(|file| (file.file_name() != name, file.file_name()))?;
+                let length = file.path().metadata().map_or(0, |found| found.len());
+                if let Err(error) = text::check_length(length, Sprite::LARGEST_FILE) {
+                    return Some(Err(Flaw::TooLarge(error)));
+                }
                 let bytes = text::read_bytes(&file.path(), Sprite::LARGEST_FILE);
                 Some(bytes.map_err(Flaw::from).and_then(|bytes| decode(&bytes)))
             }
@@ -80,25 +84,25 @@ impl Texture {
         };
         let name = &name[..name.floor_char_boundary(1024)];
         let mut problems = Vec::new();
-        let mut is_too_large = false;
-        let mut usable = |outcome: Option<Result<Sprite, Flaw>>, subject: &str| {
+        let mut refusals = Vec::new();
+        let mut usable = |outcome: Option<Result<Sprite, Flaw>>, key, subject: &str| {
             let note = |flaw| match flaw {
                 Flaw::Damaged(why) => problems.push(format!("{subject} is damaged ({why})")),
-                Flaw::TooLarge => is_too_large = true,
+                Flaw::TooLarge(error) => refusals.push((key, error)),
             };
             outcome?.map_err(note).ok()
         };
         let subject = format!("the texture {}", quoted(name));
-        let sprite = usable(beside.image(name), &subject)
-            .or_else(|| usable(embedded(entries), "the embedded texture"));
+        let sprite = usable(beside.image(name), "textureFileName", &subject)
+            .or_else(|| usable(embedded(entries), "textureImageData", "the embedded texture"));
         let problem = match (problems.is_empty(), name.is_empty()) {
             (false, _) => problems.join(", and ").replace(char::is_control, " "),
             (true, false) => format!("{subject} is neither beside the effect nor embedded"),
             (true, true) => "the effect has no texture".into(),
         };
-        if is_too_large {
-            let problem = format!("inflates to more than {} MiB", LARGEST_INFLATED >> 20);
-            entries.refuse("textureImageData", &problem, "use a smaller texture");
+        for (key, error) in refusals {
+            let problem = format!("gives too large a texture: {}", error.problem());
+            entries.refuse(key, &problem, error.cure());
         }
         let Some(sprite) = sprite else {
             entries.warn(format!("{problem}; the sprite \"{}\" stands in", stand_in(adds)));
@@ -165,11 +169,14 @@ fn unpack(bytes: &[u8]) -> Result<Sprite, Flaw> {
         .read_to_end(&mut image)
         .map_err(|error| Flaw::Damaged(error.to_string()))?;
     if image.len() as u64 > LARGEST_INFLATED {
-        return Err(Flaw::TooLarge);
+        let problem = format!("it inflates to more than {} MiB", LARGEST_INFLATED >> 20);
+        return Err(Flaw::TooLarge(InputError::new(problem, "use a smaller texture")));
     }
     decode(&image)
 }
 
 fn decode(bytes: &[u8]) -> Result<Sprite, Flaw> {
-    Ok(Sprite::decode(bytes)?)
+    Sprite::try_decode(bytes).map_err(|flaw| {
+        if flaw.is_too_large { Flaw::TooLarge(flaw.error) } else { flaw.error.into() }
+    })
 }

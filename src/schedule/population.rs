@@ -253,8 +253,10 @@ impl Curve {
             }
             Self::Pattern { pattern, .. } => {
                 let life = pattern.longest_life;
-                let settling =
-                    third(pattern.period().map_or(life, |period| life.min(period as i64)));
+                // A stream that stops well within one life spreads as a burst does.
+                let is_brief = pattern.bursts_by(pattern.start + life / 3) >= pattern.bursts;
+                let period = pattern.period().filter(|_| !is_brief);
+                let settling = third(period.map_or(life, |period| life.min(period as i64)));
                 let filled = pattern.bursts_by(pattern.start + life - 1);
                 let first_from_zero = pattern.bursts_by(-1);
                 let bursts = [filled.saturating_sub(1), first_from_zero]

@@ -241,7 +241,8 @@ fn blends_carry_over_and_one_with_one_ignores_alpha() {
 
 #[test]
 fn y_coord_flipped_mirrors_the_motion_unless_it_is_overridden() {
-    let gravity = |effect: Effect| (effect.scene().gravity.y, warns(&effect, "--y-axis"));
+    let gravity =
+        |effect: Effect| (effect.scene().gravity.y, warns(&effect, "`motes import --y-axis"));
     let flipped = plist("gravityy=5 yCoordFlipped=-1");
     assert_eq!(gravity(import(&flipped)), (-5.0, true));
     assert_eq!(gravity(import(plist("gravityy=5 yCoordFlipped=1"))), (5.0, false));
@@ -403,6 +404,41 @@ fn what_is_past_a_limit_is_refused() {
     }
     let inflating = plist(&embedding(&gzip(&vec![0; 65 << 20])));
     assert!(refusal(inflating).problem().contains("more than 64 MiB"));
+}
+
+#[test]
+fn a_texture_past_the_limits_of_an_image_is_refused() {
+    let mut png = Vec::new();
+    RgbaImage::new(16_385, 1).write_to(&mut Cursor::new(&mut png), ImageFormat::Png).unwrap();
+    for keys in [embedding(&png), "textureFileName=wide.png".into()] {
+        let outcome = Effect::from_memory(
+            plist(&keys).as_bytes(),
+            &[("wide.png", &png)],
+            &Options::default(),
+        );
+        let error = crate::points_files::input_error(outcome);
+        assert!(error.line() == Some(4) && error.problem().contains("16385x1"), "{error}");
+    }
+}
+
+#[test]
+fn what_no_scene_takes_is_refused_at_the_effects_key() {
+    for (keys, key) in [
+        ("particleLifespan=999999 speed=9999", "`particleLifespan`"),
+        ("particleLifespanVariance=999999", "`particleLifespanVariance`"),
+        ("maxParticles=1e7 particleLifespan=0.00001 duration=0.001", "`maxParticles`"),
+    ] {
+        let error = refusal(plist(keys));
+        assert!(error.line() == Some(4) && error.problem().starts_with(key), "{error}");
+    }
+}
+
+#[test]
+fn a_one_shot_effect_is_pictured_once_it_has_spread() {
+    let time = |keys| import(plist(keys)).scene().peak().picture_time.seconds() as f32;
+    // A third of a life after the last birth, as for a burst.
+    assert_near(time("maxParticles=900 particleLifespan=0.9 duration=0.01"), 0.31, 0.003);
+    assert_near(time("maxParticles=900 particleLifespan=0.9 duration=0.6"), 0.6, 0.003);
 }
 
 fn runner(cases: u32) -> TestRunner {

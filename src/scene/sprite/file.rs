@@ -12,8 +12,15 @@ const MOST_PIXELS: u64 = 8192 * 8192;
 /// In bytes, at the file's own depth.
 pub const LARGEST_INFLATED: usize = 512 << 20;
 
+/// Why a file gives no image.
+pub(crate) struct Flaw {
+    pub error: InputError,
+    /// It is past a limit, and may well be sound.
+    pub is_too_large: bool,
+}
+
 /// The image, upright and with straight alpha.
-pub fn read(bytes: &[u8]) -> Result<RgbaImage, InputError> {
+pub fn read(bytes: &[u8]) -> Result<RgbaImage, Flaw> {
     match image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => read_as(bytes, format),
         Ok(ImageFormat::Tiff) => super::tiff::read(bytes),
@@ -25,7 +32,7 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage, InputError> {
     }
 }
 
-fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, InputError> {
+fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, Flaw> {
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     check_size(decoder.dimensions(), decoder.total_bytes())?;
@@ -36,7 +43,7 @@ fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, InputError> {
 }
 
 /// Judges an image by its header, before any pixel is read.
-pub fn check_size((width, height): (u32, u32), inflated: u64) -> Result<(), InputError> {
+pub fn check_size((width, height): (u32, u32), inflated: u64) -> Result<(), Flaw> {
     let pixels = u64::from(width) * u64::from(height);
     let cure = if pixels == 0 {
         "give it at least one pixel".into()
@@ -50,9 +57,12 @@ pub fn check_size((width, height): (u32, u32), inflated: u64) -> Result<(), Inpu
     } else {
         return Ok(());
     };
-    Err(InputError::new(format!("the image is {width}x{height}"), cure))
+    let error = InputError::new(format!("the image is {width}x{height}"), cure);
+    Err(Flaw { error, is_too_large: pixels > 0 })
 }
 
-pub fn unreadable(cause: impl Display) -> InputError {
-    InputError::new(format!("cannot read the sprite: {cause}"), "save it again as a PNG")
+pub fn unreadable(cause: impl Display) -> Flaw {
+    let error =
+        InputError::new(format!("cannot read the sprite: {cause}"), "save it again as a PNG");
+    Flaw { error, is_too_large: false }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
+use self::file::Flaw;
 use super::text;
 use crate::error::{InputError, Result};
 
@@ -57,7 +58,12 @@ impl Sprite {
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
-        text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
+        Self::try_decode(bytes).map_err(|flaw| flaw.error)
+    }
+
+    pub(crate) fn try_decode(bytes: &[u8]) -> Result<Self, Flaw> {
+        text::check_length(bytes.len() as u64, Self::LARGEST_FILE)
+            .map_err(|error| Flaw { error, is_too_large: true })?;
         Ok(Self(Arc::new(file::read(bytes)?)))
     }
 

@@ -10,8 +10,7 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
-use super::file::{LARGEST_INFLATED, check_size, unreadable};
-use crate::error::InputError;
+use super::file::{Flaw, LARGEST_INFLATED, check_size, unreadable};
 
 const PALETTE: u16 = 3;
 const ASSOCIATED_ALPHA: u16 = 1;
@@ -19,7 +18,7 @@ const STRAIGHT_ALPHA: u16 = 2;
 
 type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8]) -> Result<RgbaImage, InputError> {
+pub fn read(bytes: &[u8]) -> Result<RgbaImage, Flaw> {
     let mut tiff = open(bytes)?;
     let image = if first(&mut tiff, Tag::PhotometricInterpretation) == Some(PALETTE) {
         let palette = tiff.get_tag_u16_vec(Tag::ColorMap).map_err(unreadable)?;
@@ -36,7 +35,7 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage, InputError> {
     Ok(image.into_rgba8())
 }
 
-fn open(bytes: &[u8]) -> Result<Tiff<'_>, InputError> {
+fn open(bytes: &[u8]) -> Result<Tiff<'_>, Flaw> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = LARGEST_INFLATED;
     Ok(Decoder::new(Cursor::new(bytes)).map_err(unreadable)?.with_limits(limits))
@@ -60,7 +59,7 @@ fn as_grey(bytes: &[u8]) -> Option<Vec<u8>> {
     Some(copy)
 }
 
-fn pixels(tiff: &mut Tiff<'_>, palette: Option<&[u16]>) -> Result<RgbaImage, InputError> {
+fn pixels(tiff: &mut Tiff<'_>, palette: Option<&[u16]>) -> Result<RgbaImage, Flaw> {
     let (width, height) = tiff.dimensions().map_err(unreadable)?;
     check_size((width, height), 0)?;
     let (color, extra) = (tiff.colortype().map_err(unreadable)?, first(tiff, Tag::ExtraSamples));
@@ -112,7 +111,7 @@ struct Samples {
 }
 
 impl Samples {
-    fn read(tiff: &mut Tiff<'_>, color: ColorType) -> Result<Self, InputError> {
+    fn read(tiff: &mut Tiff<'_>, color: ColorType) -> Result<Self, Flaw> {
         let layout = tiff.image_buffer_layout().map_err(unreadable)?;
         check_size(tiff.dimensions().map_err(unreadable)?, layout.complete_len as u64)?;
         let mut values = DecodingResult::U8(Vec::new());
