@@ -16,6 +16,12 @@ override ON_LIFE: u32;
 
 const NEVER = 0xffffffffu;
 
+// The bits of floats, which are tested as integers because fast math assumes that all are finite.
+const SIGN = 0x80000000u;
+const INFINITE = 0x7f800000u;
+// 2⁶⁰, so that a vector's square is finite too.
+const LARGEST = 0x5d800000u;
+
 // What a slot holds. Instants count from the stored state.
 struct Traveller {
     motion: Motion,
@@ -102,6 +108,19 @@ fn store_traveller(slot: u32, first: Identity) {
     }
 }
 
+// `vector` with each component within LARGEST, or that of `instead` for one that is not a number.
+fn bounded(vector: vec3<f32>, instead: vec3<f32>) -> vec3<f32> {
+    let bits = bitcast<vec3<u32>>(vector);
+    let size = bits & vec3(~SIGN);
+    let within = (bits & vec3(SIGN)) | min(size, vec3(LARGEST));
+    return bitcast<vec3<f32>>(select(within, bitcast<vec3<u32>>(instead), size > vec3(INFINITE)));
+}
+
+// Every move and birth ends here, so that the state is finite whatever overflowed on the way.
+fn arrive(motion: Motion) {
+    it.motion = Motion(bounded(motion.position, it.motion.position), bounded(motion.velocity, vec3(0.0)));
+}
+
 // The instant at which the traveller has `age`, or 0 if that has passed.
 fn instant_of(age: Wide) -> u32 {
     return wide_saturate(wide_excess(wide_add(age, Wide(run.unstepped, 0u)), it.age));
@@ -159,8 +178,8 @@ fn live(this_level: u32, first: Identity, slot: u32) {
 // Makes the traveller the child `who`, at the instant at which its parent's level ended.
 fn be_born(who: Identity, tint: vec3<f32>) {
     it.age = Wide(run.unstepped - it.end, 0u);
-    it.motion.position += birth_position(who, it.age);
-    it.motion.velocity = birth_velocity(who, it.age) + emitter.inherit_velocity * it.motion.velocity;
+    let velocity = birth_velocity(who, it.age) + emitter.inherit_velocity * it.motion.velocity;
+    arrive(Motion(it.motion.position + birth_position(who, it.age), velocity));
     it.origin = it.motion.position;
     it.tint = tint;
     it.level = level;
@@ -207,12 +226,18 @@ fn pull_during(own: Pull, who: Identity, life: Wide, start: u32, end: u32) -> Pu
     let position = integrate(it.motion, vec3(0.0), own.drag, half).position;
     let age = seconds(wide_sub(it.age, ago));
     var probe = Probe(position, it.motion.velocity, age, seconds(life), signed_seconds(time), shares(PROBE, who));
-    let pull = pull_of_fields(own, probe, who, time);
+    let pull = finite_or(own, pull_of_fields(own, probe, who, time));
     if !uses(PREDICTS) {
         return pull;
     }
     probe.velocity = coast(it.motion, pull.acceleration, pull.drag, uses(DRAG | WINDS), f32(half) * 1e-9).velocity;
-    return pull_of_fields(own, probe, who, time);
+    return finite_or(own, pull_of_fields(own, probe, who, time));
+}
+
+// A particle coasts through a place where the fields are not finite, such as a user's 0 / 0.
+fn finite_or(own: Pull, pull: Pull) -> Pull {
+    let is_finite = all((bitcast<vec3<u32>>(pull.acceleration) & vec3(INFINITE)) != vec3(INFINITE));
+    return Pull(select(own.acceleration, pull.acceleration, is_finite), select(own.drag, pull.drag, is_finite));
 }
 
 fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, on_death: bool) {
@@ -243,7 +268,7 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, on_death: bool) {
     } else {
         sweep.motion = fly(duration);
     }
-    it.motion = sweep.motion;
+    arrive(sweep.motion);
     if uses(WRAPS) {
         let offset = it.motion.position - emitter.wrap_center - world.wrap_offset.xyz;
         it.motion.position -= wraps_in(offset);

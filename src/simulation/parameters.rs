@@ -10,6 +10,12 @@ use crate::scene::{
 use crate::schedule::{Attribute, Draws, Seed, Transform, fold, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
+/// A number that shaders divide by, unless it is 0. A GPU takes the tiniest for 0, and the largest
+/// position divided by this is still finite.
+fn divisor(number: f32) -> f32 {
+    if number > 0.0 { number.max(1e-18) } else { 0.0 }
+}
+
 /// The keys of all curves, in one list.
 #[derive(Default)]
 struct Keys(Vec<layout::Key>);
@@ -85,8 +91,8 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         hold_sweep: emitter.hold_sweep,
         force_from_velocity: emitter.force_from_velocity,
         wrap_center: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.center),
-        wrap_half_size: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.half_size),
-        fade_in: emitter.fade_in,
+        wrap_half_size: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.half_size.map(divisor)),
+        fade_in: divisor(emitter.fade_in),
         stretch: emitter.stretch,
         size_curve: keys.add(&emitter.size_over_life, scalar),
         opacity_curve: keys.add(&emitter.opacity_over_life, scalar),

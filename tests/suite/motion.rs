@@ -209,6 +209,83 @@ fn a_zero_vector_gives_no_nan() {
     assert_eq!(pixel(&gpu.picture(&simulation, [32, 32]), 16, 16), [255; 3]);
 }
 
+#[track_caller]
+fn assert_finite(simulation: &mut motes::Simulation, seconds: f64) {
+    let particles = particles_at(simulation, seconds);
+    assert!(!particles.is_empty());
+    for at in particles {
+        let vectors = [at.position.extend(at.size), at.velocity.extend(at.age), at.color];
+        assert!(vectors.iter().all(|vector| vector.is_finite()), "{at:?}");
+    }
+}
+
+#[test]
+fn a_particle_coasts_where_a_users_force_is_not_finite() {
+    // Infinity at first, and then NaN.
+    let source = "[[emitter]]\ncount = 1\nlife = 5\nposition = [-1, 0, 0]\nvelocity = [2, 0, 0]\n\
+        force = [0, -2, 0]\n[[field]]\nkind = 'wgsl'\ncode = 'fn force(p: Probe) -> vec3f { \
+        return vec3(bitcast<f32>(select(0x7f800000u, 0x7fc00000u, p.age > 0.5))); }'";
+    let mut simulation = Gpu::new().start(&Scene::parse(source).unwrap(), Mode::Compute);
+    assert_at(lone(&mut simulation, 1.0).position, Vec3::new(1.0, -1.0, 0.0));
+}
+
+#[test]
+fn a_spring_too_stiff_for_the_ticks_is_held_at_the_bound() {
+    let keys = "count = 1; life = 2; position = [1, 0, 0]; [[field]]; kind = 'wgsl'; \
+        code = 'fn force(p: Probe) -> vec3f { return -1e6 * p.position;}'";
+    let particle = lone(&mut at_rate(keys, 60), 1.01);
+    assert_eq!([particle.position.abs(), particle.velocity.abs()], [Vec3::X * 2_f32.powi(60); 2]);
+}
+
+#[test]
+fn the_thinnest_wrap_holds_its_particles() {
+    let keys = "count = 1; life = 9; velocity = [1, 1, 0]; wrap = { half_size = [0, 1e-40, 0] }";
+    assert_at(lone(&mut at_rate(keys, 60), 1.0).position, Vec3::X);
+}
+
+#[test]
+fn runaways_stay_finite_among_colliders_and_down_a_family() {
+    let fast = "count = 9; life = 9; velocity = [1e9, 1e9, 0]; spread = 180; force_from_velocity = 1e9; \
+        [[collider]]; kind = 'plane'; normal = [0.7, 0.02, 0]; \
+        [[collider]]; kind = 'sphere'; radius = 1.5; hollow = true; friction = 1";
+    let heirs: String = (1..5)
+        .map(|level| {
+            let life = if level == 4 { 9.0 } else { 0.01 };
+            format!(
+                "; [[emitter]]; name = '{level}'; parent = '{}'; count = 1; life = {life}; \
+                hold = 1; inherit_velocity = 1e9",
+                level - 1
+            )
+        })
+        .collect();
+    let family = format!("name = '0'; count = 1; life = 0.01; velocity = [1e9, 0, 0]{heirs}");
+    for keys in [fast, &family] {
+        let mut simulation = at_rate(keys, 51);
+        for seconds in [0.042, 3.0] {
+            assert_finite(&mut simulation, seconds);
+        }
+    }
+}
+
+#[test]
+fn the_largest_products_stay_finite_without_fields_too() {
+    let keys = "count = 4; life = 1e7; velocity = [1e9, 1e9, 1e9]; outward = 1e9; position = [1, 1, 1]; \
+        force_from_velocity = 1e9; inherit_velocity = 1e9; fade_in = 1e-40; size = 1e9; \
+        path = [{ time = 0, value = [-1e9, -1e9, -1e9], ease = 'out' }, { time = 1e-9, value = [1e9, 1e9, 1e9] }]; \
+        size_over_life = [{ time = 0, value = { min = -1e9, max = 1e9, clamp = true } }]";
+    for drag in [0.0, 1e9] {
+        let source = format!("tick_rate = 1; [[emitter]]; {keys}; drag = {drag:?}");
+        let scene = Scene::parse(&source.replace("; ", "\n")).unwrap();
+        // Stepping through the whole life would take minutes.
+        for (mode, last) in [(Mode::Compute, 300.5), (Mode::ClosedForm, 9.9e6)] {
+            let mut simulation = Gpu::new().start(&scene, mode);
+            for seconds in [0.0, last] {
+                assert_finite(&mut simulation, seconds);
+            }
+        }
+    }
+}
+
 #[test]
 fn a_host_moves_fields_colliders_and_the_wrap() {
     let keys = "count = 1; life = 9; wrap = { half_size = [5, 0, 5] }; \
