@@ -237,7 +237,9 @@ impl Verifier {
                         particle.velocity.extend(particle.age),
                         particle.color,
                     ];
-                    *not_finite += u64::from(!vectors.iter().all(|vector| vector.is_finite()));
+                    // `shaders/travel.wgsl` holds a runaway at 2⁶⁰, just above this.
+                    let mut numbers = vectors.iter().flat_map(|vector| vector.to_array());
+                    *not_finite += u64::from(!numbers.all(|number| number.abs() < 1.1e18));
                     (particle.id, bytemuck::bytes_of(&vectors)).hash(&mut hasher);
                     alive += 1;
                 }

@@ -100,7 +100,7 @@ impl Report {
             ));
         }
         if self.not_finite > 0 {
-            failures.push(format!("a particle was not finite {} times", self.not_finite));
+            failures.push(format!("a particle had run away {} times", self.not_finite));
         }
         if self.seeking_differs {
             failures.push("seeking gives other particles than playing".into());

@@ -33,11 +33,16 @@ impl Scene {
 
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
+        // A link stays a link.
+        let path = &path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         // `File::create_new` gives the usual permissions, not a temporary file's private ones.
         let mut file = tempfile::Builder::new()
             .prefix(".motes-")
             .make_in(folder, |path| std::fs::File::create_new(path))?;
+        if let Ok(older) = path.metadata() {
+            file.as_file().set_permissions(older.permissions()).ok();
+        }
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
         Ok(file.persist(path).map(drop)?)
