@@ -48,7 +48,7 @@ impl Document {
         };
         let is_moving = origin != self.origin;
         let text = if is_moving { moved(self.history.now()) } else { self.history.now().into() };
-        replace(&path, &self.stored.style.encode(&text))?;
+        output::write_bytes(&path, &self.stored.style.encode(&text))?;
 
         if is_moving {
             self.history.rewrite(moved);
@@ -70,15 +70,6 @@ impl Document {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         relative(&self.folder().unwrap_or_default(), &path)
     }
-}
-
-/// A link stays a link, and a file keeps who may read it.
-fn replace(path: &Path, bytes: &[u8]) -> Outcome {
-    let real = path.canonicalize().unwrap_or_else(|_| path.into());
-    let permissions = real.metadata().map(|metadata| metadata.permissions());
-    output::write_bytes(&real, bytes)?;
-    permissions.and_then(|permissions| std::fs::set_permissions(&real, permissions)).ok();
-    Ok(())
 }
 
 /// Writes a file beside `scene`, under a name of the scene's that no other file has.
