@@ -16,6 +16,7 @@ pub const LARGEST_INFLATED: usize = 512 << 20;
 pub(crate) struct Flaw {
     pub error: InputError,
     /// It is past a limit, and may well be sound.
+    #[cfg_attr(not(feature = "import"), allow(dead_code))]
     pub is_too_large: bool,
 }
 
