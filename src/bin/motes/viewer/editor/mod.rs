@@ -52,6 +52,8 @@ pub struct Editor {
     inspector: Inspector,
     watch: Option<Watch>,
     dialog: Option<Dialog>,
+    /// The shortcuts of this frame.
+    pressed: Vec<Command>,
     /// Why the last command failed.
     refusal: Option<String>,
     /// The field that had the keys in the last frame, whose typing is one step of undo.
@@ -74,6 +76,7 @@ impl Editor {
             inspector: Inspector::default(),
             watch: None,
             dialog: None,
+            pressed: Vec::new(),
             refusal: None,
             typing_in: None,
             openings: 0,
@@ -135,14 +138,18 @@ impl Editor {
         }
         for (command, _, shortcut) in SHORTCUTS {
             if context.input_mut(|input| input.consume_shortcut(&shortcut)) {
-                // A field that kept the keys would write its old text back.
+                // What has been typed enters the document first.
                 context.memory_mut(|memory| memory.stop_text_input());
-                self.run(command);
+                self.pressed.push(command);
             }
         }
     }
 
     pub fn finish_frame(&mut self, context: &Context) {
+        for command in std::mem::take(&mut self.pressed) {
+            self.run(command);
+            context.request_repaint();
+        }
         self.show_dialog(context);
         let typing_in =
             context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());

@@ -184,6 +184,16 @@ fn a_file_keeps_its_encoding_and_line_ends() {
 }
 
 #[test]
+fn saving_takes_in_what_is_being_typed() {
+    let mut studio = Studio::new(FILE);
+    studio.ui.get_by_role_and_label(Role::SpinButton, "rate").focus();
+    studio.settle();
+    studio.ui.event(egui::Event::Text("5".into()));
+    studio.press(Key::S);
+    assert_eq!(studio.text("jet.toml"), FILE.replace("100", "5"));
+}
+
+#[test]
 fn a_whole_drag_is_one_step_of_undo() {
     let mut studio = Studio::new(FILE);
     let rail = studio.ui.get_by_role_and_label(Role::Slider, "spread").rect();
