@@ -6,7 +6,7 @@ override EXPLICIT: bool;
 // A bit for each attribute that is not constant, and for each that is drawn once a burst.
 override VARIED: u32;
 override PER_BURST: u32;
-// More than one particle is born at a time.
+// Several may be born at a time, and a capacity may drop some.
 override BURSTS: bool;
 override DROPS: bool;
 override LOOPS: bool;

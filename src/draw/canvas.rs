@@ -31,7 +31,8 @@ impl Canvas {
                 InputError::new(problem, format!("use sides from 1 to {most} pixels")).into()
             );
         }
-        let view = SceneView::new(device, FORMAT)?;
+        let mut view = SceneView::new(device, FORMAT)?;
+        view.compiles_ahead = false;
         let film = Film::new(device, size, FORMAT)?;
         Ok(Self { view, film, linear_film: None, spares: Spares::default(), size })
     }

@@ -6,6 +6,8 @@ mod camera;
 mod canvas;
 mod choice;
 mod depth;
+#[cfg(test)]
+mod edits;
 mod film;
 mod large;
 mod pending;

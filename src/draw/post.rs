@@ -135,6 +135,11 @@ impl Post {
         Ok(())
     }
 
+    /// Frees its textures, and keeps its pipelines.
+    pub(super) fn rest(&mut self) {
+        (self.light, self.glow, self.prepared) = (None, None, None);
+    }
+
     fn tone_map(&mut self, hdr: &Hdr) -> Result<wgpu::RenderPipeline> {
         let (device, target, is_for_film) = (&self.device, self.target, self.is_for_film);
         let key = (hdr.tone_map, hdr.bloom > 0.0);

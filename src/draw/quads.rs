@@ -1,12 +1,10 @@
 //! The reference renderer: instanced quads, pulled from the storage buffers.
 
-use std::collections::HashMap;
-
 use super::Target;
 use super::large::LargeLists;
 use crate::error::Result;
 use crate::gpu::shaders::{Features, QUADS_PER_INSTANCE, Shader, Stage};
-use crate::gpu::{self, bindings};
+use crate::gpu::{self, Pipelines, bindings};
 use crate::scene::{Blend, Emitter};
 
 const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
@@ -16,7 +14,7 @@ pub struct Quads {
     target: Target,
     /// An instance of quads, and then one of triangles.
     indices: wgpu::Buffer,
-    pipelines: HashMap<(Stage, Blend, Features), wgpu::RenderPipeline>,
+    pipelines: Pipelines<(Stage, Blend, Features), wgpu::RenderPipeline>,
 }
 
 /// What a draw has.
@@ -38,7 +36,11 @@ impl Quads {
         let indices: Vec<u16> = instance(&CORNERS).chain(instance(&CORNERS[..3])).collect();
         let (bytes, usage) = (bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
         let indices = gpu::filled(device, "motes quads", bytes, usage)?;
-        Ok(Self { target, indices, pipelines: HashMap::new() })
+        Ok(Self { target, indices, pipelines: Pipelines::default() })
+    }
+
+    pub fn start(&mut self) {
+        self.pipelines.trim();
     }
 
     /// The pipeline of `stage`, which is the quads of `emitter` or its trails.
@@ -51,7 +53,7 @@ impl Quads {
     ) -> Result<wgpu::RenderPipeline> {
         let blend = emitter.blend;
         let features = features.with("ANY_ORDER", self.target.is_order_free(blend));
-        gpu::cached(device, &mut self.pipelines, (stage, blend, features), |(.., features)| {
+        self.pipelines.get(device, (stage, blend, features), |(.., features)| {
             let groups = [
                 &bindings::arena_reader(device),
                 &bindings::batch(device),

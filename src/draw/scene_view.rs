@@ -41,6 +41,9 @@ pub struct SceneView {
     view: View,
     /// Whether `view` draws into a post's texture, and not into the host's pass.
     draws_light: bool,
+    /// The view for the other case, once there has been one.
+    resting: Option<View>,
+    pub(super) compiles_ahead: bool,
     post: Option<Post>,
     is_prepared: bool,
 }
@@ -56,6 +59,8 @@ impl SceneView {
             clear_color: wgpu::Color::BLACK,
             view: View::new(device, format)?,
             draws_light: false,
+            resting: None,
+            compiles_ahead: true,
             post: None,
             is_prepared: false,
         })
@@ -83,13 +88,14 @@ impl SceneView {
         let scene = simulation.scene();
         self.clear_color = background(scene, self.target);
         self.prepare_particles(encoder, simulation, (size, Vec2::ZERO), scene.hdr.is_some())?;
-        let kept = self.post.take();
         if let Some(hdr) = scene.hdr {
-            let post = kept.map_or_else(|| Post::new(&self.device, self.target), Ok)?;
+            let post = self.post.take().map_or_else(|| Post::new(&self.device, self.target), Ok)?;
             let post = self.post.insert(post);
             let load = wgpu::LoadOp::Clear(background(scene, Post::FORMAT.into()));
             self.view.render(&mut begin_pass(encoder, "motes light", post.texture(size)?, load));
             post.prepare(encoder, &hdr)?;
+        } else if let Some(post) = &mut self.post {
+            post.rest();
         }
         self.is_prepared = !size.contains(&0);
         Ok(())
@@ -107,10 +113,13 @@ impl SceneView {
         self.is_prepared = false;
         if draws_light != self.draws_light {
             let target = if draws_light { Post::FORMAT.into() } else { self.target };
-            (self.view, self.draws_light) = (View::new(&self.device, target)?, draws_light);
+            self.view.rest()?;
+            let next = self.resting.take().map_or_else(|| View::new(&self.device, target), Ok)?;
+            self.resting = Some(std::mem::replace(&mut self.view, next));
+            self.draws_light = draws_light;
         }
         let camera = self.camera.unwrap_or_else(|| simulation.scene().camera_at(simulation.time()));
-        self.view.compiles_ahead = false;
+        self.view.compiles_ahead = self.compiles_ahead;
         self.view.set_renderer(self.renderer);
         self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size).shifted(shift))
     }
@@ -129,8 +138,8 @@ impl SceneView {
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         match &self.post {
             _ if !self.is_prepared => {}
-            Some(post) => post.render(pass),
-            None => self.view.render(pass),
+            Some(post) if self.draws_light => post.render(pass),
+            _ => self.view.render(pass),
         }
     }
 

@@ -83,6 +83,12 @@ impl Sorter {
         Ok(())
     }
 
+    /// Frees the room that was reserved.
+    pub fn release(&mut self, device: &wgpu::Device) -> Result<()> {
+        self.buffers = gpu::guarded(device, || allocate(device, 1))?;
+        Ok(())
+    }
+
     /// An `array<u32>` for the caller to fill before every sort, which overwrites it.
     pub fn keys(&self) -> &wgpu::Buffer {
         &self.buffers.keys

@@ -1,16 +1,14 @@
 //! Far-to-near order. The particles of a scene's emitters in depth order are projected into cards,
 //! in paint order; a stable sort orders those by depth; one draw paints them all.
 
-use std::collections::HashMap;
-
 use super::Target;
 use super::sort::Sorter;
 use crate::error::{Error, Result};
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
-use crate::gpu::{self, Belt, bindings};
-use crate::scene::{Blend, MOST_SORTED_SPRITES, Order};
-use crate::simulation::{BoundBatch, Mode, Piece, Simulation};
+use crate::gpu::{self, Belt, Pipelines, bindings};
+use crate::scene::{Blend, MOST_SORTED_SPRITES};
+use crate::simulation::{BoundBatch, Piece, Readers, Simulation};
 
 /// Cards lie in a texture, three texels each, because a storage binding would hold only 2.8M.
 const CARDS_IN_A_ROW: u32 = 4096;
@@ -21,8 +19,8 @@ pub struct Sorted {
     /// One for each simulation that has needed one. The first `used` belong to this frame.
     groups: Vec<Group>,
     used: usize,
-    projectors: HashMap<(Mode, Features), wgpu::ComputePipeline>,
-    painters: HashMap<Features, wgpu::RenderPipeline>,
+    projectors: Readers,
+    painters: Pipelines<Features, wgpu::RenderPipeline>,
 }
 
 struct Group {
@@ -56,6 +54,28 @@ impl Sorted {
 
     pub fn start(&mut self) {
         self.used = 0;
+        self.groups.iter_mut().for_each(|group| group.jobs.clear());
+        self.projectors.trim();
+        self.painters.trim();
+    }
+
+    /// Frees the cards that a frame cannot need: it sorts so many `simulations`, of which none has
+    /// more than `particles`.
+    pub fn shed(
+        &mut self,
+        device: &wgpu::Device,
+        simulations: usize,
+        particles: u64,
+    ) -> Result<()> {
+        let ample = 4 * particles.max(CARDS_IN_A_ROW.into());
+        for (index, group) in self.groups.iter_mut().enumerate() {
+            let is_idle =
+                |bound: &mut Bound| index >= simulations || u64::from(bound.capacity) > ample;
+            if group.bound.take_if(is_idle).is_some() {
+                group.sorter.release(device)?;
+            }
+        }
+        Ok(())
     }
 
     /// Plans the sorting of `simulation`. `of_view` adds the view's constants to a shader's.
@@ -67,8 +87,7 @@ impl Sorted {
     ) -> Result<Option<Painting>> {
         let (device, scene, mode) =
             (&simulation.device, simulation.scene(), simulation.options.mode);
-        let sorted =
-            (0..scene.emitters.len()).filter(|&index| scene.emitters[index].order == Order::Depth);
+        let sorted = scene.in_depth_order();
         if self.groups.len() == self.used {
             let count_buffer =
                 gpu::guarded(device, || gpu::uniform::<[u32; 4]>(device, "motes cards"))?;
@@ -93,11 +112,10 @@ impl Sorted {
             )));
         }
         group.count = 0;
-        group.jobs.clear();
         for index in sorted.clone() {
             let mut projector = |is_recorded| {
                 let key = (mode, of_view(simulation.features(index, is_recorded, mode)));
-                gpu::cached(device, &mut self.projectors, key, |(_, features)| {
+                self.projectors.get(device, key, |(_, features)| {
                     let groups = [
                         &bindings::arena_reader(device),
                         &bindings::batch(device),
@@ -129,7 +147,7 @@ impl Sorted {
             )
             .with("FLIPBOOK", any("FLIPBOOK"))
             .with("HAS_MIPMAPS", any("HAS_MIPMAPS"));
-        let pipeline = gpu::cached(device, &mut self.painters, features, |features| {
+        let pipeline = self.painters.get(device, features, |features| {
             let groups =
                 [&reader_layout(device), &bindings::batch(device), &bindings::camera(device)];
             let attachments = self.target.attachments(Blend::Premultiplied, true);
@@ -180,7 +198,7 @@ impl Group {
         let resources =
             |index: usize| &simulation.pools[firsts[index.min(firsts.len() - 1)]].resources;
         let sprites: Vec<_> =
-            (0..MOST_SORTED_SPRITES).map(|index| resources(index).sprite.clone()).collect();
+            (0..MOST_SORTED_SPRITES).map(|index| resources(index).sprite.texture.clone()).collect();
         let fits = |bound: &&Bound| bound.capacity >= self.count && bound.sprites == sprites;
         if let Some(bound) = self.bound.as_ref().filter(fits) {
             return Ok(bound.reader.clone());

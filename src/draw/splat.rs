@@ -13,7 +13,7 @@ use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
 use crate::gpu::{self, Belt, bindings, largest_binding, layout};
 use crate::scene::Blend;
-use crate::simulation::{BoundBatch, Mode};
+use crate::simulation::{BoundBatch, Mode, Readers};
 
 /// Half of what a low word holds: a higher saturation could not be told from that word alone.
 const HIGHEST_SKIPPABLE: f32 = 128.0;
@@ -29,7 +29,7 @@ pub struct Splat {
     layers: Vec<Layer>,
     used: usize,
     jobs: Vec<(usize, wgpu::ComputePipeline, BoundBatch)>,
-    splatters: HashMap<(Mode, Features), wgpu::ComputePipeline>,
+    splatters: Readers,
     resolvers: HashMap<(Blend, u32), wgpu::RenderPipeline>,
 }
 
@@ -86,6 +86,12 @@ impl Splat {
         self.size = size;
         self.used = 0;
         self.jobs.clear();
+        self.splatters.trim();
+    }
+
+    /// Frees the layers beyond the `most` that a frame can need.
+    pub fn shed(&mut self, most: usize) {
+        self.layers.truncate(most);
     }
 
     /// Starts the next layer, and returns its index.
@@ -139,10 +145,11 @@ impl Splat {
         particles: u64,
     ) -> Result<wgpu::ComputePipeline> {
         self.resolver(device, kind)?;
-        let can_skip = kind.saturation(self.target) <= HIGHEST_SKIPPABLE;
-        let [plain, skipping] = [false, can_skip].map(|skips| {
+        // By the kind and not by its tint, so that another colour compiles nothing.
+        let saturation = kind.saturation(self.target);
+        let [plain, skipping] = [false, saturation < f32::MAX].map(|skips| {
             let features = kind.features(features.clone()).with("SKIP_SATURATED", skips);
-            gpu::cached(device, &mut self.splatters, (mode, features), |(_, features)| {
+            self.splatters.get(device, (mode, features), |(_, features)| {
                 let groups = [
                     &bindings::arena_reader(device),
                     &bindings::batch(device),
@@ -153,7 +160,8 @@ impl Splat {
             })
         });
         let pixels: f64 = self.size.map(f64::from).into_iter().product();
-        if particles as f64 >= DENSE * pixels { skipping } else { plain }
+        let skips = saturation <= HIGHEST_SKIPPABLE && particles as f64 >= DENSE * pixels;
+        if skips { skipping } else { plain }
     }
 
     /// Plans the splatting of `batch` into the layer that was opened last.

@@ -105,8 +105,7 @@ impl View {
         simulations: &[&Simulation],
         camera: &Camera,
     ) -> Result<()> {
-        self.draws.clear();
-        (self.open_layer, self.given) = (None, Drawn::default());
+        self.start(camera.size());
         if camera.size().contains(&0) {
             return Ok(());
         }
@@ -121,6 +120,32 @@ impl View {
             recorded
         });
         prepared.flatten().inspect_err(|_| self.draws.clear())
+    }
+
+    /// Forgets the last frame, and with it the pools that it had bound.
+    fn start(&mut self, size: [u32; 2]) {
+        self.draws.clear();
+        (self.open_layer, self.given) = (None, Drawn::default());
+        self.quads.start();
+        self.splat.start(size);
+        self.sorted.start();
+    }
+
+    /// Frees what it has drawn with, but for its pipelines.
+    pub(super) fn rest(&mut self) -> Result<()> {
+        self.start([0; 2]);
+        self.shed(&[], &[])
+    }
+
+    /// Frees the memory that only other scenes needed.
+    fn shed(&mut self, simulations: &[&Simulation], plans: &[(Subject<'_>, Plan)]) -> Result<()> {
+        let splatted = plans.iter().filter(|(_, plan)| matches!(plan.choice, Choice::Splat(_)));
+        self.splat.shed(splatted.count());
+        let sorted = simulations.iter().filter_map(|simulation| {
+            let particles = |index| simulation.most_particles(index);
+            simulation.scene().in_depth_order().map(particles).reduce(u64::saturating_add)
+        });
+        self.sorted.shed(&self.device, sorted.clone().count(), sorted.max().unwrap_or(0))
     }
 
     fn record(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Result<()> {
@@ -155,15 +180,13 @@ impl View {
             .fold((0, 0), |sums, piece| (sums.0 + 1, sums.1 + u64::from(piece.chunk.high_water)));
         let pixels = camera.size().map(u64::from).into_iter().product();
         self.lists.start(&self.device, pixels, batches, places)?;
-        self.splat.start(camera.size());
-        self.sorted.start();
+        self.shed(simulations, &plans)?;
         plans.into_iter().try_for_each(|((simulation, index), plan)| {
-            let emitters = &simulation.scene().emitters;
-            if emitters[index].order != Order::Depth {
+            if simulation.scene().emitters[index].order != Order::Depth {
                 self.plan_trails((simulation, index))?;
                 return self.plan_emitter((simulation, index), plan);
             }
-            let is_first = emitters[..index].iter().all(|emitter| emitter.order != Order::Depth);
+            let is_first = simulation.scene().in_depth_order().next() == Some(index);
             if is_first { self.plan_sorted(simulation) } else { Ok(()) }
         })
     }
@@ -176,10 +199,8 @@ impl View {
 
     /// All emitters of `simulation` that are in depth order, in front of their trails.
     fn plan_sorted(&mut self, simulation: &Simulation) -> Result<()> {
-        for (index, emitter) in simulation.scene().emitters.iter().enumerate() {
-            if emitter.order == Order::Depth {
-                self.plan_trails((simulation, index))?;
-            }
+        for index in simulation.scene().in_depth_order() {
+            self.plan_trails((simulation, index))?;
         }
         let own_features = self.own_features();
         if let Some(painting) = self.sorted.plan(simulation, &mut self.table, own_features)? {

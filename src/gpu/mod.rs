@@ -5,6 +5,7 @@ pub mod bindings;
 mod faults;
 pub mod layout;
 pub mod mailbox;
+mod pipelines;
 pub mod run_table;
 pub mod shaders;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use std::hash::Hash;
 
 pub use belt::Belt;
 pub use faults::{check_device, failure, guarded, watched};
+pub use pipelines::Pipelines;
 
 use crate::error::Result;
 
@@ -123,7 +125,8 @@ pub fn compute_pass<'a>(
     })
 }
 
-/// The pipeline for `key`, which `create` makes if the cache lacks it.
+/// The pipeline for `key`, which `create` makes if the cache lacks it. For keys without number, there
+/// is [`Pipelines`].
 pub fn cached<K: Eq + Hash, T: Clone>(
     device: &wgpu::Device,
     cache: &mut HashMap<K, T>,

@@ -149,6 +149,14 @@ impl Features {
         self.0.iter().any(|&(other, value)| other == name && value != 0)
     }
 
+    /// Without those that `stage` does not know, so that they do not tell equal pipelines apart.
+    #[must_use]
+    pub fn declared_by(mut self, stage: Stage) -> Self {
+        let source = stage.source();
+        self.0.retain(|(name, _)| declares(&source, name));
+        self
+    }
+
     /// Those that `source` declares, with the sizes that all stages share.
     pub(super) fn constants(&self, source: &str) -> Vec<(&'static str, f64)> {
         let sizes = [
@@ -159,14 +167,18 @@ impl Features {
             ("SORT_DIGITS", SORT_DIGITS),
         ];
         let all = self.0.iter().chain(&sizes);
-        all.filter(|(name, _)| source.contains(&format!("override {name}:")))
+        all.filter(|(name, _)| declares(source, name))
             .map(|&(name, value)| (name, value.into()))
             .collect()
     }
 }
 
+fn declares(source: &str, constant: &str) -> bool {
+    source.contains(&format!("override {constant}:"))
+}
+
 /// WGSL that is written for one scene.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Code {
     pub text: String,
     /// It holds some that a user wrote.

@@ -140,10 +140,11 @@ impl Simulation {
     /// [`Snapshot`] does neither. The memory that it takes does not grow with the number of
     /// particles.
     pub fn read_particles(&self, visit: impl FnMut(&[Sample]) -> ControlFlow<()>) -> Result<()> {
-        let kept = lock(&self.sampler).take();
-        let mut sampler = kept.map_or_else(|| Sampler::new(&self.device), Ok)?;
+        let mut sampler = Sampler::new(&self.device)?;
+        sampler.snapshot.pipelines = std::mem::take(&mut lock(&self.samplers));
         let visited = self.visit_batches(&mut sampler, visit);
-        *lock(&self.sampler) = Some(sampler);
+        sampler.snapshot.pipelines.trim();
+        *lock(&self.samplers) = sampler.snapshot.pipelines;
         visited
     }
 

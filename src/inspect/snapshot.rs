@@ -5,7 +5,6 @@
 //! emitters and may change between releases. One pass through the renderers' function gives the
 //! host a plain array that does not.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
@@ -13,11 +12,13 @@ use super::Sample;
 use crate::error::{Error, Result};
 use crate::gpu::mailbox::lock;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Features, Shader, Stage};
+use crate::gpu::shaders::{self, Shader, Stage};
 use crate::gpu::{self, Belt, bindings, largest_binding};
-use crate::simulation::{InstanceId, Mode, Piece, Simulation};
+use crate::simulation::{InstanceId, Piece, Readers, Simulation};
 
 const PARTICLE_BYTES: u64 = size_of::<gpu::layout::Sample>() as u64;
+/// A part for so many is not worth giving back.
+const FEW_PARTICLES: u64 = 1 << 12;
 
 /// A simulation's particles at one instant, in GPU memory: 64 bytes each.
 ///
@@ -42,7 +43,7 @@ pub struct Snapshot {
     device: wgpu::Device,
     layout: wgpu::BindGroupLayout,
     writer_layout: wgpu::BindGroupLayout,
-    pipelines: HashMap<(Mode, Features), wgpu::ComputePipeline>,
+    pub(super) pipelines: Readers,
     /// The first `used` belong to the last capture.
     parts: Vec<Part>,
     used: usize,
@@ -111,7 +112,7 @@ impl Snapshot {
                 &[(0, stages, bindings::READ), (1, stages, bindings::UNIFORM)],
             ),
             writer_layout: bindings::compute(device, &[bindings::WRITE]),
-            pipelines: HashMap::new(),
+            pipelines: Readers::default(),
             parts: Vec::new(),
             used: 0,
             table: RunTable::new(device),
@@ -153,11 +154,21 @@ impl Snapshot {
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
     ) -> Result<()> {
+        self.pipelines.trim();
+        self.shed(simulation);
         let most = most_in_a_part(&self.device);
         let parts = (0..simulation.pools.len()).flat_map(|emitter| {
             cut(simulation.pieces(emitter), most).into_iter().map(move |pieces| (emitter, pieces))
         });
         self.capture_parts(encoder, simulation, &parts.collect::<Vec<_>>())
+    }
+
+    /// Lets go of the parts that only a larger scene needed.
+    fn shed(&mut self, simulation: &Simulation) {
+        let emitters = 0..simulation.pools.len();
+        let particles: u64 = emitters.map(|emitter| simulation.most_particles(emitter)).sum();
+        let ample = 4 * particles.max(FEW_PARTICLES) * PARTICLE_BYTES;
+        self.parts.retain(|part| part.buffer.size() <= ample);
     }
 
     /// Captures some pieces of an emitter into each part.
@@ -197,7 +208,7 @@ impl Snapshot {
             };
             for bound in simulation.bind(emitter, pieces, &mut self.table, place, |_| ()) {
                 let key = (mode, simulation.features(emitter, bound.is_recorded, mode));
-                let pipeline = gpu::cached(device, &mut self.pipelines, key, |(_, features)| {
+                let pipeline = self.pipelines.get(device, key, |(_, features)| {
                     let groups = [
                         &bindings::arena_reader(device),
                         &bindings::batch(device),

@@ -102,6 +102,11 @@ impl Scene {
         colliders.filter(move |(_, collider)| acts_on(&collider.only, &self.emitters[index].name))
     }
 
+    /// The emitters that are sorted together.
+    pub(crate) fn in_depth_order(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.emitters.len()).filter(|&index| self.emitters[index].order == Order::Depth)
+    }
+
     /// For each different sprite of the emitters in depth order, the first that has it.
     pub(crate) fn sorted_sprites(&self) -> Vec<usize> {
         let mut firsts: Vec<usize> = Vec::new();

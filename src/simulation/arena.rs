@@ -75,7 +75,7 @@ impl Buffers {
             let tops = gpu::storage(device, "motes tops", 4 * u64::from(MOST_CHUNKS));
             let readable = [&resources.parameters, &records, &positions, &velocities, &order];
             let sprite = [
-                (9, wgpu::BindingResource::TextureView(&resources.sprite)),
+                (9, wgpu::BindingResource::TextureView(&resources.sprite.texture)),
                 (10, wgpu::BindingResource::Sampler(&resources.sampler)),
             ];
             let shapes = [(8, wgpu::BindingResource::TextureView(&resources.shapes))];
@@ -132,6 +132,11 @@ impl Arena {
         self.next = Some(Buffers::new(device, resources, self.kind, slots)?);
         self.free.grow_to(slots);
         Ok(())
+    }
+
+    /// Gives its memory back, whoever still has it bound.
+    pub fn destroy(&self) {
+        self.buffers.all().into_iter().for_each(wgpu::Buffer::destroy);
     }
 
     /// Moves into the larger buffers, if there are any.

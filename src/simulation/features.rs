@@ -1,14 +1,17 @@
 //! What an emitter's shaders are compiled with: constants for the features that it uses, and code
 //! that calls just its fields and colliders.
+//!
+//! Both say only what is on or off, so that an edit of any other number compiles nothing.
 
 use std::fmt::Write;
 
 use super::{Integrator, Options};
 use crate::gpu::shaders::{Code, Features};
 use crate::scene::{
-    Blend, ColliderKind, Emitter, Event, FadeUnit, FieldKind, Scene, SizeUnit, Space, acts_on,
+    Births, Blend, ColliderKind, Emitter, Event, FadeUnit, FieldKind, Scene, SizeUnit, Space,
+    acts_on,
 };
-use crate::schedule::{Draws, Schedule};
+use crate::schedule::Draws;
 use crate::time::nanos;
 
 /// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
@@ -24,14 +27,8 @@ fn mask(lineage: &[usize], uses: impl Fn(usize) -> bool) -> u32 {
 }
 
 /// The constants for reading the emitter at `index`, whose `levels` are its ancestors and itself.
-pub fn features(
-    scene: &Scene,
-    index: usize,
-    schedule: &Schedule,
-    levels: &[Draws<'_>],
-    options: Options,
-) -> Features {
-    let (lineage, pattern) = (scene.lineage(index), schedule.pattern());
+pub fn features(scene: &Scene, index: usize, levels: &[Draws<'_>], options: Options) -> Features {
+    let lineage = scene.lineage(index);
     let (first, emitter) = (&scene.emitters[lineage[0]], &scene.emitters[index]);
     let of_levels =
         |uses: fn(&Emitter) -> bool| mask(&lineage, |level| uses(&scene.emitters[level]));
@@ -54,8 +51,8 @@ pub fn features(
         .with("EXPLICIT", false)
         .with("VARIED", by_level(0, |draws| draws.varied))
         .with("PER_BURST", levels[0].per_burst)
-        .with("BURSTS", pattern.is_some_and(|pattern| pattern.count > 1))
-        .with("DROPS", pattern.is_some_and(|pattern| pattern.drops.any()))
+        .with("BURSTS", matches!(first.births, Births::Bursts { .. }))
+        .with("DROPS", first.capacity.is_some())
         .with("LOOPS", scene.loop_period.is_some())
         .with("LOCAL", is_local)
         .with("CARRIED", is_local && !first.path.is_empty())
@@ -77,7 +74,7 @@ pub fn features(
         .with("COLOR_CURVE", of_levels(|emitter| !emitter.color_over_life.is_empty()))
         .with("VARIED_CURVES", of_levels(has_varied_curves))
         .with("CLAMPED_CURVES", of_levels(has_clamped_curves))
-        .with("CLAMPED_LIFE", of_levels(|emitter| emitter.life.min < 0.0))
+        .with("CLAMPED_LIFE", of_levels(|emitter| emitter.life.clamp || emitter.life.min < 0.0))
         .with("ANGLED", of_levels(|emitter| !emitter.angle.is(0.0)))
         .with("ORBITS", of_levels(|emitter| emitter.orbit.is_some()))
         .with(

@@ -5,6 +5,7 @@ mod chunk;
 mod clock;
 mod features;
 mod instance;
+mod kernels;
 mod moves;
 mod options;
 mod parameters;
@@ -14,6 +15,7 @@ mod round;
 mod runs;
 mod sizing;
 mod source;
+mod start;
 mod state;
 
 use std::sync::Mutex;
@@ -30,16 +32,16 @@ pub use options::{Integrator, Mode, Options};
 pub(crate) use runs::{BoundBatch, Piece};
 pub(crate) use sizing::SPARE_TICKS;
 
+use self::kernels::Compiled;
 use self::pool::{Memory, Pool};
 use self::round::Recorder;
-use self::sizing::Sizing;
 use self::source::{Means, Source, World};
 use self::state::InstanceState;
-use crate::error::{InputError, Result};
-use crate::gpu::{self, wait};
-use crate::inspect::Sampler;
+use crate::error::Result;
+use crate::gpu::shaders::Features;
+use crate::gpu::{self, Pipelines, wait};
 use crate::scene::{Scene, check_vector};
-use crate::schedule::{Particle, Schedule, Seed};
+use crate::schedule::Particle;
 use crate::time::Time;
 
 /// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
@@ -75,9 +77,13 @@ pub struct Simulation {
     world: gpu::layout::World,
     world_has_moved: bool,
     recorder: Recorder,
-    /// Kept between blocking reads, so that each does not compile its pipelines again.
-    pub(crate) sampler: Mutex<Option<Sampler>>,
+    compiled: Compiled,
+    /// Kept between blocking reads, so that each does not compile them again.
+    pub(crate) samplers: Mutex<Readers>,
 }
+
+/// The pipelines of a compute stage that reads particles by either route.
+pub(crate) type Readers = Pipelines<(Mode, Features), wgpu::ComputePipeline>;
 
 /// How far a call to advance or seek has come.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -119,66 +125,6 @@ impl Counts {
 }
 
 impl Simulation {
-    /// Compiles the scene's pipelines, and starts one instance of it at the origin.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scene: &Scene) -> Result<Self> {
-        Self::with_options(device, queue, scene, Options::default())
-    }
-
-    /// Like [`new`](Self::new), in another mode or with other options.
-    pub fn with_options(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        scene: &Scene,
-        options: Options,
-    ) -> Result<Self> {
-        let mut simulation = Self::empty(device, queue, scene, options)?;
-        simulation.spawn(Spawn::default())?;
-        Ok(simulation)
-    }
-
-    /// Starts over as [`with_options`](Self::with_options) would, but compiles only the shaders that
-    /// it has not compiled before: for an editor, or a file that has changed.
-    pub fn restart(&mut self, scene: &Scene, options: Options) -> Result<()> {
-        *self = Self::with_options(&self.device, &self.queue, scene, options)?;
-        Ok(())
-    }
-
-    /// Like [`with_options`](Self::with_options), with no instance until one is
-    /// [spawned](Self::spawn).
-    pub fn empty(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        scene: &Scene,
-        options: Options,
-    ) -> Result<Self> {
-        let sized = size_pools(device, scene, options)?.into_iter().enumerate();
-        let pools =
-            sized.map(|(index, sized)| Pool::new((device, queue), (scene, index), sized, options));
-        Ok(Self {
-            device: device.clone(),
-            queue: queue.clone(),
-            options,
-            scene: scene.clone(),
-            pools: pools.collect::<Result<_>>()?,
-            memory: Memory { used: 0, options },
-            instances: Vec::new(),
-            spawned: 0,
-            departed: Counts::default(),
-            time: 0,
-            gravity: scene.gravity,
-            gravity_was_set: false,
-            world: parameters::world(scene),
-            world_has_moved: false,
-            sampler: Mutex::default(),
-            recorder: gpu::guarded(device, || Recorder::new(device))?,
-        })
-    }
-
-    /// The bytes of GPU memory that one instance of `scene` would take. Nothing is allocated.
-    pub fn bytes_needed(device: &wgpu::Device, scene: &Scene, options: Options) -> Result<u64> {
-        Ok(size_pools(device, scene, options)?.iter().map(|(sizing, _)| sizing.bytes()).sum())
-    }
-
     /// The scene that this runs.
     pub fn scene(&self) -> &Scene {
         &self.scene
@@ -364,27 +310,4 @@ impl Simulation {
         }
         counts
     }
-}
-
-/// Checks that `device` can run `scene`, and gives each emitter's schedule with its size.
-fn size_pools(
-    device: &wgpu::Device,
-    scene: &Scene,
-    options: Options,
-) -> Result<Vec<(Sizing, Schedule)>> {
-    scene.validate()?;
-    gpu::check_device(device)?;
-    let limits = device.limits();
-    let size = |(index, emitter): (usize, &crate::scene::Emitter)| {
-        if let Some(reason) =
-            scene.lack_of_closed_form(index).filter(|_| options.mode == Mode::ClosedForm)
-        {
-            let problem = format!("{} has no closed form, because {reason}", scene.label(index));
-            return Err(InputError::new(problem, "use compute mode").into());
-        }
-        resources::check_sprite(&emitter.sprite, &scene.label(index), &limits)?;
-        let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
-        Ok((Sizing::new((scene, index), &schedule, options.mode, &limits), schedule))
-    };
-    scene.emitters.iter().enumerate().map(size).collect()
 }

@@ -28,6 +28,7 @@ pub struct Options {
     pub(crate) mode: Mode,
     pub(crate) integrator: Integrator,
     pub(crate) memory_limit: Option<u64>,
+    pub(crate) has_few_instances: bool,
 }
 
 impl Options {
@@ -47,6 +48,14 @@ impl Options {
     #[must_use]
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Gives every instance its own dispatches and draws, which is the faster way for one or a few.
+    /// Otherwise only an emitter of 262,144 slots or more has them, and a
+    /// [`restart`](crate::Simulation::restart) that crosses that number compiles its shaders.
+    #[must_use]
+    pub fn few_instances(self, has_few_instances: bool) -> Self {
+        Self { has_few_instances, ..self }
     }
 
     pub(crate) fn check_memory(self, needed: u64) -> crate::Result<()> {

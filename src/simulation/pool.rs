@@ -2,8 +2,9 @@
 
 use super::arena::{Arena, Kind, MOST_CHUNKS};
 use super::chunk::Chunk;
-use super::resources::Resources;
-use super::round::{Kernels, Work};
+use super::kernels::{Compiled, Kernels};
+use super::resources::{Resources, Uploads};
+use super::round::Work;
 use super::sizing::Sizing;
 use super::{Mode, Options, features};
 use crate::error::{Error, Result};
@@ -50,18 +51,18 @@ impl Memory {
 
 impl Pool {
     pub fn new(
-        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        (uploads, compiled): (&mut Uploads<'_>, &Compiled),
         (scene, index): (&Scene, usize),
         (sizing, schedule): (Sizing, Schedule),
         options: Options,
     ) -> Result<Self> {
-        let lineage = scene.lineage(index);
+        let (device, lineage) = (uploads.device, scene.lineage(index));
         let levels: Vec<_> =
             lineage.iter().map(|&level| Draws::new(scene, level, Seed::of(scene.seed))).collect();
         let (first, is_closed_form) =
             (&scene.emitters[lineage[0]], options.mode == Mode::ClosedForm);
-        let features = features::features(scene, index, &schedule, &levels, options)
-            .with("SHARED", sizing.is_shared);
+        let features =
+            features::features(scene, index, &levels, options).with("SHARED", sizing.is_shared);
         let code = scene.lack_of_closed_form(index).map(|_| features::code(scene, index));
         let mut pool = Self {
             device: device.clone(),
@@ -79,14 +80,14 @@ impl Pool {
             trail: scene.emitters[index].trail.map(|trail| trail.spacing(scene.tick_rate)),
             schedule,
             sizing,
-            resources: Resources::new((device, queue), (scene, index), &levels)?,
+            resources: Resources::new(uploads, (scene, index), &levels)?,
             arenas: Vec::new(),
-            kernels: Kernels::new(features, code, sizing.kind.has_state),
+            kernels: Kernels::new(compiled.clone(), features, code, sizing.kind.has_state),
             work: Work::default(),
         };
         pool.kernels.compile(device, sizing.kind.is_recorded)?;
         if first.births == Births::Host {
-            pool.kernels.recorder(device)?;
+            pool.kernels.compile_recorder(device)?;
         }
         Ok(pool)
     }

@@ -13,29 +13,72 @@ const SHAPE_WIDTH: usize = 4096;
 
 pub struct Resources {
     pub parameters: wgpu::Buffer,
-    pub sprite: wgpu::TextureView,
+    pub sprite: UploadedSprite,
     pub sampler: wgpu::Sampler,
     pub shapes: wgpu::TextureView,
+}
+
+/// A sprite's texture, with what it was made from.
+#[derive(Clone)]
+pub struct UploadedSprite {
+    source: (Sprite, Mipmaps),
+    pub texture: wgpu::TextureView,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mipmaps {
+    None,
+    Straight,
+    Premultiplied,
+}
+
+/// Makes textures, and each sprite's only once.
+pub struct Uploads<'a> {
+    pub device: &'a wgpu::Device,
+    pub queue: &'a wgpu::Queue,
+    pub sprites: Vec<UploadedSprite>,
+}
+
+impl<'a> Uploads<'a> {
+    pub fn new(device: &'a wgpu::Device, queue: &'a wgpu::Queue) -> Self {
+        Self { device, queue, sprites: Vec::new() }
+    }
+
+    fn sprite(&mut self, scene: &Scene, emitter: &Emitter) -> Result<UploadedSprite> {
+        // One texture serves all that are sorted with the same sprite.
+        let shares_mipmaps =
+            |other: &Emitter| other.has_mipmaps() && other.sprite == emitter.sprite;
+        let kind = match emitter.blend {
+            _ if !scene.emitters.iter().any(shares_mipmaps) => Mipmaps::None,
+            Blend::Premultiplied => Mipmaps::Premultiplied,
+            _ => Mipmaps::Straight,
+        };
+        let (source, image) = ((emitter.sprite.clone(), kind), emitter.sprite.image());
+        if let Some(known) = self.sprites.iter().find(|known| known.source == source) {
+            return Ok(UploadedSprite { source, texture: known.texture.clone() });
+        }
+        let mut levels = vec![(image.dimensions().into(), image.to_vec())];
+        if kind != Mipmaps::None {
+            levels.extend(mipmaps(&emitter.sprite, kind == Mipmaps::Premultiplied));
+        }
+        let upload = || texture(self.device, self.queue, wgpu::TextureFormat::Rgba8Unorm, &levels);
+        let uploaded = UploadedSprite { source, texture: gpu::guarded(self.device, upload)? };
+        self.sprites.push(uploaded.clone());
+        Ok(uploaded)
+    }
 }
 
 impl Resources {
     /// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
     pub fn new(
-        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        uploads: &mut Uploads<'_>,
         (scene, index): (&Scene, usize),
         levels: &[Draws<'_>],
     ) -> Result<Self> {
         let parameters: Box<layout::Parameters> =
             super::parameters::parameters(scene, index, levels);
-        let emitter = &scene.emitters[index];
-        // One texture serves all that are sorted with the same sprite.
-        let shares_mipmaps =
-            |other: &Emitter| other.has_mipmaps() && other.sprite == emitter.sprite;
-        let mut sprite =
-            vec![(emitter.sprite.image().dimensions().into(), emitter.sprite.image().to_vec())];
-        if scene.emitters.iter().any(shares_mipmaps) {
-            sprite.extend(mipmaps(&emitter.sprite, emitter.blend == Blend::Premultiplied));
-        }
+        let (device, queue) = (uploads.device, uploads.queue);
+        let sprite = uploads.sprite(scene, &scene.emitters[index])?;
         let mut texels: Vec<UVec4> =
             levels.iter().flat_map(|draws| &draws.figure.texels).copied().collect();
         let width = texels.len().clamp(1, SHAPE_WIDTH);
@@ -53,7 +96,7 @@ impl Resources {
                     bytemuck::bytes_of(&*parameters),
                     usage,
                 )?,
-                sprite: texture(device, queue, wgpu::TextureFormat::Rgba8Unorm, &sprite),
+                sprite,
                 sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                     mag_filter: wgpu::FilterMode::Linear,
                     min_filter: wgpu::FilterMode::Linear,

@@ -6,8 +6,7 @@ use super::pool::Pool;
 use crate::error::Result;
 use crate::gpu::layout::{Record, Run};
 use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Code, Features, Shader, Stage};
-use crate::gpu::{self, Belt, bindings};
+use crate::gpu::{self, Belt, shaders};
 
 /// What is planned on one pool. The first of each tuple is an arena.
 #[derive(Default)]
@@ -20,90 +19,6 @@ pub struct Work {
     pub previews: Vec<(usize, Run)>,
     /// Chunks that their instances are done with.
     pub retired: Vec<Chunk>,
-}
-
-/// An emitter's compute pipelines, each compiled when it is first needed.
-pub struct Kernels {
-    features: Features,
-    /// The calls to its fields and colliders, if it has no closed form.
-    code: Option<Code>,
-    has_state: bool,
-    /// Births, step and any preview, without records and with them.
-    simulators: [Vec<wgpu::ComputePipeline>; 2],
-    recorder: Option<wgpu::ComputePipeline>,
-}
-
-impl Kernels {
-    pub fn new(features: Features, code: Option<Code>, has_state: bool) -> Self {
-        Self { features, code, has_state, simulators: Default::default(), recorder: None }
-    }
-
-    pub fn features(&self, is_recorded: bool) -> Features {
-        let features = self.features.clone();
-        if is_recorded {
-            features.with("EXPLICIT", true).with("LONG_LIVED", true)
-        } else {
-            features
-        }
-    }
-
-    /// Whether readers need the state carried to the present for them.
-    pub fn previews(&self) -> bool {
-        self.code.is_some()
-    }
-
-    pub fn compile(&mut self, device: &wgpu::Device, is_recorded: bool) -> Result<()> {
-        if !self.has_state || !self.simulators[usize::from(is_recorded)].is_empty() {
-            return Ok(());
-        }
-        let (features, none) = (self.features(is_recorded), Code::default());
-        let mut all =
-            vec![pipeline(device, Stage::Births, features.clone().with("MOVES", true), &none)?];
-        match &self.code {
-            None => all.push(pipeline(device, Stage::Step, features, &none)?),
-            Some(code) => {
-                for is_preview in [false, true] {
-                    all.push(pipeline(
-                        device,
-                        Stage::Travel,
-                        features.clone().with("IS_PREVIEW", is_preview),
-                        code,
-                    )?);
-                }
-            }
-        }
-        self.simulators[usize::from(is_recorded)] = all;
-        Ok(())
-    }
-
-    /// Compiles the stage that draws births into records. It serves any pattern, and the births
-    /// of an emitter in local space come to it placed in that space.
-    pub fn recorder(&mut self, device: &wgpu::Device) -> Result<()> {
-        if self.recorder.is_none() {
-            let on = ["BURSTS", "DROPS", "MOVES"].into_iter();
-            let features =
-                on.fold(self.features(false), |features, name| features.with(name, true));
-            self.recorder = Some(pipeline(
-                device,
-                Stage::Record,
-                features.with("LOCAL", false),
-                &Code::default(),
-            )?);
-        }
-        Ok(())
-    }
-}
-
-fn pipeline(
-    device: &wgpu::Device,
-    stage: Stage,
-    features: Features,
-    code: &Code,
-) -> Result<wgpu::ComputePipeline> {
-    gpu::guarded(device, || {
-        Shader::with_code(device, stage, &features.with("FIRST_LEVEL", 0_u32), code)
-            .compute(device, &[&bindings::arena_writer(device), &bindings::batch(device)])
-    })
 }
 
 struct Dispatch {

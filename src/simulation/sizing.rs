@@ -1,8 +1,8 @@
 //! How many slots an instance of an emitter needs, and how they are cut into chunks that fit the
 //! device's limits.
 
-use super::Mode;
 use super::arena::Kind;
+use super::{Mode, Options};
 use crate::gpu::{largest_binding, most_threads};
 use crate::scene::{Births, Scene};
 use crate::schedule::{Kin, Schedule, Ticks};
@@ -36,7 +36,7 @@ impl Sizing {
     pub fn new(
         (scene, index): (&Scene, usize),
         schedule: &Schedule,
-        mode: Mode,
+        options: Options,
         limits: &wgpu::Limits,
     ) -> Self {
         let (emitter, first) = (&scene.emitters[index], &scene.emitters[scene.lineage(index)[0]]);
@@ -44,7 +44,7 @@ impl Sizing {
         let state = 1 + u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
         let ring = emitter.trail.map_or(0, |trail| trail.spacing(scene.tick_rate).1);
         let kind = Kind {
-            has_state: mode == Mode::Compute,
+            has_state: options.mode == Mode::Compute,
             is_recorded: matches!(first.births, Births::Points(_) | Births::Host),
             stride: scene.lack_of_closed_form(index).map_or(1, |_| 2 * state + 1 + ring),
         };
@@ -68,7 +68,7 @@ impl Sizing {
             chunks,
             chunk_slots: chunk_slots as u32,
             kind,
-            is_shared: serials < FEWEST_UNSHARED_SLOTS,
+            is_shared: !options.has_few_instances && serials < FEWEST_UNSHARED_SLOTS,
             most_slots,
         }
     }

@@ -175,7 +175,7 @@ impl Source {
         while self.feed.log.made < end {
             let span = self.feed.log.span(self.feed.log.made);
             if span.is_recorded && span.schedule.pattern().is_some() {
-                means.pool.kernels.recorder(means.device)?;
+                means.pool.kernels.compile_recorder(means.device)?;
             }
             let has_room = |chunk: &Chunk| {
                 let next = (self.feed.log.made, span.is_recorded);

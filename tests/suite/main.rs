@@ -29,6 +29,7 @@ mod presets;
 mod random_calls;
 mod random_scenes;
 mod reference_pictures;
+mod restart;
 mod scene_files;
 #[cfg(feature = "cli")]
 mod schema;

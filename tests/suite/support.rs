@@ -61,6 +61,12 @@ impl Gpu {
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     }
 
+    /// The bytes that the driver's allocator has given out.
+    pub fn allocated(&self) -> u64 {
+        let report = self.device.generate_allocator_report();
+        report.expect("the backend reports its memory; Vulkan does").total_allocated_bytes
+    }
+
     /// An attachment with a further `usage`.
     pub fn texture(
         &self,

@@ -1,0 +1,154 @@
+//! Starting a simulation, and starting it over with another scene.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::kernels::Compiled;
+use super::pool::{Memory, Pool};
+use super::resources::{self, Uploads};
+use super::round::Recorder;
+use super::sizing::Sizing;
+use super::{Counts, Mode, Options, Simulation, Spawn, parameters};
+use crate::error::{Error, InputError, Result};
+use crate::gpu::{self, mailbox::lock};
+use crate::scene::{Emitter, Scene};
+use crate::schedule::{Schedule, Seed};
+
+/// How long a restart waits for the GPU to be done with memory that it needs.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+impl Simulation {
+    /// Compiles the scene's pipelines, and starts one instance of it at the origin.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scene: &Scene) -> Result<Self> {
+        Self::with_options(device, queue, scene, Options::default())
+    }
+
+    /// Like [`new`](Self::new), in another mode or with other options.
+    pub fn with_options(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scene: &Scene,
+        options: Options,
+    ) -> Result<Self> {
+        let mut simulation = Self::empty(device, queue, scene, options)?;
+        simulation.spawn(Spawn::default())?;
+        Ok(simulation)
+    }
+
+    /// Like [`with_options`](Self::with_options), with no instance until one is
+    /// [spawned](Self::spawn).
+    pub fn empty(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scene: &Scene,
+        options: Options,
+    ) -> Result<Self> {
+        let sized = size_pools(device, scene, options)?;
+        let uploads = Uploads::new(device, queue);
+        Self::assemble(scene, options, sized, uploads, Compiled::default())
+    }
+
+    /// Starts over as [`with_options`](Self::with_options) would, but keeps its pipelines and
+    /// sprites: for an editor, or a file that has changed. A number compiles nothing unless it turns
+    /// a feature on or off.
+    ///
+    /// Submit the encoders that it has had first, and prepare its views before they render again:
+    /// if the old pools and the new do not fit together, it frees the old and waits for the GPU.
+    ///
+    /// A scene that is refused leaves it as it was. After [`Error::OutOfMemory`] it may have the
+    /// new scene and no instance.
+    pub fn restart(&mut self, scene: &Scene, options: Options) -> Result<()> {
+        let sized = size_pools(&self.device, scene, options)?;
+        let needed = bytes_of(&sized);
+        options.check_memory(needed)?;
+        self.compiled.trim();
+        let mut uploads = Uploads::new(&self.device, &self.queue);
+        uploads.sprites.extend(self.pools.iter().map(|pool| pool.resources.sprite.clone()));
+        let mut next = Self::assemble(scene, options, sized, uploads, self.compiled.clone())?;
+
+        let both_fit = options.check_memory(needed.saturating_add(self.memory.used)).is_ok();
+        let has_started = both_fit
+            && match next.spawn(Spawn::default()) {
+                Err(Error::OutOfMemory) => false,
+                spawned => spawned.map(|_| true)?,
+            };
+        *lock(&next.samplers) = std::mem::take(&mut lock(&self.samplers));
+        let old = std::mem::replace(self, next);
+        if !has_started {
+            old.free_now();
+            self.spawn(Spawn::default())?;
+        }
+        Ok(())
+    }
+
+    /// Dropping is not enough while a view's last frame, or the GPU, still holds the pools.
+    fn free_now(self) {
+        self.pools.iter().flat_map(|pool| &pool.arenas).for_each(|arena| arena.destroy());
+        let until = wgpu::PollType::Wait { submission_index: None, timeout: Some(LONGEST_WAIT) };
+        // If the memory is not back by then, the allocation says so.
+        self.device.poll(until).ok();
+    }
+
+    /// The bytes of GPU memory that one instance of `scene` would take. Nothing is allocated.
+    pub fn bytes_needed(device: &wgpu::Device, scene: &Scene, options: Options) -> Result<u64> {
+        Ok(bytes_of(&size_pools(device, scene, options)?))
+    }
+
+    fn assemble(
+        scene: &Scene,
+        options: Options,
+        sized: Vec<(Sizing, Schedule)>,
+        mut uploads: Uploads<'_>,
+        compiled: Compiled,
+    ) -> Result<Self> {
+        let (device, queue) = (uploads.device, uploads.queue);
+        let pool =
+            |(index, sized)| Pool::new((&mut uploads, &compiled), (scene, index), sized, options);
+        Ok(Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            options,
+            scene: scene.clone(),
+            pools: sized.into_iter().enumerate().map(pool).collect::<Result<_>>()?,
+            memory: Memory { used: 0, options },
+            instances: Vec::new(),
+            spawned: 0,
+            departed: Counts::default(),
+            time: 0,
+            gravity: scene.gravity,
+            gravity_was_set: false,
+            world: parameters::world(scene),
+            world_has_moved: false,
+            recorder: gpu::guarded(device, || Recorder::new(device))?,
+            compiled,
+            samplers: Mutex::default(),
+        })
+    }
+}
+
+/// Checks that `device` can run `scene`, and gives each emitter's schedule with its size.
+fn size_pools(
+    device: &wgpu::Device,
+    scene: &Scene,
+    options: Options,
+) -> Result<Vec<(Sizing, Schedule)>> {
+    scene.validate()?;
+    gpu::check_device(device)?;
+    let limits = device.limits();
+    let size = |(index, emitter): (usize, &Emitter)| {
+        if let Some(reason) =
+            scene.lack_of_closed_form(index).filter(|_| options.mode == Mode::ClosedForm)
+        {
+            let problem = format!("{} has no closed form, because {reason}", scene.label(index));
+            return Err(InputError::new(problem, "use compute mode").into());
+        }
+        resources::check_sprite(&emitter.sprite, &scene.label(index), &limits)?;
+        let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
+        Ok((Sizing::new((scene, index), &schedule, options, &limits), schedule))
+    };
+    scene.emitters.iter().enumerate().map(size).collect()
+}
+
+fn bytes_of(sized: &[(Sizing, Schedule)]) -> u64 {
+    sized.iter().map(|(sizing, _)| sizing.bytes()).sum()
+}
