@@ -168,7 +168,7 @@ impl View {
         let is_blind = self.target.depth.is_some() && self.depth.is_none();
         let renderer = if is_blind { Renderer::Quads } else { self.renderer };
         let subjects = simulations.iter().flat_map(|&simulation| {
-            (0..simulation.pools.len()).map(move |index| (simulation, index))
+            simulation.scene().unmuted().map(move |index| (simulation, index))
         });
         let plans: Vec<(Subject<'_>, Plan)> = subjects
             .map(|subject| (subject, renderer.plan(subject, camera, self.target)))

@@ -103,10 +103,11 @@ impl Bench {
             alive += batch.len() as u64;
             ControlFlow::Continue(())
         })?;
-        let mut patterns = compute.pools.iter().map(|pool| pool.schedule.pattern());
+        let is_endless = scene.unmuted().all(|index| {
+            compute.pools[index].schedule.pattern().is_some_and(|own| own.bursts == u64::MAX)
+        });
         Ok(Self {
-            is_endless: patterns
-                .all(|pattern| pattern.is_some_and(|pattern| pattern.bursts == u64::MAX)),
+            is_endless,
             yardstick: gpu::guarded(device, || Yardstick::new(device, alive))?,
             stopwatch: Stopwatch::new(device, queue),
             compute,

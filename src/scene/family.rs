@@ -1,6 +1,6 @@
 //! Children, and what follows from an emitter's place among the scene's other parts.
 
-use super::{Births, Collider, Emitter, Field, Order, Scene, acts_on};
+use super::{Births, Collider, Emitter, Field, Order, Scene};
 use crate::time::{decimal, nanos, scaled};
 
 /// An emitter with its ancestors. Each is simulated again inside its children's slots.
@@ -91,20 +91,23 @@ impl Scene {
     }
 
     pub(crate) fn fields_of(&self, index: usize) -> impl Iterator<Item = (usize, &Field)> {
-        self.fields
-            .iter()
-            .enumerate()
-            .filter(move |(_, field)| acts_on(&field.only, &self.emitters[index].name))
+        let acts = move |field: &Field| !field.mute && acts_on(&field.only, &self.emitters[index]);
+        self.fields.iter().enumerate().filter(move |(_, field)| acts(field))
     }
 
     pub(crate) fn colliders_of(&self, index: usize) -> impl Iterator<Item = (usize, &Collider)> {
-        let colliders = self.colliders.iter().enumerate();
-        colliders.filter(move |(_, collider)| acts_on(&collider.only, &self.emitters[index].name))
+        let acts = move |own: &Collider| !own.mute && acts_on(&own.only, &self.emitters[index]);
+        self.colliders.iter().enumerate().filter(move |(_, collider)| acts(collider))
+    }
+
+    /// The emitters that may have particles.
+    pub(crate) fn unmuted(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.emitters.len()).filter(|&index| !self.emitters[index].mute)
     }
 
     /// The emitters that are sorted together.
     pub(crate) fn in_depth_order(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.emitters.len()).filter(|&index| self.emitters[index].order == Order::Depth)
+        self.unmuted().filter(|&index| self.emitters[index].order == Order::Depth)
     }
 
     /// For each different sprite of the emitters in depth order, the first that has it.
@@ -121,8 +124,9 @@ impl Scene {
     }
 
     /// Why the emitter at `index` has no closed form, if it has none, as in "a field acts on it".
+    /// A muted one lacks nothing.
     pub fn lack_of_closed_form(&self, index: usize) -> Option<&'static str> {
-        let emitter = self.emitters.get(index)?;
+        let emitter = self.emitters.get(index).filter(|emitter| !emitter.mute)?;
         let reasons = [
             (self.fields_of(index).next().is_some(), "a field acts on it"),
             (self.colliders_of(index).next().is_some(), "it meets a collider"),
@@ -145,6 +149,10 @@ impl Scene {
             name => format!("emitter \"{name}\""),
         }
     }
+}
+
+fn acts_on(only: &Option<Vec<String>>, emitter: &Emitter) -> bool {
+    only.as_ref().is_none_or(|names| names.contains(&emitter.name))
 }
 
 impl Births {

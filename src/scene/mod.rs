@@ -48,7 +48,6 @@ pub(crate) use validate::{
 };
 pub(crate) use value::bracket;
 pub use value::{Ease, Key, Per, Varied};
-pub(crate) use world::acts_on;
 pub use world::{Collider, ColliderKind, Field, FieldKind, Wrap};
 
 use self::read::Reader;

@@ -13,7 +13,7 @@ use super::{ForceCode, Key};
 pub struct Field {
     /// For a host that moves it. May be empty.
     pub name: String,
-    /// Whether it is turned off.
+    /// Whether it is turned off. A host can still move it.
     pub mute: bool,
     /// What it does.
     pub kind: FieldKind,
@@ -64,7 +64,7 @@ pub enum FieldKind {
 pub struct Collider {
     /// For a host that moves it. May be empty.
     pub name: String,
-    /// Whether it is turned off.
+    /// Whether it is turned off. A host can still move it.
     pub mute: bool,
     /// Its shape.
     pub kind: ColliderKind,
@@ -131,9 +131,4 @@ impl Wrap {
     pub fn new(center: Vec3, half_size: Vec3) -> Self {
         Self { center, half_size }
     }
-}
-
-/// Whether something with this `only` acts on the emitter called `name`.
-pub(crate) fn acts_on(only: &Option<Vec<String>>, name: &str) -> bool {
-    only.as_ref().is_none_or(|names| names.iter().any(|listed| listed == name))
 }

@@ -293,7 +293,8 @@ impl Feed {
             Some(rate) => rate > 0.0 && before_stop,
             None => self.schedule.born_by(Time::MAX.nanos()) > self.schedule.born_by(self.taken),
         };
-        let may_come = is_scheduled || emitter.rate_over_distance > 0.0 && before_stop;
+        let may_come =
+            (is_scheduled || emitter.rate_over_distance > 0.0 && before_stop) && self.kin.brood > 0;
         !(open && may_come) && self.added.is_empty() && self.log.first_alive(0, now) == self.log.end
     }
 

@@ -8,7 +8,7 @@ use super::{Leg, Schedule, Ticks};
 use crate::scene::Scene;
 
 /// How an emitter's serials follow from a schedule. A child has a brood of them for each birth of
-/// its first ancestor.
+/// its first ancestor, and a muted emitter has none.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Kin {
     pub brood: u64,
@@ -20,6 +20,9 @@ impl Kin {
     pub const NONE: Self = Self { brood: 1, afterlife: 0 };
 
     pub fn of(scene: &Scene, index: usize) -> Self {
+        if scene.emitters[index].mute {
+            return Self { brood: 0, afterlife: 0 };
+        }
         if scene.emitters[index].parent.is_none() {
             return Self::NONE;
         }

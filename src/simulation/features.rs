@@ -9,7 +9,6 @@ use super::{Integrator, Options};
 use crate::gpu::shaders::{Code, Features};
 use crate::scene::{
     Births, Blend, ColliderKind, Emitter, Event, FadeUnit, FieldKind, Scene, SizeUnit, Space,
-    acts_on,
 };
 use crate::schedule::Draws;
 use crate::time::nanos;
@@ -140,12 +139,13 @@ pub fn tick_cost(scene: &Scene, index: usize) -> u64 {
 /// The functions that `shaders/travel.wgsl` lacks. Their numbers are all in the uniform.
 pub fn code(scene: &Scene, index: usize) -> Code {
     let lineage = scene.lineage(index);
-    let levels = |only| mask(&lineage, |level| acts_on(only, &scene.emitters[level].name));
     let mut code = Code::default();
     let mut body = String::new();
-    for (number, field) in
-        scene.fields.iter().enumerate().filter(|(_, field)| levels(&field.only) != 0)
-    {
+    for (number, field) in scene.fields.iter().enumerate() {
+        let levels = mask(&lineage, |level| scene.fields_of(level).any(|(own, _)| own == number));
+        if levels == 0 {
+            continue;
+        }
         let acceleration = match &field.kind {
             FieldKind::Attractor { .. } => "attractor(field, here.position)".into(),
             FieldKind::Vortex { .. } => "vortex(field, here.position)".into(),
@@ -175,7 +175,6 @@ pub fn code(scene: &Scene, index: usize) -> Code {
                 if {is_wind} {{ strength = max(strength, 0.0); pull.drag += strength; }}
                 pull.acceleration += strength * ({acceleration});
             }}",
-            levels = levels(&field.only),
         );
     }
     let _ = writeln!(
@@ -185,9 +184,12 @@ pub fn code(scene: &Scene, index: usize) -> Code {
         }}
         fn meet_colliders(action: u32) {{"
     );
-    for (number, collider) in
-        scene.colliders.iter().enumerate().filter(|(_, collider)| levels(&collider.only) != 0)
-    {
+    for (number, collider) in scene.colliders.iter().enumerate() {
+        let levels =
+            mask(&lineage, |level| scene.colliders_of(level).any(|(own, _)| own == number));
+        if levels == 0 {
+            continue;
+        }
         let kinds = match (collider.kind, collider.hollow) {
             (ColliderKind::Plane { .. }, _) => vec!["PLANE".into()],
             (_, false) => vec!["SOLID".into()],
@@ -197,7 +199,6 @@ pub fn code(scene: &Scene, index: usize) -> Code {
             (_, true) => vec![String::from("ROUND_HOLLOW")],
         };
         for kind in kinds {
-            let levels = levels(&collider.only);
             let _ = writeln!(
                 code.text,
                 "if uses({levels}u) {{ meet(action, world.colliders[{number}], {kind}); }}"

@@ -5,6 +5,7 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::clock::Clock;
+use super::pool::Pool;
 use super::state::InstanceState;
 use super::{Counts, Simulation};
 use crate::error::{Error, InputError, Result};
@@ -186,7 +187,9 @@ impl Instance<'_> {
         Feed::check_rate(emitter, rate)?;
         let alive = ((rate * emitter.life.max) as u64).min(emitter.capacity.unwrap_or(u64::MAX));
         let held = pools[index].slots();
-        memory.check(alive.saturating_sub(held) * sizing.kind.bytes_per_slot())?;
+        if !emitter.mute {
+            memory.check(alive.saturating_sub(held) * sizing.kind.bytes_per_slot())?;
+        }
         instances[self.index].family(index).for_each(|feed| feed.set_rate(rate));
         Ok(())
     }
@@ -315,9 +318,8 @@ impl Instance<'_> {
         let Simulation { scene, pools, memory, instances, .. } = &mut *self.simulation;
         let state = &mut instances[self.index];
         let births = births.min(scene.emitters[index].capacity.unwrap_or(births));
-        for (source, pool) in
-            state.sources.iter().zip(pools).filter(|(source, _)| source.first == index)
-        {
+        let is_fed = |pool: &&mut Pool| pool.first == index && pool.kin.brood > 0;
+        for (source, pool) in state.sources.iter().zip(pools).filter(|(_, pool)| is_fed(pool)) {
             let last = source.chunks.last().filter(|chunk| chunk.is_recorded);
             let room = last.map_or(0, |chunk| chunk.room());
             pool.reserve(

@@ -85,6 +85,9 @@ impl Pool {
             kernels: Kernels::new(compiled.clone(), features, code, sizing.kind.has_state),
             work: Work::default(),
         };
+        if scene.emitters[index].mute {
+            return Ok(pool);
+        }
         pool.kernels.compile(device, sizing.kind.is_recorded)?;
         if first.births == Births::Host {
             pool.kernels.compile_recorder(device)?;

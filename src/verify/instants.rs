@@ -29,6 +29,7 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     let mut windows: Vec<Range<i64>> = simulation
         .pools
         .iter()
+        .filter(|pool| pool.kin.brood > 0)
         .filter_map(|pool| two_lifetimes(&pool.schedule, pool.kin.afterlife, from))
         .collect();
     for window in &mut windows {

@@ -24,7 +24,7 @@ use crate::draw::{Canvas, Picture, Renderer};
 use crate::error::Result;
 use crate::gpu::wait;
 use crate::inspect::Sampler;
-use crate::scene::{Emitter, Scene};
+use crate::scene::Scene;
 use crate::schedule::Ticks;
 use crate::simulation::{Mode, Options, SPARE_TICKS, Simulation};
 use crate::time::Time;
@@ -159,10 +159,9 @@ impl Verifier {
         let compute = start(scene, Mode::Compute)?;
         let reason = |index| Some((index, scene.lack_of_closed_form(index)?));
         let without_closed_form: Vec<_> = (0..scene.emitters.len()).filter_map(reason).collect();
-        // Those stay in their places with no births, so that the others keep their random values.
-        let mut rest = scene.clone().fields([]).colliders([]);
+        let mut rest = scene.clone();
         for &(index, _) in &without_closed_form {
-            rest.emitters[index] = Emitter::stream(&scene.emitters[index].name, 0.0);
+            rest.emitters[index].mute = true;
         }
         let closed_form = start(&rest, Mode::ClosedForm)?;
         let mut canvas = Canvas::new(device, settings.size)?;
@@ -198,9 +197,7 @@ impl Verifier {
         self.present = self.summarise().await?;
         let (time, mut compared) = (self.compute.time(), self.present.alive);
         let emitters = self.compute.pools.len();
-        for index in
-            (0..emitters).filter(|&index| self.compute.scene().lack_of_closed_form(index).is_none())
-        {
+        for index in self.closed_form.scene().unmuted() {
             let reference = Reference::new(&self.compute, index);
             // Beyond what can be alive, this covers all that either route still holds.
             let held = self.compute.pieces(index).chain(self.closed_form.pieces(index));

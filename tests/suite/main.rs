@@ -21,6 +21,7 @@ mod import;
 mod instances;
 mod looks;
 mod motion;
+mod mute;
 #[cfg(feature = "cli")]
 mod outputs;
 mod planar;
