@@ -34,6 +34,7 @@ mod restart;
 mod scene_files;
 #[cfg(feature = "cli")]
 mod schema;
+mod soak;
 mod splat;
 mod sprite_files;
 mod support;

@@ -96,17 +96,7 @@ impl Gpu {
     ) -> Vec<u8> {
         let texture = self.texture(format, size, 1, wgpu::TextureUsages::COPY_SRC);
         let mut encoder = self.encoder();
-        let (view, target) = (prepare(&mut encoder), texture.create_view(&Default::default()));
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: &target,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        }));
+        prepare(&mut encoder).render(&mut begin_pass(&mut encoder, &texture));
         self.read_texture(encoder, &texture)
     }
 
@@ -148,6 +138,22 @@ impl Gpu {
         motes::verify::verify(&self.device, &self.queue, scene, settings.size([320, 180]), |_| ())
             .unwrap()
     }
+}
+
+/// A pass that clears `texture`.
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    texture: &wgpu::Texture,
+) -> wgpu::RenderPass<'a> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &texture.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        ..Default::default()
+    })
 }
 
 /// A scene of one emitter with these keys, which `;` may separate.
