@@ -26,6 +26,7 @@
 //! own light the same bloom and tone mapping.
 //!
 //! Every encoder that is given to Motes must be submitted, in order.
+#![deny(missing_debug_implementations)]
 
 mod draw;
 mod error;
@@ -33,11 +34,13 @@ mod gpu;
 #[cfg(feature = "import")]
 pub mod import;
 mod inspect;
+#[doc(hidden)]
 pub mod measure;
 pub mod scene;
 mod schedule;
 mod simulation;
 mod time;
+mod traits;
 pub mod verify;
 
 pub use draw::{

@@ -43,7 +43,7 @@ impl Canvas {
     }
 
     /// Records the drawing of `simulation` as it is now.
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,

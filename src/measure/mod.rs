@@ -1,4 +1,6 @@
 //! Timing a scene on a device, beside yardsticks that show what the device can do.
+//!
+//! It serves the `motes` binary and the benchmarks, and is no part of the promised interface.
 
 mod stopwatch;
 mod yardstick;

@@ -65,12 +65,12 @@ impl Emitter {
 
     /// An emitter of one burst.
     pub fn burst(name: impl Into<String>, count: u64) -> Self {
-        Self::new(name, Births::Bursts { count, every: None })
+        Self::new(name, Births::burst(count))
     }
 
     /// An emitter of a burst `every` so many seconds.
     pub fn bursts(name: impl Into<String>, count: u64, every: f64) -> Self {
-        Self::new(name, Births::Bursts { count, every: Some(every) })
+        Self::new(name, Births::bursts(count, every))
     }
 
     /// An emitter with no births of its own, for the host to fire.

@@ -222,6 +222,7 @@ impl Emitter {
 #[non_exhaustive]
 pub enum Births {
     /// `count` particles at a time.
+    #[non_exhaustive]
     Bursts {
         /// Particles in each burst.
         count: u64,

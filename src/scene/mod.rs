@@ -9,6 +9,7 @@ mod force_code;
 #[doc(hidden)]
 pub mod format;
 mod hdr;
+mod kinds;
 mod look;
 mod orbit;
 mod points;

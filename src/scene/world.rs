@@ -41,18 +41,24 @@ impl Field {
 #[allow(missing_docs, reason = "the fields are named as the scene file's keys")]
 pub enum FieldKind {
     /// `d / (|d|² + softening²)^1.5`
+    #[non_exhaustive]
     Attractor { softening: f32 },
     /// Anticlockwise about `axis`: 1 at `radius` from it, and falling off to both sides. `pull`
     /// times as much draws inward.
+    #[non_exhaustive]
     Vortex { axis: Vec3, radius: f32, pull: f32 },
     /// `velocity - v`: a drag toward the wind's own velocity.
+    #[non_exhaustive]
     Wind { velocity: Vec3 },
     /// 1, away from the centre.
+    #[non_exhaustive]
     Radial,
     /// 1, anticlockwise about `axis`.
+    #[non_exhaustive]
     Tangential { axis: Vec3 },
     /// Curl noise, which has no divergence, of about 1 in eddies of `size`. It goes through a cycle
     /// of change `speed` times a second. Each further octave is half as large and half as strong.
+    #[non_exhaustive]
     Noise { size: f32, octaves: u32, speed: f32 },
     /// The user's own function.
     Wgsl(ForceCode),
@@ -106,12 +112,16 @@ impl Collider {
 #[allow(missing_docs, reason = "the fields are named as the scene file's keys")]
 pub enum ColliderKind {
     /// All that lies behind `normal`.
+    #[non_exhaustive]
     Plane { normal: Vec3 },
     /// A ball.
+    #[non_exhaustive]
     Sphere { radius: f32 },
     /// A box, turned by `rotation`: degrees about x, then y, then z.
+    #[non_exhaustive]
     Box { half_size: Vec3, rotation: Vec3 },
     /// All within `radius` of a line that runs `half_length` each way along `axis`.
+    #[non_exhaustive]
     Capsule { axis: Vec3, half_length: f32, radius: f32 },
 }
 

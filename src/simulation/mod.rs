@@ -28,7 +28,7 @@ pub(crate) use chunk::Chunk;
 #[cfg(test)]
 pub(crate) use features::code_of_everything;
 pub use instance::{Instance, InstanceId, Spawn};
-pub use options::{Integrator, Mode, Options};
+pub use options::{Integrator, Options};
 pub(crate) use runs::{BoundBatch, Piece};
 pub(crate) use sizing::SPARE_TICKS;
 
@@ -39,6 +39,7 @@ use self::source::{Means, Source, World};
 use self::state::InstanceState;
 use crate::error::Result;
 use crate::gpu::shaders::Features;
+pub use crate::gpu::shaders::Mode;
 use crate::gpu::{self, Pipelines, wait};
 use crate::scene::{Scene, check_vector};
 use crate::schedule::Particle;
@@ -100,8 +101,8 @@ pub struct Progress {
 #[non_exhaustive]
 pub struct Counts {
     /// The slots in use, as the GPU last reported them: a frame or two ago, and with those that
-    /// have died since the last tick and the children that are yet to be born. Closed-form mode has no slots, and counts the particles that
-    /// may be alive, which is exact if lives do not vary.
+    /// have died since the last tick and the children that are yet to be born. Closed-form mode has
+    /// no slots, and counts the particles that may be alive, which is exact if lives do not vary.
     pub alive: u64,
     /// The slots that are not in use.
     pub free: u64,

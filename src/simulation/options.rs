@@ -1,15 +1,6 @@
 //! How a simulation runs.
 
-/// The route from a scene to its particles.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mode {
-    /// State in storage buffers, integrated tick by tick.
-    #[default]
-    Compute,
-    /// No state: each frame evaluates the formulas from the birth values.
-    ClosedForm,
-}
+use super::Mode;
 
 /// How compute mode steps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

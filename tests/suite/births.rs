@@ -88,7 +88,7 @@ fn shapes_are_uniform_in_their_volume_or_on_their_boundary() {
 
 #[test]
 fn a_mesh_is_covered_by_area_and_its_faces_point_outward() {
-    let shape = Shape::Mesh { mesh: two_triangles(), scale: 2.0 };
+    let shape = Shape::mesh(two_triangles(), 2.0);
     let particles = born(&Scene::new([Emitter::burst("", 100_000).shape(shape).outward(3.0)]));
     assert_share(&particles, |at| at.z == 0.0 && at.x + at.y <= 2.0, 0.25);
     assert_share(&particles, |at| at.z == 2.0 && at.x > 3.0, 0.75 * 0.25);
@@ -111,7 +111,7 @@ fn an_obj_file_gives_its_faces_or_the_line_at_fault() {
         [Vec3::ZERO, Vec3::X + Vec3::Y, Vec3::Y],
     ])
     .unwrap();
-    assert_eq!(square.emitters[0].shape, Some(Shape::Mesh { mesh, scale: 1.0 }));
+    assert_eq!(square.emitters[0].shape, Some(Shape::mesh(mesh, 1.0)));
     for (obj, start) in [
         ("v 0 0 0\nv 1 x 0", "m.obj:2:"),
         ("v 0 0 0\n\nf 1 2 3", "m.obj:3:"),
@@ -126,11 +126,7 @@ fn an_obj_file_gives_its_faces_or_the_line_at_fault() {
 #[test]
 fn an_image_gives_its_opaque_pixels_their_colours() {
     let from = |count, each| {
-        born(&Scene::new([Emitter::burst("", count).shape(Shape::Image {
-            pixels: logo(),
-            width: 6.0,
-            each,
-        })]))
+        born(&Scene::new([Emitter::burst("", count).shape(Shape::image(logo(), 6.0).each(each))]))
     };
     let expected = [
         (Vec3::new(-2.0, 1.0, 0.0), Vec4::new(1.0, 0.0, 0.0, 1.0)),
@@ -210,13 +206,13 @@ fn every_way_of_birth_and_every_curve_verifies() {
         path = [{ time = 0.1, value = [0, 0, 0], ease = 'in' }, { time = 0.8, value = [1, 0, 0] }, { time = 1.3, value = [0, 1, 0] }]";
     let mut scene = points("x,y,z,birth\n1,0,0,0.2\n0,1,0,1", &format!("{motion}; {looks}"));
     let shapes = [
-        Shape::Sphere { radius: 1.0, hollow: false },
-        Shape::Disc { radius: 1.0, normal: Vec3::ONE, hollow: false },
-        Shape::Box { half_size: Vec3::new(1.0, 0.5, 0.2), hollow: true },
-        Shape::Cone { radius: 1.0, height: 2.0, axis: Vec3::NEG_Z, hollow: true },
-        Shape::Line { from: Vec3::X, to: Vec3::Y },
-        Shape::Mesh { mesh: two_triangles(), scale: 0.5 },
-        Shape::Image { pixels: logo(), width: 1.0, each: true },
+        Shape::sphere(1.0),
+        Shape::disc(1.0, Vec3::ONE),
+        Shape::cuboid(Vec3::new(1.0, 0.5, 0.2)).hollow(true),
+        Shape::cone(1.0, 2.0, Vec3::NEG_Z).hollow(true),
+        Shape::line(Vec3::X, Vec3::Y),
+        Shape::mesh(two_triangles(), 0.5),
+        Shape::image(logo(), 1.0).each(true),
     ];
     scene.emitters.extend(emitter(&format!("rate = 300; {motion}; {looks}")).emitters);
     let plain = emitter("rate = 300; life = 0.7; outward = 1").emitters.remove(0);

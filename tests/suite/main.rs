@@ -19,6 +19,7 @@ mod host_pass;
 #[cfg(feature = "cli")]
 mod import;
 mod instances;
+mod kinds;
 mod looks;
 mod motion;
 mod mute;

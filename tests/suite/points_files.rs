@@ -375,7 +375,7 @@ fn what_is_past_a_limit_or_cut_short_is_refused() {
 fn a_backslash_joins_the_lines_of_an_obj_face() {
     let obj = b"# C:\\\r\nv 0 0 0\r\nv 1 0 \\\r\n0\r\nv 0 1 0\r\nf 1 \\\r\n2 \\\r\n3\r\n";
     let mesh = Mesh::new([[Vec3::ZERO, Vec3::X, Vec3::Y]]).unwrap();
-    assert_eq!(with_mesh(obj).unwrap().emitters[0].shape, Some(Shape::Mesh { mesh, scale: 1.0 }));
+    assert_eq!(with_mesh(obj).unwrap().emitters[0].shape, Some(Shape::mesh(mesh, 1.0)));
 }
 
 pub fn config(cases: u32) -> ProptestConfig {

@@ -195,7 +195,7 @@ fn saved_and_loaded(scene: &Scene) -> Scene {
 fn presets_and_scenes_from_code_survive_saving() {
     let ranged = Emitter::bursts("", 3, 0.1)
         .position(Vec3::ZERO..=Vec3::ONE)
-        .shape(Shape::Sphere { radius: 7.038_531e-26, hollow: true })
+        .shape(Shape::sphere(7.038_531e-26).hollow(true))
         .gradient([Key::new(0.5, Vec4::ONE)])
         .color(Varied::between(Vec4::ZERO, Vec4::ONE).per_burst());
     let presets = Preset::ALL.iter().map(|preset| preset.scene().unwrap());

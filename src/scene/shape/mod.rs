@@ -21,19 +21,26 @@ const MOST_PIXELS: usize = 1 << 22;
 #[allow(missing_docs, reason = "the fields are named as the scene file's keys")]
 pub enum Shape {
     /// A ball.
+    #[non_exhaustive]
     Sphere { radius: f32, hollow: bool },
     /// A flat disc, whose boundary is its rim.
+    #[non_exhaustive]
     Disc { radius: f32, normal: Vec3, hollow: bool },
     /// A box along the axes.
+    #[non_exhaustive]
     Box { half_size: Vec3, hollow: bool },
     /// A cone whose base lies about the centre, and whose tip is `height` along `axis`.
+    #[non_exhaustive]
     Cone { radius: f32, height: f32, axis: Vec3, hollow: bool },
     /// A straight line between two offsets.
+    #[non_exhaustive]
     Line { from: Vec3, to: Vec3 },
     /// A mesh's surface.
+    #[non_exhaustive]
     Mesh { mesh: Mesh, scale: f32 },
     /// An image's pixels that are at least half opaque, with their colours, upright in the xy plane
     /// and `width` across. With `each`, births take the pixels in turn, and not at random.
+    #[non_exhaustive]
     Image { pixels: Pixels, width: f32, each: bool },
 }
 
