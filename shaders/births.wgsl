@@ -16,13 +16,13 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
         let instant = wide_sub(run.now, age);
         let position = bitcast<vec3<u32>>(birth_position(who, age));
         slot = pop_slot();
-        let state = (run.base + slot) * STRIDE;
+        let state = (run.base + slot) * stride();
         positions[run.base + slot] = vec4(position, make_tag(who.entry, instant));
         velocities[state] = vec4(bitcast<vec3<u32>>(birth_velocity(who, age)), instant.x);
         if CHILD {
             velocities[state + KIN] = vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u);
         }
-        if TRAIL_POINTS > 0u {
+        if TRAILS {
             velocities[state + ORIGIN] = vec4(position, 0u);
         }
     }

@@ -26,10 +26,9 @@ fn node(particle: Particle, index: u32) -> vec4<f32> {
 
 // The same, without the orbit.
 fn stored_node(particle: Particle, index: u32) -> vec4<f32> {
-    let points = max(TRAIL_POINTS, 1u);
-    let point = (run.trail_newest + points - (max(index, 1u) - 1u)) % points;
+    let point = (run.trail_newest + trail_points - (max(index, 1u) - 1u)) % trail_points;
     let ago = run.trail_since + (f32(index) - 1.0) * interval();
-    let stored = vec4(bitcast<vec3<f32>>(velocities[particle.slot * STRIDE + RING + point].xyz), ago);
+    let stored = vec4(bitcast<vec3<f32>>(velocities[particle.slot * stride() + RING + point].xyz), ago);
     // Points from before the birth are another particle's.
     let past = select(stored, vec4(particle.origin, particle.age), ago + 1e-4 > particle.age);
     let unwrapped = vec4(past.xyz - wraps_in(past.xyz - particle.position), past.w);
@@ -44,15 +43,14 @@ fn clip_of(position: vec3<f32>) -> vec4<f32> {
 fn trail_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Edge {
     load_uniforms();
     camera = bound_camera;
-    let points = max(TRAIL_POINTS, 1u);
     let quad = instance * QUADS_PER_INSTANCE + vertex / 4u;
-    let index = locate(quad / points);
+    let index = locate(quad / trail_points);
     let particle = simulated_particle(min(index, run.count - 1u));
 
     // Nodes beyond the trail's end all lie at that end.
     let reach = min(emitter.trail_length, particle.age);
-    let last = min(u32(max(ceil((reach - run.trail_since) / interval()), 0.0)) + 1u, points);
-    let wanted = quad % points + ((vertex >> 1u) & 1u);
+    let last = min(u32(max(ceil((reach - run.trail_since) / interval()), 0.0)) + 1u, trail_points);
+    let wanted = quad % trail_points + ((vertex >> 1u) & 1u);
     let middle = clamp(wanted, 1u, last);
     let newer = node(particle, middle - 1u);
     let here = node(particle, middle);

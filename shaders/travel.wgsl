@@ -75,17 +75,17 @@ fn travel(@builtin(global_invocation_id) thread: vec3<u32>) {
 
 fn load_traveller(slot: u32, first: Identity) {
     let position = positions[slot];
-    let velocity = velocities[slot * STRIDE];
+    let velocity = velocities[slot * stride()];
     it.motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
     it.age = stored_age(first, position.w, velocity.w);
     if CHILD {
-        let kin = velocities[slot * STRIDE + KIN];
+        let kin = velocities[slot * stride() + KIN];
         it.tint = bitcast<vec3<f32>>(kin.xyz);
         it.level = kin.w & 0xffu;
         it.collisions = kin.w >> 8u;
     }
-    if TRAIL_POINTS > 0u {
-        it.origin = bitcast<vec3<f32>>(velocities[slot * STRIDE + ORIGIN].xyz);
+    if TRAILS {
+        it.origin = bitcast<vec3<f32>>(velocities[slot * stride() + ORIGIN].xyz);
     }
 }
 
@@ -93,7 +93,7 @@ fn store_traveller(slot: u32, first: Identity) {
     let instant = wide_sub(run.now, it.age);
     let tag = select(0u, make_tag(first.entry, instant), it.is_alive);
     let position = vec4(bitcast<vec3<u32>>(it.motion.position), tag);
-    let state = slot * STRIDE + select(0u, PREVIEW + 1u, IS_PREVIEW);
+    let state = slot * stride() + select(0u, PREVIEW + 1u, IS_PREVIEW);
     if IS_PREVIEW {
         velocities[state - 1u] = position;
     } else {
@@ -103,7 +103,7 @@ fn store_traveller(slot: u32, first: Identity) {
     if CHILD {
         velocities[state + KIN] = vec4(bitcast<vec3<u32>>(it.tint), it.level | (it.collisions << 8u));
     }
-    if TRAIL_POINTS > 0u {
+    if TRAILS {
         velocities[state + ORIGIN] = vec4(bitcast<vec3<u32>>(it.origin), 0u);
     }
 }
@@ -199,11 +199,11 @@ fn run_pieces(who: Identity, life: Wide, wanted: u32, on_death: bool, slot: u32)
             move_under(pull, reached, until, wanted, on_death);
             reached = until;
         }
-        if (TRAIL_POINTS > 0u) & !IS_PREVIEW & (level == ANCESTORS) {
+        if TRAILS & !IS_PREVIEW & (level == ANCESTORS) {
             let phase = run.tick_phase + piece;
             if (tick.end <= run.step_length) & (phase % emitter.trail_apart == 0u) {
-                let point = phase / emitter.trail_apart % max(TRAIL_POINTS, 1u);
-                velocities[slot * STRIDE + RING + point] = vec4(bitcast<vec3<u32>>(it.motion.position), 0u);
+                let point = phase / emitter.trail_apart % trail_points;
+                velocities[slot * stride() + RING + point] = vec4(bitcast<vec3<u32>>(it.motion.position), 0u);
             }
         }
         piece++;

@@ -40,6 +40,8 @@ var<private> level: u32;
 var<private> emitter: Emitter;
 var<private> batch: Batch;
 var<private> run: Run;
+// The last level's, which sizes a slot at every level.
+var<private> trail_points: u32;
 
 // `next` is always a constant, so that all that depends on the level folds away.
 fn load_level(next: u32) {
@@ -57,6 +59,7 @@ fn load_uniforms() {
     load_level(FIRST_LEVEL);
     batch = bound.batch;
     run = bound.lone_run;
+    trail_points = parameters.levels[ANCESTORS].trail_points;
 }
 
 // Loads the run that a place of the batch lies in, and returns the place within that run, which

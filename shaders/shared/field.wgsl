@@ -68,11 +68,24 @@ fn curl(at: vec3<f32>, key: u32, turn: vec2<f32>) -> vec3<f32> {
     return sum * (NOISE_SCALE / 16.0);
 }
 
-fn noise(field: Field, offset: vec3<f32>, octave: u32, time: Wide) -> vec3<f32> {
+fn noise_octave(field: Field, offset: vec3<f32>, octave: u32, time: Wide) -> vec3<f32> {
     // The phase is taken in integers, so that it is as fine after a month as at the start.
     let phase = wide_product(time.x, field.pace.x).y + time.x * field.pace.y + time.y * field.pace.x;
     let turn = circle(f32((phase << octave) >> 8u) * (1.0 / 16777216.0));
     let scale = f32(1u << octave);
     // The shift keeps the octaves' lattices apart.
-    return curl(offset * (scale / field.size) + 0.37 * f32(octave + 1u), field.key.x + octave, turn) / scale;
+    return curl(offset * (scale / field.size) + 0.37 * f32(octave + 1u), field.key.x + octave, turn) * (1.0 / scale);
+}
+
+fn noise(field: Field, offset: vec3<f32>, time: Wide) -> vec3<f32> {
+    var sum = vec3(0.0);
+    var octave = 0u;
+    loop {
+        sum += noise_octave(field, offset, octave, time);
+        octave++;
+        if f32(octave) >= field.pull {
+            break;
+        }
+    }
+    return sum;
 }

@@ -7,13 +7,13 @@
 // A slot's position and tag.
 fn slot_position(slot: u32) -> vec4<u32> {
     if PREVIEWED {
-        return velocities[slot * STRIDE + PREVIEW];
+        return velocities[slot * stride() + PREVIEW];
     }
     return positions[slot];
 }
 
 fn sample_slot(first: Identity, slot: u32, position: vec4<u32>) -> Particle {
-    let state = slot * STRIDE + select(0u, PREVIEW + 1u, PREVIEWED);
+    let state = slot * stride() + select(0u, PREVIEW + 1u, PREVIEWED);
     let velocity = velocities[state];
     let who = descendant(first);
     let age = stored_age(who, position.w, velocity.w);
@@ -30,7 +30,7 @@ fn sample_slot(first: Identity, slot: u32, position: vec4<u32>) -> Particle {
         particle.color *= vec4(bitcast<vec3<f32>>(kin.xyz), 1.0);
         particle.alive &= u32((kin.w & 0xffu) == ANCESTORS);
     }
-    if TRAIL_POINTS > 0u {
+    if TRAILS {
         particle.origin = bitcast<vec3<f32>>(velocities[state + ORIGIN].xyz);
         particle.slot = slot;
     }

@@ -10,17 +10,20 @@ override EULER: bool;
 
 // Without a closed form, a pass carries the state to the present, and the readers take it from there.
 override PREVIEWED: bool;
-// The places in a trail's ring, or 0.
-override TRAIL_POINTS: u32;
+override TRAILS: bool;
 
 // Features that need state add elements to a slot's part of `velocities`: a child's kin (its
 // inherited colour, its level and its collisions), and the place of birth for a trail. After these
 // come the preview, as a position and the same again, and then the trail's ring.
 const KIN = 1u;
 override ORIGIN = 1u + u32(CHILD);
-override PREVIEW = ORIGIN + u32(TRAIL_POINTS > 0u);
+override PREVIEW = ORIGIN + u32(TRAILS);
 override RING = 2u * PREVIEW + 1u;
-override STRIDE = select(1u, RING + TRAIL_POINTS, PREVIEWED);
+
+// A constant, but for an emitter with a trail.
+fn stride() -> u32 {
+    return select(1u, RING + select(0u, trail_points, TRAILS), PREVIEWED);
+}
 
 const ENTRY_MASK = 0xffffffu;
 

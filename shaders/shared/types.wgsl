@@ -134,7 +134,8 @@ struct Emitter {
     trail_width: f32,
     // In 32 bits, rounded down.
     child_period_fraction: u32,
-    reserved: u32,
+    // The places in a trail's ring.
+    trail_points: u32,
 }
 
 struct Key {
@@ -157,6 +158,7 @@ struct Field {
     pace: Wide,
     strength_keys: Curve,
     variation: f32,
+    // Or the noise's octaves.
     pull: f32,
     key: vec2<u32>,
 }

@@ -32,7 +32,7 @@ life = <0.02|0.05|1>
 position = { shape = 'sphere', radius = <0.1|0|2> }
 drag = <1|0.1|5>
 order = 'depth'
-trail = { length = 0.1, segments = 4, width = <1|2|0.5> }
+trail = { length = <0.1|2|0.01>, segments = <4|16|1>, width = <1|2|0.5> }
 [[emitter]]
 parent = 'rockets'
 count = <1|5|2>
@@ -44,7 +44,7 @@ kind = 'noise'
 only = ['rockets']
 strength = <1|0|-4>
 size = <1|0.2|3>
-octaves = 2
+octaves = <2|1|5>
 speed = <0|1|2>
 [[collider]]
 kind = 'plane'

@@ -95,7 +95,7 @@ shared_with_wgsl! {
         trail_length: f32,
         trail_width: f32,
         child_period_fraction: u32,
-        reserved: u32,
+        trail_points: u32,
     }
 
     struct Key {

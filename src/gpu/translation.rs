@@ -25,7 +25,7 @@ fn variants(switches: &[&'static str]) -> Vec<Features> {
                 _ if !is_on(index) => u32::from(name == "CHANNELS" || name == "TILE"),
                 "CHANNELS" => channels,
                 "VARIED" | "PER_BURST" => 0xff_ffff,
-                "ANCESTORS" | "TRAIL_POINTS" | "SPRITES" => 4,
+                "ANCESTORS" | "SPRITES" => 4,
                 _ => 1,
             };
             features.with(name, value)

@@ -100,7 +100,7 @@ pub fn features(scene: &Scene, index: usize, levels: &[Draws<'_>], options: Opti
         .with("FADES_IN", emitter.fade_in > 0.0)
         .with("SIZE_CURVE", !emitter.size_over_life.is_empty())
         .with("OPACITY_CURVE", !emitter.opacity_over_life.is_empty())
-        .with("TRAIL_POINTS", emitter.trail.map_or(0, |trail| trail.spacing(scene.tick_rate).1))
+        .with("TRAILS", emitter.trail.is_some())
         .with("BLANK_SPRITE", emitter.sprite.is_blank())
         .with("PREMULTIPLIED", emitter.blend == Blend::Premultiplied)
         .with("WORLD_SIZE", emitter.size_unit == SizeUnit::World)
@@ -154,10 +154,7 @@ pub fn code(scene: &Scene, index: usize) -> Code {
             FieldKind::Tangential { .. } => {
                 "with_length(cross(field.axis, here.position), 1.0)".into()
             }
-            FieldKind::Noise { octaves, .. } => {
-                let octave = |octave| format!("noise(field, here.position, {octave}u, time)");
-                (0..*octaves).map(octave).collect::<Vec<_>>().join(" + ")
-            }
+            FieldKind::Noise { .. } => "noise(field, here.position, time)".into(),
             FieldKind::Wgsl(force) => {
                 code.text += &force.prefixed(&format!("user{number}_"));
                 code.is_users = true;

@@ -126,6 +126,7 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
             .filter(|book| book.random_start)
             .map_or(0.0, |book| book.frames as f32),
         trail_apart: emitter.trail.map_or(1, |trail| trail.spacing(tick_rate).0),
+        trail_points: emitter.trail.map_or(1, |trail| trail.spacing(tick_rate).1),
         trail_length: emitter.trail.map_or(0.0, |trail| trail.length),
         trail_width: emitter.trail.map_or(0.0, |trail| trail.width),
         ..Zeroable::zeroed()
@@ -171,7 +172,9 @@ pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
         FieldKind::Vortex { axis, radius, pull } => (axis.normalize(), radius, pull, 0.0),
         FieldKind::Wind { velocity } => (velocity, 0.0, 0.0, 0.0),
         FieldKind::Tangential { axis } => (axis.normalize(), 0.0, 0.0, 0.0),
-        FieldKind::Noise { size, speed, .. } => (Vec3::ZERO, size, 0.0, f64::from(speed)),
+        FieldKind::Noise { size, octaves, speed } => {
+            (Vec3::ZERO, size, octaves as f32, f64::from(speed))
+        }
         FieldKind::Radial | FieldKind::Wgsl(_) => (Vec3::ZERO, 0.0, 0.0, 0.0),
     };
     // A loop holds a whole number of cycles.
