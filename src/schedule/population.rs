@@ -40,6 +40,7 @@ impl Scene {
 
     /// This scene with its rates, counts and capacities scaled so that about `alive` particles
     /// are alive at its peak. Explicit points stay as they are, and so do children's counts.
+    /// Muted emitters do not count, and are scaled with the rest.
     pub fn with_particles(&self, alive: u64) -> Result<Self> {
         self.validate()?;
         let curves = Curve::all(self);
@@ -139,7 +140,7 @@ enum Curve {
 
 impl Curve {
     fn all(scene: &Scene) -> Vec<Self> {
-        (0..scene.emitters.len()).filter_map(|index| Self::new(scene, index)).collect()
+        scene.unmuted().filter_map(|index| Self::new(scene, index)).collect()
     }
 
     fn new(scene: &Scene, index: usize) -> Option<Self> {

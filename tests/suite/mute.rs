@@ -69,6 +69,15 @@ fn it_is_drawn_sized_and_verified_as_if_it_were_not_there() {
 }
 
 #[test]
+fn only_the_others_count_toward_the_peak() {
+    // 5 shells, 30 of their children and 100 of the last.
+    let peaks = [&[0][..], &[1], &[2], &[0, 1, 2]].map(|muted| family(muted).peak().alive);
+    assert_eq!(peaks, [130, 105, 35, 0]);
+    assert_eq!(family(&[0, 2]).with_particles(3000).unwrap().peak().alive, 3000);
+    assert!(family(&[0, 1, 2]).with_particles(3000).is_err());
+}
+
+#[test]
 fn a_scene_with_everything_muted_is_empty_and_finished() {
     let (gpu, scene) = (Gpu::new(), family(&[0, 1, 2]));
     assert!(gpu.verify(&scene, Settings::default()).passed());
