@@ -8,44 +8,69 @@ use crate::scene::{Bounds, check_color, check_particle, check_vector};
 use crate::time::nanos;
 
 /// A particle to add with [`Simulation::add_particle`](crate::Simulation::add_particle).
+///
+/// ```
+/// use motes::glam::Vec3;
+///
+/// let ember = motes::Particle::at(Vec3::X).velocity(Vec3::Y).life(2.5).fade(0.5);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Particle {
     position: Vec3,
     velocity: Vec3,
     force: Vec3,
     size: f32,
-    life: f64,
+    pub(crate) life: f64,
     fade: f32,
     color: Vec4,
 }
 
 impl Particle {
-    /// A white particle. `size` is in pixels at clip-space w = 1; it lives for `life` seconds and
-    /// fades out over the last `fade` of them.
-    pub fn new(
-        position: Vec3,
-        velocity: Vec3,
-        force: Vec3,
-        size: f32,
-        life: f64,
-        fade: f32,
-    ) -> Self {
-        Self { position, velocity, force, size, life, fade, color: Vec4::ONE }
+    /// A white particle at rest, of size 4, that lives for a second and does not fade.
+    pub fn at(position: Vec3) -> Self {
+        let (velocity, force) = (Vec3::ZERO, Vec3::ZERO);
+        Self { position, velocity, force, size: 4.0, life: 1.0, fade: 0.0, color: Vec4::ONE }
     }
 
-    /// The same particle in another colour: sRGB with straight alpha.
+    /// Sets its velocity at birth.
     #[must_use]
-    pub fn with_color(self, color: Vec4) -> Self {
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// Sets the constant force on its mass of 1.
+    #[must_use]
+    pub fn force(self, force: Vec3) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Sets its side, in its emitter's unit.
+    #[must_use]
+    pub fn size(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets the seconds from its birth to its death.
+    #[must_use]
+    pub fn life(self, life: f64) -> Self {
+        Self { life, ..self }
+    }
+
+    /// Sets for how many seconds it fades before its death.
+    #[must_use]
+    pub fn fade(self, fade: f32) -> Self {
+        Self { fade, ..self }
+    }
+
+    /// Sets its colour: sRGB with straight alpha.
+    #[must_use]
+    pub fn color(self, color: Vec4) -> Self {
         Self { color, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), InputError> {
         let scalars = [self.size.into(), self.life, self.fade.into()];
         check_particle([self.position, self.velocity, self.force], scalars, self.color)
-    }
-
-    pub(crate) fn life(&self) -> f64 {
-        self.life
     }
 
     pub(super) fn born(self, id: u64, instant: i64) -> Birth {

@@ -245,7 +245,7 @@ impl Instance<'_> {
         if children.count() > 0 {
             let lives =
                 Bounds(0.0, LONGEST_FAMILY_LIFE, "up to 1000 s, since this emitter has children");
-            particles.iter().try_for_each(|particle| lives.check("life", particle.life()))?;
+            particles.iter().try_for_each(|particle| lives.check("life", particle.life))?;
         }
         self.make_room(emitter, particles.len() as u64)?;
         self.state_mut().family(index).for_each(|feed| feed.add(particles, now));

@@ -142,9 +142,7 @@ fn children_follow_what_the_host_does_to_their_ancestor() {
     let id = simulation.spawn(Spawn::at(Vec3::Z).one_shot()).unwrap();
     let mut instance = simulation.instance(id).unwrap();
     instance.fire("a", Burst::of(1).toward(Vec3::X).tint(Vec4::new(1.0, 0.0, 0.0, 1.0))).unwrap();
-    instance
-        .add_particles("a", &[Particle::new(Vec3::Y, Vec3::ZERO, Vec3::ZERO, 1.0, 0.25, 0.0)])
-        .unwrap();
+    instance.add_particles("a", &[Particle::at(Vec3::Y).size(1.0).life(0.25)]).unwrap();
     assert!(instance.fire("b", Burst::of(1)).is_err());
     simulation.first().unwrap().set_rate("a", 2.0).unwrap();
     let children = of(1, &mut simulation, 1.2);

@@ -309,7 +309,7 @@ fn a_month_after_any_call_costs_one_life() {
 #[test]
 fn a_survivor_does_not_make_a_jump_replay_the_short_lives_behind_it() {
     in_both_modes(&emitter("name = 'e'; rate = 100000; life = 0.01"), |simulation| {
-        let survivor = Particle::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 1.0, 1e6, 0.0);
+        let survivor = Particle::at(Vec3::ZERO).size(1.0).life(1e6);
         simulation.add_particle("e", survivor).unwrap();
         seek(simulation, 0.001);
         assert_eq!(particles_at(simulation, 100.0).len(), 1001);
@@ -323,7 +323,7 @@ fn single_particles_added_to_a_large_stream_take_little_memory() {
         Gpu::new().start(&emitter("name = 'e'; rate = 300000; life = 1"), MODES[0]);
     seek(&mut simulation, 1.0);
     let before = simulation.counts().bytes;
-    let particle = Particle::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 1.0, 1.0, 0.0);
+    let particle = Particle::at(Vec3::ZERO).size(1.0);
     (0..3000).for_each(|_| simulation.add_particle("e", particle).unwrap());
     assert_eq!(particles_at(&mut simulation, 1.0).len(), 303_000);
     assert!(simulation.counts().bytes - before <= 3 * 3000 * 136);
@@ -348,7 +348,7 @@ fn a_bad_call_names_its_cure_and_changes_nothing() {
     let nowhere = Transform::new(Vec3::ZERO, Quat::from_vec4(Vec4::ZERO));
     assert!(matches!(simulation.spawn(Spawn::at(Vec3::NAN)), Err(Error::Input(_))));
     let mut instance = simulation.first().unwrap();
-    let lifeless = Particle::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 1.0, -1.0, 0.0);
+    let lifeless = Particle::at(Vec3::ZERO).size(1.0).life(-1.0);
     for (outcome, cure) in [
         (instance.set_rate("sprks", 1.0), "did you mean `sparks`"),
         (instance.set_rate("sparks", -1.0), "from 1e-9"),

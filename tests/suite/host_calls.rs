@@ -12,7 +12,7 @@ fn host_scene() -> Scene {
 }
 
 fn resting(x: f32, life: f64) -> Particle {
-    Particle::new(Vec3::X * x, Vec3::ZERO, Vec3::ZERO, 4.0, life, 0.0)
+    Particle::at(Vec3::X * x).life(life)
 }
 
 #[test]
@@ -22,17 +22,13 @@ fn an_added_particle_follows_the_formulas() {
         let mut simulation = gpu.start(&host_scene(), mode);
         simulation.set_gravity(Vec3::new(0.0, -10.0, 0.0)).unwrap();
         seek(&mut simulation, 0.123);
-        let particle = Particle::new(
-            Vec3::new(1.0, 2.0, 3.0),
-            Vec3::X,
-            Vec3::new(0.0, 6.0, 1.0),
-            8.0,
-            2.5,
-            2.0,
-        );
-        simulation
-            .add_particle("host", particle.with_color(Vec4::new(1.0, 0.5, 0.0, 0.5)))
-            .unwrap();
+        let particle = Particle::at(Vec3::new(1.0, 2.0, 3.0))
+            .velocity(Vec3::X)
+            .force(Vec3::new(0.0, 6.0, 1.0))
+            .size(8.0)
+            .life(2.5)
+            .fade(2.0);
+        simulation.add_particle("host", particle.color(Vec4::new(1.0, 0.5, 0.0, 0.5))).unwrap();
         play(&mut simulation, 50, 2.123);
         let [found] = simulation.particles().unwrap()[..] else { panic!("one particle") };
         assert!(found.position.abs_diff_eq(Vec3::new(3.0, -6.0, 5.0), 1e-4), "{found:?}");

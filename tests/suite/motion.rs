@@ -11,8 +11,7 @@ use crate::support::*;
 /// The accelerations that particles at rest at `places` feel.
 fn accelerations(field: &str, places: &[Vec3]) -> Vec<Vec3> {
     let mut simulation = at_rate(&format!("name = 'e'; life = 1; [[field]]; {field}"), 60);
-    let particles: Vec<_> =
-        places.iter().map(|&at| Particle::new(at, Vec3::ZERO, Vec3::ZERO, 1.0, 1.0, 0.0)).collect();
+    let particles: Vec<_> = places.iter().map(|&at| Particle::at(at).size(1.0)).collect();
     simulation.add_particles("e", &particles).unwrap();
     particles_at(&mut simulation, 0.01).iter().map(|particle| particle.velocity * 100.0).collect()
 }

@@ -108,7 +108,11 @@ fn apply(simulation: &mut Simulation, target: Option<InstanceId>, call: Call) ->
         Call::Gravity(gravity) => instance.set_gravity(gravity)?,
         Call::Fire(at, count) => instance.fire(NAMES[at], Burst::of(count).toward(Vec3::X))?,
         Call::Add(at, count, life) => {
-            let particle = Particle::new(Vec3::ONE, Vec3::X, Vec3::Y, 1.0, life as f64 / 1e3, 0.0);
+            let particle = Particle::at(Vec3::ONE)
+                .velocity(Vec3::X)
+                .force(Vec3::Y)
+                .size(1.0)
+                .life(life as f64 / 1e3);
             instance.add_particles(NAMES[at], &vec![particle; count])?;
         }
         Call::Stop => instance.stop(),

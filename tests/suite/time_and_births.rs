@@ -187,7 +187,7 @@ fn a_full_pool_drops_counts_and_recovers() {
     let rows = format!("x,y,z,birth\n{}{}", "0,0,0,0\n".repeat(150), "0,0,0,2\n".repeat(100));
     let listed = points(&rows, "life = 1; capacity = 100");
     let fired = emitter("name = 'fired'; life = 1; capacity = 100");
-    let particle = Particle::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 4.0, 1.0, 0.0);
+    let particle = Particle::at(Vec3::ZERO);
     for (scene, mode) in
         [&listed, &fired].into_iter().flat_map(|scene| MODES.map(|mode| (scene, mode)))
     {
