@@ -1,7 +1,41 @@
-// Finds the largest distance between the simulated and the closed-form position of any particle.
+// Finds the largest distance between the simulated and the closed-form position of any particle,
+// and the largest share that it takes of the particle's bound.
 
-// The bits of a float that is not negative, which sort as the floats do.
-@group(2) @binding(0) var<storage, read_write> largest: atomic<u32>;
+// The bits of floats that are not negative, which sort as the floats do.
+@group(2) @binding(0) var<storage, read_write> largest: array<atomic<u32>, 2>;
+
+// How far the shape and the path can put a birth. Of a mesh, only this birth's point is at hand.
+fn birth_reach(who: Identity) -> f32 {
+    var reach = 0.0;
+    if uses(PATH) {
+        for (var key = 0u; key < emitter.path.y; key++) {
+            reach = max(reach, length(parameters.keys[emitter.path.x + key].min.xyz));
+        }
+    }
+    if shape() == MESH {
+        reach += length(shape_point(who).position);
+    } else if shape() >= IMAGE {
+        reach += length(emitter.shape_origin);
+    } else if shape() != NO_SHAPE {
+        reach += length(emitter.shape_origin) + length(abs(emitter.shape_x) + abs(emitter.shape_y) + abs(emitter.shape_z));
+    }
+    return reach;
+}
+
+// The bound of `src/verify/reference.rs`. An orbit is in neither the error nor the bound.
+fn rounding_bound(who: Identity) -> f32 {
+    let age = scheduled_age(who);
+    let t = seconds(age);
+    let start = length(birth_position(who, age)) + birth_reach(who);
+    let scale = start + t * (length(birth_velocity(who, age)) + 0.5 * t * length(force_on(who) + run.gravity));
+    return (t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) / 16777216.0;
+}
+
+fn raise(index: u32, value: f32) {
+    if bitcast<u32>(value) > atomicLoad(&largest[index]) {
+        atomicMax(&largest[index], bitcast<u32>(value));
+    }
+}
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -11,8 +45,10 @@ fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let simulated = simulated_particle(index);
-    let error = bitcast<u32>(distance(simulated.position, closed_form_particle(index).position));
-    if simulated.alive == 1u && error > atomicLoad(&largest) {
-        atomicMax(&largest, error);
+    let expected = closed_form_particle(index);
+    if simulated.alive == 1u {
+        let error = distance(simulated.position, expected.position);
+        raise(0u, error);
+        raise(1u, error / rounding_bound(expected.who));
     }
 }

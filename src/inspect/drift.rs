@@ -26,7 +26,7 @@ impl Drift {
         gpu::check_device(device)?;
         gpu::guarded(device, || {
             let layout = bindings::compute(device, &[bindings::WRITE]);
-            let largest = gpu::storage(device, "motes drift", 4);
+            let largest = gpu::storage(device, "motes drift", 8);
             Self {
                 pipelines: HashMap::new(),
                 group: bindings::group(device, &layout, bindings::buffers([&largest])),
@@ -84,7 +84,7 @@ impl Drift {
                 shaders::dispatch(&mut pass, bound.listed.batch.places);
             }
             drop(pass);
-            self.results.post(device, encoder, &self.largest, 1);
+            self.results.post(device, encoder, &self.largest, 2);
             Ok(())
         })?
     }
@@ -92,5 +92,11 @@ impl Drift {
     /// The newest reading that has come back, in world units.
     pub fn largest(&self) -> Option<f32> {
         self.results.read(|words| words.first().copied().map(f32::from_bits))
+    }
+
+    /// From the same reading, the largest share that a particle's error takes of what f32 rounding
+    /// can add up to for that particle. Above 1, [`verify`](crate::verify) would fail.
+    pub fn share_of_bound(&self) -> Option<f32> {
+        self.results.read(|words| words.get(1).copied().map(f32::from_bits))
     }
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use motes::Time;
+use motes::glam::Vec3;
 
 type Parsed<T> = Result<T, String>;
 
@@ -34,6 +35,14 @@ pub fn size(text: &str) -> Parsed<[u32; 2]> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| "write width and height in pixels, such as 1280x720".into())
+}
+
+pub fn vector(text: &str) -> Parsed<Vec3> {
+    let parts: Option<Vec<f32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    let vector = parts.and_then(|parts| parts.try_into().ok()).map(Vec3::from_array);
+    vector
+        .filter(|vector| vector.is_finite())
+        .ok_or_else(|| "write three numbers, such as 0,1.5,-4".into())
 }
 
 pub fn grid(text: &str) -> Parsed<[u32; 2]> {

@@ -1,5 +1,6 @@
 //! `motes render`
 
+mod camera;
 mod gif;
 mod overlap;
 mod palette;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use clap::Args;
 use motes::{Canvas, LinearPicture, Picture, Shot, Simulation};
 
+use self::camera::CameraArgs;
 use self::reel::Reel;
 use self::video::Container;
 use crate::args::{IntegratorArgs, ModeArgs, PictureArgs, SceneArgs};
@@ -60,6 +62,8 @@ pub struct RenderArgs {
     #[command(flatten)]
     time: TimeArgs,
     #[command(flatten)]
+    camera: CameraArgs,
+    #[command(flatten)]
     gpu: GpuArgs,
 }
 
@@ -72,7 +76,7 @@ enum Format {
 }
 
 pub fn run(args: &RenderArgs) -> Outcome {
-    let scene = args.changes.load(&args.scene)?;
+    let scene = args.camera.apply(args.changes.load(&args.scene)?)?;
     let (path, format) = (args.output.as_path(), args.format()?);
     args.check_size()?;
     let frames = args.time.frames(&scene, path, args.layout(format)?)?;

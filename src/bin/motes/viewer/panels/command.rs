@@ -1,0 +1,106 @@
+//! The `motes render` commands that give what the stage shows.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+use motes::glam::Vec3;
+use motes::scene::Projection;
+use motes::{Integrator, Mode, Renderer};
+
+use super::Panels;
+use crate::args::renderer_name;
+use crate::viewer::request::{Look, Show};
+
+impl Panels {
+    /// The scene's name, without the signs that mean a frame number or a flag.
+    fn stem(&self) -> String {
+        let name = self.editor.name();
+        let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
+        stem.trim_start_matches('-').replace(['#', '%'], "_")
+    }
+
+    /// Beside the scene's file, or else in the current folder.
+    pub(super) fn screenshot_stem(&self) -> PathBuf {
+        let stem = self.editor.argument().unwrap_or_default().with_file_name(self.stem());
+        std::path::absolute(&stem).unwrap_or(stem)
+    }
+
+    /// For the present picture and for the loop range, or else why there are none.
+    pub fn commands(&self, look: Look) -> Result<[String; 2], &'static str> {
+        let unwritable = "The file's name cannot be written in a command. Save it under another.";
+        let scene =
+            self.editor.argument().ok_or("Save the scene first, so that a command can name it.")?;
+        let scene = scene.to_str().ok_or(unwritable)?;
+        let scene = if scene.starts_with('-') { format!("./{scene}") } else { scene.into() };
+        let ([from, to], stem) = (self.clock.range(), self.stem());
+        let command = |extension: &str, times: String| {
+            let output = format!("{stem}.{extension}");
+            let named = shlex::try_join(["motes", "render", &scene, "-o", &output]);
+            Ok(format!("{} {times} {}", named.map_err(|_| unwritable)?, self.flags(look).join(" ")))
+        };
+        Ok([
+            command("png", format!("--time {}", self.clock.time().seconds()))?,
+            command("mp4", format!("--from {} --to {}", from.seconds(), to.seconds()))?,
+        ])
+    }
+
+    /// They hold only numbers and fixed words, which need no quotes.
+    fn flags(&self, look: Look) -> Vec<String> {
+        let (setup, scene, camera) = (self.setup(), self.editor.scene(), look.camera);
+        let (rest, keys, is_steered) = (scene.camera, &scene.camera_keys, self.steered.is_some());
+        let is_flat = camera.projection == Projection::Orthographic;
+        let vector = |vector: Vec3| format!("{},{},{}", vector.x, vector.y, vector.z);
+        let flags = [
+            Some(format!("--size {}x{}", look.size[0].max(1), look.size[1].max(1))),
+            setup.particles.map(|particles| format!("--particles {particles}")),
+            setup.seed.map(|seed| format!("--seed {seed}")),
+            (setup.show == Show::One(Mode::ClosedForm)).then(|| "--mode closed-form".into()),
+            (setup.integrator == Integrator::Euler).then(|| "--integrator euler".into()),
+            (look.renderer != Renderer::Auto)
+                .then(|| format!("--renderer {}", renderer_name(look.renderer))),
+            is_steered.then(|| {
+                format!("--eye {} --target {}", vector(camera.eye), vector(camera.target))
+            }),
+            (is_steered && camera.up != rest.up).then(|| format!("--up {}", vector(camera.up))),
+            (is_steered && !is_flat && !keys.fov.is_empty())
+                .then(|| format!("--fov {}", camera.fov)),
+            (is_steered && is_flat).then(|| format!("--view-height {}", camera.height)),
+            (camera.far != rest.far).then(|| format!("--far {}", camera.far)),
+            (camera.reference_height.filter(|_| rest.reference_height.is_none()))
+                .map(|height| format!("--reference-height {height}")),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+
+    pub(super) fn show_commands(&mut self, ui: &mut Ui, look: Look) {
+        ui.heading("Render this view");
+        let commands = match self.commands(look) {
+            Ok(commands) => commands,
+            Err(why) => return drop(ui.colored_label(ui.visuals().warn_fg_color, why)),
+        };
+        if self.editor.is_edited() {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "The edits are not saved, so these commands leave them out. Save first.",
+            );
+        }
+        for (what, command) in ["this picture", "the loop range"].into_iter().zip(commands) {
+            ui.add_space(6.0);
+            ui.horizontal(|ui| {
+                if ui.button(format!("Copy for {what}")).clicked() {
+                    ui.ctx().copy_text(command.clone());
+                    self.notice = Some(format!("Copied the command for {what}"));
+                    self.overlay = None;
+                }
+            });
+            egui::Frame::canvas(ui.style()).inner_margin(6).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.monospace(command);
+            });
+        }
+        ui.add_space(6.0);
+        ui.weak(
+            "In place of .mp4, which needs ffmpeg, the range can go to .gif, .webm or ####.png.",
+        );
+    }
+}

@@ -1,0 +1,187 @@
+//! The stage's part of the window: its pictures, what lies over them, and the mouse in them.
+
+use egui::emath::GuiRounding;
+use egui::{Align, Color32, Layout, PointerButton, Rect, Sense, Ui, UiBuilder, pos2, vec2};
+use motes::glam::Vec2;
+use motes::scene::{Camera, Projection};
+
+use super::actions::Action;
+use super::steering::{self, Steered};
+use super::{Panels, figures, outlines};
+use crate::terminal;
+use crate::viewer::request::{Look, Report, Show};
+
+const CAPTIONS: [&str; 3] = ["compute", "closed form", "difference: blue to 4/255, red beyond"];
+/// In points, between the quarters of the compare view.
+const GAP: f32 = 2.0;
+
+impl Panels {
+    /// Fills what is left of `ui`, and returns what the pictures should show.
+    pub(super) fn viewport(&mut self, ui: &mut Ui, report: &Report) -> Look {
+        let scale = ui.pixels_per_point();
+        let whole = ui.available_rect_before_wrap().round_to_pixels(scale);
+        let is_comparing = self.setup().show == Show::Compare;
+        let room =
+            if is_comparing { (whole.size() - egui::Vec2::splat(GAP)) / 2.0 } else { whole.size() };
+        // Whole pixels, so that the pictures are shown as they are.
+        let pixels = (room * scale + egui::Vec2::splat(0.01)).floor().max(egui::Vec2::ZERO);
+        let corners = [
+            egui::Align2::LEFT_TOP,
+            egui::Align2::RIGHT_TOP,
+            egui::Align2::LEFT_BOTTOM,
+            egui::Align2::RIGHT_BOTTOM,
+        ];
+        let quarters = corners.map(|corner| {
+            corner.align_size_within_rect(pixels / scale, whole).round_to_pixels(scale)
+        });
+        let panes = &quarters[..if is_comparing { 3 } else { 1 }];
+
+        self.steer(ui, whole, panes);
+        let mut camera = self.camera();
+        // A sprite that is sized in pixels looks the same on a dense display.
+        let density = ui.ctx().native_pixels_per_point().unwrap_or(1.0);
+        if density != 1.0 {
+            camera.reference_height.get_or_insert(pixels.y.max(1.0) / density);
+        }
+
+        let painter = ui.painter_at(whole);
+        painter.rect_filled(whole, 0.0, ui.visuals().panel_fill);
+        for (index, &pane) in panes.iter().enumerate() {
+            painter.rect_filled(pane, 0.0, Color32::BLACK);
+            if let Some(&picture) = report.pictures.get(index) {
+                let mut mesh = egui::Mesh::with_texture(picture);
+                mesh.add_rect_with_uv(
+                    pane,
+                    Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                    Color32::WHITE,
+                );
+                painter.add(mesh);
+            }
+            if self.shows_outlines && index < 2 {
+                let (scene, selection) = (self.editor.scene(), self.editor.selection());
+                outlines::paint(
+                    &ui.painter_at(pane),
+                    pane,
+                    &camera,
+                    (scene, self.clock.time()),
+                    selection,
+                );
+            }
+            if is_comparing {
+                badge(&mut over(ui, pane, Layout::bottom_up(Align::Min)), CAPTIONS[index], None);
+            }
+        }
+        if is_comparing {
+            figures::errors(
+                &mut over(ui, quarters[3], Layout::default()),
+                &report.errors,
+                self.ruler.span,
+            );
+        }
+        self.badges(&mut over(ui, whole, Layout::default()), report);
+        Look { size: [pixels.x as u32, pixels.y as u32], camera, renderer: self.choices.renderer }
+    }
+
+    fn camera(&self) -> Camera {
+        self.steered.map_or_else(
+            || self.editor.scene().camera_at(self.clock.time()),
+            |steered| steered.camera,
+        )
+    }
+
+    fn steer(&mut self, ui: &mut Ui, whole: Rect, panes: &[Rect]) {
+        let response = ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stage"));
+        let (camera, height) = (self.camera(), panes[0].height().max(1.0));
+        if response.double_clicked() || camera.projection == Projection::Clip {
+            self.steered = None;
+            return;
+        }
+        let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
+        if drag != Vec2::ZERO {
+            let orbits = response.dragged_by(PointerButton::Primary)
+                && !ui.input(|input| input.modifiers.shift)
+                && !steering::is_flat(&camera);
+            let steered = self.steered.get_or_insert(Steered::new(camera));
+            if orbits { steered.turn(drag) } else { steered.pan(drag / height) }
+        }
+        let scroll = ui.input(|input| input.smooth_scroll_delta.y);
+        if let Some(pointer) = response.hover_pos().filter(|_| scroll != 0.0)
+            && let Some(pane) = panes.iter().find(|pane| pane.contains(pointer))
+        {
+            let offset = (pointer - pane.center()) / height;
+            self.steered
+                .get_or_insert(Steered::new(camera))
+                .zoom(scroll, Vec2::new(offset.x, offset.y));
+        }
+    }
+
+    /// Says how the picture departs from the file, and what it waits for.
+    fn badges(&mut self, ui: &mut Ui, report: &Report) {
+        if let Some(particles) = self.setup().particles {
+            let [shown, own] = [particles, self.facts.peak].map(terminal::count);
+            let text = format!("Count overridden: {shown} particles, and the scene has {own}");
+            if badge(ui, &text, Some("Use the scene's count")) {
+                self.choices.overrides.particles = None;
+            }
+        } else if self.choices.overrides.particles.is_some() {
+            badge(ui, "The count stays as it is: no rate or count gives any particles", None);
+        }
+        if let Some(seed) = self.choices.overrides.seed
+            && badge(ui, &format!("Seed overridden: {seed}"), Some("Use the scene's seed"))
+        {
+            self.choices.overrides.seed = None;
+        }
+        if let Some(lack) = self
+            .facts
+            .lack_of_closed_form
+            .as_ref()
+            .filter(|_| self.setup().show != self.choices.show)
+        {
+            badge(ui, &format!("Showing compute: {lack}"), None);
+        }
+        if self.steered.is_some() && badge(ui, "Free camera", Some(Action::ResetCamera.label())) {
+            self.run(Action::ResetCamera);
+        }
+        if let Some(notice) = &self.notice
+            && badge(ui, notice, Some("OK"))
+        {
+            self.notice = None;
+        }
+        if report.is_preparing {
+            badge(ui, "Compiling shaders…", None);
+        } else if let Some(share) = report.seeking {
+            ui.add(egui::ProgressBar::new(share).desired_width(160.0).text("Seeking"));
+        }
+    }
+}
+
+/// A place for widgets that lie over `rect`, and take no room from it.
+fn over(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
+    let inner = Rect::from_min_size(
+        rect.min + vec2(6.0, 6.0),
+        (rect.size() - vec2(12.0, 12.0)).max(vec2(1.0, 1.0)),
+    );
+    let mut child = ui.new_child(UiBuilder::new().max_rect(inner).layout(layout));
+    child.shrink_clip_rect(rect);
+    child
+}
+
+/// Returns whether the button was clicked.
+fn badge(ui: &mut Ui, text: &str, button: Option<&str>) -> bool {
+    let frame = egui::Frame::new()
+        .fill(Color32::from_black_alpha(190))
+        .corner_radius(4)
+        .inner_margin(vec2(6.0, 2.0));
+    let label = egui::Label::new(egui::RichText::new(text).color(Color32::from_gray(220)))
+        .selectable(false);
+    let shown = frame.show(ui, |ui| {
+        let Some(button) = button else { return ui.add(label).clicked() };
+        let row = ui.horizontal_wrapped(|ui| {
+            ui.add(label);
+            ui.small_button(button).clicked()
+        });
+        row.inner
+    });
+    shown.inner
+}

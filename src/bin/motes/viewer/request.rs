@@ -1,0 +1,100 @@
+//! What the panels ask of the stage, and what it reports back.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use motes::scene::Camera;
+use motes::{Counts, Drawn, Integrator, Mode, Renderer, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Show {
+    One(Mode),
+    /// Both modes, and their difference.
+    Compare,
+}
+
+/// The choices that start the simulation over.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setup {
+    pub opening: u64,
+    pub revision: [u64; 2],
+    pub seed: Option<u64>,
+    pub particles: Option<u64>,
+    pub show: Show,
+    pub integrator: Integrator,
+}
+
+/// The choices that only change the picture.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Look {
+    /// Of one picture, in pixels.
+    pub size: [u32; 2],
+    pub camera: Camera,
+    pub renderer: Renderer,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Request {
+    pub setup: Setup,
+    /// What the timeline shows.
+    pub time: Time,
+    /// What the simulation goes to, which is whole loops later in a scene that loops.
+    pub simulated_time: Time,
+    pub look: Look,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub adapter: String,
+    /// The last whole pictures: one, or those of both modes and their difference.
+    pub pictures: Vec<egui::TextureId>,
+    /// A scene has been opened, and its shaders are compiled next.
+    pub is_preparing: bool,
+    /// The share that is done of a seek that is under way.
+    pub seeking: Option<f32>,
+    /// Why the request is not what shows.
+    pub problem: Option<String>,
+    /// The GPU's time for each pass, if it has timestamps.
+    pub passes: Vec<(&'static str, Duration)>,
+    pub counts: Counts,
+    pub drawn: Option<Drawn>,
+    pub births_a_second: u64,
+    pub most_particles: Option<u64>,
+    pub errors: Errors,
+}
+
+/// How far compute mode is from the closed form.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub distance: f32,
+    pub share_of_bound: f32,
+}
+
+/// The readings of one scene. Each integrator keeps its own, so that they can be compared.
+#[derive(Default)]
+pub struct Errors {
+    pub latest: Option<Reading>,
+    /// Shares of the bound, by hundredths of a second.
+    curves: [BTreeMap<i64, f32>; 2],
+}
+
+impl Errors {
+    const MOST_KEPT: usize = 2000;
+
+    pub fn record(&mut self, integrator: Integrator, time: Time, reading: Reading) {
+        let curve = &mut self.curves[usize::from(integrator == Integrator::Euler)];
+        let at = (100.0 * time.seconds()).round() as i64;
+        if curve.len() == Self::MOST_KEPT {
+            let is_early = curve.range(..at).count() < Self::MOST_KEPT / 2;
+            let _farthest = if is_early { curve.pop_last() } else { curve.pop_first() };
+        }
+        curve.insert(at, reading.share_of_bound);
+        self.latest = Some(reading);
+    }
+
+    /// Seconds, and the share of the bound then.
+    pub fn curve(&self, integrator: Integrator) -> impl Iterator<Item = [f64; 2]> {
+        let curve = &self.curves[usize::from(integrator == Integrator::Euler)];
+        curve.iter().map(|(&at, &share)| [at as f64 / 100.0, share.into()])
+    }
+}

@@ -1,0 +1,100 @@
+//! The simulations of the scene, in one mode or in both.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use motes::{Error, Mode, Options, Result, Scene, Simulation, Time};
+
+use crate::gpu::Gpu;
+use crate::viewer::request::{Setup, Show};
+
+#[derive(Default)]
+pub struct Player {
+    /// The second is the closed form. It stays while it is not shown, for its compiled shaders.
+    simulations: Vec<Simulation>,
+    /// What runs, which is the last setup that was not refused.
+    pub setup: Option<Setup>,
+    /// The births up to each time, over the last second or so.
+    births: VecDeque<(Time, u64)>,
+}
+
+impl Player {
+    /// Starts over with `setup`, or else goes on as before.
+    pub fn restart(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup) -> Result<()> {
+        let mut scene = scene.clone();
+        scene.seed = setup.seed.unwrap_or(scene.seed);
+        if let Some(particles) = setup.particles {
+            scene = scene.with_particles(particles)?;
+        }
+        let outcome = self.play(gpu, &scene, setup);
+        let (Err(Error::OutOfMemory), Some(before)) = (&outcome, self.setup) else {
+            return outcome;
+        };
+
+        // The new pools may fit once the old ones are gone.
+        let last_scene = self.simulations[0].scene().clone();
+        let mut play_alone = |scene, setup| {
+            *self = Self::default();
+            gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+            self.play(gpu, scene, setup)
+        };
+        play_alone(&scene, setup).inspect_err(|_| drop(play_alone(&last_scene, before)))
+    }
+
+    fn play(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup) -> Result<()> {
+        let options = gpu.options().integrator(setup.integrator);
+        let mode = if let Show::One(mode) = setup.show { mode } else { Mode::Compute };
+        self.start(gpu, 0, scene, options.mode(mode))?;
+        self.births.clear();
+        self.setup = Some(Setup { show: Show::One(mode), ..setup });
+        if setup.show == Show::Compare {
+            self.start(gpu, 1, scene, options.mode(Mode::ClosedForm))?;
+            self.setup = Some(setup);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, gpu: &Gpu, index: usize, scene: &Scene, options: Options) -> Result<()> {
+        if let Some(simulation) = self.simulations.get_mut(index) {
+            return simulation.restart(scene, options);
+        }
+        self.simulations.push(Simulation::with_options(&gpu.device, &gpu.queue, scene, options)?);
+        Ok(())
+    }
+
+    /// The simulations that are shown.
+    pub fn running(&self) -> &[Simulation] {
+        let count = self.setup.map_or(0, |setup| 1 + usize::from(setup.show == Show::Compare));
+        &self.simulations[..count]
+    }
+
+    /// Records some of the way to `time`. Returns the share that is done, unless that is all.
+    pub fn seek(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Result<Option<f32>> {
+        let (count, mut seeking) = (self.running().len(), None);
+        for simulation in &mut self.simulations[..count] {
+            let progress = simulation.seek(encoder, time)?;
+            seeking = seeking.or((!progress.arrived).then_some(progress.share));
+        }
+        if let Some(born) =
+            self.running().first().filter(|_| seeking.is_none()).map(|first| first.counts().born)
+        {
+            self.births.retain(|(earlier, _)| *earlier < time);
+            while self.births.get(1).is_some_and(|(then, _)| *then + Duration::from_secs(1) <= time)
+            {
+                self.births.pop_front();
+            }
+            self.births.push_back((time, born));
+        }
+        Ok(seeking)
+    }
+
+    pub fn births_a_second(&self) -> u64 {
+        match (self.births.front(), self.births.back()) {
+            (Some(first), Some(last)) if first.0 < last.0 => {
+                let born = last.1.saturating_sub(first.1) as f64;
+                (born / (last.0.seconds() - first.0.seconds())).round() as u64
+            }
+            _ => 0,
+        }
+    }
+}

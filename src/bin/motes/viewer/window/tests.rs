@@ -1,0 +1,253 @@
+//! Whole frames of the studio on a real device, with a texture in place of the window.
+
+use clap::Parser;
+use egui::{Event, Key, Modifiers, RawInput, pos2, vec2};
+
+use super::screen::Screen;
+use super::studio::Studio;
+use crate::args::Cli;
+use crate::failure::{Failure, Outcome};
+use crate::gpu::{Gpu, GpuArgs};
+use crate::viewer::ViewArgs;
+use crate::viewer::stage::{pictures, screenshot};
+
+const DOT: &str = "[[emitter]]\ncount = 1\nlife = 9\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'\nforce = [0, 0.25, 0]\n";
+
+struct Offscreen {
+    args: GpuArgs,
+    size: [u32; 2],
+    is_unplugged: bool,
+    frame: Option<wgpu::TextureView>,
+}
+
+impl Screen for Offscreen {
+    fn open_gpu(&mut self) -> Outcome<(Gpu, wgpu::TextureFormat)> {
+        if self.is_unplugged {
+            return Err(Failure::check("unplugged"));
+        }
+        Ok((self.args.open()?, pictures::FORMAT))
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    fn acquire(&mut self, gpu: &Gpu, size: [u32; 2]) -> Option<wgpu::TextureView> {
+        self.frame = Some(pictures::texture(&gpu.device, size).create_view(&Default::default()));
+        self.frame.clone()
+    }
+
+    fn present(&mut self, _: &Gpu) {}
+}
+
+struct Rig {
+    studio: Studio<Offscreen>,
+    context: egui::Context,
+    scale: f32,
+    folder: tempfile::TempDir,
+}
+
+impl Rig {
+    fn new(scene: &str, flags: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.toml");
+        std::fs::write(&path, scene).unwrap();
+        let words: Vec<_> =
+            [path.to_str().unwrap(), "--paused"].into_iter().chain(flags.split(' ')).collect();
+        let (args, context) = (ViewArgs::of(&words), egui::Context::default());
+        let screen = Offscreen {
+            args: args.gpu.clone(),
+            size: [800, 600],
+            is_unplugged: false,
+            frame: None,
+        };
+        let studio = Studio::new(args.panels().unwrap(), context.clone(), screen).unwrap();
+        Self { studio, context, scale: 1.0, folder }
+    }
+
+    fn frame(&mut self, events: Vec<Event>) {
+        let mut input = RawInput { events, predicted_dt: 0.1, ..Default::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(self.scale);
+        self.studio.frame(|| input);
+    }
+
+    /// Runs frames until the studio asks for no more.
+    fn settle(&mut self) {
+        let is_idle = (0..100).any(|frame| {
+            self.frame(Vec::new());
+            frame > 1 && !self.context.requested_repaint_last_pass()
+        });
+        assert!(is_idle, "a paused studio goes on drawing");
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.frame(
+            [true, false]
+                .map(|pressed| Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed,
+                    repeat: false,
+                    modifiers,
+                })
+                .into(),
+        );
+        self.settle();
+    }
+
+    fn gpu(&self) -> &Gpu {
+        &self.studio.graphics.as_ref().unwrap().gpu
+    }
+
+    fn pixels(&self) -> Vec<u8> {
+        screenshot::read(self.gpu(), self.studio.screen.frame.as_slice()).unwrap().1
+    }
+
+    fn count(&self, color: [u8; 3]) -> usize {
+        self.pixels().chunks(4).filter(|pixel| pixel[..3] == color).count()
+    }
+
+    /// Drops a sprite on the emitter, which is an edit.
+    fn edit(&mut self) {
+        #[derive(Debug)]
+        struct Dropped(std::path::PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &std::path::Path {
+                &self.0
+            }
+
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        let path = self.folder.path().join("white.png");
+        image::RgbImage::from_pixel(2, 2, image::Rgb([255; 3])).save(&path).unwrap();
+        self.studio.frame(|| RawInput {
+            dropped_files: vec![std::sync::Arc::new(Dropped(path))],
+            ..Default::default()
+        });
+    }
+}
+
+#[test]
+fn it_outlives_any_size_and_a_lost_device_with_its_edits() {
+    let mut rig = Rig::new(DOT, "--time 2");
+    rig.settle();
+    rig.edit();
+    assert_eq!(rig.count([0, 255, 0]), 400, "the edit's own frame has the whole picture");
+    rig.settle();
+    let first = rig.pixels();
+    for size in [[0, 0], [1, 1], [rig.gpu().device.limits().max_texture_dimension_2d + 1, 9]] {
+        rig.studio.screen.size = size;
+        (0..2).for_each(|_| rig.frame(Vec::new()));
+    }
+    rig.studio.screen.size = [800, 600];
+    rig.settle();
+    assert_eq!(rig.studio.panels.notice, None);
+
+    // The GPU's times are in the last line, and are never the same twice.
+    let above_status = ..4 * 800 * 570;
+    assert!(rig.pixels()[above_status] == first[above_status]);
+    rig.gpu().device.destroy();
+    rig.settle();
+    assert!(rig.studio.panels.notice.take().unwrap().contains("the device was lost"));
+    rig.settle();
+    assert!(rig.pixels()[above_status] == first[above_status]);
+    assert_eq!(rig.studio.title(), "a.toml * - Motes");
+
+    rig.studio.screen.is_unplugged = true;
+    rig.gpu().device.destroy();
+    rig.frame(Vec::new());
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert!(rig.studio.title().contains("waiting for the GPU"));
+    assert!(
+        std::fs::read_to_string(rig.folder.path().join("a.toml")).unwrap().contains("white.png")
+    );
+}
+
+#[test]
+fn a_count_that_does_not_fit_is_a_message() {
+    let mut rig = Rig::new(DOT, "--particles 10M --memory 1MB");
+    rig.settle();
+    assert!(rig.studio.report.problem.as_ref().unwrap().contains("GPU memory"));
+    rig.press(Modifiers::COMMAND, Key::N);
+    assert_eq!((&rig.studio.report.problem, rig.studio.report.pictures.len()), (&None, 1));
+}
+
+#[test]
+fn euler_leaves_the_bound_and_shows_in_the_difference() {
+    let mut rig = Rig::new(
+        &DOT.replace(
+            "[[emitter]]",
+            "tick_rate = 10\n[[emitter]]\nposition = [0, -0.5, 0]\nvelocity = [0.125, 0, 0]",
+        ),
+        "--time 2 --compare",
+    );
+    rig.settle();
+    assert!(rig.studio.report.errors.latest.unwrap().share_of_bound < 1.0);
+    assert_eq!(rig.count([255, 0, 0]), 0);
+
+    rig.press(Modifiers::NONE, Key::E);
+    // Euler runs ahead by a t dt / 2, after 20 ticks.
+    let (error, bound) =
+        (0.25 * 2.0 * 0.1 / 2.0, (20.0 + 100.0) * (0.5 + 0.25 + 0.5) / 2f32.powi(24));
+    let share = rig.studio.report.errors.latest.unwrap().share_of_bound;
+    assert!((share * bound / error - 1.0).abs() < 1e-3, "{share}");
+    // That is about three rows, above the square and below it.
+    assert!((2 * 20 * 2..=2 * 20 * 4).contains(&rig.count([255, 0, 0])));
+}
+
+#[test]
+fn the_render_command_gives_the_screenshot_of_a_steered_dense_view() {
+    let keys = "[camera]\nfar = 1.5\nfov = [{ time = 0, value = 80 }, { time = 3, value = 40 }]\n";
+    let mut rig = Rig::new(
+        &format!("{keys}{DOT}position = {{ shape = 'sphere', radius = 0.4 }}"),
+        "--time 0.7 --seed 3 --particles 9",
+    );
+    (rig.scale, rig.studio.screen.size) = (2.0, [1280, 800]);
+    rig.settle();
+    let (from, to) = (pos2(500.0, 250.0), pos2(560.0, 230.0));
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let scroll = Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: vec2(0.0, -200.0),
+        phase: egui::TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    };
+    for event in [
+        Event::PointerMoved(from),
+        button(from, true),
+        Event::PointerMoved(to),
+        button(to, false),
+        scroll,
+    ] {
+        rig.frame(vec![event]);
+    }
+    rig.settle();
+    let folder = rig.folder.path().to_owned();
+    std::fs::write(folder.join("a-001.png"), "taken").unwrap();
+    rig.press(Modifiers::NONE, Key::F12);
+    assert!(rig.studio.panels.notice.as_ref().unwrap().ends_with("a-002.png"));
+    assert_eq!(std::fs::read(folder.join("a-001.png")).unwrap(), b"taken");
+
+    let look = rig.studio.graphics.as_ref().unwrap().stage.look().unwrap();
+    let [command, _] = rig.studio.panels.commands(look).unwrap();
+    assert!(
+        ["--eye", "--far", "--fov", "--reference-height"].iter().all(|flag| command.contains(flag)),
+        "{command}"
+    );
+    let mut words = shlex::split(&command).unwrap();
+    words[4] = folder.join(&words[4]).display().to_string();
+    crate::run(Cli::parse_from(words).command.unwrap()).unwrap();
+    let [shown, rendered] =
+        ["a-002.png", "a.png"].map(|name| image::open(folder.join(name)).unwrap().into_rgb8());
+    assert!(
+        shown == rendered && shown.pixels().filter(|pixel| pixel.0 == [0, 255, 0]).count() > 1000
+    );
+}
