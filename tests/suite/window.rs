@@ -1,66 +1,136 @@
-//! The viewer in a real window, on an X server of the test's own.
+//! The studio in a real window, on an X server of the test's own.
+
+use std::time::Duration;
 
 use crate::desktop::{Desktop, Running, wait_for};
 
-/// The mean column of the pure green pixels, and their number.
-fn green(desktop: &Desktop) -> (u32, u32) {
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const DOT: &str = "[world]\nbackground = '#0000ff'\n\n\
+    [[emitter]]\ncount = 1 # one\nlife = 9000\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'\n";
+
+/// The mean column of the pixels of `color`, and their number.
+fn find(desktop: &Desktop, color: [u8; 3]) -> (u32, u32) {
     let screen = desktop.screenshot();
-    let green = screen.enumerate_pixels().filter(|(.., color)| color.0 == [0, 255, 0]);
-    let (sum, count) = green.fold((0, 0), |(sum, count), (x, ..)| (sum + x, count + 1));
+    let found = screen.enumerate_pixels().filter(|(.., pixel)| pixel.0 == color);
+    let (sum, count) = found.fold((0, 0), |(sum, count), (x, ..)| (sum + x, count + 1));
     (sum / count.max(1), count)
 }
 
-#[test]
-fn the_viewer_draws_plays_compares_and_quits() {
-    let desktop = Desktop::new();
-    let scene = "[[emitter]]\ncount = 1\nlife = 9000\nsize = 20\nvelocity = [0.01, 0, 0]\ncolor = '#00ff00'\nsprite = 'square'";
-    std::fs::write(desktop.folder.path().join("dot.toml"), scene).unwrap();
-    let mut viewer = Running(
-        desktop
-            .command(env!("CARGO_BIN_EXE_motes"), "view dot.toml --paused --size 800x600")
-            .spawn()
-            .unwrap(),
-    );
+fn has_title(desktop: &Desktop, pattern: &str) -> bool {
+    desktop.xdotool(&format!("search --onlyvisible --name {pattern}"))
+}
 
-    wait_for("a window called Motes", || {
-        desktop.xdotool("search --onlyvisible --name Motes windowfocus")
-    });
-    wait_for("the particle", || green(&desktop).1 == 400);
-    let (start, _) = green(&desktop);
-    desktop.xdotool("key space");
-    wait_for("it to move", || green(&desktop).0 >= start + 2);
-    desktop.xdotool("key space r");
-    wait_for("the restart", || green(&desktop) == (start, 400));
-    desktop.xdotool("key 3");
-    wait_for("both modes", || green(&desktop).1 == 800);
+/// Opens `scene` paused, and turns off the outlines that would cover its particle.
+fn open(desktop: &Desktop, scene: &str, flags: &str) -> Running {
+    std::fs::write(desktop.folder.path().join("dot.toml"), scene).unwrap();
+    let line = format!("view dot.toml --paused --size 800x600 {flags}");
+    let studio = Running(desktop.command(env!("CARGO_BIN_EXE_motes"), &line).spawn().unwrap());
+    wait_for("a window", || desktop.xdotool("search --onlyvisible --name Motes windowfocus"));
+    wait_for("the particle under its outline", || (200..400).contains(&find(desktop, GREEN).1));
+    desktop.xdotool("key o");
+    wait_for("the whole particle", || find(desktop, GREEN).1 == 400);
+    studio
+}
+
+fn quit(desktop: &Desktop, mut studio: Running) {
     desktop.xdotool("key q");
-    wait_for("the exit", || viewer.0.try_wait().unwrap().is_some());
-    assert!(viewer.0.wait().unwrap().success());
+    wait_for("the exit", || studio.0.try_wait().unwrap().is_some());
+    assert!(studio.0.wait().unwrap().success());
+}
+
+#[test]
+fn the_studio_plays_outlives_any_size_compares_and_quits() {
+    let desktop = Desktop::new();
+    let studio = open(&desktop, &format!("{DOT}velocity = [0.02, 0, 0]"), "");
+    let (start, _) = find(&desktop, GREEN);
+    desktop.xdotool("key space");
+    wait_for("it to move", || find(&desktop, GREEN).0 >= start + 2);
+    desktop.xdotool("key space r");
+    wait_for("the restart", || find(&desktop, GREEN) == (start, 400));
+
+    // The last line has the GPU's times, which are never the same twice.
+    let picture = || desktop.screenshot().into_raw()[..3 * 800 * 570].to_vec();
+    let mut first = Vec::new();
+    wait_for("a still picture", || {
+        first = picture();
+        std::thread::sleep(Duration::from_millis(500));
+        first == picture()
+    });
+    // X has no window of 0×0.
+    for size in ["1 1", "17000 40", "800 600"] {
+        assert!(desktop.xdotool(&format!("search --name Motes windowsize --sync {size}")));
+        std::thread::sleep(Duration::from_millis(500));
+    }
+    wait_for("the same picture", || picture() == first);
+    desktop.xdotool("key 3");
+    wait_for("both modes", || find(&desktop, GREEN).1 == 800);
+    quit(&desktop, studio);
+}
+
+#[test]
+fn a_scene_is_edited_undone_saved_and_reloaded() {
+    let desktop = Desktop::new();
+    let path = desktop.folder.path().join("dot.toml");
+    let scene = format!(
+        "{DOT}\n[[emitter]]\ncount = 1\nlife = 9000\nsize = 10\nposition = [0.5, 0, 0]\ncolor = '#ff0000'\nsprite = 'square'\n"
+    );
+    let studio = open(&desktop, &scene, "");
+    let is_edited = || has_title(&desktop, "^dot.toml.[*].-.Motes$");
+    let shows = |green: u32| wait_for("the edit", || find(&desktop, GREEN).1 == green);
+
+    // The inspector's Remove button, which acts on the first emitter.
+    desktop.xdotool("mousemove 140 139 click 1");
+    shows(0);
+    wait_for("the mark in the title", is_edited);
+    desktop.xdotool("key ctrl+z");
+    shows(400);
+    wait_for("the mark to go", || !is_edited());
+    desktop.xdotool("key ctrl+y");
+    shows(0);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), scene);
+    desktop.xdotool("key ctrl+s");
+    wait_for("the save", || !is_edited());
+    let saved = motes::Scene::load(&path).unwrap();
+    assert_eq!(saved.emitters, motes::Scene::parse(&scene).unwrap().emitters[1..]);
+
+    let save_by_rename = |text: &str| {
+        std::fs::write(path.with_extension("new"), text).unwrap();
+        std::fs::rename(path.with_extension("new"), &path).unwrap();
+    };
+    save_by_rename(&DOT.replace("size = 20", "size = 30"));
+    shows(900);
+    let (_, stage) = find(&desktop, BLUE);
+    save_by_rename("[[emitter");
+    wait_for("the error's panel beside the last good scene", || {
+        find(&desktop, BLUE).1 < stage * 9 / 10 && find(&desktop, GREEN).1 == 900
+    });
+    save_by_rename(DOT);
+    shows(400);
+    quit(&desktop, studio);
 }
 
 #[test]
 fn a_drag_takes_over_from_a_keyed_camera_in_hdr() {
     let desktop = Desktop::new();
-    let scene = "[hdr]\nbloom = 0\ntone_map = 'none'\n\
-        [camera]\ntarget = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [0.2, 0, 0] }]\n\
-        [[emitter]]\ncount = 1\nlife = 9000\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'";
-    std::fs::write(desktop.folder.path().join("dot.toml"), scene).unwrap();
-    let line = "view dot.toml --paused --time 1 --size 800x600";
-    let _viewer = Running(desktop.command(env!("CARGO_BIN_EXE_motes"), line).spawn().unwrap());
-    let is_about = |column: u32| green(&desktop).0.abs_diff(column) <= 2;
+    let keyed = "[hdr]\nbloom = 0\ntone_map = 'none'\n\
+        [camera]\ntarget = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [0.2, 0, 0] }]\n";
+    let _studio = open(&desktop, &format!("{keyed}{DOT}"), "--time 1");
+    let is_about = |column: u32| find(&desktop, GREEN).0.abs_diff(column) <= 2;
 
-    wait_for("a window", || desktop.xdotool("search --onlyvisible --name Motes windowfocus"));
-    // The stage's middle is at 545, and a unit is 300 / tan(42.5°) pixels.
-    wait_for("the last key's view", || is_about(545 - 65));
-    desktop.xdotool("mousemove 600 100 mousedown 1");
+    let screen = desktop.screenshot();
+    let height = (0..600).filter(|&row| screen.get_pixel(780, row).0 == BLUE).count() as f32;
+    let (middle, _) = find(&desktop, BLUE);
+    let keyed_column = middle - (0.2 * height / 2.0 / 42.5f32.to_radians().tan()) as u32;
+    assert!(is_about(keyed_column));
+    desktop.xdotool("mousemove 600 150 mousedown 1");
     wait_for("the drag", || {
-        desktop.xdotool("mousemove_relative 0 5");
-        desktop.xdotool("mousemove_relative 5 0");
-        !is_about(545 - 65)
+        desktop.xdotool("mousemove_relative 5 5");
+        !is_about(keyed_column)
     });
     desktop.xdotool("mouseup 1 key r");
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    assert!(!is_about(545));
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(!is_about(middle));
     desktop.xdotool("key c");
-    wait_for("the first key's view", || is_about(545));
+    wait_for("the first key's view", || is_about(middle));
 }

@@ -24,21 +24,24 @@ const SHOWS: [(Show, &str); 3] = [
 ];
 
 impl Choices {
-    /// `peak` is the number of particles that the scene itself gives.
-    pub fn toolbar(&mut self, ui: &mut Ui, peak: u64, report: &Report) {
+    pub fn modes(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().button_padding.x = 6.0;
         for (show, tip) in SHOWS {
             let action = Action::Show(show);
             ui.selectable_value(&mut self.show, show, action.label())
                 .on_hover_text(format!("{tip} ({})", action.keys()));
         }
-        ui.separator();
-        ui.weak("Steps");
+    }
+
+    /// `peak` is the number of particles that the scene itself gives.
+    pub fn toolbar(&mut self, ui: &mut Ui, peak: u64, report: &Report) {
+        ui.label("Integrator");
         ui.selectable_value(&mut self.integrator, Integrator::Exact, "exact")
             .on_hover_text("Exact for a constant acceleration");
         ui.selectable_value(&mut self.integrator, Integrator::Euler, "Euler")
             .on_hover_text("The step of most engines, which drifts (E)");
         ui.separator();
-        ui.weak("Renderer");
+        ui.label("Renderer");
         for (renderer, name) in RENDERERS {
             let tip = match renderer {
                 Renderer::Auto => "The cheaper of the two, by size on screen",

@@ -131,7 +131,6 @@ pub fn errors(ui: &mut Ui, errors: &Errors, span: [f64; 2]) {
             ui.colored_label(*color, *name);
         }
     });
-    let powers = POWERS[0] as i32..=POWERS[1] as i32;
     fixed(Plot::new("errors"))
         .min_size(egui::Vec2::splat(16.0))
         .include_x(span[0])
@@ -141,9 +140,8 @@ pub fn errors(ui: &mut Ui, errors: &Errors, span: [f64; 2]) {
         .show_x(false)
         .show_y(false)
         .y_axis_min_width(40.0)
-        .y_grid_spacer(move |_| {
-            powers
-                .clone()
+        .y_grid_spacer(|grid| {
+            (grid.bounds.0.ceil() as i32..=grid.bounds.1.floor() as i32)
                 .map(|power| GridMark {
                     value: power.into(),
                     step_size: if power % 2 == 0 { 4.0 } else { 1.0 },

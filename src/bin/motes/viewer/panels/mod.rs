@@ -32,7 +32,7 @@ const FIGURES_WIDTH: f32 = 220.0;
 /// A narrower window leaves the figures' room to the stage, until they are asked for.
 const WIDTH_WITH_FIGURES: f32 = 1200.0;
 /// What the inspector leaves of the window, which the transport's buttons need.
-const NARROWEST_STAGE: f32 = 420.0;
+const NARROWEST_STAGE: f32 = 480.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Overlay {
@@ -152,7 +152,13 @@ impl Panels {
         self.take_keys(&context);
         self.editor.start_frame(&context);
 
-        Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menus(ui)));
+        Panel::top("menus").show(ui, |ui| {
+            egui::MenuBar::new().ui(ui, |ui| {
+                self.menus(ui);
+                ui.separator();
+                self.choices.modes(ui);
+            })
+        });
         Panel::top("choices").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| self.choices.toolbar(ui, self.facts.peak, report));
         });
@@ -164,7 +170,10 @@ impl Panels {
             .size_range(260.0..=(window.x - NARROWEST_STAGE).max(INSPECTOR_WIDTH))
             .show(ui, |ui| {
                 ui.add_space(4.0);
-                self.editor.inspector(ui);
+                // Apart, or a row that is too wide would widen the panel in every frame.
+                let room = ui.available_rect_before_wrap();
+                self.editor.inspector(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)));
+                ui.advance_cursor_after_rect(room);
             });
         self.follow_scene();
         Panel::bottom("timeline").show(ui, |ui| self.timeline(ui));

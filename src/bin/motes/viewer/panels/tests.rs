@@ -33,6 +33,7 @@ fn open(name: &str, scene: &str, flags: &[&str]) -> Window {
     };
     Harness::builder()
         .with_size([800.0, 600.0])
+        .allow_missing_glyphs()
         .with_step_dt(0.05)
         .with_max_steps(60)
         .build_ui_state(show, state)

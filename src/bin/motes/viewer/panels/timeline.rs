@@ -28,18 +28,9 @@ impl Panels {
     pub(super) fn timeline(&mut self, ui: &mut Ui) {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            let play = if self.clock.paused { "▶" } else { "⏸" };
-            let buttons = [
-                (Action::Rewind, "⏮"),
-                (Action::StepBack, "⏴"),
-                (Action::Play, play),
-                (Action::StepForward, "⏵"),
-            ];
-            for (action, sign) in buttons {
-                let width = if action == Action::Play { 40.0 } else { 24.0 };
-                let button = ui.add(egui::Button::new(sign).min_size(vec2(width, 0.0)));
-                name(&button, Role::Button, action.label());
-                if button.on_hover_text(action.tip()).clicked() {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for action in [Action::Rewind, Action::StepBack, Action::Play, Action::StepForward] {
+                if transport_button(ui, action, self.clock.paused) {
                     self.run(action);
                 }
             }
@@ -68,6 +59,36 @@ impl Panels {
         });
         self.ruler.show(ui, &mut self.clock);
     }
+}
+
+/// Its sign is painted, because egui's fonts lack these. Returns whether it was clicked.
+fn transport_button(ui: &mut Ui, action: Action, is_paused: bool) -> bool {
+    let width = if action == Action::Play { 36.0 } else { 24.0 };
+    let button = ui.add(egui::Button::new("").min_size(vec2(width, 0.0)));
+    name(&button, Role::Button, action.label());
+    // The x of each bar, and of each triangle's base and tip.
+    let (bars, triangles): (&[f32], &[[f32; 2]]) = match action {
+        Action::Rewind => (&[-6.0], &[[1.0, -5.0], [7.0, 1.0]]),
+        Action::StepBack => (&[4.0], &[[1.0, -5.0]]),
+        Action::StepForward => (&[-4.0], &[[-1.0, 5.0]]),
+        _ if is_paused => (&[], &[[-4.0, 6.0]]),
+        _ => (&[-3.0, 3.0], &[]),
+    };
+    let (middle, color) = (button.rect.center(), ui.style().interact(&button).text_color());
+    for &x in bars {
+        ui.painter().rect_filled(
+            Rect::from_center_size(middle + vec2(x, 0.0), vec2(2.0, 10.0)),
+            0.0,
+            color,
+        );
+    }
+    for &[base, tip] in triangles {
+        let rise = 5f32.copysign(tip - base);
+        let corners =
+            [vec2(base, -rise), vec2(tip, 0.0), vec2(base, rise)].map(|corner| middle + corner);
+        ui.painter().add(Shape::convex_polygon(corners.into(), color, Stroke::NONE));
+    }
+    button.on_hover_text(action.tip()).clicked()
 }
 
 fn name(response: &egui::Response, kind: Role, label: &str) {

@@ -11,7 +11,7 @@ use super::{Panels, figures, outlines};
 use crate::terminal;
 use crate::viewer::request::{Look, Report, Show};
 
-const CAPTIONS: [&str; 3] = ["compute", "closed form", "difference: blue to 4/255, red beyond"];
+const CAPTIONS: [&str; 3] = ["compute", "closed form", "difference: red is over 4/255"];
 /// In points, between the quarters of the compare view.
 const GAP: f32 = 2.0;
 

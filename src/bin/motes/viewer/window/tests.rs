@@ -217,6 +217,7 @@ fn the_render_command_gives_the_screenshot_of_a_steered_dense_view() {
     let scroll = Event::MouseWheel {
         unit: egui::MouseWheelUnit::Point,
         delta: vec2(0.0, -200.0),
+        source: egui::MouseWheelSource::Wheel,
         phase: egui::TouchPhase::Move,
         modifiers: Modifiers::NONE,
     };
