@@ -1,4 +1,4 @@
-//! A long session: scenes swapped, time sought and the picture resized, over and over.
+//! A long run: scenes swapped, time sought and the picture resized, over and over.
 
 use std::time::Duration;
 
@@ -31,7 +31,7 @@ fn scenes(seed: u64) -> [(Scene, Mode); 4] {
     .map(|(keys, mode)| (emitter(&format!("{spray}\n{keys}")).seed(seed).tick_rate(100), mode))
 }
 
-struct Session {
+struct Soak {
     gpu: Gpu,
     simulation: Simulation,
     view: SceneView,
@@ -39,7 +39,7 @@ struct Session {
     ticks: u32,
 }
 
-impl Session {
+impl Soak {
     fn play(&mut self, frame: u32) {
         let Self { gpu, simulation, view, snapshot, .. } = self;
         match frame % 50 {
@@ -83,15 +83,15 @@ impl Session {
 #[test]
 fn a_hundred_thousand_ticks_end_with_a_clean_pool_and_level_memory() {
     let gpu = Gpu::new();
-    let mut session = Session {
+    let mut soak = Soak {
         simulation: gpu.start(&scenes(0)[0].0, Mode::Compute),
         view: SceneView::new(&gpu.device, FORMAT).unwrap(),
         snapshot: Snapshot::new(&gpu.device).unwrap(),
         gpu,
         ticks: 0,
     };
-    let laps: Vec<_> = (0..LAPS).map(|lap| session.lap(lap.into())).collect();
-    assert_eq!(session.ticks, 100_000);
+    let laps: Vec<_> = (0..LAPS).map(|lap| soak.lap(lap.into())).collect();
+    assert_eq!(soak.ticks, 100_000);
     // The first lap meets everything for the first time.
     let level = laps[1].iter().cycle();
     for ([device, pool], [first_device, first_pool]) in laps[2..].iter().flatten().zip(level) {

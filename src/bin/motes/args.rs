@@ -10,7 +10,7 @@ use motes::{Integrator, Mode, Options, Renderer, Scene};
 use crate::commands::{bench, completions, export, import, render, scenes, verify};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{BackendArgs, Gpu};
-use crate::{terminal, values, viewer};
+use crate::{studio, terminal, values};
 
 /// A GPU particle simulator that can show it is right.
 #[derive(Parser)]
@@ -19,13 +19,13 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub view: viewer::ViewArgs,
+    pub view: studio::ViewArgs,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Watch and edit a scene (the default)
-    View(viewer::ViewArgs),
+    View(studio::ViewArgs),
     /// Write a picture, a sequence, a video or a flipbook
     Render(render::RenderArgs),
     /// Write the particles as CSV, npy or PLY

@@ -1,4 +1,4 @@
-//! The `motes` command line and viewer.
+//! The `motes` command line and studio.
 
 mod args;
 mod commands;
@@ -8,10 +8,10 @@ mod frames;
 mod gpu;
 mod memory;
 mod output;
+mod studio;
 mod terminal;
 mod toml_json;
 mod values;
-mod viewer;
 
 use std::process::ExitCode;
 
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Outcome {
     match command {
-        Command::View(args) => viewer::run(args),
+        Command::View(args) => studio::run(args),
         Command::Render(args) => commands::render::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Verify(args) => commands::verify::run(&args),

@@ -7,8 +7,8 @@ use motes::glam::Vec3;
 use motes::{Integrator, Mode, Time};
 
 use super::Panels;
-use crate::viewer::ViewArgs;
-use crate::viewer::request::{Reading, Report, Request, Show};
+use crate::studio::ViewArgs;
+use crate::studio::request::{Reading, Report, Request, Show};
 
 const STREAM: &str = "[[emitter]]\nrate = 100\nlife = 2\n";
 

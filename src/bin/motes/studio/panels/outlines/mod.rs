@@ -11,7 +11,7 @@ use motes::{Scene, Time};
 
 use self::wire::Wire;
 use super::steering::seen_height;
-use crate::viewer::editor::{List, Selection};
+use crate::studio::editor::{List, Selection};
 
 /// The size of what has no size of its own, as a share of the picture's height.
 const MARK: f32 = 0.025;

@@ -4,8 +4,8 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
 use motes::{Integrator, Mode};
 
 use super::{Overlay, Panels};
-use crate::viewer::editor;
-use crate::viewer::request::Show;
+use crate::studio::editor;
+use crate::studio::request::Show;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {

@@ -9,7 +9,7 @@ use motes::{Integrator, Mode, Renderer};
 
 use super::Panels;
 use crate::args::renderer_name;
-use crate::viewer::request::{Look, Show};
+use crate::studio::request::{Look, Show};
 
 impl Panels {
     /// The scene's name, without the signs that mean a frame number or a flag.

@@ -5,7 +5,7 @@ use motes::{Integrator, Mode, Renderer};
 
 use super::actions::Action;
 use crate::args::{RENDERERS, SceneArgs};
-use crate::viewer::request::{Report, Show};
+use crate::studio::request::{Report, Show};
 use crate::{terminal, values};
 
 pub struct Choices {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use motes::{Error, Mode, Options, Result, Scene, Simulation, Time};
 
 use crate::gpu::Gpu;
-use crate::viewer::request::{Setup, Show};
+use crate::studio::request::{Setup, Show};
 
 #[derive(Default)]
 pub struct Player {

@@ -8,8 +8,8 @@ use motes::scene::{Camera, Projection};
 use super::actions::Action;
 use super::steering::{self, Steered};
 use super::{Panels, figures, outlines};
+use crate::studio::request::{Look, Report, Show};
 use crate::terminal;
-use crate::viewer::request::{Look, Report, Show};
 
 const CAPTIONS: [&str; 3] = ["compute", "closed form", "difference: red is over 4/255"];
 /// In points, between the quarters of the compare view.

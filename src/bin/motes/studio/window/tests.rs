@@ -3,13 +3,13 @@
 use clap::Parser;
 use egui::{Event, Key, Modifiers, RawInput, pos2, vec2};
 
+use super::frame::Studio;
 use super::screen::Screen;
-use super::studio::Studio;
 use crate::args::Cli;
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{Gpu, GpuArgs};
-use crate::viewer::ViewArgs;
-use crate::viewer::stage::{pictures, screenshot};
+use crate::studio::ViewArgs;
+use crate::studio::stage::{pictures, screenshot};
 
 const DOT: &str = "[[emitter]]\ncount = 1\nlife = 9\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'\nforce = [0, 0.25, 0]\n";
 

@@ -1,8 +1,8 @@
 //! The event loop, which sleeps until there is input or a repaint falls due.
 
+mod frame;
 mod graphics;
 mod screen;
-mod studio;
 #[cfg(test)]
 mod tests;
 
@@ -13,8 +13,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use self::frame::Studio;
 use self::screen::WindowScreen;
-use self::studio::Studio;
 use super::panels::Panels;
 use crate::failure::{Failure, Outcome};
 use crate::gpu::GpuArgs;
@@ -44,7 +44,7 @@ fn no_window(cause: impl std::fmt::Display) -> Failure {
         .map_or(&*cause, |(_, rest)| rest.trim_start_matches(|c: char| !c.is_alphabetic()));
     Failure::system(
         format!("cannot open a window: {cause}"),
-        "the viewer needs a display (on X11, with libxkbcommon-x11, libXcursor and libXi); \
+        "the studio needs a display (on X11, with libxkbcommon-x11, libXcursor and libXi); \
          `motes render` and `motes verify` do not",
     )
 }

@@ -9,8 +9,8 @@ use egui::{Context, TextureId};
 use super::screen::Screen;
 use crate::failure::Outcome;
 use crate::gpu::Gpu;
-use crate::viewer::stage::Stage;
-use crate::viewer::stage::pictures::{self, begin_pass};
+use crate::studio::stage::Stage;
+use crate::studio::stage::pictures::{self, begin_pass};
 
 pub struct Graphics {
     pub stage: Stage,

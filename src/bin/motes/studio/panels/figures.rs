@@ -7,8 +7,8 @@ use egui_plot::{GridMark, HLine, Line, LineStyle, Plot, Points};
 use motes::{Integrator, Mode};
 
 use super::clock::Clock;
+use crate::studio::request::{Errors, Report, Show};
 use crate::terminal;
-use crate::viewer::request::{Errors, Report, Show};
 
 const GOOD: Color32 = Color32::from_rgb(110, 200, 130);
 const EULER: Color32 = Color32::from_rgb(255, 170, 70);

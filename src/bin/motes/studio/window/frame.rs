@@ -7,10 +7,10 @@ use egui::{Context, RawInput};
 use super::graphics::Graphics;
 use super::screen::Screen;
 use crate::failure::Outcome;
+use crate::studio::panels::Panels;
+use crate::studio::request::{Report, Request};
+use crate::studio::stage::{pictures, screenshot};
 use crate::terminal;
-use crate::viewer::panels::Panels;
-use crate::viewer::request::{Report, Request};
-use crate::viewer::stage::{pictures, screenshot};
 
 /// In points. A smaller window shows a part of this, so that the panels keep their sizes.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(640.0, 400.0);
