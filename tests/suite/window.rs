@@ -9,10 +9,14 @@ const BLUE: [u8; 3] = [0, 0, 255];
 const DOT: &str = "[world]\nbackground = '#0000ff'\n\n\
     [[emitter]]\ncount = 1 # one\nlife = 9000\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'\n";
 
-/// The mean column of the pixels of `color`, and their number.
+/// The inspector, on the left, has swatches of the same colours.
+const STAGE_LEFT: u32 = 320;
+
+/// The mean column of the stage's pixels of `color`, and their number.
 fn find(desktop: &Desktop, color: [u8; 3]) -> (u32, u32) {
     let screen = desktop.screenshot();
-    let found = screen.enumerate_pixels().filter(|(.., pixel)| pixel.0 == color);
+    let found =
+        screen.enumerate_pixels().filter(|(x, _, pixel)| *x >= STAGE_LEFT && pixel.0 == color);
     let (sum, count) = found.fold((0, 0), |(sum, count), (x, ..)| (sum + x, count + 1));
     (sum / count.max(1), count)
 }
@@ -80,7 +84,7 @@ fn a_scene_is_edited_undone_saved_and_reloaded() {
     let shows = |green: u32| wait_for("the edit", || find(&desktop, GREEN).1 == green);
 
     // The inspector's Remove button, which acts on the first emitter.
-    desktop.xdotool("mousemove 140 139 click 1");
+    desktop.xdotool("mousemove 112 139 click 1");
     shows(0);
     wait_for("the mark in the title", is_edited);
     desktop.xdotool("key ctrl+z");

@@ -58,7 +58,10 @@ pub struct Report {
     pub passes: Vec<(&'static str, Duration)>,
     pub counts: Counts,
     pub drawn: Option<Drawn>,
-    pub births_a_second: u64,
+    /// Then the count of the living includes the slots of children that are yet to be born.
+    pub has_children: bool,
+    /// Known once the clock has run.
+    pub births_a_second: Option<u64>,
     pub most_particles: Option<u64>,
     pub errors: Errors,
 }

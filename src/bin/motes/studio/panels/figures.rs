@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use egui::{Color32, Ui};
-use egui_plot::{GridMark, HLine, Line, LineStyle, Plot, Points};
+use egui_plot::{GridInput, GridMark, HLine, Line, LineStyle, Plot, Points};
 use motes::{Integrator, Mode};
 
 use super::clock::Clock;
+use super::timeline::round_step;
 use crate::studio::request::{Errors, Report, Show};
 use crate::terminal;
 
@@ -15,6 +16,8 @@ const EULER: Color32 = Color32::from_rgb(255, 170, 70);
 const BAD: Color32 = Color32::from_rgb(255, 100, 100);
 /// The powers of ten that the plot of errors has room for. No error at all lies on the first.
 const POWERS: [f64; 2] = [-3.0, 9.0];
+/// egui_plot's default.
+const POINTS_IN_A_BASE_STEP: f64 = 8.0;
 
 fn milliseconds(duration: Duration) -> f64 {
     1e3 * duration.as_secs_f64()
@@ -35,11 +38,24 @@ fn fixed(plot: Plot<'_>) -> Plot<'_> {
         .allow_axis_zoom_drag(false)
 }
 
+/// Marks at least so many `points` apart. The plot's own go by tens, and leave most unlabelled.
+fn round_marks(points: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+    move |GridInput { bounds, base_step_size }| {
+        let (step_size, _) = round_step(base_step_size * points / POINTS_IN_A_BASE_STEP);
+        let steps = (bounds.0 / step_size).ceil() as i64..=(bounds.1 / step_size).floor() as i64;
+        steps.take(100).map(|step| GridMark { value: step as f64 * step_size, step_size }).collect()
+    }
+}
+
+fn name_of_alive(report: &Report) -> &'static str {
+    if report.has_children { "slots in use" } else { "alive" }
+}
+
 /// The main figures in one line.
 pub fn summary(ui: &mut Ui, report: &Report, clock: &Clock) {
     let gpu: Duration = report.passes.iter().map(|(_, time)| *time).sum();
     let parts = [
-        Some(format!("{} alive", terminal::count(report.counts.alive))),
+        Some(format!("{} {}", terminal::count(report.counts.alive), name_of_alive(report))),
         Some(terminal::bytes(report.counts.bytes)),
         (!report.passes.is_empty()).then(|| format!("GPU {:.2} ms", milliseconds(gpu))),
         Some(frame_time(clock)),
@@ -68,6 +84,7 @@ pub fn costs(ui: &mut Ui, report: &Report, clock: &Clock, show: Show) {
         .include_y(20.0)
         .show_axes([false, true])
         .show_grid([false, true])
+        .y_grid_spacer(round_marks(25.0))
         .show(ui, |plot| plot.line(Line::new("ms", points).color(GOOD)));
     ui.add_space(4.0);
     let mut rows: Vec<_> = (report.passes.iter())
@@ -83,10 +100,13 @@ pub fn costs(ui: &mut Ui, report: &Report, clock: &Clock, show: Show) {
     let more = [
         ("splatted", share(splat)),
         ("drawn as quads", share(quads)),
-        (if is_estimate { "alive at most" } else { "alive" }, terminal::count(counts.alive)),
+        (
+            if is_estimate { "alive at most" } else { name_of_alive(report) },
+            terminal::count(counts.alive),
+        ),
         ("free", terminal::count(counts.free)),
         ("dropped", terminal::count(counts.dropped)),
-        ("births a second", terminal::count(report.births_a_second)),
+        ("births a second", report.births_a_second.map_or("-".into(), terminal::count)),
         ("GPU memory", terminal::bytes(counts.bytes)),
     ];
     rows.extend(more.map(|(name, value)| (name.into(), value)));
@@ -151,6 +171,7 @@ pub fn errors(ui: &mut Ui, errors: &Errors, span: [f64; 2]) {
         .y_axis_formatter(|mark, _| {
             if mark.value == 0.0 { "bound".into() } else { format!("1e{}", mark.value) }
         })
+        .x_grid_spacer(round_marks(70.0))
         .x_axis_formatter(|mark, _| format!("{} s", (1e3 * mark.value).round() / 1e3))
         .show(ui, |plot| {
             plot.hline(HLine::new("bound", 0.0).color(BAD).style(LineStyle::dashed_loose()));

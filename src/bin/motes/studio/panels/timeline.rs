@@ -223,11 +223,8 @@ impl Ruler {
         }
 
         let least = POINTS_PER_LABEL * (self.span[1] - self.span[0]) / f64::from(track.width());
-        let power = 10f64.powf(least.log10().floor());
-        let steps = [(1.0, 5), (2.0, 4), (5.0, 5)].into_iter();
-        let (factor, parts) =
-            { steps }.find(|(factor, _)| factor * power >= least).unwrap_or((10.0, 5));
-        let (minor, foot) = (factor * power / parts as f64, start.top());
+        let (major, parts) = round_step(least);
+        let (minor, foot) = (major / parts as f64, start.top());
         for tick in (self.span[0] / minor).ceil() as i64..=(self.span[1] / minor) as i64 {
             let (seconds, is_major) = (tick as f64 * minor, tick % parts == 0);
             let x = self.x_of(seconds, track);
@@ -250,4 +247,11 @@ impl Ruler {
         let arrow = vec![tip, tip + vec2(-6.0, -7.0), tip + vec2(6.0, -7.0)];
         painter.add(Shape::convex_polygon(arrow, PLAYHEAD, Stroke::NONE));
     }
+}
+
+/// The shortest step of 1, 2 or 5 times a power of ten from `least` up, and its round parts.
+pub fn round_step(least: f64) -> (f64, i64) {
+    let power = 10f64.powf(least.log10().floor());
+    let steps = [(power, 5), (2.0 * power, 4), (5.0 * power, 5)];
+    steps.into_iter().find(|(step, _)| *step >= least).unwrap_or((10.0 * power, 5))
 }

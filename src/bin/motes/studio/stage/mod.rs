@@ -152,6 +152,7 @@ impl Stage {
         let running = self.player.running();
         report.counts = running[0].counts();
         report.counts.bytes = running.iter().map(|simulation| simulation.counts().bytes).sum();
+        report.has_children = running[0].scene().emitters.iter().any(|own| own.parent.is_some());
         report.births_a_second = self.player.births_a_second();
         report.drawn = Some(self.views[0].drawn());
         let laps = PASSES.into_iter().zip(self.stopwatch.laps());

@@ -88,13 +88,9 @@ impl Player {
         Ok(seeking)
     }
 
-    pub fn births_a_second(&self) -> u64 {
-        match (self.births.front(), self.births.back()) {
-            (Some(first), Some(last)) if first.0 < last.0 => {
-                let born = last.1.saturating_sub(first.1) as f64;
-                (born / (last.0.seconds() - first.0.seconds())).round() as u64
-            }
-            _ => 0,
-        }
+    pub fn births_a_second(&self) -> Option<u64> {
+        let (first, last) = self.births.front().zip(self.births.back())?;
+        let born = last.1.saturating_sub(first.1) as f64;
+        (first.0 < last.0).then(|| (born / (last.0.seconds() - first.0.seconds())).round() as u64)
     }
 }

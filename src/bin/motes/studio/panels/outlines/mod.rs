@@ -24,8 +24,10 @@ pub fn paint(
     selection: Selection,
 ) {
     let matrix = projection(camera, pane.aspect_ratio());
-    let draw = |list, index, is_muted: bool, trace: &dyn Fn(&mut Wire)| {
-        let mut wire = Wire::new(MARK * seen_height(camera));
+    let draw = |list, index, is_muted: bool, place: Vec3, trace: &dyn Fn(&mut Wire)| {
+        // Nearer than the target, a mark of one length would fill the picture.
+        let [own, target] = [place, camera.target].map(|point| (matrix * point.extend(1.0)).w);
+        let mut wire = Wire::new(MARK * seen_height(camera) * (own / target).abs().min(1.0));
         trace(&mut wire);
         let stroke = stroke(list, selection == Selection::Part(list, index), is_muted);
         for ends in wire.lines.into_iter().filter_map(|line| project(&matrix, line, pane)) {
@@ -33,13 +35,15 @@ pub fn paint(
         }
     };
     for (index, collider) in scene.colliders.iter().enumerate() {
-        draw(List::Collider, index, collider.mute, &|wire| parts::collider(wire, collider));
+        draw(List::Collider, index, collider.mute, collider.center, &|wire| {
+            parts::collider(wire, collider)
+        });
     }
     for (index, field) in scene.fields.iter().enumerate() {
-        draw(List::Field, index, field.mute, &|wire| parts::field(wire, field));
+        draw(List::Field, index, field.mute, field.center, &|wire| parts::field(wire, field));
     }
     for (index, emitter) in scene.emitters.iter().enumerate() {
-        draw(List::Emitter, index, emitter.mute, &|wire| {
+        draw(List::Emitter, index, emitter.mute, emitter.position.min, &|wire| {
             parts::emitter(wire, emitter, scene, time)
         });
     }
