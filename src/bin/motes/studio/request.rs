@@ -48,8 +48,8 @@ pub struct Report {
     pub adapter: String,
     /// The last whole pictures: one, or those of both modes and their difference.
     pub pictures: Vec<egui::TextureId>,
-    /// A scene has been opened, and its shaders are compiled next.
-    pub is_preparing: bool,
+    /// The frames for which the stage has put off compiling, so that the window can say so.
+    pub frames_of_warning: u8,
     /// The share that is done of a seek that is under way.
     pub seeking: Option<f32>,
     /// Why the request is not what shows.
@@ -63,7 +63,15 @@ pub struct Report {
     /// Known once the clock has run.
     pub births_a_second: Option<u64>,
     pub most_particles: Option<u64>,
+    /// The particles at the peak of what runs, which an overridden count may not reach.
+    pub peak: Option<u64>,
     pub errors: Errors,
+}
+
+impl Report {
+    pub fn is_preparing(&self) -> bool {
+        self.frames_of_warning > 0
+    }
 }
 
 /// How far compute mode is from the closed form.

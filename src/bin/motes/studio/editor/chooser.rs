@@ -18,6 +18,9 @@ pub struct Chooser {
     /// Folders first, each with whether it is a file.
     listed: Vec<(bool, String)>,
     is_new: bool,
+    has_clicked_file: bool,
+    /// The system's dialog gave no file: it was cancelled, or there is none.
+    system_gave_none: bool,
 }
 
 pub enum Choice {
@@ -38,8 +41,16 @@ impl Chooser {
         let folder = beside.and_then(Path::parent).map(Path::to_owned);
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let (extensions, listed) = (extensions.into(), Vec::new());
-        let mut chooser =
-            Self { verb, extensions, folder: PathBuf::new(), name, listed, is_new: true };
+        let mut chooser = Self {
+            verb,
+            extensions,
+            folder: PathBuf::new(),
+            name,
+            listed,
+            is_new: true,
+            has_clicked_file: false,
+            system_gave_none: false,
+        };
         chooser.enter(folder);
         chooser
     }
@@ -68,7 +79,7 @@ impl Chooser {
     fn contents(&mut self, ui: &mut Ui) -> Choice {
         ui.heading(format!("{} a file", self.verb));
         ui.add(egui::Label::new(self.folder.to_string_lossy()).truncate());
-        let mut is_chosen = false;
+        let (mut is_chosen, mut entered) = (false, None);
         let height = ui.spacing().interact_size.y;
         egui::Frame::canvas(ui.style()).show(ui, |ui| {
             let area = egui::ScrollArea::vertical()
@@ -79,20 +90,20 @@ impl Chooser {
                 for (is_file, name) in &self.listed[rows] {
                     let label = if *is_file { name.clone() } else { format!("{name}/") };
                     let row = ui.selectable_label(*name == self.name, label);
-                    if row.clicked() && *is_file {
-                        self.name.clone_from(name);
-                        is_chosen = row.double_clicked();
+                    // After a folder, the second click of two lands on another list.
+                    if row.double_clicked() || row.triple_clicked() {
+                        is_chosen = *is_file && *name == self.name && self.has_clicked_file;
                     } else if row.clicked() {
-                        ui.data_mut(|data| {
-                            data.insert_temp(egui::Id::unique("entered"), name.clone())
-                        });
+                        self.has_clicked_file = *is_file;
+                        match is_file {
+                            true => self.name.clone_from(name),
+                            false => entered = Some(name.clone()),
+                        }
                     }
                 }
             });
         });
-        if let Some(name) =
-            ui.data_mut(|data| data.remove_temp::<String>(egui::Id::unique("entered")))
-        {
+        if let Some(name) = entered {
             let up = self.folder.parent().filter(|_| name == "..");
             self.enter(up.map_or_else(|| self.folder.join(&name), Path::to_owned));
         }
@@ -128,9 +139,13 @@ impl Chooser {
                     Self::SAVE => dialog.set_file_name(&self.name).save_file(),
                     _ => dialog.pick_file(),
                 };
+                self.system_gave_none = path.is_none();
                 if let Some(path) = path {
                     (self.name, is_chosen) = (path.to_string_lossy().into(), true);
                 }
+            }
+            if self.system_gave_none {
+                ui.weak("Cancelled, or this desktop has none");
             }
         });
         if is_chosen && !self.name.is_empty() { self.choose() } else { choice }

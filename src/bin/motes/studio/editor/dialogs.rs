@@ -21,12 +21,13 @@ pub enum Dialog {
     ForKey(Chooser, FileRequest),
     SaveAs(Chooser, Option<Leaving>),
     Overwrite(PathBuf, Option<Leaving>),
+    Invalid(Option<Leaving>),
     Unsaved(Leaving),
 }
 
 impl Editor {
     pub(super) fn leave(&mut self, leaving: Leaving) {
-        if self.document.is_edited() {
+        if self.document.is_unsaved() {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
             self.go(leaving);
@@ -66,6 +67,13 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self, then: Option<Leaving>) {
+        match self.document.problem {
+            Some(_) => self.dialog = Some(Dialog::Invalid(then)),
+            None => self.save_as_it_is(then),
+        }
+    }
+
+    fn save_as_it_is(&mut self, then: Option<Leaving>) {
         match self.document.origin.clone() {
             Origin::File(path) => self.save_with_care(path, then),
             _ => self.choose_to_save(then),
@@ -103,16 +111,20 @@ impl Editor {
                     if is_own { "has changed outside since it was read" } else { "exists already" };
                 ask(context, &format!("{} {state}.", path.display()), &[OVERWRITE, SAVE_AS])
             }
-            Dialog::Unsaved(_) => ask(
-                context,
-                &format!("{} has edits that are not saved.", self.name()),
-                &[SAVE, DISCARD],
-            ),
+            Dialog::Invalid(_) => {
+                ask(context, "The scene has an error, and will not run as it is.", &[SAVE_ANYWAY])
+            }
+            Dialog::Unsaved(_) => {
+                let question = format!("{} has edits that are not saved.", self.name());
+                let is_entered = context.input(|input| input.key_pressed(egui::Key::Enter));
+                ask(context, &question, &[SAVE, DISCARD]).or(is_entered.then_some(SAVE))
+            }
         };
         match (answer, dialog) {
             (None, dialog) => return self.dialog = Some(dialog),
             (Some(OVERWRITE), Dialog::Overwrite(path, then)) => self.write(&path, then),
             (Some(SAVE_AS), Dialog::Overwrite(_, then)) => self.choose_to_save(then),
+            (Some(SAVE_ANYWAY), Dialog::Invalid(then)) => self.save_as_it_is(then),
             (Some(SAVE), Dialog::Unsaved(leaving)) => self.save(Some(leaving)),
             (Some(DISCARD), Dialog::Unsaved(leaving)) => self.go(leaving),
             _ => {}
@@ -137,6 +149,7 @@ const CANCEL: &str = "Cancel";
 const DISCARD: &str = "Discard";
 const OVERWRITE: &str = "Overwrite";
 const SAVE: &str = "Save";
+const SAVE_ANYWAY: &str = "Save anyway";
 const SAVE_AS: &str = "Save as…";
 
 /// The answer, once there is one. Escape cancels.

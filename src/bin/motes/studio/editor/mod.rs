@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
 use motes::Scene;
-use motes::scene::Preset;
+use motes::scene::{Camera, Preset};
 
 use self::dialogs::{Dialog, Leaving};
 use self::document::{Document, Origin};
@@ -20,7 +20,7 @@ use self::inspector::Inspector;
 pub use self::inspector::{List, Selection};
 use self::watch::Watch;
 use crate::args::Named;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
@@ -30,6 +30,7 @@ pub enum Command {
     SaveAs,
     Undo,
     Redo,
+    Close,
 }
 
 const fn command(shift: bool, key: Key) -> KeyboardShortcut {
@@ -52,8 +53,9 @@ pub struct Editor {
     inspector: Inspector,
     watch: Option<Watch>,
     dialog: Option<Dialog>,
-    /// The shortcuts of this frame.
+    /// What this frame has asked for. It waits until what is being typed has entered the document.
     pressed: Vec<Command>,
+    dropped: Vec<PathBuf>,
     /// Why the last command failed.
     refusal: Option<String>,
     /// The field that had the keys in the last frame, whose typing is one step of undo.
@@ -71,12 +73,18 @@ impl Editor {
             Named::Preset(preset) => Origin::Preset(preset),
             Named::File(path) => Origin::of_file(path),
         };
+        let document = Document::open(origin)?;
+        if let Some(problem) = &document.problem {
+            let cure = "or mend it in the studio: start `motes`, and open it with Ctrl+O";
+            return Err(Failure::input(problem, cure));
+        }
         Ok(Self {
-            document: Document::open(origin)?,
+            document,
             inspector: Inspector::default(),
             watch: None,
             dialog: None,
             pressed: Vec::new(),
+            dropped: Vec::new(),
             refusal: None,
             typing_in: None,
             openings: 0,
@@ -103,7 +111,7 @@ impl Editor {
     }
 
     pub fn is_edited(&self) -> bool {
-        self.document.is_edited()
+        self.document.is_unsaved()
     }
 
     /// What a command would name the scene by, as it was last saved.
@@ -120,7 +128,10 @@ impl Editor {
 
     /// Sets [`Self::may_close`], after asking about unsaved edits.
     pub fn ask_to_close(&mut self) {
-        self.leave(Leaving::Close);
+        match self.typing_in {
+            Some(_) => self.pressed.push(Command::Close),
+            None => self.run(Command::Close),
+        }
     }
 
     /// Takes the shortcuts, dropped files and changes on disk. It comes before the panels, and
@@ -130,26 +141,22 @@ impl Editor {
         if watch.has_changed(context, self.document.files()) {
             self.document.reload();
         }
-        if self.dialog.is_some() {
-            return;
+        if self.dialog.is_none() {
+            let files = context.input(|input| input.raw.dropped_files.clone());
+            self.dropped.extend(files.iter().map(|file| file.path().to_owned()));
+            let is_pressed = |shortcut| context.input_mut(|input| input.consume_shortcut(shortcut));
+            let pressed = SHORTCUTS.iter().filter(|(.., shortcut)| is_pressed(shortcut));
+            self.pressed.extend(pressed.map(|(command, ..)| command));
         }
-        for file in context.input(|input| input.raw.dropped_files.clone()) {
-            self.take_file(file.path());
-        }
-        for (command, _, shortcut) in SHORTCUTS {
-            if context.input_mut(|input| input.consume_shortcut(&shortcut)) {
-                // What has been typed enters the document first.
-                context.memory_mut(|memory| memory.stop_text_input());
-                self.pressed.push(command);
-            }
+        if !self.pressed.is_empty() || !self.dropped.is_empty() {
+            context.memory_mut(|memory| memory.stop_text_input());
+            context.request_repaint();
         }
     }
 
     pub fn finish_frame(&mut self, context: &Context) {
-        for command in std::mem::take(&mut self.pressed) {
-            self.run(command);
-            context.request_repaint();
-        }
+        std::mem::take(&mut self.dropped).iter().for_each(|path| self.take_file(path));
+        std::mem::take(&mut self.pressed).into_iter().for_each(|command| self.run(command));
         self.show_dialog(context);
         let typing_in =
             context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
@@ -179,6 +186,7 @@ impl Editor {
             Command::SaveAs => self.choose_to_save(None),
             Command::Undo => self.document.undo(),
             Command::Redo => self.document.redo(),
+            Command::Close => self.leave(Leaving::Close),
         }
     }
 
@@ -224,9 +232,17 @@ impl Editor {
             );
             return;
         };
-        if let Some(request) = self.inspector.show(ui, &mut values) {
+        let shown = ui.push_id(self.openings, |ui| self.inspector.show(ui, &mut values));
+        if let Some(request) = shown.inner {
             self.choose_for_key(request);
         }
+        self.document.edit(&values);
+    }
+
+    /// Makes `camera` the scene's own, in place of any keys that move it.
+    pub fn set_camera(&mut self, camera: &Camera) {
+        let Some(mut values) = self.document.values.clone() else { return };
+        inspector::set_camera(&mut values, camera, self.scene());
         self.document.edit(&values);
     }
 
@@ -248,14 +264,17 @@ impl Editor {
             if self.document.has_conflict() {
                 ui.colored_label(
                     ui.visuals().warn_fg_color,
-                    "The file has changed outside, and there are edits here.",
+                    "The file has changed outside, and there are edits here. Saving will ask.",
                 );
                 if ui.button("Load the file").on_hover_text("Undo brings the edits back").clicked()
                 {
                     self.document.take_outside();
                 }
             }
-            if self.document.problem.is_some() {
+            if self.document.loss.is_some() {
+                ui.label("Saving writes the file again.");
+            }
+            if self.document.problem.is_some() && self.document.has_been_valid {
                 ui.label("The last good scene is running.");
             }
             if self.refusal.is_some() && ui.button("Dismiss").clicked() {

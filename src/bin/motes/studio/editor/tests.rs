@@ -94,11 +94,17 @@ impl Studio {
     }
 
     #[track_caller]
-    fn enter(&mut self, role: Role, label: &str, text: &str) {
+    fn type_in(&mut self, role: Role, label: &str, text: &str) {
         self.ui.get_by_role_and_label(role, label).focus();
         self.settle();
         self.ui.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.ui.event(egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    #[track_caller]
+    fn enter(&mut self, role: Role, label: &str, text: &str) {
+        self.type_in(role, label, text);
         self.ui.key_press(Key::Enter);
         self.settle();
     }
@@ -194,6 +200,59 @@ fn saving_takes_in_what_is_being_typed() {
 }
 
 #[test]
+fn what_is_being_typed_outlasts_a_click_on_another_part_and_closing() {
+    let mut studio = Studio::new(FILE);
+    studio.type_in(Role::TextInput, "name", "spray");
+    studio.click("Camera");
+    assert_eq!(studio.scene().emitters[0].name, "spray");
+    studio.press(Key::S);
+    studio.ui.state_mut().inspector.selection = Selection::Part(List::Emitter, 0);
+    studio.settle();
+    studio.type_in(Role::SpinButton, "rate", "10,000");
+    studio.ui.state_mut().ask_to_close();
+    studio.settle();
+    assert_eq!(studio.scene().emitters[0].births, Births::Rate(1e4));
+    assert!(studio.shows("not saved") && !studio.ui.state().may_close);
+}
+
+#[test]
+fn a_key_that_is_turned_off_and_on_has_its_value() {
+    let mut studio = Studio::new(FILE.replace("value = 0 }", "value = 0.25 }"));
+    let before = studio.scene().clone();
+    for label in ["count", "size over life", "rate", "size over life"] {
+        studio.click(label);
+        studio.ui.run_steps(20);
+    }
+    assert_eq!(studio.scene(), &before);
+}
+
+#[test]
+fn an_invalid_scene_is_saved_only_when_told_and_opens_to_be_mended() {
+    let mut studio = Studio::new(FILE);
+    studio.enter(Role::SpinButton, "life", "1e8");
+    studio.press(Key::S);
+    assert_eq!(studio.text("jet.toml"), FILE);
+    studio.click("Save anyway");
+    assert!(Editor::open(&studio.path("jet.toml")).is_err());
+    studio.press(Key::N);
+    studio.drop_file("jet.toml");
+    assert!(studio.shows("jet.toml:"));
+    studio.enter(Role::SpinButton, "life", "2");
+    assert_eq!(studio.scene(), &Scene::parse(FILE).unwrap());
+}
+
+#[test]
+fn a_file_that_is_gone_counts_as_unsaved() {
+    let mut studio = Studio::new(FILE);
+    std::fs::remove_file(studio.path("jet.toml")).unwrap();
+    studio.wait_for(|studio| studio.ui.state().is_edited());
+    studio.ui.state_mut().ask_to_close();
+    studio.settle();
+    studio.click("Save");
+    assert_eq!(studio.text("jet.toml"), FILE);
+}
+
+#[test]
 fn a_whole_drag_is_one_step_of_undo() {
     let mut studio = Studio::new(FILE);
     let rail = studio.ui.get_by_role_and_label(Role::Slider, "spread").rect();
@@ -232,6 +291,7 @@ fn parts_are_added_copied_renamed_muted_and_removed() {
     studio.click("parent");
     let child = &studio.scene().emitters[1];
     assert_eq!(child.parent.as_ref().unwrap().name, "spray");
+    assert_eq!(child.position, motes::glam::Vec3::ZERO.into());
     assert!(matches!(child.births, Births::Bursts { .. }) && !studio.ui.state().has_messages());
 }
 
@@ -253,7 +313,7 @@ fn every_key_has_a_row_and_turning_one_on_leaves_a_valid_scene() {
         for entry in entries.into_iter().filter(|entry| entry.name != "mute") {
             let label = entry.name.replace('_', " ").replace("color", "colour");
             assert!(studio.ui.query_all_by_label(&label).next().is_some(), "{label}");
-            let needs_more = ["rate", "points", "parent", "on"].contains(&entry.name);
+            let needs_more = ["rate", "points", "parent", "on", "max_events"].contains(&entry.name);
             if entry.presence == format::Presence::Optional && !needs_more {
                 studio.click(&label);
                 let editor = studio.ui.state();

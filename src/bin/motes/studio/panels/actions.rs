@@ -21,6 +21,7 @@ pub enum Action {
     Euler,
     Outlines,
     Figures,
+    KeepCamera,
     ResetCamera,
     Screenshot,
     RenderCommand,
@@ -29,7 +30,7 @@ pub enum Action {
 }
 
 /// In the order of the help. None has a modifier, but for the Shift that its sign may need.
-const KEYS: [(Action, &str, &[Key]); 19] = [
+const KEYS: [(Action, &str, &[Key]); 20] = [
     (Action::Play, "Play or pause", &[Key::Space]),
     (Action::StepBack, "Step back", &[Key::ArrowLeft]),
     (Action::StepForward, "Step forward", &[Key::ArrowRight]),
@@ -44,6 +45,7 @@ const KEYS: [(Action, &str, &[Key]); 19] = [
     (Action::Euler, "Euler or exact steps", &[Key::E]),
     (Action::Outlines, "Outlines", &[Key::O]),
     (Action::Figures, "Cost figures", &[Key::F]),
+    (Action::KeepCamera, "Use this view", &[Key::U]),
     (Action::ResetCamera, "Reset the camera", &[Key::C]),
     (Action::Screenshot, "Save a screenshot", &[Key::F12, Key::P]),
     (Action::RenderCommand, "Render command…", &[Key::M]),
@@ -127,6 +129,12 @@ impl Panels {
             }
             Action::Outlines => self.shows_outlines ^= true,
             Action::Figures => self.wants_figures = Some(!self.shows_figures()),
+            Action::KeepCamera => {
+                self.steered
+                    .take()
+                    .iter()
+                    .for_each(|steered| self.editor.set_camera(&steered.camera));
+            }
             Action::ResetCamera => self.steered = None,
             Action::Screenshot => self.screenshot = Some(self.screenshot_stem()),
             Action::RenderCommand => {
@@ -158,7 +166,7 @@ impl Panels {
                 ui,
                 &[(Action::Outlines, self.shows_outlines), (Action::Figures, self.shows_figures())],
             );
-            items(ui, &[(Action::ResetCamera, false)]);
+            items(ui, &[(Action::KeepCamera, false), (Action::ResetCamera, false)]);
             ui.separator();
             items(ui, &[(Action::Repeat, self.clock.repeats())]);
             items(

@@ -33,14 +33,15 @@ impl Panels {
         let scene = scene.to_str().ok_or(unwritable)?;
         let scene = if scene.starts_with('-') { format!("./{scene}") } else { scene.into() };
         let ([from, to], stem) = (self.clock.range(), self.stem());
-        let command = |extension: &str, times: String| {
-            let output = format!("{stem}.{extension}");
+        let command = |ending: &str, times: String| {
+            let output = format!("{stem}{ending}");
             let named = shlex::try_join(["motes", "render", &scene, "-o", &output]);
             Ok(format!("{} {times} {}", named.map_err(|_| unwritable)?, self.flags(look).join(" ")))
         };
         Ok([
-            command("png", format!("--time {}", self.clock.time().seconds()))?,
-            command("mp4", format!("--from {} --to {}", from.seconds(), to.seconds()))?,
+            // Plain NAME.png is often the scene's sprite.
+            command("-still.png", format!("--time {}", self.clock.time().seconds()))?,
+            command(".mp4", format!("--from {} --to {}", from.seconds(), to.seconds()))?,
         ])
     }
 
@@ -100,7 +101,7 @@ impl Panels {
         }
         ui.add_space(6.0);
         ui.weak(
-            "In place of .mp4, which needs ffmpeg, the range can go to .gif, .webm or ####.png.",
+            "An .mp4 or a .webm needs ffmpeg. A .gif, or a sequence such as shot/####.png, does not.",
         );
     }
 }

@@ -122,7 +122,7 @@ pub fn costs(ui: &mut Ui, report: &Report, clock: &Clock, show: Show) {
 }
 
 /// The worst particle's error as a share of its bound, over the seconds in `span`.
-pub fn errors(ui: &mut Ui, errors: &Errors, span: [f64; 2]) {
+pub fn errors(ui: &mut Ui, errors: &Errors, integrator: Integrator, span: [f64; 2]) {
     if let Some(reading) = errors.latest {
         let (color, verdict) = match reading.share_of_bound {
             share if share <= 1.0 => {
@@ -134,6 +134,9 @@ pub fn errors(ui: &mut Ui, errors: &Errors, span: [f64; 2]) {
         ui.colored_label(color, verdict)
             .on_hover_text("The bound is what f32 rounding can add up to, for each particle");
         ui.label(format!("largest error {:.2e}", reading.distance));
+        if integrator == Integrator::Euler && reading.share_of_bound <= 1.0 {
+            ui.weak("Euler drifts only where particles accelerate");
+        }
     }
     let curves = [(Integrator::Exact, "exact", GOOD), (Integrator::Euler, "Euler", EULER)].map(
         |(integrator, name, color)| {
@@ -145,7 +148,7 @@ pub fn errors(ui: &mut Ui, errors: &Errors, span: [f64; 2]) {
             (name, color, seen.map(|[time, share]| [time, power(share)]).collect::<Vec<_>>())
         },
     );
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.weak("error ÷ bound:");
         for (name, color, _) in &curves {
             ui.colored_label(*color, *name);

@@ -146,7 +146,7 @@ impl Panels {
         let (context, window) = (ui.ctx().clone(), ui.available_size());
         self.is_wide = window.x >= WIDTH_WITH_FIGURES;
         if context.current_pass_index() == 0 {
-            let waits = report.seeking.is_some() || report.is_preparing || self.ruler.is_held;
+            let waits = report.seeking.is_some() || report.is_preparing() || self.ruler.is_held;
             self.clock.start_frame(context.input(|input| input.time), waits);
         }
         self.take_keys(&context);
@@ -208,8 +208,10 @@ impl Panels {
         let before = std::mem::replace(&mut self.facts, Facts::of(&self.editor));
         let is_another = before.opening != self.facts.opening;
         if is_another {
-            (self.clock, self.ruler) =
-                (Clock::new(Time::ZERO, self.clock.paused), Ruler::default());
+            // Paused at zero, most scenes show nothing.
+            let paused = self.clock.paused;
+            let time = if paused { self.editor.scene().peak().picture_time } else { Time::ZERO };
+            (self.clock, self.ruler) = (Clock::new(time, paused), Ruler::default());
             self.choices.overrides = SceneArgs { particles: None, seed: None };
             (self.notice, self.shows_warnings) = (None, true);
         }

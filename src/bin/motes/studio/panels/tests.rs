@@ -132,7 +132,8 @@ fn overrides_are_named_and_end_with_the_document() {
     window.key_press_modifiers(Modifiers::COMMAND, Key::N);
     window.run();
     let (Request { setup, time, look, .. }, panels) = (request(&window), &window.state().panels);
-    assert_eq!((setup.particles, setup.seed, time), (None, None, Time::ZERO));
+    assert_eq!((setup.particles, setup.seed), (None, None));
+    assert_eq!(time, panels.editor.scene().peak().picture_time);
     assert!(look.camera == panels.editor.scene().camera && !panels.clock.repeats());
 }
 
@@ -180,4 +181,30 @@ fn a_flat_scene_pans_and_its_command_survives_a_shell() {
     let (words, path) = (shlex::split(&range).unwrap(), window.state().folder.path().join(name));
     assert_eq!(words[2..7], [path.to_str().unwrap(), "-o", "it's $(a) __.mp4", "--from", "0"]);
     assert!(<crate::args::Cli as clap::Parser>::try_parse_from(words).is_ok());
+}
+
+#[test]
+fn a_click_within_one_frame_seeks() {
+    let mut window = open("a.toml", &format!("loop = 4\n{STREAM}"), &[]);
+    let pos = on_ruler(&window, 2.5);
+    window.hover_at(pos);
+    window.run();
+    let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+    let click =
+        [true, false].map(|pressed| egui::Event::PointerButton { pos, button, pressed, modifiers });
+    window.input_mut().events.extend(click);
+    window.run();
+    assert_eq!(request(&window).time, Time::from_seconds(2.5));
+}
+
+#[test]
+fn a_steered_view_becomes_the_scenes_camera() {
+    let mut window = open("a.toml", STREAM, &[]);
+    let middle = window.get_by_label("Stage").rect().center();
+    drag(&mut window, middle, middle + vec2(50.0, 0.0));
+    let eye = request(&window).look.camera.eye;
+    click(&mut window, "Use this view");
+    let panels = &window.state().panels;
+    assert!(eye != Vec3::Z && panels.editor.scene().camera.eye.abs_diff_eq(eye, 1e-6));
+    assert!(panels.steered.is_none() && panels.editor.is_edited());
 }

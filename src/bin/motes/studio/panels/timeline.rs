@@ -116,8 +116,10 @@ fn seconds_field(ui: &mut Ui, time: Time, decimals: usize, label: &str) -> (Opti
 
 impl Ruler {
     fn show(&mut self, ui: &mut Ui, clock: &mut Clock) {
-        let (whole, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), RULER_HEIGHT), Sense::DRAG);
+        let (whole, response) = ui.allocate_exact_size(
+            vec2(ui.available_width(), RULER_HEIGHT),
+            Sense::CLICK | Sense::DRAG,
+        );
         name(&response, Role::Slider, "Timeline");
         let track = whole.shrink2(vec2(HANDLE_WIDTH, 0.0));
         if !self.is_held {

@@ -75,6 +75,7 @@ impl Panels {
             figures::errors(
                 &mut over(ui, quarters[3], Layout::default()),
                 &report.errors,
+                self.choices.integrator,
                 self.ruler.span,
             );
         }
@@ -119,7 +120,8 @@ impl Panels {
     /// Says how the picture departs from the file, and what it waits for.
     fn badges(&mut self, ui: &mut Ui, report: &Report) {
         if let Some(particles) = self.setup().particles {
-            let [shown, own] = [particles, self.facts.peak].map(terminal::count);
+            let [shown, own] =
+                [report.peak.unwrap_or(particles), self.facts.peak].map(terminal::count);
             let text = format!("Count overridden: {shown} particles, and the scene has {own}");
             if badge(ui, &text, Some("Use the scene's count")) {
                 self.choices.overrides.particles = None;
@@ -140,15 +142,17 @@ impl Panels {
         {
             badge(ui, &format!("Showing compute: {lack}"), None);
         }
-        if self.steered.is_some() && badge(ui, "Free camera", Some(Action::ResetCamera.label())) {
-            self.run(Action::ResetCamera);
+        if self.steered.is_some() {
+            let actions = [Action::KeepCamera, Action::ResetCamera];
+            let clicked = badge_with(ui, "Free camera", &actions.map(Action::label));
+            clicked.into_iter().for_each(|index| self.run(actions[index]));
         }
         if let Some(notice) = &self.notice
             && badge(ui, notice, Some("OK"))
         {
             self.notice = None;
         }
-        if report.is_preparing {
+        if report.is_preparing() {
             badge(ui, "Compiling shaders…", None);
         } else if let Some(share) = report.seeking {
             ui.add(egui::ProgressBar::new(share).desired_width(160.0).text("Seeking"));
@@ -169,6 +173,11 @@ fn over(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
 
 /// Returns whether the button was clicked.
 fn badge(ui: &mut Ui, text: &str, button: Option<&str>) -> bool {
+    badge_with(ui, text, button.as_slice()).is_some()
+}
+
+/// Returns which of the buttons was clicked.
+fn badge_with(ui: &mut Ui, text: &str, buttons: &[&str]) -> Option<usize> {
     let frame = egui::Frame::new()
         .fill(Color32::from_black_alpha(190))
         .corner_radius(4)
@@ -176,10 +185,13 @@ fn badge(ui: &mut Ui, text: &str, button: Option<&str>) -> bool {
     let label = egui::Label::new(egui::RichText::new(text).color(Color32::from_gray(220)))
         .selectable(false);
     let shown = frame.show(ui, |ui| {
-        let Some(button) = button else { return ui.add(label).clicked() };
+        if buttons.is_empty() {
+            ui.add(label);
+            return None;
+        }
         let row = ui.horizontal_wrapped(|ui| {
             ui.add(label);
-            ui.small_button(button).clicked()
+            (0..buttons.len()).filter(|&index| ui.small_button(buttons[index]).clicked()).last()
         });
         row.inner
     });

@@ -79,15 +79,19 @@ impl Stage {
             _ => {}
         }
         let is_new = self.tried.is_none_or(|tried| tried.opening != request.setup.opening);
-        if is_new && !report.is_preparing {
-            // Compiling blocks, so the window gets a frame to say so.
-            (self.player, report.is_preparing) = (Player::default(), true);
-            self.pictures.targets.clear();
-            (report.seeking, report.counts, report.problem) = Default::default();
-            self.taken = None;
+        let gains_part = self.tried != Some(request.setup) && self.player.lacks_parts_of(scene);
+        // Compiling blocks. The panels hear of it in the first frame, and say so in the second.
+        if (is_new || gains_part) && report.frames_of_warning < 2 {
+            if is_new {
+                self.player = Player::default();
+                self.pictures.targets.clear();
+                (report.counts, report.problem, report.peak) = Default::default();
+            }
+            (self.taken, report.seeking) = (None, None);
+            report.frames_of_warning += 1;
             return true;
         }
-        report.is_preparing = false;
+        report.frames_of_warning = 0;
         if self.tried != Some(request.setup) {
             self.restart(gpu, scene, request.setup, report);
         }
@@ -113,6 +117,8 @@ impl Stage {
                 if self.player.setup.is_some() { "The last scene that ran goes on.\n" } else { "" };
             format!("{state}{}", explain(error))
         });
+        let running = self.player.running().first().filter(|_| self.refusal.is_none());
+        report.peak = running.map(|simulation| simulation.scene().peak().alive);
     }
 
     /// Returns the share that is done of a seek that has not arrived.

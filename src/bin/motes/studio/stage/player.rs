@@ -62,6 +62,12 @@ impl Player {
         Ok(())
     }
 
+    /// Whether `scene` has more emitters, fields or colliders than what runs.
+    pub fn lacks_parts_of(&self, scene: &Scene) -> bool {
+        let parts = |own: &Scene| own.emitters.len() + own.fields.len() + own.colliders.len();
+        self.simulations.first().is_some_and(|running| parts(running.scene()) < parts(scene))
+    }
+
     /// The simulations that are shown.
     pub fn running(&self) -> &[Simulation] {
         let count = self.setup.map_or(0, |setup| 1 + usize::from(setup.show == Show::Compare));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Context, RawInput};
+use egui::{Color32, Context, RawInput};
 
 use super::graphics::Graphics;
 use super::screen::Screen;
@@ -32,6 +32,10 @@ pub struct Studio<S> {
 impl<S: Screen> Studio<S> {
     pub fn new(panels: Panels, context: Context, screen: S) -> Outcome<Self> {
         context.set_theme(egui::Theme::Dark);
+        // egui's pure red is hard to read on its dark panels.
+        context.all_styles_mut(|style| {
+            style.visuals.error_fg_color = Color32::from_rgb(255, 130, 120)
+        });
         let (report, next_opening) = (Report::default(), Instant::now());
         let mut studio =
             Self { panels, report, context, losses: None, next_opening, graphics: None, screen };
@@ -103,7 +107,7 @@ impl<S: Screen> Studio<S> {
         if stage.update(gpu, self.panels.editor.scene(), wish, &mut self.report) {
             self.context.request_repaint();
         }
-        let is_whole = self.report.seeking.is_none() && !self.report.is_preparing;
+        let is_whole = self.report.seeking.is_none() && !self.report.is_preparing();
         if let Some(stem) = self.panels.screenshot.take_if(|_| is_whole) {
             let saved = screenshot::read(gpu, &stage.pictures.targets)
                 .and_then(|(size, rgba)| screenshot::write(&stem, size, &rgba));

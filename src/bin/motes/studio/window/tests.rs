@@ -246,8 +246,8 @@ fn the_render_command_gives_the_screenshot_of_a_steered_dense_view() {
     let mut words = shlex::split(&command).unwrap();
     words[4] = folder.join(&words[4]).display().to_string();
     crate::run(Cli::parse_from(words).command.unwrap()).unwrap();
-    let [shown, rendered] =
-        ["a-002.png", "a.png"].map(|name| image::open(folder.join(name)).unwrap().into_rgb8());
+    let [shown, rendered] = ["a-002.png", "a-still.png"]
+        .map(|name| image::open(folder.join(name)).unwrap().into_rgb8());
     assert!(
         shown == rendered && shown.pixels().filter(|pixel| pixel.0 == [0, 255, 0]).count() > 1000
     );

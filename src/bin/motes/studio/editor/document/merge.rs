@@ -1,7 +1,9 @@
 //! Carries a change of values into TOML, and leaves its comments, order and layout alone.
 
 use serde_json::{Map, Value as Json};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{
+    Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value,
+};
 
 use crate::toml_json::to_json;
 
@@ -11,7 +13,7 @@ const LAST: Option<isize> = Some(isize::MAX);
 pub fn apply(document: &mut DocumentMut, new: &Map<String, Json>) {
     let preamble = first_table(document.as_table_mut()).map(take_preamble).unwrap_or_default();
     let had_values = !document.get_values().is_empty();
-    merge_table(document.as_table_mut(), new, true);
+    merge_table(document.as_table_mut(), new, Form::Root);
     // The comments that open a file stay at its top, whatever comes to stand there.
     let first_key = document.iter_mut().find(|(_, item)| item.is_value()).map(|(key, _)| key);
     if let Some(mut key) = first_key.filter(|_| !had_values) {
@@ -56,42 +58,64 @@ fn take_preamble(table: &mut Table) -> String {
     preamble.into()
 }
 
-fn merge_table(table: &mut dyn TableLike, new: &Map<String, Json>, is_root: bool) {
-    let gone: Vec<String> =
-        table.iter().map(|(key, _)| key.into()).filter(|key| !new.contains_key(key)).collect();
-    for key in gone {
-        remove(table, &key);
-    }
+/// How a table is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Root,
+    /// Under a heading.
+    Lines,
+    /// In braces, or with dotted keys.
+    Inline,
+}
+
+fn merge_table(table: &mut dyn TableLike, new: &Map<String, Json>, form: Form) {
     for (key, value) in new {
         match table.get_mut(key) {
             Some(item) => merge(item, value),
-            None if is_root => drop(table.insert(key, section(value))),
+            None if form == Form::Root => drop(table.insert(key, section(value))),
             None => drop(table.insert(key, Item::Value(to_toml(value)))),
         }
     }
+    let gone: Vec<String> =
+        table.iter().map(|(key, _)| key.into()).filter(|key| !new.contains_key(key)).collect();
+    for key in gone {
+        if form != Form::Inline {
+            comment_out(table, &key);
+        }
+        table.remove(&key);
+    }
 }
 
-/// Comments above a key may be about more than it, so they pass to the next.
-fn remove(table: &mut dyn TableLike, key: &str) {
-    let above = |table: &dyn TableLike, key: &str| {
-        let prefix = table.key(key).and_then(|key| key.leaf_decor().prefix()?.as_str());
-        prefix.unwrap_or_default().to_owned()
-    };
-    let later = table.iter().skip_while(|(other, _)| *other != key).skip(1);
-    let next = later.filter(|(_, item)| item.is_value()).map(|(key, _)| key.to_owned()).next();
-    if let Some(next) = next.filter(|_| above(table, key).contains("\n\n")) {
-        let own = above(table, key);
-        let kept = format!("{}{}", &own[..own.rfind("\n\n").unwrap_or(0) + 2], above(table, &next));
-        table.key_mut(&next).into_iter().for_each(|mut key| key.leaf_decor_mut().set_prefix(&kept));
+/// A key that has comments stays with them as one more comment, beside its neighbour.
+fn comment_out(table: &mut dyn TableLike, key: &str) -> Option<()> {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
+    let above = |table: &dyn TableLike, key| Some(text(table.key(key)?.leaf_decor().prefix()));
+    let value = table.get(key)?.as_value()?;
+    let (own, beside) = (above(table, key)?, text(value.decor().suffix()));
+    if !own.contains('#') && !beside.contains('#') {
+        return None;
     }
-    table.remove(key);
+    let line = format!("{key} = {}", value.clone().decorated("", "")).replace('\n', "\n# ");
+    let kept = format!("{own}# {line}{beside}");
+    let keys = table.iter().filter(|(_, item)| item.is_value()).map(|(key, _)| key.to_owned());
+    let keys: Vec<String> = keys.collect();
+    let at = keys.iter().position(|other| other == key)?;
+    if let Some(next) = keys.get(at + 1) {
+        let whole = format!("{kept}\n{}", above(table, next)?);
+        table.key_mut(next)?.leaf_decor_mut().set_prefix(whole);
+    } else {
+        let decor = table.get_mut(&keys[at.checked_sub(1)?])?.as_value_mut()?.decor_mut();
+        decor.set_suffix(format!("{}\n{kept}", text(decor.suffix())));
+    }
+    Some(())
 }
 
 fn merge(item: &mut Item, new: &Json) {
     match (&mut *item, new) {
         (item, _) if to_json(item) == *new => {}
         (Item::Table(table), Json::Object(new)) => {
-            merge_table(table, new, false);
+            let form = if table.is_dotted() { Form::Inline } else { Form::Lines };
+            merge_table(table, new, form);
             table.set_implicit(false);
         }
         (Item::ArrayOfTables(tables), Json::Array(new)) if new.iter().all(Json::is_object) => {
@@ -108,7 +132,7 @@ fn merge_value(value: &mut Value, new: &Json) {
         (Value::InlineTable(table), Json::Object(new)) => {
             let keys = |table: &InlineTable| table.iter().map(|(key, _)| key.to_owned()).collect();
             let before: Vec<String> = keys(table);
-            merge_table(table, new, false);
+            merge_table(table, new, Form::Inline);
             if before != keys(table) && !table.to_string().contains('\n') {
                 table.fmt();
             }
@@ -172,7 +196,7 @@ fn merge_sections(tables: &mut ArrayOfTables, new: &[Json]) {
             follow_parent(&mut table);
             table.set_position(old[place].position());
         }
-        merge_table(&mut table, new, false);
+        merge_table(&mut table, new, Form::Lines);
         tables.push(table);
     }
 }
@@ -269,6 +293,17 @@ path = [
         assert_eq!(per, FILE.replace("max = 2 }", "max = 2, per = \"burst\" }"));
         let seed = edited(|values| values["seed"] = json!(3));
         assert_eq!(seed, FILE.replace("jets\n\n", "jets\n\nseed = 3\n\n"));
+    }
+
+    #[test]
+    fn a_removed_key_with_a_comment_becomes_a_comment() {
+        let without = |keys: &[&str]| {
+            let is_kept = |key: &String, _: &mut Json| !keys.contains(&key.as_str());
+            edited(|values| values["emitter"][0].as_object_mut().unwrap().retain(is_kept))
+        };
+        assert_eq!(without(&["life"]), FILE.replace("life   = 1.0\n", ""));
+        assert_eq!(without(&["name"]), FILE.replace("name   =", "# name ="));
+        assert_eq!(without(&["force"]), FILE.replace("force  =", "# force ="));
     }
 
     #[test]

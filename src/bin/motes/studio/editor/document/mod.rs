@@ -7,8 +7,9 @@ mod save;
 
 use std::path::{Path, PathBuf};
 
-use motes::Scene;
+use motes::scene::Emitter;
 use motes::scene::format::Reader;
+use motes::{Error, InputError, Scene};
 use serde_json::Value as Json;
 use toml_edit::DocumentMut;
 
@@ -29,6 +30,7 @@ pub struct Document {
     /// The text's values, unless it is not TOML.
     pub values: Option<Json>,
     pub scene: Scene,
+    pub has_been_valid: bool,
     /// Counts the changes of `scene`.
     pub revision: u64,
     /// Why `scene` is not what the text says.
@@ -38,12 +40,16 @@ pub struct Document {
 }
 
 impl Document {
-    /// Fails unless the origin holds a valid scene.
+    /// Fails unless the origin holds TOML. If that is no valid scene, an empty one stands in.
     pub fn open(origin: Origin) -> Outcome<Self> {
         let stored = origin.read()?;
         let mut reader = Reader::new(origin.path(), stored.files.clone());
-        let scene = reader.scene(&stored.text)?;
         let (history, values) = (History::new(stored.text.clone()), values(&stored.text));
+        let (scene, problem) = match reader.scene(&stored.text) {
+            Ok(scene) => (scene, None),
+            Err(error) if values.is_none() => return Err(error.into()),
+            Err(error) => (Scene::new([Emitter::fired("")]), Some(error.to_string())),
+        };
         Ok(Self {
             origin,
             history,
@@ -52,13 +58,19 @@ impl Document {
             reader,
             values,
             scene,
+            has_been_valid: problem.is_none(),
             revision: 0,
-            problem: None,
+            problem,
             loss: None,
         })
     }
 
-    pub fn is_edited(&self) -> bool {
+    /// Whether closing would lose something: edits, or the only copy of a file that is gone.
+    pub fn is_unsaved(&self) -> bool {
+        self.is_edited() || self.loss.is_some()
+    }
+
+    fn is_edited(&self) -> bool {
         self.history.now() != self.stored.text
     }
 
@@ -76,7 +88,12 @@ impl Document {
         match self.reader.scene(self.history.now()) {
             Ok(scene) => {
                 self.revision += u64::from(scene != self.scene);
-                (self.scene, self.problem) = (scene, None);
+                (self.scene, self.problem, self.has_been_valid) = (scene, None, true);
+            }
+            // The user has just made it in the inspector, and no file has those lines.
+            Err(Error::Input(error)) if self.is_edited() && self.has_been_valid => {
+                let brief = |own: InputError| format!("{}\nhelp: {}", own.problem(), own.cure());
+                self.problem = Some(error.faults().map(brief).collect::<Vec<_>>().join("\n"));
             }
             Err(error) => self.problem = Some(error.to_string()),
         }

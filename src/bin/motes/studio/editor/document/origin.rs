@@ -20,13 +20,15 @@ gravity = [0, -2, 0]
 name = "sparks"
 rate = 2000
 life = { min = 1.5, max = 2.5 }
+position = { shape = "disc", radius = 0.05 }
 velocity = [0, 2.8, 0]
 spread = 15
 color = "#ff9030"
 fade = 1
 blend = "add"
 sprite = "glow"
-size = 40
+size = 0.05
+size_unit = "world"
 "##;
 
 #[derive(Clone, PartialEq)]

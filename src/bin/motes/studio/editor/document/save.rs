@@ -72,10 +72,12 @@ impl Document {
     }
 }
 
-/// Writes a file beside `scene`, under a name of the scene's that no other file has.
+/// Writes a file beside `scene`, under a name of the scene's that no other file has. Plain
+/// NAME.png is left for a picture of the scene.
 fn place_beside(scene: &Path, name: &str, bytes: &[u8]) -> Outcome<String> {
     let stem = scene.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "-");
-    let extension = name.rsplit('.').next().unwrap_or_default();
+    let (own, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let stem = format!("{stem}-{own}");
     let mut name = format!("{stem}.{extension}");
     for number in 2.. {
         let path = scene.with_file_name(&name);

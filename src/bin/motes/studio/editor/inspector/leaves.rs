@@ -95,9 +95,17 @@ fn number_box<'a>(number: &'a mut f64, entry: &Entry) -> DragValue<'a> {
         // Text that was only looked at must not round the value.
         .custom_parser(move |text| {
             let count = || crate::values::count(text.trim()).ok().map(|count| count as f64);
-            let typed = text.trim().replace(',', ".").parse().ok().or_else(count);
+            let typed = without_commas(text.trim()).parse().ok().or_else(count);
             typed.filter(|number: &f64| number.is_finite() && text != shown)
         })
+}
+
+/// Commas between threes of digits are the window's own, as in 10,000. Any other is a decimal mark.
+fn without_commas(text: &str) -> String {
+    let whole = text.trim_start_matches('-').split('.').next().unwrap_or_default();
+    let is_grouped =
+        !whole.starts_with(['0', ',']) && whole.split(',').skip(1).all(|group| group.len() == 3);
+    text.replace(',', if is_grouped { "" } else { "." })
 }
 
 /// Four digits, which fit a box.

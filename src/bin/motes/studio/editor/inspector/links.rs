@@ -40,6 +40,10 @@ pub fn rename(root: &mut Map<String, Json>, old: &str, new: Option<&str>) {
     }
 }
 
+pub fn is(value: &Json, choice: &str) -> bool {
+    value.as_str().is_some_and(|own| own.eq_ignore_ascii_case(choice))
+}
+
 fn remove(table: &mut Map<String, Json>, keys: &[&str]) {
     table.retain(|key, _| !keys.contains(&key.as_str()));
 }
@@ -75,12 +79,15 @@ pub fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
     };
     let gains = |key: &str| old.get(key).is_none() && new.get(key).is_some();
     let loses = |key: &str| old.get(key).is_some() && new.get(key).is_none();
-    let is =
-        |value: &Json, name: &str| value.as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
     let turns = |key: &str, name: &str| is(&new[key], name) && !is(&old[key], name);
 
     if gains("parent") {
         remove(emitter, &NOT_A_CHILDS);
+        // A child's position is an offset from its parent.
+        match emitter.get_mut("position").and_then(Json::as_object_mut) {
+            Some(shape) if shape.contains_key("shape") => remove(shape, &["center"]),
+            _ => remove(emitter, &["position"]),
+        }
         let parent = others.iter().find(|name| new["name"] != **name);
         set(
             emitter,

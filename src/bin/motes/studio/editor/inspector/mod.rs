@@ -12,6 +12,8 @@ mod rows;
 use std::path::Path;
 
 use egui::Ui;
+use motes::Scene;
+use motes::scene::Camera;
 use motes::scene::format::{self, Entry, Kind};
 use serde_json::{Map, Value as Json, json};
 
@@ -78,10 +80,27 @@ impl Inspector {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Json) -> Option<FileRequest> {
-        parts::show(ui, scene.as_object_mut()?, &mut self.selection);
+        let change = parts::show(ui, scene.as_object_mut()?, &mut self.selection);
+        if change.is_some() {
+            // What is being typed goes to the part that it was typed for, before the list changes.
+            ui.memory_mut(|memory| memory.stop_text_input());
+            ui.ctx().request_repaint();
+        }
         ui.separator();
+        let request = self.keys(ui, scene);
+        if let Some(change) = change {
+            parts::apply(change, scene.as_object_mut()?, &mut self.selection);
+        }
+        request
+    }
+
+    fn keys(&self, ui: &mut Ui, scene: &mut Json) -> Option<FileRequest> {
         let before = scene.clone();
-        let mut rows = Rows::new(links::names(scene, List::Emitter));
+        let mut names = links::names(scene, List::Emitter);
+        if let Selection::Part(List::Emitter, index) = self.selection {
+            names.retain(|name| scene["emitter"][index]["name"] != **name);
+        }
+        let mut rows = Rows::new(names);
         let root = scene.as_object_mut()?;
         let area = egui::ScrollArea::vertical().id_salt(self.selection).auto_shrink(false);
         area.show(ui, |ui| {
@@ -143,7 +162,50 @@ fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
         egui::CollapsingHeader::new(egui::RichText::new(heading).strong())
             .default_open(is_used)
             .show_unindented(ui, |ui| {
-                entries.iter().for_each(|entry| rows.entry(ui, emitter, entry));
+                entries.iter().for_each(|entry| emitter_key(ui, rows, emitter, entry));
             });
+    }
+}
+
+fn emitter_key(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>, entry: &Entry) {
+    let chooses = |key, name: &str| emitter.get(key).is_some_and(|own| links::is(own, name));
+    let unit = match entry.name {
+        "size" if !chooses("size_unit", "world") => "px",
+        "fade" | "fade_in" if !chooses("fade_unit", "life") => "s",
+        _ => entry.unit,
+    };
+    let lack = match entry.name {
+        name if emitter.contains_key(name) => None,
+        "parent" if rows.emitters.is_empty() => Some("It needs another emitter with a name"),
+        "on" | "max_events" | "inherit_color" if !emitter.contains_key("parent") => {
+            Some("It needs a parent")
+        }
+        _ => None,
+    };
+    let row =
+        ui.add_enabled_ui(lack.is_none(), |ui| rows.entry(ui, emitter, &Entry { unit, ..*entry }));
+    if let Some(lack) = lack {
+        ui.interact(row.response.rect, ui.scope_id().with(entry.name), egui::Sense::hover())
+            .on_hover_text(lack);
+    }
+}
+
+/// Writes what a steered `camera` has changed of the one in `scene`, whose `values` these are.
+pub fn set_camera(values: &mut Json, camera: &Camera, scene: &Scene) {
+    let Some(root) = values.as_object_mut() else { return };
+    let Some(table) = root.entry("camera").or_insert(json!({})).as_object_mut() else { return };
+    let (own, keys) = (&scene.camera, &scene.camera_keys);
+    let number = |value: f32| rows::number(value.into());
+    for (key, point) in [("eye", camera.eye), ("target", camera.target)] {
+        table.insert(key.into(), json!(point.to_array().map(number)));
+    }
+    for (key, value, differs) in [
+        ("fov", camera.fov, !keys.fov.is_empty()),
+        ("height", camera.height, camera.height != own.height || !keys.height.is_empty()),
+        ("far", camera.far, camera.far != own.far),
+    ] {
+        if differs {
+            table.insert(key.into(), number(value));
+        }
     }
 }

@@ -27,14 +27,38 @@ impl List {
     fn of(self, root: &Map<String, Json>) -> &[Json] {
         root.get(self.key()).and_then(Json::as_array).map_or(&[], Vec::as_slice)
     }
+
+    /// A lone table under its key, as `[emitter]` makes, becomes the list's first.
+    fn of_mut(self, root: &mut Map<String, Json>) -> &mut Vec<Json> {
+        let parts = root.entry(self.key()).or_insert(json!([]));
+        if !parts.is_array() {
+            *parts = json!([parts.take()]);
+        }
+        parts.as_array_mut().expect("it has been made a list")
+    }
 }
 
-pub fn show(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection) {
+/// What a click in the list or on its buttons asks for.
+pub enum Change {
+    Select(Selection),
+    Add(List, Json),
+    Copy,
+    Remove,
+    MoveTo(usize),
+}
+
+pub fn show(
+    ui: &mut Ui,
+    root: &mut Map<String, Json>,
+    selection: &mut Selection,
+) -> Option<Change> {
     if let Selection::Part(list, index) = *selection {
         // Undo may have taken the part away.
         let last = list.of(root).len().checked_sub(1);
         *selection = last.map_or(Selection::Scene, |last| Selection::Part(list, index.min(last)));
     }
+    let (before, mut chosen) = (*selection, *selection);
+    let selection = &mut chosen;
     ui.horizontal(|ui| {
         ui.selectable_value(selection, Selection::Scene, "Scene")
             .on_hover_text("Gravity, background, loop and HDR");
@@ -54,7 +78,9 @@ pub fn show(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection
                 }
             }
         });
-    rows::line(ui, |ui| buttons(ui, root, selection));
+    let mut change = (chosen != before).then_some(Change::Select(chosen));
+    rows::line(ui, |ui| change = buttons(ui, root, before).or(change.take()));
+    change
 }
 
 fn row(
@@ -84,11 +110,11 @@ fn row(
     });
 }
 
-fn buttons(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection) {
-    let mut added = None;
+fn buttons(ui: &mut Ui, root: &Map<String, Json>, selection: Selection) -> Option<Change> {
+    let mut change = None;
     ui.menu_button("Add", |ui| {
         if ui.button("Emitter").clicked() {
-            added = Some((List::Emitter, list_end(root, List::Emitter), new_emitter(root)));
+            change = Some(Change::Add(List::Emitter, new_emitter(root)));
         }
         for (label, list, tagged) in [
             ("Field", List::Field, &format::FIELD),
@@ -96,54 +122,64 @@ fn buttons(ui: &mut Ui, root: &mut Map<String, Json>, selection: &mut Selection)
         ] {
             ui.menu_button(label, |ui| {
                 if let Some(part) = choose_kind(ui, tagged) {
-                    added = Some((list, list_end(root, list), part));
+                    change = Some(Change::Add(list, placed_in_view(part, root)));
                 }
             });
         }
     });
     let part =
-        if let Selection::Part(list, index) = *selection { Some((list, index)) } else { None };
+        if let Selection::Part(list, index) = selection { Some((list, index)) } else { None };
     let (list, index) = part.unwrap_or((List::Emitter, 0));
     let length = list.of(root).len();
-    let mut button = |label: &str, tip: &str, is_possible: bool| {
-        ui.add_enabled(part.is_some() && is_possible, egui::Button::new(label))
-            .on_hover_text(tip)
-            .clicked()
-    };
-    if button("Copy", "Adds a copy of it", true) {
-        added = Some((list, index + 1, list.of(root)[index].clone()));
+    for (label, tip, is_possible, own) in [
+        ("Copy", "Adds a copy of it", true, Change::Copy),
+        (
+            "Remove",
+            "A scene keeps one emitter",
+            list != List::Emitter || length > 1,
+            Change::Remove,
+        ),
+        ("Up", "Earlier in the paint order", index > 0, Change::MoveTo(index.saturating_sub(1))),
+        ("Down", "Later in the paint order", index + 1 < length, Change::MoveTo(index + 1)),
+    ] {
+        let button = ui.add_enabled(part.is_some() && is_possible, egui::Button::new(label));
+        if button.on_hover_text(tip).clicked() {
+            change = Some(own);
+        }
     }
-    let is_removed =
-        button("Remove", "A scene keeps one emitter", list != List::Emitter || length > 1);
-    let up = button("Up", "Earlier in the paint order", index > 0).then(|| index - 1);
-    let down = button("Down", "Later in the paint order", index + 1 < length).then(|| index + 1);
+    change
+}
 
-    if let Some((list, index, mut part)) = added {
-        if let Some(name) = part.get("name").and_then(Json::as_str) {
-            part["name"] = unused_name(name, list.of(root)).into();
+pub fn apply(change: Change, root: &mut Map<String, Json>, selection: &mut Selection) {
+    match (change, *selection) {
+        (Change::Select(other), _) => *selection = other,
+        (Change::Add(list, part), _) => *selection = insert(root, list, list.of(root).len(), part),
+        (Change::Copy, Selection::Part(list, index)) => {
+            *selection = insert(root, list, index + 1, list.of(root)[index].clone());
         }
-        if let Json::Array(parts) = root.entry(list.key()).or_insert(json!([])) {
-            parts.insert(index, part);
-            *selection = Selection::Part(list, index);
-        }
-    } else if let Some(Json::Array(parts)) = root.get_mut(list.key()) {
-        if let Some(other) = up.or(down) {
-            parts.swap(index, other);
+        (Change::MoveTo(other), Selection::Part(list, index)) => {
+            list.of_mut(root).swap(index, other);
             *selection = Selection::Part(list, other);
-        } else if is_removed {
-            let removed = parts.remove(index);
-            if parts.is_empty() {
+        }
+        (Change::Remove, Selection::Part(list, index)) => {
+            let removed = list.of_mut(root).remove(index);
+            if list.of(root).is_empty() {
                 root.shift_remove(list.key());
             }
             if let Some(name) = removed["name"].as_str().filter(|_| list == List::Emitter) {
                 links::rename(root, name, None);
             }
         }
+        (_, Selection::Scene | Selection::Camera) => {}
     }
 }
 
-fn list_end(root: &Map<String, Json>, list: List) -> usize {
-    list.of(root).len()
+fn insert(root: &mut Map<String, Json>, list: List, index: usize, mut part: Json) -> Selection {
+    if let Some(name) = part.get("name").and_then(Json::as_str) {
+        part["name"] = unused_name(name, list.of(root)).into();
+    }
+    list.of_mut(root).insert(index, part);
+    Selection::Part(list, index)
 }
 
 fn choose_kind(ui: &mut Ui, tagged: &'static Tagged) -> Option<Json> {
@@ -158,8 +194,8 @@ fn choose_kind(ui: &mut Ui, tagged: &'static Tagged) -> Option<Json> {
     chosen
 }
 
-/// One that shows at once, at the scale of what the camera sees.
-fn new_emitter(root: &Map<String, Json>) -> Json {
+/// The camera's target, and about how many units it sees there.
+fn in_view(root: &Map<String, Json>) -> ([f64; 3], f64) {
     let camera = root.get("camera").unwrap_or(&Json::Null);
     let point = |key: &str, z: f64| {
         let written = camera[key].pointer("/0/value").unwrap_or(&camera[key]);
@@ -167,7 +203,29 @@ fn new_emitter(root: &Map<String, Json>) -> Json {
     };
     let (eye, target): ([f64; 3], [f64; 3]) = (point("eye", 1.0), point("target", 0.0));
     let distance = motes::glam::DVec3::from(eye).distance(target.into());
-    let seen = camera["height"].as_f64().unwrap_or(distance);
+    (target, camera["height"].as_f64().unwrap_or(distance))
+}
+
+/// A plane stays the floor. The others go where the camera looks, and take a part of the picture.
+fn placed_in_view(mut part: Json, root: &Map<String, Json>) -> Json {
+    let (target, seen) = in_view(root);
+    if part["kind"] != "plane" && target != [0.0; 3] {
+        part["center"] = json!(target.map(rows::number));
+    }
+    for key in ["radius", "half_length", "half_size"] {
+        let length = rows::number(seen / 12.0);
+        match part.get_mut(key) {
+            Some(Json::Array(sides)) => sides.fill(length),
+            Some(own) => *own = length,
+            None => {}
+        }
+    }
+    part
+}
+
+/// One that shows at once, at the scale of what the camera sees.
+fn new_emitter(root: &Map<String, Json>) -> Json {
+    let (target, seen) = in_view(root);
     json!({
         "name": "emitter",
         "rate": 500,

@@ -160,7 +160,9 @@ impl Rows {
         value: &mut Option<Json>,
         is_written: bool,
     ) -> Response {
-        let text = egui::RichText::new(entry.name.replace('_', " ").replace("color", "colour"));
+        let text = egui::RichText::new(
+            entry.name.replace('_', " ").replace("color", "colour").replace("center", "centre"),
+        );
         let text = if is_written { text.strong() } else { text };
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
@@ -170,6 +172,11 @@ impl Rows {
             if entry.presence != Presence::Optional {
                 return ui.add(egui::Label::new(text).selectable(false).sense(egui::Sense::CLICK));
             }
+            // Turned off and on again, it has its last value.
+            let last = ui.scope_id().with("last");
+            if let Some(value) = value {
+                ui.data_mut(|data| data.insert_temp(last, value.clone()));
+            }
             let mut is_on = value.is_some();
             let switch = ui.checkbox(&mut is_on, text);
             match entry.kind {
@@ -177,7 +184,10 @@ impl Rows {
                 _ if !is_on => *value = None,
                 Kind::File { extensions, .. } => self.wanted_file = Some((entry.name, extensions)),
                 Kind::EmitterNames => *value = Some(self.emitters.clone().into()),
-                _ => *value = Some(toml_json::parse(entry.value)),
+                _ => {
+                    *value =
+                        ui.data(|data| data.get_temp(last)).or(Some(toml_json::parse(entry.value)))
+                }
             }
             switch
         });
@@ -282,7 +292,8 @@ fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json) {
         }
     });
     name_for_readers(&menu.response, &format!("form of {}", entry.name));
-    menu.response.on_hover_text("One value, a random range, or more");
+    let names = forms(entry.kind, &default).into_iter().map(|(name, _)| name.to_lowercase());
+    menu.response.on_hover_text(format!("It may be {}", names.collect::<Vec<_>>().join(", or ")));
 }
 
 /// The end that moves pushes the other along.
