@@ -1,9 +1,9 @@
-//! Motes in a frame loop of your own, with no window.
+//! Motes in a frame loop of your own, with no window. It also needs the crate `pollster`.
 
-use glam::Vec3;
-use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
+use motes::glam::Vec3;
+use motes::glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use motes::scene::Emitter;
-use motes::{Camera, Scene, Simulation, View};
+use motes::{Camera, Scene, Simulation, View, wgpu};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let instance = wgpu::Instance::default();

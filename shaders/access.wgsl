@@ -3,7 +3,7 @@
 struct MotesParticle {
     // In world space.
     position: vec3<f32>,
-    // Pixels at clip-space w = 1, after the curve.
+    // In its emitter's size unit, after the curve. Pixels are those at clip-space w = 1.
     size: f32,
     velocity: vec3<f32>,
     // The other fields mean nothing unless it is alive.

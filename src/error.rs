@@ -40,8 +40,8 @@ pub enum Error {
     /// The device was lost. Make a new one, and new simulations and views on it.
     #[error("the GPU device was lost")]
     DeviceLost,
-    /// The instance was removed, or has finished and freed itself.
-    #[error("the simulation has no instance {}: it was removed, or has freed itself", .0.number())]
+    /// The instance was removed, has finished and freed itself, or came before a restart.
+    #[error("the simulation has no instance {}: it was removed, has freed itself, or came before a restart", .0.number())]
     NoInstance(crate::InstanceId),
     /// The device reported another fault.
     #[error("the GPU failed: {0}")]

@@ -36,6 +36,7 @@ pub mod import;
 mod inspect;
 #[doc(hidden)]
 pub mod measure;
+mod mode;
 pub mod scene;
 mod schedule;
 mod simulation;
@@ -48,11 +49,14 @@ pub use draw::{
     Shot, Target, View,
 };
 pub use error::{Error, InputError, Result};
-pub use inspect::{Audit, Drift, Part, Readback, Sample, Snapshot};
+#[doc(hidden)]
+pub use inspect::Drift;
+pub use inspect::{Audit, Readback, Sample, Snapshot, SnapshotPart};
+pub use mode::Mode;
 pub use scene::Scene;
 pub use schedule::{Burst, Particle, Peak, Transform};
 pub use simulation::{
-    Counts, Instance, InstanceId, Integrator, Mode, Options, Progress, Simulation, Spawn,
+    Counts, Instance, InstanceId, Integrator, Options, Progress, Simulation, Spawn,
 };
 pub use time::Time;
 pub use {glam, wgpu};

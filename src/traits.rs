@@ -17,7 +17,7 @@ macro_rules! opaque {
     )+};
 }
 
-opaque!(View, SceneView, Post, Canvas, Pending<T>, Snapshot, Part, Readback, Drift);
+opaque!(View, SceneView, Post, Canvas, Pending<T>, Snapshot, SnapshotPart, Readback, Drift);
 opaque!(Instance<'a>, Bench, Stopwatch, Reader<'a>);
 
 impl Debug for Simulation {
@@ -40,13 +40,12 @@ macro_rules! promise {
     };
 }
 
-promise!([Copy + Eq + Default]: Options, Shot, Counts, Drawn, Audit, verify::PictureMatch);
+promise!([Copy + PartialEq + Default]: Options, Shot, Counts, Drawn, Audit, verify::PictureMatch);
 promise!([Copy + Eq]: Target, scene::Preset);
 promise!([Copy + Ord + std::hash::Hash]: Time, InstanceId);
-promise!([Copy + Default]: Spawn, Transform, verify::Settings, scene::Camera, scene::Hdr);
+promise!([Copy + Default]: Spawn, Transform, verify::Settings, scene::Camera);
 promise!([Copy + PartialEq]: Camera, Spawn, Transform, Burst, Particle, Progress, Peak, Sample);
-promise!([Copy + PartialEq]: scene::Camera, scene::Hdr, scene::Orbit, scene::Trail, scene::Wrap);
-promise!([Copy + PartialEq]: scene::Flipbook, scene::ColliderKind);
+promise!([Copy + PartialEq]: scene::Camera, scene::Orbit, scene::Wrap);
 promise!([Clone + PartialEq + Send + Sync]: Scene, Picture, LinearPicture);
 promise!([std::error::Error + Send + Sync + 'static]: Error, InputError);
 // A browser's devices stay on their thread.

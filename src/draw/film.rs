@@ -48,7 +48,7 @@ impl Film {
         let texture = self.target.texture();
         let (size, format) = ([texture.width(), texture.height()], texture.format());
         let plain = (format == LINEAR).then(|| Hdr::default().bloom(0.0));
-        let hdr = simulation.scene().hdr.or(plain);
+        let hdr = simulation.scene().hdr.clone().or(plain);
         let drawn = match hdr {
             Some(_) => {
                 let post = self.post.take().map_or_else(|| Post::for_film(device, format), Ok)?;

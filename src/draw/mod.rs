@@ -6,8 +6,6 @@ mod camera;
 mod canvas;
 mod choice;
 mod depth;
-#[cfg(test)]
-mod edits;
 mod film;
 mod large;
 mod pending;
@@ -20,6 +18,8 @@ mod sort;
 mod sorted;
 mod splat;
 mod target;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use camera::Camera;

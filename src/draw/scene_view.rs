@@ -88,12 +88,12 @@ impl SceneView {
         let scene = simulation.scene();
         self.clear_color = background(scene, self.target);
         self.prepare_particles(encoder, simulation, (size, Vec2::ZERO), scene.hdr.is_some())?;
-        if let Some(hdr) = scene.hdr {
+        if let Some(hdr) = &scene.hdr {
             let post = self.post.take().map_or_else(|| Post::new(&self.device, self.target), Ok)?;
             let post = self.post.insert(post);
             let load = wgpu::LoadOp::Clear(background(scene, Post::FORMAT.into()));
             self.view.render(&mut begin_pass(encoder, "motes light", post.texture(size)?, load));
-            post.prepare(encoder, &hdr)?;
+            post.prepare(encoder, hdr)?;
         } else if let Some(post) = &mut self.post {
             post.rest();
         }

@@ -17,7 +17,7 @@ use crate::error::InputError;
 /// let shutter = std::time::Duration::from_secs(1) / 48;
 /// let shot = motes::Shot::default().transparent(true).supersample(4).motion_blur(shutter, 16);
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Shot {
     pub(super) is_transparent: bool,
     supersample: u32,
@@ -42,8 +42,10 @@ impl Default for Shot {
 
 impl Shot {
     /// The most that [`supersample`](Self::supersample) takes.
+    #[doc(hidden)]
     pub const MOST_SUPERSAMPLE: u32 = 16;
     /// The most instants that [`motion_blur`](Self::motion_blur) takes.
+    #[doc(hidden)]
     pub const MOST_INSTANTS: u32 = 1024;
 
     /// With or without the scene's background. Laid over black, a transparent picture equals the

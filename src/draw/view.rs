@@ -49,7 +49,7 @@ type Subject<'a> = (&'a Simulation, usize);
 type Pipelines = (Option<wgpu::RenderPipeline>, Option<wgpu::ComputePipeline>);
 
 /// How many particles each renderer took. Those that it found dead or out of sight count too.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Drawn {
     /// Drawn as quads.

@@ -1,5 +1,7 @@
 //! Composes each stage's WGSL from whole files, and specialises it with pipeline constants.
 
+use crate::mode::Mode;
+
 pub const WORKGROUP_SIZE: u32 = 256;
 /// A thread that walks slots takes several, to share its set-up and its atomics among them.
 pub const PLACES_PER_THREAD: u32 = 16;
@@ -35,17 +37,6 @@ const CLOSED_FORM: &str = wgsl!("shared/closed_form");
 thread_local! {
     /// The shaders that this thread has compiled.
     pub static COMPILED: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
-}
-
-/// The route from a scene to its particles.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mode {
-    /// State in storage buffers, integrated tick by tick.
-    #[default]
-    Compute,
-    /// No state: each frame evaluates the formulas from the birth values.
-    ClosedForm,
 }
 
 /// A shader module.

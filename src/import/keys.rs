@@ -30,8 +30,5 @@ pub fn is_known(key: &str) -> bool {
 
 /// The key that `key` may be a slip for.
 pub fn nearest(key: &str) -> Option<&'static str> {
-    let key = key.chars().take(64).collect::<String>().to_lowercase();
-    let distance = |known: &str| strsim::damerau_levenshtein(&key, &known.to_lowercase());
-    let (distance, known) = KEYS.iter().map(|&known| (distance(known), known)).min()?;
-    (distance * 3 <= known.len()).then_some(known)
+    crate::scene::nearest(key, KEYS)
 }

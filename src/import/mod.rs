@@ -73,12 +73,14 @@ impl Options {
 pub struct Effect {
     source: String,
     sprite: Option<(String, Vec<u8>)>,
+    texture_name: String,
     warnings: Vec<String>,
     scene: Scene,
 }
 
 impl Effect {
     /// Whether `path` ends in `.plist` or `.pex`, in any letter case.
+    #[doc(hidden)]
     pub fn has_extension(path: impl AsRef<Path>) -> bool {
         let extension = path.as_ref().extension().unwrap_or_default();
         ["plist", "pex"].iter().any(|known| extension.eq_ignore_ascii_case(known))
@@ -118,7 +120,7 @@ impl Effect {
         let files: Vec<_> = sprite.iter().map(|(name, png)| (&name[..], &png[..])).collect();
         let scene = Scene::from_memory(&source, &files)
             .map_err(|error| blame::in_effect(&error, &source, &mut entries))?;
-        Ok(Self { source, sprite, warnings, scene })
+        Ok(Self { source, sprite, texture_name: texture::file_name(&entries), warnings, scene })
     }
 
     /// The scene, which is what [`source`](Self::source) and [`sprite`](Self::sprite) load as.
@@ -135,6 +137,12 @@ impl Effect {
     /// built-in sprite.
     pub fn sprite(&self) -> Option<(&str, &[u8])> {
         self.sprite.as_ref().map(|(name, png)| (&name[..], &png[..]))
+    }
+
+    /// The file beside the effect that is its texture, or would be if it were there.
+    #[doc(hidden)]
+    pub fn texture_name(&self) -> &str {
+        &self.texture_name
     }
 
     /// A line for each thing that did not carry over exactly.

@@ -65,6 +65,15 @@ impl Beside<'_> {
     }
 }
 
+/// The name of the file that the texture is sought in, without its folders.
+pub fn file_name(entries: &Entries) -> String {
+    let name = match entries.value("textureFileName") {
+        Some(Value::Text(path)) => path.rsplit(['/', '\\']).next().unwrap_or_default(),
+        _ => "",
+    };
+    name[..name.floor_char_boundary(1024)].into()
+}
+
 /// The built-in sprite for an effect without a texture. `puff` is opaque, so it can only add.
 pub fn stand_in(adds: bool) -> &'static str {
     if adds { "puff" } else { "glow" }
@@ -78,11 +87,7 @@ pub struct Texture {
 
 impl Texture {
     pub fn find(entries: &mut Entries, beside: Beside<'_>, adds: bool) -> Self {
-        let name = match entries.value("textureFileName") {
-            Some(Value::Text(path)) => path.rsplit(['/', '\\']).next().unwrap_or_default(),
-            _ => "",
-        };
-        let name = &name[..name.floor_char_boundary(1024)];
+        let name = &file_name(entries);
         let mut problems = Vec::new();
         let mut refusals = Vec::new();
         let mut usable = |outcome: Option<Result<Sprite, Flaw>>, key, subject: &str| {

@@ -9,4 +9,4 @@ pub use audit::Audit;
 pub use drift::Drift;
 pub use samples::Sample;
 pub(crate) use samples::Sampler;
-pub use snapshot::{Part, Readback, Snapshot};
+pub use snapshot::{Readback, Snapshot, SnapshotPart};

@@ -32,7 +32,7 @@ pub struct Sample {
     pub position: Vec3,
     /// How it moves.
     pub velocity: Vec3,
-    /// Its size after the curve, before the division by clip-space w.
+    /// Its size in its emitter's unit, after the curve and before any division by clip-space w.
     pub size: f32,
     /// Its colour; alpha includes the fade.
     pub color: Vec4,

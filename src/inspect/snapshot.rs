@@ -45,14 +45,14 @@ pub struct Snapshot {
     writer_layout: wgpu::BindGroupLayout,
     pub(super) pipelines: Readers,
     /// The first `used` belong to the last capture.
-    parts: Vec<Part>,
+    parts: Vec<SnapshotPart>,
     used: usize,
     table: RunTable,
     belt: Belt,
 }
 
 /// Particles of one emitter that fit one binding, in paint order. Some may be dead.
-pub struct Part {
+pub struct SnapshotPart {
     pub(super) buffer: wgpu::Buffer,
     count_buffer: wgpu::Buffer,
     reader: wgpu::BindGroup,
@@ -83,7 +83,7 @@ impl Contents {
     }
 }
 
-impl Part {
+impl SnapshotPart {
     /// Its bind group, of [`Snapshot::layout`].
     pub fn bind_group(&self) -> &wgpu::BindGroup {
         &self.reader
@@ -245,7 +245,7 @@ impl Snapshot {
         let part = gpu::guarded(device, || {
             let buffer = gpu::storage(device, "motes snapshot", size);
             let count_buffer = gpu::uniform::<[u32; 4]>(device, "motes snapshot count");
-            Part {
+            SnapshotPart {
                 reader: bindings::group(
                     device,
                     &self.layout,
@@ -262,7 +262,7 @@ impl Snapshot {
     }
 
     /// The parts of the last capture, in paint order. An emitter with no particles has none.
-    pub fn parts(&self) -> &[Part] {
+    pub fn parts(&self) -> &[SnapshotPart] {
         &self.parts[..self.used]
     }
 
@@ -279,7 +279,7 @@ impl Snapshot {
     /// # }
     /// ```
     pub fn read_back(&self, encoder: &mut wgpu::CommandEncoder) -> Result<Readback> {
-        let staging = |part: &Part| {
+        let staging = |part: &SnapshotPart| {
             (gpu::staging(&self.device, part.contents.bytes()), part.contents.clone())
         };
         let parts: Vec<_> =

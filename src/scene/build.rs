@@ -4,7 +4,8 @@ use glam::{Vec3, Vec4};
 
 use super::{
     Births, Blend, Camera, CameraKeys, Collider, Emitter, Event, FadeUnit, Field, Flipbook, Hdr,
-    Key, Orbit, Order, Parent, Scene, Shape, SizeUnit, Space, Sprite, ToneMap, Trail, Varied, Wrap,
+    Key, Orbit, Order, Parent, Projection, Scene, Shape, SizeUnit, Space, Sprite, ToneMap, Trail,
+    Varied, Wrap,
 };
 
 /// A method for each field, with its argument and the value that it stores.
@@ -45,6 +46,43 @@ impl CameraKeys {
         target(keys: impl IntoIterator<Item = Key<Vec3>>) => keys.into_iter().collect();
         fov(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
         height(keys: impl IntoIterator<Item = Key<f32>>) => keys.into_iter().collect();
+    }
+}
+
+impl Camera {
+    setters! {
+        projection(projection: Projection) => projection;
+        eye(position: Vec3) => position;
+        target(position: Vec3) => position;
+        up(direction: Vec3) => direction;
+        fov(degrees: f32) => degrees;
+        height(units: f32) => units;
+        near(distance: f32) => distance;
+        far(distance: f32) => distance;
+        reference_height(pixels: f32) => Some(pixels);
+    }
+}
+
+impl Orbit {
+    setters! {
+        end_radius(radius: impl Into<Varied<f32>>) => Some(radius.into());
+        angle(degrees: impl Into<Varied<f32>>) => degrees.into();
+    }
+}
+
+impl Flipbook {
+    setters! {
+        frames(frames: u32) => frames;
+        fps(fps: f32) => Some(fps);
+        blend(blend: bool) => blend;
+        random_start(is_random: bool) => is_random;
+    }
+}
+
+impl Trail {
+    setters! {
+        segments(segments: u32) => segments;
+        width(share: f32) => share;
     }
 }
 

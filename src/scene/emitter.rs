@@ -189,6 +189,7 @@ impl Emitter {
     }
 
     /// Whether its particles may be painted in any order, which the splat renderer needs.
+    #[doc(hidden)]
     pub fn is_order_free(&self) -> bool {
         match self.blend {
             Blend::Add => self.order != Order::Depth,

@@ -11,7 +11,7 @@ use crate::error::InputError;
 /// let scene = Scene::new([Emitter::stream("sparks", 1e4)]).hdr(Hdr::default().exposure(1.5));
 /// assert_eq!(scene.hdr.unwrap().bloom, 0.1);
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Hdr {
     /// In stops: each one doubles the light.

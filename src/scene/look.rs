@@ -11,7 +11,7 @@ pub enum SizeUnit {
 }
 
 /// A sprite as a grid of frames, which run row by row from the top left.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Flipbook {
     /// Frames across.
@@ -37,7 +37,7 @@ impl Flipbook {
 }
 
 /// A ribbon along a particle's recent way, which narrows and fades toward its end.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Trail {
     /// The seconds that it reaches back.
@@ -55,7 +55,7 @@ impl Trail {
     }
 
     /// The ticks from one stored point to the next, and the number of points.
-    pub(crate) fn spacing(self, tick_rate: u32) -> (u32, u32) {
+    pub(crate) fn spacing(&self, tick_rate: u32) -> (u32, u32) {
         let ticks = (self.length * tick_rate as f32).ceil().max(1.0) as u32;
         let apart = ticks.div_ceil(self.segments);
         (apart, ticks.div_ceil(apart) + 1)

@@ -16,6 +16,7 @@ mod points;
 mod presets;
 mod read;
 mod shape;
+mod spelling;
 mod sprite;
 pub(crate) mod text;
 mod validate;
@@ -41,8 +42,8 @@ pub use points::Points;
 pub use presets::Preset;
 pub(crate) use shape::area;
 pub use shape::{Mesh, Pixels, Shape};
+pub(crate) use spelling::{nearest, suggest};
 pub use sprite::Sprite;
-pub(crate) use text::suggest;
 pub(crate) use validate::{
     Bounds, LONGEST_FAMILY_LIFE, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, MOST_COLLIDERS,
     MOST_FIELDS, MOST_SORTED_SPRITES, check_color, check_particle, check_vector,

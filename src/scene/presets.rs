@@ -1,6 +1,6 @@
 //! The built-in scenes, which are ordinary scene files.
 
-use super::{Scene, text};
+use super::{Scene, spelling};
 use crate::error::{InputError, Result};
 
 /// A scene file that is built in.
@@ -49,8 +49,11 @@ impl Preset {
         let found = Self::ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
             let names: Vec<&str> = Self::ALL.iter().map(Self::name).collect();
-            InputError::new(format!("no preset is called `{name}`"), text::suggest(name, &names))
-                .into()
+            InputError::new(
+                format!("no preset is called `{name}`"),
+                spelling::suggest(name, &names),
+            )
+            .into()
         })
     }
 

@@ -107,7 +107,7 @@ impl Collider {
 }
 
 /// A collider's shape about its centre.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are named as the scene file's keys")]
 pub enum ColliderKind {

@@ -7,7 +7,7 @@ use crate::error::InputError;
 use crate::scene::{Bounds, check_color, check_particle, check_vector};
 use crate::time::nanos;
 
-/// A particle to add with [`Simulation::add_particle`](crate::Simulation::add_particle).
+/// A particle to add with [`Instance::add_particles`](crate::Instance::add_particles).
 ///
 /// ```
 /// use motes::glam::Vec3;

@@ -18,6 +18,7 @@ pub struct Peak {
     /// The first time from zero on that so many are alive.
     pub time: Time,
     /// A round time shortly after, when the newest burst has had time to spread: good for a picture.
+    #[doc(hidden)]
     pub picture_time: Time,
 }
 

@@ -187,7 +187,7 @@ pub fn code(scene: &Scene, index: usize) -> Code {
         if levels == 0 {
             continue;
         }
-        let kinds = match (collider.kind, collider.hollow) {
+        let kinds = match (&collider.kind, collider.hollow) {
             (ColliderKind::Plane { .. }, _) => vec!["PLANE".into()],
             (_, false) => vec!["SOLID".into()],
             (ColliderKind::Box { .. }, true) => {

@@ -13,17 +13,21 @@ use crate::scene::{Bounds, LONGEST_FAMILY_LIFE, check_vector, suggest};
 use crate::schedule::{Burst, Feed, Particle, Seed, Transform};
 use crate::time::Time;
 
-/// Names an instance within its simulation. No id is used twice.
+/// Names an instance within its simulation. No id but [`FIRST`](Self::FIRST) is used twice, not
+/// after a [`restart`](Simulation::restart) either.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstanceId(u64);
+pub struct InstanceId {
+    restarts: u32,
+    number: u64,
+}
 
 impl InstanceId {
-    /// The first instance of a simulation, which [`Simulation::new`] starts.
-    pub const FIRST: Self = Self(0);
+    /// The instance that [`Simulation::new`] or [`Simulation::restart`] starts.
+    pub const FIRST: Self = Self { restarts: 0, number: 0 };
 
-    /// How many instances its simulation had started before it.
+    /// How many instances its simulation had started before it, since any restart.
     pub fn number(self) -> u64 {
-        self.0
+        self.number
     }
 }
 
@@ -79,9 +83,12 @@ impl Simulation {
         self.memory.check(self.pools.iter().map(|pool| pool.bytes_lacking(instances)).sum())?;
         self.pools.iter_mut().try_for_each(|pool| pool.hold(instances, &mut self.memory))?;
 
-        let id = InstanceId(self.spawned);
+        let id = match self.spawned {
+            0 => InstanceId::FIRST,
+            number => InstanceId { restarts: self.restarts, number },
+        };
         self.spawned += 1;
-        let own_seed = Seed { seed: self.scene.seed, instance: id.0 as u32 };
+        let own_seed = Seed { seed: self.scene.seed, instance: id.number as u32 };
         let seed = spawn.seed.map_or(own_seed, Seed::of);
         let mut state = InstanceState::new(id, seed, Clock::new(self.time), self.gravity);
         (state.place, state.destination) = (place, place.unwrap_or_default());
@@ -232,8 +239,9 @@ impl Instance<'_> {
         Ok(())
     }
 
-    /// Adds particles to the emitter called `emitter`, which gives them its sprite and blend. Their
-    /// vectors are in the emitter's space. The pool grows as it does for [`fire`](Self::fire).
+    /// Adds particles to the emitter called `emitter`, in its space. Each has its own birth
+    /// values and colour, and the emitter gives the rest: sprite, blend, size unit, curves, drag,
+    /// fields and colliders. The pool grows as it does for [`fire`](Self::fire).
     pub fn add_particles(&mut self, emitter: &str, particles: &[Particle]) -> Result<()> {
         particles.iter().try_for_each(Particle::check)?;
         let (index, now) = (self.emitter(emitter)?, self.state().now);

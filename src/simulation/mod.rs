@@ -39,10 +39,9 @@ use self::source::{Means, Source, World};
 use self::state::InstanceState;
 use crate::error::Result;
 use crate::gpu::shaders::Features;
-pub use crate::gpu::shaders::Mode;
 use crate::gpu::{self, Pipelines, wait};
+pub(crate) use crate::mode::Mode;
 use crate::scene::{Scene, check_vector};
-use crate::schedule::Particle;
 use crate::time::Time;
 
 /// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
@@ -68,6 +67,7 @@ pub struct Simulation {
     /// In order of id.
     pub(crate) instances: Vec<InstanceState>,
     spawned: u64,
+    restarts: u32,
     /// The births and drops of the instances that are gone.
     departed: Counts,
     time: i64,
@@ -97,7 +97,7 @@ pub struct Progress {
 }
 
 /// A simulation in numbers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Counts {
     /// The slots in use, as the GPU last reported them: a frame or two ago, and with those that
@@ -270,17 +270,6 @@ impl Simulation {
         self.instances.iter_mut().for_each(|state| state.gravity.set(state.now, gravity));
         (self.gravity, self.gravity_was_set) = (gravity, true);
         Ok(())
-    }
-
-    /// Adds a particle, born now, to the [first](Self::first) instance's emitter of that name. It
-    /// shows after the next advance, of any length.
-    pub fn add_particle(&mut self, emitter: &str, particle: Particle) -> Result<()> {
-        self.add_particles(emitter, &[particle])
-    }
-
-    /// Adds many particles as [`add_particle`](Self::add_particle) does, or none if it fails.
-    pub fn add_particles(&mut self, emitter: &str, particles: &[Particle]) -> Result<()> {
-        self.first()?.add_particles(emitter, particles)
     }
 
     /// The counts of all instances, without waiting for the GPU. Those that are gone count among

@@ -14,7 +14,7 @@ pub enum Integrator {
 }
 
 /// Choices for [`Simulation::with_options`](crate::Simulation::with_options).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Options {
     pub(crate) mode: Mode,
     pub(crate) integrator: Integrator,

@@ -62,7 +62,8 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
     let (emitter, figure, tick_rate) = (&scene.emitters[index], &draws.figure, scene.tick_rate);
     let scalar = |range: Varied<f32>| range.map(Vec4::splat);
     let litter = scene.litter(index).max(1) as u32;
-    let (book, period) = (emitter.flipbook, emitter.births.child_period().unwrap_or(0));
+    let (book, trail) = (emitter.flipbook.as_ref(), emitter.trail.as_ref());
+    let period = emitter.births.child_period().unwrap_or(0);
     layout::Emitter {
         position: draws.lattice(Attribute::Position),
         offset: draws.lattice(Attribute::Offset),
@@ -125,17 +126,17 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         flipbook_starts: book
             .filter(|book| book.random_start)
             .map_or(0.0, |book| book.frames as f32),
-        trail_apart: emitter.trail.map_or(1, |trail| trail.spacing(tick_rate).0),
-        trail_points: emitter.trail.map_or(1, |trail| trail.spacing(tick_rate).1),
-        trail_length: emitter.trail.map_or(0.0, |trail| trail.length),
-        trail_width: emitter.trail.map_or(0.0, |trail| trail.width),
+        trail_apart: trail.map_or(1, |trail| trail.spacing(tick_rate).0),
+        trail_points: trail.map_or(1, |trail| trail.spacing(tick_rate).1),
+        trail_length: trail.map_or(0.0, |trail| trail.length),
+        trail_width: trail.map_or(0.0, |trail| trail.width),
         ..Zeroable::zeroed()
     }
 }
 
 /// The bits that `shaders/shared/card.wgsl` describes.
 fn look(emitter: &Emitter, sorted_sprite: Option<usize>) -> u32 {
-    let book = emitter.flipbook.unwrap_or(crate::scene::Flipbook::new(1, 1));
+    let book = emitter.flipbook.clone().unwrap_or(crate::scene::Flipbook::new(1, 1));
     let flags = [
         emitter.blend == Blend::Premultiplied,
         emitter.blend == Blend::Add,

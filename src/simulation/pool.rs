@@ -77,7 +77,7 @@ impl Pool {
                 nothing: sizing.kind.is_recorded,
             },
             tick_cost: features::tick_cost(scene, index),
-            trail: scene.emitters[index].trail.map(|trail| trail.spacing(scene.tick_rate)),
+            trail: scene.emitters[index].trail.as_ref().map(|trail| trail.spacing(scene.tick_rate)),
             schedule,
             sizing,
             resources: Resources::new(uploads, (scene, index), &levels)?,

@@ -42,7 +42,7 @@ impl Sizing {
         let (emitter, first) = (&scene.emitters[index], &scene.emitters[scene.lineage(index)[0]]);
         let (ticks, kin) = (Ticks { rate: scene.tick_rate }, Kin::of(scene, index));
         let state = 1 + u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
-        let ring = emitter.trail.map_or(0, |trail| trail.spacing(scene.tick_rate).1);
+        let ring = emitter.trail.as_ref().map_or(0, |trail| trail.spacing(scene.tick_rate).1);
         let kind = Kind {
             has_state: options.mode == Mode::Compute,
             is_recorded: matches!(first.births, Births::Points(_) | Births::Host),

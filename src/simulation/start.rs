@@ -65,6 +65,7 @@ impl Simulation {
         let mut uploads = Uploads::new(&self.device, &self.queue);
         uploads.sprites.extend(self.pools.iter().map(|pool| pool.resources.sprite.clone()));
         let mut next = Self::assemble(scene, options, sized, uploads, self.compiled.clone())?;
+        next.restarts = self.restarts.wrapping_add(1);
 
         let both_fit = options.check_memory(needed.saturating_add(self.memory.used)).is_ok();
         let has_started = both_fit
@@ -113,6 +114,7 @@ impl Simulation {
             memory: Memory { used: 0, options },
             instances: Vec::new(),
             spawned: 0,
+            restarts: 0,
             departed: Counts::default(),
             time: 0,
             gravity: scene.gravity,

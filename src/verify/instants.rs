@@ -30,7 +30,7 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
         .pools
         .iter()
         .filter(|pool| pool.kin.brood > 0)
-        .filter_map(|pool| two_lifetimes(&pool.schedule, pool.kin.afterlife, from))
+        .filter_map(|pool| two_lives(&pool.schedule, pool.kin.afterlife, from))
         .collect();
     for window in &mut windows {
         let limit = (window.start + ticks.instant(MOST_TICKS)).min(Time::MAX.nanos());
@@ -48,6 +48,10 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
         .max(settings.instants.get().min(8) as usize);
     let mut instants: Vec<i64> =
         windows.iter().flat_map(|window| spread(window, each, ticks, &schedules)).collect();
+    if each == 1 && settings.to.is_none() {
+        // A window may end on the last death, which alone would show nothing.
+        instants = vec![simulation.scene().peak().picture_time.nanos().max(from)];
+    }
     instants.sort_unstable();
     instants.dedup();
 
@@ -62,7 +66,7 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
 }
 
 /// The stretch from `from` on in which an emitter has used all its slots and then used them again.
-fn two_lifetimes(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64>> {
+fn two_lives(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64>> {
     let serials = schedule.first_alive(from - afterlife)..schedule.born_by(Time::MAX.nanos());
     if serials.is_empty() {
         return None;

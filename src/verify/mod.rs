@@ -1,6 +1,6 @@
 //! Shows that the compute route is right, by comparing it with the closed form.
 //!
-//! A scene is played through two lifetimes, so that slots are reused. At many instants every
+//! A scene is played through over two lives, so that slots are reused. At many instants every
 //! particle is compared between compute and the closed-form shader, and between that shader and an
 //! f64 reference, and the pool is audited. At some of them the two pictures are compared too.
 //!
@@ -16,8 +16,10 @@ mod report;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 
-pub use pictures::{PictureMatch, difference};
-pub use report::{Agreement, Convergence, Report};
+pub use pictures::PictureMatch;
+#[doc(hidden)]
+pub use pictures::difference;
+pub use report::{Agreement, Convergence, Lack, Report};
 
 use self::reference::Reference;
 use crate::draw::{Canvas, Picture, Renderer};
@@ -70,7 +72,7 @@ impl Settings {
         Self { instants, ..self }
     }
 
-    /// Seeks to `from` and plays until `to`, or else for two lifetimes.
+    /// Seeks to `from` and plays until `to`, or else for over two lives.
     #[must_use]
     pub fn between(self, from: Time, to: Option<Time>) -> Self {
         Self { from, to, ..self }
@@ -157,11 +159,12 @@ impl Verifier {
             Simulation::with_options(device, queue, scene, settings.options.mode(mode))
         };
         let compute = start(scene, Mode::Compute)?;
-        let reason = |index| Some((index, scene.lack_of_closed_form(index)?));
+        let reason =
+            |emitter| Some(Lack { emitter, reason: scene.lack_of_closed_form(emitter)?.into() });
         let without_closed_form: Vec<_> = (0..scene.emitters.len()).filter_map(reason).collect();
         let mut rest = scene.clone();
-        for &(index, _) in &without_closed_form {
-            rest.emitters[index].mute = true;
+        for lack in &without_closed_form {
+            rest.emitters[lack.emitter].mute = true;
         }
         let closed_form = start(&rest, Mode::ClosedForm)?;
         let mut canvas = Canvas::new(device, settings.size)?;
@@ -226,7 +229,7 @@ impl Verifier {
     async fn summarise(&mut self) -> Result<Summary> {
         let (mut alive, mut hasher) = (0, DefaultHasher::new());
         let Report { without_closed_form, not_finite, .. } = &mut self.report;
-        for &(emitter, _) in &*without_closed_form {
+        for &Lack { emitter, .. } in &*without_closed_form {
             let visit = |batch: Vec<crate::Sample>| {
                 for particle in batch {
                     let vectors = [
@@ -259,7 +262,7 @@ impl Verifier {
         self.add_pictures([picture, sought]);
 
         let emitters: Vec<usize> =
-            self.report.without_closed_form.iter().map(|&(index, _)| index).collect();
+            self.report.without_closed_form.iter().map(|lack| lack.emitter).collect();
         let times = [(start + std::time::Duration::from_millis(777)).min(played.time), played.time];
         let Simulation { device, queue, options, .. } = &self.compute;
         let scene = (self.compute.scene(), *options);

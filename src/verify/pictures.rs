@@ -18,6 +18,7 @@ pub struct PictureMatch {
 impl PictureMatch {
     /// Compares the RGBA bytes of two pictures of one size. A pixel is lit if it is not
     /// `background`.
+    #[doc(hidden)]
     pub fn new(first: &[u8], second: &[u8], background: [u8; 3]) -> Self {
         let mut found = Self::default();
         for (first, second) in first.chunks_exact(4).zip(second.chunks_exact(4)) {

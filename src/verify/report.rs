@@ -20,7 +20,7 @@ pub struct Report {
     pub instants: u32,
     /// The last of them.
     pub played_to: Time,
-    /// Whether two lifetimes were too many ticks to play, so that only their start was.
+    /// Whether over two lives were too many ticks to play, so that only their start was.
     pub cut_short: bool,
     /// Compute against the closed-form shader.
     pub compute: Agreement,
@@ -28,9 +28,8 @@ pub struct Report {
     pub closed_form: Agreement,
     /// The first audit that failed, or else the last one.
     pub audit: Audit,
-    /// The emitters that have no closed form, by index, each with the reason. The next three
-    /// fields check them instead.
-    pub without_closed_form: Vec<(usize, &'static str)>,
+    /// The emitters that have no closed form. The next three fields check them instead.
+    pub without_closed_form: Vec<Lack>,
     /// How often one of their particles had a value that is not finite.
     pub not_finite: u64,
     /// Whether seeking gave other particles than playing.
@@ -42,6 +41,16 @@ pub struct Report {
     pub pictures: PictureMatch,
     /// Where those two pictures differ.
     pub difference: Option<Picture>,
+}
+
+/// An emitter without a closed form.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Lack {
+    /// Its index in the scene.
+    pub emitter: usize,
+    /// Such as "a field acts on it".
+    pub reason: String,
 }
 
 /// How well two routes agree, over all particles and instants.

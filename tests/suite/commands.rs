@@ -192,3 +192,28 @@ fn a_missing_driver_or_display_gives_status_3_and_a_cure() {
         assert!(ran.status == 3 && ran.stderr.contains(cure), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn a_slip_in_a_command_is_named_and_completions_know_the_presets() {
+    let shell = Shell::new();
+    shell.write("long.toml", "[[emitter]]\nlifetime = 2");
+    shell.write("xml.toml", "<plist/>");
+    for (line, cure) in [
+        ("rendr pulse -o a.png", "did you mean `motes render`"),
+        ("verfy", "did you mean `motes verify`"),
+        ("--seed 1 render pulse -o a.png", "`render` must come first"),
+        ("check long.toml", "did you mean `life`"),
+        ("check xml.toml", "ends in .plist"),
+    ] {
+        let ran = shell.run(line);
+        assert!(ran.status == 2 && ran.stderr.contains(cure), "{}", ran.stderr);
+    }
+    assert!(shell.succeed("completions bash").contains("billow-up"));
+}
+
+#[test]
+fn one_instant_of_verify_has_particles_to_compare() {
+    let shell = Shell::new();
+    shell.write("a.toml", "[[emitter]]\ncount = 10\nlife = 2\nforce = [0, -1, 0]");
+    assert_eq!(shell.run("verify a.toml --instants 1 --integrator euler --size 32x32").status, 1);
+}

@@ -310,7 +310,7 @@ fn a_month_after_any_call_costs_one_life() {
 fn a_survivor_does_not_make_a_jump_replay_the_short_lives_behind_it() {
     in_both_modes(&emitter("name = 'e'; rate = 100000; life = 0.01"), |simulation| {
         let survivor = Particle::at(Vec3::ZERO).size(1.0).life(1e6);
-        simulation.add_particle("e", survivor).unwrap();
+        simulation.first().unwrap().add_particles("e", &[survivor]).unwrap();
         seek(simulation, 0.001);
         assert_eq!(particles_at(simulation, 100.0).len(), 1001);
         assert!(simulation.counts().bytes < 2_000_000, "{:?}", simulation.counts());
@@ -324,7 +324,7 @@ fn single_particles_added_to_a_large_stream_take_little_memory() {
     seek(&mut simulation, 1.0);
     let before = simulation.counts().bytes;
     let particle = Particle::at(Vec3::ZERO).size(1.0);
-    (0..3000).for_each(|_| simulation.add_particle("e", particle).unwrap());
+    (0..3000).for_each(|_| simulation.first().unwrap().add_particles("e", &[particle]).unwrap());
     assert_eq!(particles_at(&mut simulation, 1.0).len(), 303_000);
     assert!(simulation.counts().bytes - before <= 3 * 3000 * 136);
 }

@@ -98,7 +98,7 @@ fn the_table_is_read_and_its_faults_name_their_line() {
         assert!(error.line() == Some(4) && error.problem().contains(&keys[..4]), "{error}");
     }
     let (Darkroom(gpu, mut post, _), bad) = (Darkroom::new(Post::FORMAT), plain().bloom(-1.0));
-    assert!(emitter("life = 1").hdr(bad).validate().is_err());
+    assert!(emitter("life = 1").hdr(bad.clone()).validate().is_err());
     assert!(matches!(post.prepare(&mut gpu.encoder(), &bad), Err(Error::Input(_))));
     assert!(matches!(post.texture([1 << 20, 1]), Err(Error::Input(_))));
     assert!(post.texture([0, 0]).is_ok());
@@ -114,7 +114,7 @@ fn exposure_and_tone_maps_follow_their_formulas() {
             let expected = [y / (1.0 + y * y).powf(0.5), x / (1.0 + x), x.min(Vec3::ONE)];
             for (curve, expected) in CURVES.into_iter().zip(expected) {
                 let hdr = plain().exposure(stops).tone_map(curve);
-                let found = floats(&darkroom.develop(light, [1, 1], hdr))[0];
+                let found = floats(&darkroom.develop(light, [1, 1], hdr.clone()))[0];
                 assert!((found - expected).abs().cmple(2e-3 * expected + 1e-6).all(), "{hdr:?}");
             }
         }
@@ -211,7 +211,7 @@ fn light_beyond_f16_is_white() {
     for curve in CURVES {
         for bloom in [0.0, 0.1, 1.0] {
             let hdr = plain().tone_map(curve).bloom(bloom);
-            let light = light_of(&gpu, &mut view, &scene.clone().hdr(hdr), [33, 33]);
+            let light = light_of(&gpu, &mut view, &scene.clone().hdr(hdr.clone()), [33, 33]);
             assert!(
                 light[16 * 33 + 16] == Vec3::ONE && light.iter().all(|light| light.is_finite())
             );

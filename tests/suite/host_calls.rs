@@ -28,7 +28,11 @@ fn an_added_particle_follows_the_formulas() {
             .size(8.0)
             .life(2.5)
             .fade(2.0);
-        simulation.add_particle("host", particle.color(Vec4::new(1.0, 0.5, 0.0, 0.5))).unwrap();
+        simulation
+            .first()
+            .unwrap()
+            .add_particles("host", &[particle.color(Vec4::new(1.0, 0.5, 0.0, 0.5))])
+            .unwrap();
         play(&mut simulation, 50, 2.123);
         let [found] = simulation.particles().unwrap()[..] else { panic!("one particle") };
         assert!(found.position.abs_diff_eq(Vec3::new(3.0, -6.0, 5.0), 1e-4), "{found:?}");
@@ -44,12 +48,12 @@ fn the_pool_grows_keeps_order_and_levels_off() {
     let gpu = Gpu::new();
     for mode in MODES {
         let mut simulation = gpu.start(&host_scene(), mode);
-        simulation.add_particle("host", resting(0.0, 1e6)).unwrap();
+        simulation.first().unwrap().add_particles("host", &[resting(0.0, 1e6)]).unwrap();
         let mut bytes = Vec::new();
         for frame in 0..200 {
             let batch: Vec<Particle> =
                 (1..=700).map(|index| resting((700 * frame + index) as f32, 0.1)).collect();
-            simulation.add_particles("host", &batch).unwrap();
+            simulation.first().unwrap().add_particles("host", &batch).unwrap();
             seek(&mut simulation, f64::from(frame + 1) / 50.0);
             bytes.push(simulation.counts().bytes);
         }
@@ -145,10 +149,13 @@ fn bad_calls_are_errors_and_change_nothing() {
     for (name, bad) in
         [("host", resting(f32::NAN, 1.0)), ("host", resting(0.0, -1.0)), ("nobody", good)]
     {
-        assert!(matches!(simulation.add_particles(name, &[good, bad]), Err(Error::Input(_))));
+        assert!(matches!(
+            simulation.first().unwrap().add_particles(name, &[good, bad]),
+            Err(Error::Input(_))
+        ));
     }
     assert!(matches!(
-        simulation.add_particles("host", &vec![good; 100_000]),
+        simulation.first().unwrap().add_particles("host", &vec![good; 100_000]),
         Err(Error::TooLarge { .. })
     ));
     assert!(simulation.set_gravity(Vec3::INFINITY).is_err());

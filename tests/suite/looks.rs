@@ -243,10 +243,8 @@ fn a_flipbook_plays_and_blends_its_frames() {
         [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [9; 4]].concat(),
     )
     .unwrap();
-    let mut book = Flipbook::new(2, 2);
-    book.frames = 3;
-    let (mut stepped, mut round) = (book, book);
-    (stepped.blend, round.fps) = (false, Some(2.0));
+    let book = Flipbook::new(2, 2).frames(3);
+    let (stepped, round) = (book.clone().blend(false), book.clone().fps(2.0));
     for (book, times) in [
         (book, [(0.0, [1.0, 0.0, 0.0]), (1.25, [0.0, 0.75, 0.25]), (2.9, [0.0, 0.0, 1.0])]),
         (stepped, [(0.9, [1.0, 0.0, 0.0]), (1.25, [0.0, 1.0, 0.0]), (2.9, [0.0, 0.0, 1.0])]),

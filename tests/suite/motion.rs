@@ -12,7 +12,7 @@ use crate::support::*;
 fn accelerations(field: &str, places: &[Vec3]) -> Vec<Vec3> {
     let mut simulation = at_rate(&format!("name = 'e'; life = 1; [[field]]; {field}"), 60);
     let particles: Vec<_> = places.iter().map(|&at| Particle::at(at).size(1.0)).collect();
-    simulation.add_particles("e", &particles).unwrap();
+    simulation.first().unwrap().add_particles("e", &particles).unwrap();
     particles_at(&mut simulation, 0.01).iter().map(|particle| particle.velocity * 100.0).collect()
 }
 
@@ -338,7 +338,8 @@ fn verify_says_what_has_no_closed_form_and_checks_it_otherwise() {
     let (gpu, scene) = (Gpu::new(), emitter(BUSY));
     let settings = Settings::default().instants(6.try_into().unwrap());
     let report = gpu.verify(&scene, settings);
-    assert_eq!(report.without_closed_form, [(0, "a field acts on it"), (1, "a field acts on it")]);
+    let lacks = report.without_closed_form.iter().map(|lack| (lack.emitter, &*lack.reason));
+    assert_eq!(lacks.collect::<Vec<_>>(), [(0, "a field acts on it"), (1, "a field acts on it")]);
     assert!(
         report.passed() && report.convergence.len() == 2 && report.pictures.lit() > 0,
         "{report:?}"

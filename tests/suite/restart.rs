@@ -35,6 +35,18 @@ fn a_restart_gives_the_bits_of_a_new_simulation() {
 }
 
 #[test]
+fn an_id_from_before_a_restart_names_no_later_instance() {
+    let (gpu, scene) = (Gpu::new(), emitter(SPRAY));
+    let mut simulation = gpu.start(&scene, Mode::Compute);
+    let old = simulation.spawn(Spawn::default()).unwrap();
+    simulation.restart(&scene, Options::default()).unwrap();
+    let new = simulation.spawn(Spawn::default()).unwrap();
+    assert!(matches!(simulation.instance(old), Err(Error::NoInstance(_))));
+    assert!(simulation.instance(new).is_ok() && simulation.first().is_ok());
+    assert_eq!(new.number(), 1);
+}
+
+#[test]
 fn a_refused_scene_changes_nothing() {
     let (gpu, scene) = (Gpu::new(), emitter(SPRAY));
     let mut simulation = gpu.start(&scene, Mode::Compute);

@@ -47,7 +47,7 @@ fn a_file_of_each_released_format_opens_whole() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reference");
     let scene = Scene::load(folder.join("format-1.toml")).unwrap();
     assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), (8, 7, 4));
-    assert_eq!((scene.seed, scene.emitters[0].trail.unwrap().segments), (7, 4));
+    assert_eq!((scene.seed, scene.emitters[0].trail.as_ref().unwrap().segments), (7, 4));
     let source = std::fs::read_to_string(folder.join("format-1.toml")).unwrap();
     let tagged = [&format::SHAPE, &format::FIELD, &format::COLLIDER].map(|tagged| tagged.entries());
     let tables = [format::ROOT, format::CAMERA, format::HDR, format::EMITTER].into_iter().flatten();

@@ -195,7 +195,7 @@ fn a_full_pool_drops_counts_and_recovers() {
         for (time, count, expected) in [(0.0, 150, 0..100), (2.0, 100, 150..250)] {
             play(&mut simulation, 10, time);
             if scene == &fired {
-                simulation.add_particles("fired", &vec![particle; count]).unwrap();
+                simulation.first().unwrap().add_particles("fired", &vec![particle; count]).unwrap();
             }
             assert_eq!(
                 ids(&particles_at(&mut simulation, time + 0.5)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use motes::scene::Preset;
-use motes::verify::{Settings, verify_async};
+use motes::verify::{Lack, Settings, verify_async};
 use motes::{InstanceId, Integrator, Mode, Options, Scene, SceneView, Simulation, Time, wgpu};
 use wasm_bindgen::prelude::*;
 
@@ -156,9 +156,8 @@ impl Player {
         if report.without_closed_form.len() < scene.emitters.len() {
             lines.push(format!("largest position error {:.1e}", report.compute.position_error));
         }
-        let lack = |(index, reason): &(usize, &str)| {
-            format!("emitter {index} has no closed form: {reason}")
-        };
+        let lack =
+            |lack: &Lack| format!("emitter {} has no closed form: {}", lack.emitter, lack.reason);
         lines.extend(report.without_closed_form.iter().map(lack).chain(report.failures()));
         Ok(Verdict { passed: report.passed(), lines })
     }

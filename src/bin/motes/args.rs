@@ -4,12 +4,13 @@ use std::path::Path;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use motes::import::Effect;
-use motes::scene::Preset;
+use motes::scene::{Preset, format};
 use motes::{Integrator, Mode, Options, Renderer, Scene};
 
 use crate::commands::{bench, completions, export, import, render, scenes, verify};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{BackendArgs, Gpu};
+use crate::output::{self, Inputs};
 use crate::{studio, terminal, values};
 
 /// A GPU particle simulator that can show it is right.
@@ -84,19 +85,27 @@ impl<'a> Named<'a> {
 
 impl SceneArgs {
     /// Loads the preset or else the scene file or effect called `name`.
-    pub fn load(self, name: &Path) -> Outcome<Scene> {
-        let mut scene = match Named::find(name)? {
-            Named::Preset(preset) => preset.scene()?,
+    pub fn load(self, name: &Path) -> Outcome<(Scene, Inputs)> {
+        let (mut scene, inputs) = match Named::find(name)? {
+            Named::Preset(preset) => (preset.scene()?, Inputs::default()),
             Named::File(path) if Effect::has_extension(path) => {
-                import::load(path, &motes::import::Options::default())?.scene().clone()
+                let effect = import::load(path, &motes::import::Options::default())?;
+                let texture = output::folder_of(path).join(effect.texture_name());
+                (effect.scene().clone(), Inputs::new([&*texture]))
             }
-            Named::File(path) => Scene::load(path)?,
+            Named::File(path) => {
+                let mut reader = format::Reader::new(Some(path), Vec::new());
+                (reader.scene(&format::read_text(path)?.0)?, Inputs::new(reader.sought()))
+            }
         };
         scene.seed = self.seed.unwrap_or(scene.seed);
-        let Some(particles) = self.particles else { return Ok(scene) };
-        scene.with_particles(particles).map_err(|error| {
-            Failure::from(error).about(&format!("{} with --particles {particles}", name.display()))
-        })
+        if let Some(particles) = self.particles {
+            let subject = format!("{} with --particles {particles}", name.display());
+            scene = scene
+                .with_particles(particles)
+                .map_err(|error| Failure::from(error).about(&subject))?;
+        }
+        Ok((scene, inputs))
     }
 }
 

@@ -8,6 +8,7 @@ mod frames;
 mod gpu;
 mod memory;
 mod output;
+mod slips;
 mod studio;
 mod terminal;
 mod toml_json;
@@ -30,12 +31,24 @@ fn main() -> ExitCode {
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    let cli = Cli::from_arg_matches(&examples::add(Cli::command()).get_matches())
-        .unwrap_or_else(|error| error.exit());
-    match run(cli.command.unwrap_or(Command::View(cli.view))) {
+    match parse().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => ExitCode::from(failure.report()),
     }
+}
+
+fn parse() -> Outcome<Command> {
+    let parser = examples::add(Cli::command());
+    let cli = parser.clone().try_get_matches().and_then(|found| Cli::from_arg_matches(&found));
+    let words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    if let Some(slip) =
+        slips::find(&parser, &words, cli.as_ref().is_err_and(clap::Error::use_stderr))
+    {
+        return Err(slip);
+    }
+    let cli = cli.unwrap_or_else(|error| error.exit());
+    Ok(cli.command.unwrap_or(Command::View(cli.view)))
 }
 
 fn run(command: Command) -> Outcome {

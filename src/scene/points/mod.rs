@@ -73,6 +73,7 @@ impl Points {
 
     /// The name of each of the file's columns, with what it was read as, such as `x` or `r,g,b`, or
     /// `None` if it was skipped.
+    #[doc(hidden)]
     pub fn columns(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         let named = self.0.headings.iter().filter(|(name, _)| !name.is_empty());
         named.map(|(name, meaning)| (name.as_str(), *meaning))

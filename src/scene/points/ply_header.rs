@@ -3,7 +3,7 @@
 use super::binary::{Field, Kind, Scalar};
 use super::{LONGEST_HEADER, check_columns, lines, offset_in};
 use crate::error::{Faults, InputError};
-use crate::scene::text;
+use crate::scene::spelling;
 
 const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_endian"];
 
@@ -128,5 +128,5 @@ impl<'a> Header<'a> {
 }
 
 fn unknown(what: &str, word: &str, known: &[&str]) -> InputError {
-    InputError::new(format!("PLY has no {what} `{word}`"), text::suggest(word, known))
+    InputError::new(format!("PLY has no {what} `{word}`"), spelling::suggest(word, known))
 }

@@ -13,7 +13,7 @@ use super::syntax::BACKSLASHES;
 use super::table::Field;
 use super::values::FromField;
 use crate::error::InputError;
-use crate::scene::{Mesh, Pixels, Points, Scene, Sprite, text};
+use crate::scene::{Mesh, Pixels, Points, Scene, Sprite, spelling, text};
 
 /// What a file beside a scene holds.
 pub(super) trait Asset: Any + Clone {
@@ -156,7 +156,7 @@ fn missing(folder: Option<&Path>, name: &str, built_in: &[&str]) -> InputError {
     let own = name.rsplit('/').next().unwrap_or(name);
     let names = neighbours.iter().map(String::as_str).chain(built_in.iter().copied());
     let names: Vec<&str> = names.filter(|&other| other != own).collect();
-    let cure = match text::nearest(own, &names) {
+    let cure = match spelling::nearest(own, &names) {
         _ if name.contains(char::is_control) => BACKSLASHES.into(),
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None if built_in.is_empty() => usual.into(),

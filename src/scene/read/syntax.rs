@@ -16,6 +16,11 @@ pub(super) const BACKSLASHES: &str =
 pub(super) type Parsed = (Document<String>, Vec<(usize, InputError)>);
 
 pub(super) fn parse(source: &str) -> Result<Parsed, InputError> {
+    if source.trim_start().starts_with('<') {
+        let cure = "a Particle Designer effect needs a name that ends in .plist or .pex, \
+                    or in code `import::Effect::load`";
+        return Err(InputError::new("this is XML, and a scene file is TOML", cure));
+    }
     // TOML does not know the line ends of classic Mac OS.
     let mut text = if source.contains('\n') { source.into() } else { source.replace('\r', "\n") };
     let mut found: Vec<(usize, InputError)> = Vec::new();

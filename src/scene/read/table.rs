@@ -8,7 +8,7 @@ use toml_edit::{Item, TableLike, Value};
 use super::values::FromField;
 use crate::error::{Faults, InputError};
 use crate::scene::format::{Entry, Kind, Tagged};
-use crate::scene::text;
+use crate::scene::spelling;
 use crate::scene::validate::Section;
 
 /// The text that is being read, and what is wrong with it so far.
@@ -97,10 +97,11 @@ impl<'a> Table<'a> {
                 break;
             }
             let cure = self.home_of(key).unwrap_or_else(|| {
-                let nearest = text::nearest(key, &names).filter(|name| !entries.contains_key(name));
+                let nearest =
+                    spelling::nearest(key, &names).filter(|name| !entries.contains_key(name));
                 nearest.inspect(|name| self.spoil(name));
                 self.meant.extend(nearest);
-                text::suggest(key, &names)
+                spelling::suggest(key, &names)
             });
             self.reading.add(self.offset_of(key), InputError::new(problem(key), cure));
         }
@@ -354,7 +355,7 @@ impl<'a> Field<'a> {
         };
         names.iter().position(|name| name.eq_ignore_ascii_case(word)).or_else(|| {
             let problem = format!("`{}` cannot be \"{word}\"", self.path());
-            self.fault(InputError::new(problem, text::suggest(word, names)))
+            self.fault(InputError::new(problem, spelling::suggest(word, names)))
         })
     }
 }

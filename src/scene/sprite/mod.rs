@@ -24,6 +24,7 @@ impl Sprite {
     pub(super) const BUILT_IN: [&str; 4] = ["disc", "square", "puff", "glow"];
 
     /// The generated sprite called `name`: `disc`, `square`, `puff` or `glow`.
+    #[doc(hidden)]
     pub fn built_in(name: &str) -> Option<Self> {
         match name.to_lowercase().as_str() {
             "disc" => Some(Self::disc()),

@@ -121,7 +121,7 @@ fn look(rules: &mut Rules, emitter: &Emitter) {
     rules.value("fade_in", emitter.fade_in);
     rules.value("stretch", emitter.stretch);
     rules.value("intensity", emitter.intensity);
-    if let Some(book) = emitter.flipbook {
+    if let Some(book) = &emitter.flipbook {
         rules.value("flipbook.columns", book.columns);
         rules.value("flipbook.rows", book.rows);
         rules.require(
@@ -138,7 +138,7 @@ fn look(rules: &mut Rules, emitter: &Emitter) {
             "add an `fps`; 0 keeps each particle on its frame",
         );
     }
-    if let Some(trail) = emitter.trail {
+    if let Some(trail) = &emitter.trail {
         rules.value("trail.length", trail.length);
         rules.value("trail.segments", trail.segments);
         rules.value("trail.width", trail.width);

@@ -54,14 +54,14 @@ fn tables(emitter: &Emitter, pairs: &mut Pairs) {
         let mut own = Pairs::new(format::WRAP);
         pairs.set("wrap", own.set("center", &wrap.center).set("half_size", &wrap.half_size));
     }
-    if let Some(book) = emitter.flipbook {
+    if let Some(book) = &emitter.flipbook {
         let mut own = Pairs::new(format::FLIPBOOK);
         own.set("columns", &book.columns).set("rows", &book.rows).set("fps", &book.fps);
         own.set("frames", &Some(book.frames).filter(|&frames| frames < book.columns * book.rows));
         pairs
             .set("flipbook", own.set("blend", &book.blend).set("random_start", &book.random_start));
     }
-    if let Some(trail) = emitter.trail {
+    if let Some(trail) = &emitter.trail {
         let mut own = Pairs::new(format::TRAIL);
         own.set("length", &trail.length).set("segments", &trail.segments);
         pairs.set("trail", own.set("width", &trail.width));

@@ -78,7 +78,7 @@ fn scene(scene: &Scene, assets: &mut Assets) -> String {
 
     let mut sections = vec![("[camera]", camera(scene)), ("[world]", world)];
     sections.retain(|(_, pairs)| !pairs.lines().is_empty());
-    if let Some(hdr) = scene.hdr {
+    if let Some(hdr) = &scene.hdr {
         let mut pairs = Pairs::new(format::HDR);
         pairs.set("exposure", &hdr.exposure).set("tone_map", &hdr.tone_map);
         pairs.set("bloom", &hdr.bloom).set("bloom_radius", &hdr.bloom_radius);

@@ -46,3 +46,24 @@ fn a_link_is_written_through_and_a_file_keeps_its_permissions() {
     let ran = shell.run("export s.toml -o pipe.csv");
     assert!(ran.status == 2 && ran.stderr.contains("not a plain file"), "{}", ran.stderr);
 }
+
+#[test]
+fn no_output_replaces_a_file_that_the_scene_reads() {
+    let shell = shell_with("[[emitter]]\npoints = 'dots-2.csv'\nlife = 1");
+    shell.write("dots-2.csv", "x,y,z\n0,0,0");
+    shell.succeed("new logo.toml --preset logo");
+    let effect = "<particleEmitterConfig><texture name='Fire.png'/><maxParticles value='1'/>\
+        <particleLifeSpan value='1'/><startParticleSize value='5'/></particleEmitterConfig>";
+    shell.write("fire.pex", effect);
+    let (files, logo) = (shell.list("."), shell.read("logo.png"));
+    for line in [
+        "render logo.toml -o ./logo.png",
+        "verify logo.toml --difference logo.png",
+        "export s.toml --to 1 -o dots-%d.csv",
+        "render fire.pex -o fire.png",
+    ] {
+        let ran = shell.run(line);
+        assert!(ran.status == 2 && ran.stderr.contains("the scene reads"), "{}", ran.stderr);
+    }
+    assert!(shell.list(".") == files && shell.read("logo.png") == logo);
+}

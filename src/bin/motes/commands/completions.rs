@@ -1,7 +1,9 @@
 //! `motes completions`
 
-use clap::{Args, CommandFactory};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
+use motes::scene::Preset;
 
 use crate::args::Cli;
 use crate::failure::Outcome;
@@ -16,6 +18,18 @@ pub struct CompletionsArgs {
 
 pub fn run(args: &CompletionsArgs) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "motes", &mut script);
+    clap_complete::generate(args.shell, &mut with_hints(Cli::command()), "motes", &mut script);
     terminal::print(String::from_utf8_lossy(&script).trim_end())
+}
+
+/// Without these, shells offer file names for every value.
+fn with_hints(command: Command) -> Command {
+    let hinted = |arg: Arg| match arg.get_value_hint() {
+        _ if arg.get_id() == "preset" => {
+            arg.value_parser(PossibleValuesParser::new(Preset::ALL.iter().map(|own| own.name())))
+        }
+        ValueHint::Unknown if arg.get_action().takes_values() => arg.value_hint(ValueHint::Other),
+        _ => arg,
+    };
+    command.mut_args(hinted).mut_subcommands(with_hints)
 }

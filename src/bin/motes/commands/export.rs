@@ -53,13 +53,14 @@ enum Format {
 }
 
 pub fn run(args: &ExportArgs) -> Outcome {
-    let scene = args.changes.load(&args.scene)?;
+    let (scene, inputs) = args.changes.load(&args.scene)?;
     let format = match output::extension(&args.output, &["csv", "npy", "ply"])? {
         "csv" => Format::Csv,
         "npy" => Format::Npy,
         _ => Format::Ply,
     };
     let frames = args.time.frames(&scene, &args.output, Layout::Files)?;
+    inputs.spare(frames.paths())?;
     if frames.all_exist() {
         frames.announce(0);
         return Ok(());

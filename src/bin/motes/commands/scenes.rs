@@ -27,7 +27,7 @@ pub struct NewArgs {
 }
 
 pub fn check(args: &CheckArgs) -> Outcome {
-    let scene = args.changes.load(&args.scene)?;
+    let (scene, _) = args.changes.load(&args.scene)?;
     for (index, emitter) in scene.emitters.iter().enumerate() {
         match &emitter.births {
             Births::Host => terminal::note(&format!(
@@ -99,7 +99,7 @@ pub fn new(args: &NewArgs) -> Outcome {
     }
     output::write_text(&args.file, preset.source())?;
     terminal::note(&format!(
-        "wrote {name} from the preset {}; open it with `motes view`",
+        "wrote {name} from the preset {}; open it with `motes view {name}`",
         preset.name()
     ));
     Ok(())

@@ -25,7 +25,7 @@ pictures:     the lit pixels that are within 4/255 in both modes or, without a c
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// Presets' names or scene files [default: every preset]
+    /// Presets' names, scene files or Particle Designer effects [default: every preset]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     /// Print a list with an object for each scene
@@ -46,7 +46,7 @@ pub struct VerifyArgs {
     /// Seek to A before playing
     #[arg(long, value_name = "A", value_parser = values::time, default_value = "0", help_heading = "Time")]
     from: Time,
-    /// Play until B [default: for two lifetimes]
+    /// Play until B [default: for two and a quarter lives]
     #[arg(long, value_name = "B", value_parser = values::time, help_heading = "Time")]
     to: Option<Time>,
     /// Compare only the state at T, reached by seeking
@@ -60,11 +60,17 @@ pub fn run(args: &VerifyArgs) -> Outcome {
     let presets: Vec<PathBuf> = Preset::ALL.iter().map(|preset| preset.name().into()).collect();
     let names = if args.scenes.is_empty() { &presets } else { &args.scenes };
     let is_survey = args.scenes.is_empty() && args.changes.particles.is_none();
-    let load = |name: &PathBuf| match args.changes.load(name)? {
-        scene if is_survey && !scene.has_closed_form() => {
-            Ok(scene.with_particles(SURVEY_PARTICLES)?)
+    let difference = |name: &Path| {
+        let path = args.difference.as_ref()?;
+        Some(if names.len() == 1 { path.clone() } else { path_for(path, name) })
+    };
+    let load = |name: &PathBuf| {
+        let (scene, inputs) = args.changes.load(name)?;
+        inputs.spare(names.iter().filter_map(|name| difference(name)))?;
+        if is_survey && !scene.has_closed_form() {
+            return Ok(scene.with_particles(SURVEY_PARTICLES)?);
         }
-        scene => Ok(scene),
+        Ok(scene)
     };
     let scenes = names.iter().map(load).collect::<Outcome<Vec<_>>>()?;
     if let Some(path) = &args.difference {
@@ -86,11 +92,8 @@ pub fn run(args: &VerifyArgs) -> Outcome {
         let label = name.display().to_string();
         let bar = Bar::new(&label);
         let report = verify(&gpu.device, &gpu.queue, scene, settings, |share| bar.set(share))?;
-        if let (Some(path), Some(picture)) = (&args.difference, &report.difference) {
-            output::write_png(
-                &if names.len() == 1 { path.clone() } else { path_for(path, name) },
-                picture,
-            )?;
+        if let (Some(path), Some(picture)) = (difference(name), &report.difference) {
+            output::write_png(&path, picture)?;
         }
         reports.push((label, report));
     }
@@ -130,7 +133,7 @@ fn to_json(name: &str, report: &Report) -> Value {
         "max_reference_error": closed_form.position_error,
         "reference_share_of_bound": closed_form.share_of_bound,
         "max_opacity_error": compute.opacity_error.max(closed_form.opacity_error),
-        "without_closed_form": report.without_closed_form.iter().map(|(emitter, reason)| json!({ "emitter": emitter, "reason": reason })).collect::<Vec<_>>(),
+        "without_closed_form": report.without_closed_form.iter().map(|lack| json!({ "emitter": lack.emitter, "reason": lack.reason })).collect::<Vec<_>>(),
         "not_finite": report.not_finite,
         "seeking_differs": report.seeking_differs,
         "convergence": report.convergence.iter().map(|each| json!({ "emitter": each.emitter, "coarse": each.coarse, "fine": each.fine, "rounding": each.rounding })).collect::<Vec<_>>(),
@@ -186,18 +189,23 @@ fn to_text(reports: &[(String, Report)], scenes: &[Scene], adapter: &str) -> Str
             } else {
                 "-".into()
             },
-            &format!("{:.2}%", 100.0 * report.pictures.share_matching()),
+            &match report.pictures.lit() {
+                0 => "-".into(),
+                _ => format!("{:.2}%", 100.0 * report.pictures.share_matching()),
+            },
             if report.audit.is_clean() { "clean" } else { "BROKEN" },
         ]));
         let notes = [
             report.cut_short.then(|| {
                 format!(
-                    "two lifetimes are too long, so it was played to {}; --to sets that",
+                    "two and a quarter lives are too long, so it was played to {}; --to sets that",
                     report.played_to
                 )
             }),
             (report.particles == 0)
                 .then(|| "no particle was alive at any instant, so none was compared".into()),
+            (report.particles > 0 && report.pictures.lit() == 0)
+                .then(|| "the camera saw no particle, so the pictures show nothing".into()),
         ];
         remarks.extend(
             report
@@ -208,7 +216,7 @@ fn to_text(reports: &[(String, Report)], scenes: &[Scene], adapter: &str) -> Str
                     report
                         .without_closed_form
                         .iter()
-                        .map(|&(index, reason)| lack(scene, report, index, reason)),
+                        .map(|own| lack(scene, report, own.emitter, &own.reason)),
                 )
                 .map(|remark| format!("\n{name}: {remark}")),
         );

@@ -56,8 +56,13 @@ impl Frames {
         self.skips_existing && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let files = if self.names.is_some() { usize::MAX } else { 1 };
+        self.numbers.clone().take(files).map(|number| self.path(number))
+    }
+
     pub fn all_exist(&self) -> bool {
-        self.numbers.clone().all(|number| self.skips(&self.path(number)))
+        self.paths().all(|path| self.skips(&path))
     }
 
     /// Brings `simulation` to the first frame that is wanted, and then has `write` take each time

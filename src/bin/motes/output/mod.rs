@@ -1,5 +1,6 @@
 //! Writing files whole or not at all.
 
+mod inputs;
 pub mod interrupt;
 
 use std::fs::File;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use image::{ExtendedColorType, ImageEncoder};
 use motes::Picture;
 
+pub use self::inputs::Inputs;
 use crate::failure::{Failure, Outcome};
 
 /// A file under a temporary name, which takes its own only in [`Self::finish`].

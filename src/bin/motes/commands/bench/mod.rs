@@ -58,7 +58,7 @@ pub struct BenchArgs {
 }
 
 pub fn run(args: &BenchArgs) -> Outcome {
-    let mut scene = args.changes.load(&args.scene)?;
+    let (mut scene, _) = args.changes.load(&args.scene)?;
     if args.sweep {
         return sweep::run(args, &scene);
     }

@@ -76,10 +76,12 @@ enum Format {
 }
 
 pub fn run(args: &RenderArgs) -> Outcome {
-    let scene = args.camera.apply(args.changes.load(&args.scene)?)?;
+    let (scene, inputs) = args.changes.load(&args.scene)?;
+    let scene = args.camera.apply(scene)?;
     let (path, format) = (args.output.as_path(), args.format()?);
     args.check_size()?;
     let frames = args.time.frames(&scene, path, args.layout(format)?)?;
+    inputs.spare(frames.paths())?;
     let json = args.flipbook.map(|_| sheet::json_path(path));
     if frames.all_exist() {
         frames.announce(0);
