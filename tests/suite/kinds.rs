@@ -1,7 +1,7 @@
 //! Fields, colliders and births from code are those of the scene file.
 
 use motes::glam::Vec3;
-use motes::scene::{Births, ColliderKind, FieldKind};
+use motes::scene::{Births, ColliderKind, FieldKind, Mesh, Points, Shape};
 
 use crate::support::emitter;
 
@@ -35,4 +35,15 @@ fn each_constructor_gives_what_its_keys_do() {
         ColliderKind::cuboid(Vec3::ONE, Vec3::X),
         ColliderKind::capsule(Vec3::X, 2.0, 3.0),
     ]));
+}
+
+#[test]
+fn points_and_meshes_load_alone_as_they_do_in_a_scene() {
+    let (csv, obj) = ("tests/reference/billow.csv", "tests/reference/triangle.obj");
+    let listed = emitter(&format!("life = 1; points = '{csv}'"));
+    assert_eq!(listed.emitters[0].births, Births::Points(Points::load(csv).unwrap()));
+    let shaped =
+        emitter(&format!("life = 1; rate = 1; position = {{ shape = 'mesh', file = '{obj}' }}"));
+    assert_eq!(shaped.emitters[0].shape, Some(Shape::mesh(Mesh::load(obj).unwrap(), 1.0)));
+    assert!(Mesh::load(csv).is_err_and(|error| error.to_string().contains(csv)));
 }

@@ -162,7 +162,10 @@ fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
         egui::CollapsingHeader::new(egui::RichText::new(heading).strong())
             .default_open(is_used)
             .show_unindented(ui, |ui| {
-                entries.iter().for_each(|entry| emitter_key(ui, rows, emitter, entry));
+                entries
+                    .iter()
+                    .filter(rows::has_row)
+                    .for_each(|entry| emitter_key(ui, rows, emitter, entry));
             });
     }
 }

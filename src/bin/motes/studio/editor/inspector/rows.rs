@@ -48,6 +48,11 @@ pub fn set_variant(table: &mut Map<String, Json>, tagged: &Tagged, variant: &Var
     }
 }
 
+/// The list of parts has the switch for `mute`.
+pub fn has_row(entry: &&Entry) -> bool {
+    entry.name != "mute"
+}
+
 fn is_second(kind: &Kind, value: &Json) -> bool {
     match kind {
         Kind::Table(entries) => value.get(entries[0].name).is_some(),
@@ -103,10 +108,6 @@ impl Rows {
 
     /// Shows a key of `table`, and writes it there if the user changes it.
     pub fn entry(&mut self, ui: &mut Ui, table: &mut Map<String, Json>, entry: &Entry) {
-        // The list of parts has its switch.
-        if entry.name == "mute" {
-            return;
-        }
         let written = table.get(entry.name);
         let unwritten =
             (entry.presence != Presence::Optional).then(|| toml_json::parse(entry.value));
@@ -264,6 +265,7 @@ impl Rows {
             .own
             .iter()
             .chain(&tagged.common[1..])
+            .filter(has_row)
             .for_each(|entry| self.entry(ui, table, entry));
     }
 }
