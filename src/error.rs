@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::instance_id::InstanceId;
+
 /// The result of a call into Motes.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -42,7 +44,7 @@ pub enum Error {
     DeviceLost,
     /// The instance was removed, has finished and freed itself, or came before a restart.
     #[error("the simulation has no instance {}: it was removed, has freed itself, or came before a restart", .0.number())]
-    NoInstance(crate::InstanceId),
+    NoInstance(InstanceId),
     /// The device reported another fault.
     #[error("the GPU failed: {0}")]
     Gpu(String),

@@ -34,6 +34,7 @@ mod gpu;
 #[cfg(feature = "import")]
 pub mod import;
 mod inspect;
+mod instance_id;
 #[doc(hidden)]
 pub mod measure;
 mod mode;
@@ -52,12 +53,11 @@ pub use error::{Error, InputError, Result};
 #[doc(hidden)]
 pub use inspect::Drift;
 pub use inspect::{Audit, Readback, Sample, Snapshot, SnapshotPart};
+pub use instance_id::InstanceId;
 pub use mode::Mode;
 pub use scene::Scene;
 pub use schedule::{Burst, Particle, Peak, Transform};
-pub use simulation::{
-    Counts, Instance, InstanceId, Integrator, Options, Progress, Simulation, Spawn,
-};
+pub use simulation::{Counts, Instance, Integrator, Options, Progress, Simulation, Spawn};
 pub use time::Time;
 pub use {glam, wgpu};
 

@@ -55,14 +55,15 @@ impl Shot {
         Self { is_transparent, ..self }
     }
 
-    /// With `side` × `side` samples in each pixel. Sizes in pixels keep their meaning.
+    /// With `side` × `side` samples in each pixel, up to 16 × 16. Sizes in pixels keep their meaning.
     #[must_use]
     pub fn supersample(self, side: u32) -> Self {
         Self { supersample: side, ..self }
     }
 
     /// With a shutter that opens at the picture's time and stays open for `shutter`. The number
-    /// of `instants` in it is raised to a multiple of a pixel's samples, and each takes one of them.
+    /// of `instants` in it, up to 1,024, is raised to a multiple of a pixel's samples, and each
+    /// takes one of them.
     #[must_use]
     pub fn motion_blur(self, shutter: Duration, instants: u32) -> Self {
         Self { shutter, instants, ..self }

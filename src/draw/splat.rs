@@ -12,8 +12,9 @@ use crate::error::{Error, Result};
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
 use crate::gpu::{self, Belt, bindings, largest_binding, layout};
+use crate::mode::Mode;
 use crate::scene::Blend;
-use crate::simulation::{BoundBatch, Mode, Readers};
+use crate::simulation::{BoundBatch, Readers};
 
 /// Half of what a low word holds: a higher saturation could not be told from that word alone.
 const HIGHEST_SKIPPABLE: f32 = 128.0;

@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{Features, Stage};
 use crate::gpu::{self, Belt};
+use crate::mode::Mode;
 use crate::scene::{Blend, Order};
-use crate::simulation::{BoundBatch, Mode, Piece, Simulation};
+use crate::simulation::{BoundBatch, Piece, Simulation};
 
 /// Draws simulations from one camera. Use a view for each camera of a frame.
 pub struct View {

@@ -7,7 +7,8 @@ use crate::gpu::mailbox::Mailbox;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Features, Shader, Stage};
 use crate::gpu::{self, Belt, bindings};
-use crate::simulation::{Mode, Piece, Simulation};
+use crate::mode::Mode;
+use crate::simulation::{Piece, Simulation};
 
 /// Measures how far any simulated particle is from its closed-form position, without waiting.
 pub struct Drift {

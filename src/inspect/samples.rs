@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::gpu::layout;
 use crate::gpu::mailbox::lock;
 use crate::gpu::{self, wait};
-use crate::simulation::{InstanceId, Piece, Simulation};
+use crate::instance_id::InstanceId;
+use crate::simulation::{Piece, Simulation};
 
 const MOST_IN_A_BATCH: u64 = 1 << 18;
 
@@ -47,7 +48,7 @@ impl Sample {
     ) -> Option<Self> {
         let layout::Sample { position, size, velocity, alive, color, id: [low, high], age, life } =
             *particle;
-        let (id, color) = (u64::from(high) << 32 | u64::from(low), color);
+        let id = u64::from(high) << 32 | u64::from(low);
         (alive & 1 == 1).then_some(Self {
             emitter,
             instance,
@@ -138,7 +139,7 @@ impl Simulation {
     ///
     /// It submits and waits for the GPU, so all earlier encoders must have been submitted; a
     /// [`Snapshot`] does neither. The memory that it takes does not grow with the number of
-    /// particles.
+    /// particles, except that the rows of a points file come in one batch.
     pub fn read_particles(&self, visit: impl FnMut(&[Sample]) -> ControlFlow<()>) -> Result<()> {
         let mut sampler = Sampler::new(&self.device)?;
         sampler.snapshot.pipelines = std::mem::take(&mut lock(&self.samplers));

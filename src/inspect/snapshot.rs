@@ -14,7 +14,8 @@ use crate::gpu::mailbox::lock;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::shaders::{self, Shader, Stage};
 use crate::gpu::{self, Belt, bindings, largest_binding};
-use crate::simulation::{InstanceId, Piece, Readers, Simulation};
+use crate::instance_id::InstanceId;
+use crate::simulation::{Piece, Readers, Simulation};
 
 const PARTICLE_BYTES: u64 = size_of::<gpu::layout::Sample>() as u64;
 /// A part for so many is not worth giving back.
@@ -120,8 +121,8 @@ impl Snapshot {
         })
     }
 
-    /// WGSL to put before your own, which reads the part that is bound to `group`. Its names all
-    /// begin with `motes` or `Motes`.
+    /// WGSL to put before your own, which reads the part that is bound to `group`. Use only the
+    /// names below. Its others also begin with `motes`, in some letter case, and may change.
     ///
     /// ```wgsl
     /// fn motes_count() -> u32
@@ -129,7 +130,7 @@ impl Snapshot {
     ///
     /// struct MotesParticle {
     ///     position: vec3<f32>,  // in world space
-    ///     size: f32,            // pixels at clip-space w = 1
+    ///     size: f32,            // in its emitter's size unit; pixels are those at w = 1
     ///     velocity: vec3<f32>,
     ///     alive: bool,          // if not, the other fields mean nothing
     ///     color: vec4<f32>,     // sRGB with straight alpha, which includes the fade

@@ -14,9 +14,10 @@ use self::yardstick::Yardstick;
 use crate::draw::{Canvas, Renderer};
 use crate::error::{Error, InputError, Result};
 use crate::gpu::{self, wait};
+use crate::mode::Mode;
 use crate::scene::Scene;
 use crate::schedule::Ticks;
-use crate::simulation::{Mode, Options, Simulation, Spawn};
+use crate::simulation::{Options, Simulation, Spawn};
 use crate::time::Time;
 
 /// A piece of work that a [`Bench`] times.

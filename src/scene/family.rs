@@ -143,7 +143,8 @@ impl Scene {
     }
 
     /// An emitter as messages name it.
-    pub(crate) fn label(&self, index: usize) -> String {
+    #[doc(hidden)]
+    pub fn label(&self, index: usize) -> String {
         match self.emitters[index].name.as_str() {
             "" => format!("emitter {index}"),
             name => format!("emitter \"{name}\""),

@@ -131,6 +131,11 @@ impl Feed {
         self.rate = Some(rate);
     }
 
+    /// Whether the host has left its births alone.
+    pub fn is_as_written(&self) -> bool {
+        !self.is_steered && self.rate.is_none()
+    }
+
     /// Takes the births up to `until`, while the instance moves along `leg`. If it is not `open`,
     /// they are passed over.
     pub fn take(&mut self, emitter: &Emitter, leg: Leg, until: i64, open: bool) {

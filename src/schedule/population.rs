@@ -7,6 +7,9 @@ use crate::time::{Time, ceil_div, nanos, seconds};
 
 /// The steps in which the delays of children are summed.
 const PARTS: i64 = 32;
+/// Each child emitter adds instants to try, and is summed at all of them. Past this many sums, which
+/// takes dozens of children, only some instants are tried.
+const MOST_CHILD_SUMS: usize = 1 << 17;
 const MILLISECOND: i128 = 1_000_000;
 
 /// A scene at its fullest.
@@ -112,7 +115,10 @@ fn share_that_lives(emitter: &Emitter) -> f64 {
 fn fullest(curves: &[Curve]) -> (i64, f64, i64) {
     let mut candidates: Vec<(i64, i64)> = curves.iter().flat_map(Curve::candidates).collect();
     candidates.sort_unstable();
-    candidates.into_iter().fold((0, 0.0, 0), |best, (time, settling)| {
+    candidates.dedup();
+    let children = curves.iter().filter(|curve| matches!(curve, Curve::Children { .. })).count();
+    let stride = (candidates.len() * children).div_ceil(MOST_CHILD_SUMS).max(1);
+    candidates.into_iter().step_by(stride).fold((0, 0.0, 0), |best, (time, settling)| {
         let alive = curves.iter().map(|curve| curve.alive(time)).sum();
         if alive > best.1 { (time, alive, settling) } else { best }
     })

@@ -9,27 +9,10 @@ use super::pool::Pool;
 use super::state::InstanceState;
 use super::{Counts, Simulation};
 use crate::error::{Error, InputError, Result};
+use crate::instance_id::InstanceId;
 use crate::scene::{Bounds, LONGEST_FAMILY_LIFE, check_vector, suggest};
 use crate::schedule::{Burst, Feed, Particle, Seed, Transform};
 use crate::time::Time;
-
-/// Names an instance within its simulation. No id but [`FIRST`](Self::FIRST) is used twice, not
-/// after a [`restart`](Simulation::restart) either.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstanceId {
-    restarts: u32,
-    number: u64,
-}
-
-impl InstanceId {
-    /// The instance that [`Simulation::new`] or [`Simulation::restart`] starts.
-    pub const FIRST: Self = Self { restarts: 0, number: 0 };
-
-    /// How many instances its simulation had started before it, since any restart.
-    pub fn number(self) -> u64 {
-        self.number
-    }
-}
 
 /// How an instance starts; see [`Simulation::spawn`].
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -93,7 +76,7 @@ impl Simulation {
         let mut state = InstanceState::new(id, seed, Clock::new(self.time), self.gravity);
         (state.place, state.destination) = (place, place.unwrap_or_default());
         state.is_one_shot = spawn.is_one_shot;
-        state.replay(&self.scene, &mut self.pools, 0);
+        state.begin(&self.scene, &mut self.pools, self.time);
         self.instances.push(state);
         if !spawn.prewarm.is_zero() {
             self.instance(id)?.prewarm(spawn.prewarm);
@@ -292,8 +275,7 @@ impl Instance<'_> {
     pub fn restart(&mut self) {
         self.start();
         let Simulation { scene, pools, instances, time, .. } = &mut *self.simulation;
-        instances[self.index].replay(scene, pools, 0);
-        instances[self.index].clock.set(*time, 0);
+        instances[self.index].begin(scene, pools, *time);
     }
 
     /// Frees it at once, with its particles.

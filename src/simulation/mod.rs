@@ -27,7 +27,7 @@ pub(crate) use arena::Arena;
 pub(crate) use chunk::Chunk;
 #[cfg(test)]
 pub(crate) use features::code_of_everything;
-pub use instance::{Instance, InstanceId, Spawn};
+pub use instance::{Instance, Spawn};
 pub use options::{Integrator, Options};
 pub(crate) use runs::{BoundBatch, Piece};
 pub(crate) use sizing::SPARE_TICKS;
@@ -40,7 +40,7 @@ use self::state::InstanceState;
 use crate::error::Result;
 use crate::gpu::shaders::Features;
 use crate::gpu::{self, Pipelines, wait};
-pub(crate) use crate::mode::Mode;
+use crate::mode::Mode;
 use crate::scene::{Scene, check_vector};
 use crate::time::Time;
 
@@ -158,11 +158,7 @@ impl Simulation {
         self.time = time.nanos();
         let Self { scene, pools, instances, departed, .. } = self;
         instances.retain_mut(|state| {
-            let until = state.clock.read(time.nanos());
-            if until < state.now {
-                state.replay(scene, pools, until);
-            }
-            state.travel(scene, until);
+            state.follow(scene, pools, time.nanos());
             let is_over = (state.is_one_shot || state.is_draining) && state.is_finished(scene);
             if is_over {
                 state.vacate(pools);

@@ -1,6 +1,6 @@
 //! How a simulation runs.
 
-use super::Mode;
+use crate::mode::Mode;
 
 /// How compute mode steps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

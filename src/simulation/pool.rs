@@ -6,9 +6,10 @@ use super::kernels::{Compiled, Kernels};
 use super::resources::{Resources, Uploads};
 use super::round::Work;
 use super::sizing::Sizing;
-use super::{Mode, Options, features};
+use super::{Options, features};
 use crate::error::{Error, Result};
 use crate::gpu::shaders::Features;
+use crate::mode::Mode;
 use crate::scene::{Births, Scene};
 use crate::schedule::{Draws, Extent, Kin, Recall, Schedule, Seed};
 

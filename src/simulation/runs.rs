@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::{Chunk, InstanceId, Mode, Simulation};
+use super::{Chunk, Simulation};
 use crate::error::InputError;
 use crate::gpu::layout::{Batch, Run};
 use crate::gpu::run_table::{Listed, RunTable};
 use crate::gpu::shaders::Features;
+use crate::instance_id::InstanceId;
+use crate::mode::Mode;
 use crate::scene::Space;
 use crate::schedule::Extent;
 use crate::time::seconds;

@@ -1,9 +1,10 @@
 //! How many slots an instance of an emitter needs, and how they are cut into chunks that fit the
 //! device's limits.
 
+use super::Options;
 use super::arena::Kind;
-use super::{Mode, Options};
 use crate::gpu::{largest_binding, most_threads};
+use crate::mode::Mode;
 use crate::scene::{Births, Scene};
 use crate::schedule::{Kin, Schedule, Ticks};
 

@@ -8,9 +8,10 @@ use super::pool::{Memory, Pool};
 use super::resources::{self, Uploads};
 use super::round::Recorder;
 use super::sizing::Sizing;
-use super::{Counts, Mode, Options, Simulation, Spawn, parameters};
+use super::{Counts, Options, Simulation, Spawn, parameters};
 use crate::error::{Error, InputError, Result};
 use crate::gpu::{self, mailbox::lock};
+use crate::mode::Mode;
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Schedule, Seed};
 

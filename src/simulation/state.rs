@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::InstanceId;
 use super::clock::Clock;
 use super::pool::Pool;
 use super::source::{Source, World};
+use crate::instance_id::InstanceId;
 use crate::scene::Scene;
 use crate::schedule::{Feed, Gravity, Leg, Schedule, Seed, Transform};
 
@@ -25,6 +25,10 @@ pub struct InstanceState {
     pub is_one_shot: bool,
     /// It stays stopped when time goes back, because its host may have let go of its id.
     pub is_draining: bool,
+    /// The simulation's time at its start, if that came after zero.
+    pub started: Option<i64>,
+    /// A seek has gone back to before that, so it has no births.
+    pub is_early: bool,
     pub sources: Vec<Source>,
 }
 
@@ -42,12 +46,39 @@ impl InstanceState {
             is_stopped: false,
             is_one_shot: false,
             is_draining: false,
+            started: None,
+            is_early: false,
             sources: Vec::new(),
         }
     }
 
+    /// Starts at the simulation's `time`, with its clock at zero.
+    pub fn begin(&mut self, scene: &Scene, pools: &mut [Pool], time: i64) {
+        (self.started, self.is_early) = ((time > 0).then_some(time), false);
+        self.clock.set(time, 0);
+        self.replay(scene, pools, 0);
+    }
+
+    /// Follows the simulation to its `time`, either way.
+    pub fn follow(&mut self, scene: &Scene, pools: &mut [Pool], time: i64) {
+        let until = self.clock.read(time);
+        let is_early = self.started.is_some_and(|started| time < started);
+        if until < self.now {
+            self.is_early = is_early;
+            self.replay(scene, pools, until);
+        } else if self.is_early && !is_early {
+            self.is_early = false;
+            // A loop or a prewarm has births before the start, which only a replay makes up for.
+            // Going forward must not forget the host's calls, though.
+            if !self.is_stopped && self.sources.iter().all(|source| source.feed.is_as_written()) {
+                self.replay(scene, pools, until);
+            }
+        }
+        self.travel(scene, until);
+    }
+
     /// Forgets all that has happened, to play the scene as it is written from `now`.
-    pub fn replay(&mut self, scene: &Scene, pools: &mut [Pool], now: i64) {
+    fn replay(&mut self, scene: &Scene, pools: &mut [Pool], now: i64) {
         self.vacate(pools);
         self.gravity = Gravity::new(self.gravity.at(i64::MAX));
         (self.now, self.is_stopped, self.velocity) = (now, self.is_draining, Vec3::ZERO);
@@ -91,7 +122,7 @@ impl InstanceState {
     }
 
     /// Moves to its destination while its clock goes on to `until`.
-    pub fn travel(&mut self, scene: &Scene, until: i64) {
+    fn travel(&mut self, scene: &Scene, until: i64) {
         let place = self.stay(scene, self.now);
         if until > self.now {
             let leg = Leg::new((place, self.now), (self.destination, until));
@@ -102,8 +133,9 @@ impl InstanceState {
     }
 
     fn take(&mut self, scene: &Scene, leg: Leg, until: i64) {
+        let is_open = !self.is_stopped && !self.is_early;
         for source in &mut self.sources {
-            source.feed.take(&scene.emitters[source.first], leg, until, !self.is_stopped);
+            source.feed.take(&scene.emitters[source.first], leg, until, is_open);
         }
         self.now = until;
     }
@@ -112,6 +144,6 @@ impl InstanceState {
         let is_finished = |source: &Source| {
             source.feed.is_finished(&scene.emitters[source.first], self.now, !self.is_stopped)
         };
-        self.sources.iter().all(is_finished)
+        (self.is_stopped || !self.is_early) && self.sources.iter().all(is_finished)
     }
 }

@@ -7,16 +7,15 @@ use glam::Vec3;
 use super::report::Convergence;
 use crate::error::Result;
 use crate::inspect::{Sample, Sampler};
+use crate::mode::Mode;
 use crate::scene::Scene;
-use crate::simulation::{Mode, Options, Simulation};
+use crate::simulation::{Options, Simulation};
 use crate::time::Time;
 
 /// The error is the integrator's and not the pool's, so a few particles show it.
 const MOST_PARTICLES: u64 = 5000;
 /// Chaotic motion spreads any error in the end, so the young are compared where there are any.
 const YOUNG: f32 = 1.0;
-/// Four times as many ticks must still be a valid rate.
-const HIGHEST_TICK_RATE: u32 = 2500;
 
 /// Runs `scene` at one, two and four times its tick rate, and compares each of `emitters` at the
 /// first of `times` at which it has young particles, or else any.
@@ -32,9 +31,13 @@ pub async fn measure(
         .then(|| scene.with_particles(MOST_PARTICLES).ok())
         .flatten()
         .unwrap_or_else(|| scene.clone());
-    if scene.tick_rate > HIGHEST_TICK_RATE {
+    // Near the limits on ticks, the three rates start lower.
+    let allows = |rate: &u32| Scene { tick_rate: 4 * rate, ..scene.clone() }.validate().is_ok();
+    let Some(coarsest) = [1, 2, 4].map(|part| scene.tick_rate / part).into_iter().find(allows)
+    else {
         return Ok(Vec::new());
-    }
+    };
+    scene.tick_rate = coarsest;
     // For each rate, each time and each emitter.
     let mut runs: Vec<Vec<Vec<Vec<Sample>>>> = Vec::new();
     for _ in 0..3 {

@@ -26,9 +26,10 @@ use crate::draw::{Canvas, Picture, Renderer};
 use crate::error::Result;
 use crate::gpu::wait;
 use crate::inspect::Sampler;
+use crate::mode::Mode;
 use crate::scene::Scene;
 use crate::schedule::Ticks;
-use crate::simulation::{Mode, Options, SPARE_TICKS, Simulation};
+use crate::simulation::{Options, SPARE_TICKS, Simulation};
 use crate::time::Time;
 
 /// Pictures are compared at about this many of the instants.

@@ -71,8 +71,8 @@ pub fn difference(first: &Picture, second: &Picture) -> Picture {
             let grey = (first[0] / 12) + (first[1] / 12) + (first[2] / 12);
             [grey, grey, grey, 255]
         }
-        1..=TOLERANCE => [0, 110, 255, 255],
-        _ => [255, 40, 40, 255],
+        1..=TOLERANCE => [0, 102, 255, 255],
+        _ => [255, 0, 0, 255],
     };
     let rgba =
         first.rgba.chunks_exact(4).zip(second.rgba.chunks_exact(4)).flat_map(pixel).collect();

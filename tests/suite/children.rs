@@ -202,3 +202,13 @@ fn a_wrong_family_field_or_shape_is_refused_at_its_line() {
         assert!(error.line() == Some(line) && error.cure().contains(advice), "{keys}: {error}");
     }
 }
+
+#[test]
+fn the_peak_of_the_most_child_emitters_is_their_sum() {
+    let life = |child: u32| 0.5 + f64::from(child) / 1000.0;
+    let child = |child| format!("; [[emitter]]; parent = 'a'; count = 2; life = {}", life(child));
+    let children: String = (0..999).map(child).collect();
+    let expected = 10.0 + (0..999).map(|child| 10.0 * 2.0 * life(child)).sum::<f64>();
+    let alive = emitter(&format!("name = 'a'; rate = 10; life = 1{children}")).peak().alive;
+    assert_near(alive as f32, expected as f32, 0.1 * expected as f32);
+}

@@ -95,7 +95,7 @@ fn a_new_scene_checks_and_renders_like_its_preset() {
 fn verify_reports_and_fails_with_status_1() {
     let shell = Shell::new();
     let list: Value = serde_json::from_str(
-        &shell.succeed("verify ring pulse --json --size 160x90 --difference d.png"),
+        &shell.succeed("verify ring pulse ring --json --size 160x90 --difference d.png"),
     )
     .unwrap();
     assert_eq!(
@@ -103,7 +103,7 @@ fn verify_reports_and_fails_with_status_1() {
         (&"ring".into(), &true.into(), &700.into())
     );
     assert!(list[0]["max_position_error"].as_f64().unwrap() < 1e-4);
-    assert_eq!(shell.list("."), ["d-pulse.png", "d-ring.png"]);
+    assert_eq!(shell.list("."), ["d-pulse.png", "d-ring-2.png", "d-ring.png"]);
 
     let euler = shell.run("verify cannon --integrator euler --size 160x90");
     assert!(

@@ -207,3 +207,21 @@ fn an_instance_near_the_camera_hands_its_large_sprites_to_the_quads() {
     assert_eq!([32, 39, 40].map(|x| pixel(&picture, x, 32)[0]), [45, 15, 0]);
     assert_eq!((canvas.view().drawn().splat, canvas.view().drawn().quads), (6, 3));
 }
+
+#[test]
+fn an_instance_is_empty_before_its_start_even_if_it_loops_or_was_prewarmed() {
+    let looping = Scene::parse("loop = 1\n[[emitter]]\nrate = 10\nlife = 1").unwrap();
+    let warm = Spawn::default().prewarm(Duration::from_secs(4)).one_shot();
+    for (scene, spawn) in [(looping, Spawn::default()), (emitter("rate = 10; life = 1"), warm)] {
+        let mut simulation = Gpu::new().empty(&scene, Mode::Compute);
+        seek(&mut simulation, 5.0);
+        simulation.spawn(spawn).unwrap();
+        let played = particles_at(&mut simulation, 5.25);
+        assert_eq!(played.len(), 10);
+        for before in [2.0, 4.9] {
+            assert_eq!(particles_at(&mut simulation, before).len(), 0);
+        }
+        assert_same(&particles_at(&mut simulation, 5.25), &played);
+        assert_clean(&simulation);
+    }
+}

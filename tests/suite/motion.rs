@@ -359,3 +359,16 @@ fn verify_says_what_has_no_closed_form_and_checks_it_otherwise() {
     let report = gpu.verify(&Scene::parse(stiff).unwrap(), settings);
     assert!(report.not_finite > 0 && !report.passed(), "{report:?}");
 }
+
+#[test]
+fn verify_measures_convergence_at_the_limits_on_ticks() {
+    let mut scene =
+        emitter("count = 10; life = 50000; velocity = [1, 0, 0]; [[field]]; kind = 'radial'");
+    let time = motes::Time::from_seconds(0.1);
+    let settings = Settings::default().between(time, Some(time));
+    for (life, tick_rate) in [(50_000.0, 60), (1.0, 10_000)] {
+        (scene.emitters[0].life, scene.tick_rate) = (life.into(), tick_rate);
+        let report = Gpu::new().verify(&scene, settings);
+        assert!(report.passed() && report.convergence.len() == 1, "{report:?}");
+    }
+}

@@ -205,6 +205,15 @@ fn presets_and_scenes_from_code_survive_saving() {
 }
 
 #[test]
+fn a_fired_image_gains_no_births_by_saving() {
+    let keys = "life = 1; position = { shape = 'image', file = 'tests/reference/quadrants.png', each = true }";
+    let mut scene = emitter(keys);
+    assert!(scene.peak().alive > 0);
+    scene.emitters[0].births = motes::scene::Births::Host;
+    assert_eq!(saved_and_loaded(&scene).peak().alive, 0);
+}
+
+#[test]
 fn a_failed_save_is_an_error_and_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("taken.toml")).unwrap();

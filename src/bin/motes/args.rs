@@ -10,7 +10,7 @@ use motes::{Integrator, Mode, Options, Renderer, Scene};
 use crate::commands::{bench, completions, export, import, render, scenes, verify};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{BackendArgs, Gpu};
-use crate::output::{self, Inputs};
+use crate::output::Inputs;
 use crate::{studio, terminal, values};
 
 /// A GPU particle simulator that can show it is right.
@@ -89,9 +89,8 @@ impl SceneArgs {
         let (mut scene, inputs) = match Named::find(name)? {
             Named::Preset(preset) => (preset.scene()?, Inputs::default()),
             Named::File(path) if Effect::has_extension(path) => {
-                let effect = import::load(path, &motes::import::Options::default())?;
-                let texture = output::folder_of(path).join(effect.texture_name());
-                (effect.scene().clone(), Inputs::new([&*texture]))
+                let (effect, inputs) = import::load(path, &motes::import::Options::default())?;
+                (effect.scene().clone(), inputs)
             }
             Named::File(path) => {
                 let mut reader = format::Reader::new(Some(path), Vec::new());

@@ -4,8 +4,8 @@ use super::Kind::{
     self, Color, Either, EmitterName, File, Flag, Keys, Number, Table, Text, Varied, Vector, Whole,
 };
 use super::{
-    Bounds, Choice, Entry, IMAGES, MOST_CURVE_KEYS, MUTE, Tagged, Variant, default, optional,
-    required, timed,
+    Bounds, Choice, Entry, IMAGES, MESHES, MOST_CURVE_KEYS, MUTE, POINTS, Tagged, Variant, default,
+    optional, required, timed,
 };
 use crate::scene::{Blend, Event, FadeUnit, MOST_BIRTHS_A_SECOND, Order, SizeUnit, Space, Sprite};
 
@@ -43,7 +43,7 @@ pub const EMITTER: &[Entry] = &[
     optional("count", Whole, "100").within(Bounds::WHOLE, 1e6).tip("Particles in a burst."),
     optional("every", Number, "1").within(Bounds::POSITIVE, 5.0).unit("s")
         .tip("The time between bursts. Without it there is one."),
-    optional("points", File { extensions: &["csv", "ply", "npy"], built_in: &[] }, "\"points.csv\"")
+    optional("points", File { extensions: POINTS, built_in: &[] }, "\"points.csv\"")
         .tip("A file of explicit particles."),
     required("life", Varied { of: &Number, per_burst: true, clamp: true }, "2").within(LENGTH, 10.0).unit("s")
         .tip("The time from birth to death."),
@@ -161,7 +161,7 @@ pub const SHAPE: Tagged = Tagged {
             required("to", Vector, "[1, 0, 0]").tip("The other end."),
         ] },
         Variant { name: "mesh", tip: "The surface of a mesh.", own: &[
-            required("file", File { extensions: &["obj"], built_in: &[] }, "\"teapot.obj\"").tip("A Wavefront OBJ file."),
+            required("file", File { extensions: MESHES, built_in: &[] }, "\"teapot.obj\"").tip("A Wavefront OBJ file."),
             default("scale", Number, "1").within(LENGTH, 5.0).tip("Multiplies its size."),
         ] },
         Variant { name: "image", tip: "An image's opaque pixels, with their colours.", own: &[

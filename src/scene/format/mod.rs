@@ -174,7 +174,13 @@ pub fn eased(name: &str, share: f64) -> f64 {
 }
 
 const MUTE: Entry = default("mute", Kind::Flag, "false").tip("Turns it off, and keeps its keys.");
-const IMAGES: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff"];
+
+/// The extensions of images.
+pub const IMAGES: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff"];
+/// The extensions of points files.
+pub const POINTS: &[&str] = &["csv", "ply", "npy"];
+/// The extensions of meshes.
+pub const MESHES: &[&str] = &["obj"];
 
 /// So many keys over the scene's time.
 const fn timed(of: &'static Kind, most: usize) -> Kind {

@@ -21,6 +21,10 @@ pub(super) fn pairs(emitter: &Emitter, assets: &mut Assets) -> Pairs {
         Births::Bursts { count, every } => pairs.set("count", count).set("every", every),
         Births::Rate(rate) => pairs.set("rate", rate),
         Births::Points(points) => pairs.set("points", &assets.add(points.to_csv().into(), "csv")),
+        // With no key for its births, it would read as a burst of every pixel.
+        Births::Host if matches!(emitter.shape, Some(Shape::Image { each: true, .. })) => {
+            pairs.set("rate", &0.0_f64)
+        }
         Births::Host => &mut pairs,
     };
     if let Some(parent) = &emitter.parent {

@@ -13,7 +13,9 @@ use crate::error::{Error, Result};
 
 impl Scene {
     /// Writes a scene file that [`load`](Self::load) reads back as this scene. Sprites, points and
-    /// meshes go beside it, under names that are made from its own and from their contents.
+    /// meshes go beside it, under names that are made from its own and from their contents. A
+    /// fired emitter that takes each pixel of an image reads back as a stream with a rate of 0,
+    /// which acts the same.
     ///
     /// Each file is written under a temporary name, and the scene last, so a failure leaves an
     /// older version whole.

@@ -40,3 +40,12 @@ fn the_command_writes_what_opening_gives_and_overwrites_only_when_told() {
     assert_eq!(run("import a.PLIST -o c.toml --force").0, 2);
     assert_eq!(path("").read_dir().unwrap().count(), 3);
 }
+
+#[test]
+fn the_command_never_replaces_the_effects_own_texture() {
+    let (shell, tiff) = (Shell::new(), texture([2, 2], ImageFormat::Tiff).1);
+    std::fs::write(shell.path("a.plist"), binary("textureFileName=a-sprite.png")).unwrap();
+    std::fs::write(shell.path("a-sprite.png"), &tiff).unwrap();
+    assert_eq!(shell.run("import a.plist -o a.toml --force").status, 2);
+    assert_eq!(shell.read("a-sprite.png"), tiff);
+}

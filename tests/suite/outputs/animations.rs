@@ -111,3 +111,16 @@ fn a_sheet_holds_one_loop_and_plays_as_a_sprite() {
     let played = Gpu::new().picture_at(&scene, Mode::Compute, 1.5, [32, 32]);
     assert_eq!([pixel(&played, 8, 16), pixel(&played, 16, 16)], [[0; 3], [255, 102, 51]]);
 }
+
+#[test]
+fn a_sheet_is_no_loop_if_a_capacity_drops_births() {
+    for (capacity, loops) in [(3, false), (30, true)] {
+        let shell = shell_with(&squares(
+            "loop = 1",
+            &[&format!("rate = 10; life = 0.7; capacity = {capacity}")],
+        ));
+        shell.succeed("render s.toml --size 8x8 --flipbook 2x1 -o a.png");
+        let text: Value = serde_json::from_slice(&shell.read("a.json")).unwrap();
+        assert_eq!(text["meta"]["loop"], loops);
+    }
+}

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use motes::import::{Effect, Options, YAxis};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, Draft};
+use crate::output::{self, Draft, Inputs};
 use crate::terminal;
 
 #[derive(Args)]
@@ -34,12 +34,13 @@ enum Way {
 }
 
 /// Reads an effect, and prints its warnings.
-pub fn load(path: &Path, options: &Options) -> Outcome<Effect> {
+pub fn load(path: &Path, options: &Options) -> Outcome<(Effect, Inputs)> {
     let effect = Effect::load(path, options)?;
     for warning in effect.warnings() {
         terminal::note(&format!("warning: {}: {warning}", path.display()));
     }
-    Ok(effect)
+    let texture = output::folder_of(path).join(effect.texture_name());
+    Ok((effect, Inputs::new([&*texture])))
 }
 
 pub fn run(args: &ImportArgs) -> Outcome {
@@ -53,7 +54,7 @@ pub fn run(args: &ImportArgs) -> Outcome {
         Some(Way::Down) => options.y_axis(YAxis::Down),
         None => options,
     };
-    let effect = load(&args.file, &options)?;
+    let (effect, inputs) = load(&args.file, &options)?;
 
     // The scene comes last, so that it is never there without its sprite.
     let sprite = effect.sprite().map(|(name, png)| (args.output.with_file_name(name), png));
@@ -66,6 +67,7 @@ pub fn run(args: &ImportArgs) -> Outcome {
             "choose another name, or replace it with --force",
         ));
     }
+    inputs.spare(files.iter().map(|(path, _)| path.clone()).filter(|path| path.exists()))?;
     write_together(&files)?;
     let names: Vec<_> = files.iter().rev().map(|(path, _)| path.display().to_string()).collect();
     terminal::note(&format!("wrote {}", names.join(" and ")));

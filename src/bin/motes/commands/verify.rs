@@ -1,5 +1,6 @@
 //! `motes verify`
 
+use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
@@ -60,13 +61,10 @@ pub fn run(args: &VerifyArgs) -> Outcome {
     let presets: Vec<PathBuf> = Preset::ALL.iter().map(|preset| preset.name().into()).collect();
     let names = if args.scenes.is_empty() { &presets } else { &args.scenes };
     let is_survey = args.scenes.is_empty() && args.changes.particles.is_none();
-    let difference = |name: &Path| {
-        let path = args.difference.as_ref()?;
-        Some(if names.len() == 1 { path.clone() } else { path_for(path, name) })
-    };
+    let differences = args.difference.as_ref().map_or(Vec::new(), |path| paths_for(path, names));
     let load = |name: &PathBuf| {
         let (scene, inputs) = args.changes.load(name)?;
-        inputs.spare(names.iter().filter_map(|name| difference(name)))?;
+        inputs.spare(differences.iter().cloned())?;
         if is_survey && !scene.has_closed_form() {
             return Ok(scene.with_particles(SURVEY_PARTICLES)?);
         }
@@ -88,12 +86,12 @@ pub fn run(args: &VerifyArgs) -> Outcome {
         .size(args.picture.size);
 
     let mut reports = Vec::new();
-    for (name, scene) in names.iter().zip(&scenes) {
+    for (index, (name, scene)) in names.iter().zip(&scenes).enumerate() {
         let label = name.display().to_string();
         let bar = Bar::new(&label);
         let report = verify(&gpu.device, &gpu.queue, scene, settings, |share| bar.set(share))?;
-        if let (Some(path), Some(picture)) = (difference(name), &report.difference) {
-            output::write_png(&path, picture)?;
+        if let (Some(path), Some(picture)) = (differences.get(index), &report.difference) {
+            output::write_png(path, picture)?;
         }
         reports.push((label, report));
     }
@@ -111,10 +109,24 @@ pub fn run(args: &VerifyArgs) -> Outcome {
     }
 }
 
-/// `diff.png` and `ring` give `diff-ring.png`.
-fn path_for(path: &Path, scene: &Path) -> PathBuf {
-    let [stem, scene] = [path, scene].map(|path| path.file_stem().unwrap_or_default().display());
-    path.with_file_name(format!("{stem}-{scene}.png"))
+/// Among several scenes, `diff.png` and `ring` give `diff-ring.png`, and a second `ring` gives
+/// `diff-ring-2.png`.
+fn paths_for(path: &Path, scenes: &[PathBuf]) -> Vec<PathBuf> {
+    if scenes.len() == 1 {
+        return vec![path.to_owned()];
+    }
+    let mut taken = HashSet::new();
+    let path_for = |scene: &PathBuf| {
+        let [stem, scene] =
+            [path, scene].map(|path| path.file_stem().unwrap_or_default().display());
+        let (mut name, mut number) = (format!("{stem}-{scene}.png"), 1);
+        while !taken.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}-{scene}-{number}.png");
+        }
+        path.with_file_name(name)
+    };
+    scenes.iter().map(path_for).collect()
 }
 
 fn to_json(name: &str, report: &Report) -> Value {
@@ -227,10 +239,7 @@ fn to_text(reports: &[(String, Report)], scenes: &[Scene], adapter: &str) -> Str
 
 /// Why an emitter has no closed form, and what was found instead.
 fn lack(scene: &Scene, report: &Report, index: usize, reason: &str) -> String {
-    let name = match scene.emitters[index].name.as_str() {
-        "" => format!("emitter {index}"),
-        name => format!("\"{name}\""),
-    };
+    let name = scene.label(index);
     let found = match report.convergence.iter().find(|each| each.emitter == index) {
         Some(each) if each.fine <= each.rounding => {
             "halving the tick moves its median particle only by rounding".into()

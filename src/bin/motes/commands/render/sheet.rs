@@ -129,7 +129,8 @@ fn description<S: Still>(reel: &Reel<'_>, path: &Path, [columns, rows]: [u32; 2]
             "frames": frames.count(),
             "fps": frames.rate.per_second(),
             "start": frames.start().seconds(),
-            "loop": frames.are_seamless(reel.simulation.scene()),
+            // The births that a capacity drops do not repeat.
+            "loop": frames.are_seamless(reel.simulation.scene()) && reel.simulation.counts().dropped == 0,
             "alpha": alpha,
         },
         "animations": { &*stem: cells.keys().collect::<Vec<_>>() },

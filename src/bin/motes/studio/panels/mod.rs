@@ -71,16 +71,9 @@ struct Facts {
 impl Facts {
     fn of(editor: &Editor) -> Self {
         let scene: &Scene = editor.scene();
-        let lack_of_closed_form = scene.emitters.iter().enumerate().find_map(|(index, emitter)| {
-            let name = if emitter.name.is_empty() {
-                format!("emitter {index}")
-            } else {
-                format!("“{}”", emitter.name)
-            };
-            Some(format!(
-                "{name} has no closed form, because {}",
-                scene.lack_of_closed_form(index)?
-            ))
+        let lack_of_closed_form = (0..scene.emitters.len()).find_map(|index| {
+            let reason = scene.lack_of_closed_form(index)?;
+            Some(format!("{} has no closed form, because {reason}", scene.label(index)))
         });
         Self {
             opening: editor.openings,

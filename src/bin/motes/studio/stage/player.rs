@@ -42,7 +42,8 @@ impl Player {
     }
 
     fn play(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup) -> Result<()> {
-        let options = gpu.options().integrator(setup.integrator);
+        // So that no count, as it is dragged, compiles a shader.
+        let options = gpu.options().integrator(setup.integrator).few_instances(true);
         let mode = if let Show::One(mode) = setup.show { mode } else { Mode::Compute };
         self.start(gpu, 0, scene, options.mode(mode))?;
         self.births.clear();

@@ -170,12 +170,11 @@ fn components(ui: &mut Ui, entry: &Entry, names: &[&str], value: &mut Json) {
 
 fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     let before = channels(value);
-    let mut bytes = rgba(&before);
+    let bytes = rgba(&before);
     ui.spacing_mut().interact_size.x =
         ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let mut rgb = [bytes[0], bytes[1], bytes[2]];
     let response = ui.color_edit_button_srgb(&mut rgb);
-    bytes[..3].copy_from_slice(&rgb);
     let mut after = before.clone();
     after.resize(before.len().max(3), 1.0);
     let model = value.clone();

@@ -22,11 +22,8 @@ use self::rows::Rows;
 use super::chooser::has_extension;
 
 /// The files that an emitter takes, by the key that they go to.
-pub const FILES: [(&str, &[&str]); 3] = [
-    ("sprite", &["png", "jpg", "jpeg", "tif", "tiff"]),
-    ("points", &["csv", "ply", "npy"]),
-    ("position", &["obj"]),
-];
+pub const FILES: [(&str, &[&str]); 3] =
+    [("sprite", format::IMAGES), ("points", format::POINTS), ("position", format::MESHES)];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Selection {
