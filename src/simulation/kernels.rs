@@ -9,7 +9,10 @@ use crate::gpu::{Pipelines, bindings};
 
 /// Outlives the pools, so that a restart finds what they had. Clones share it.
 #[derive(Clone, Default)]
-pub struct Compiled(Arc<Mutex<Pipelines<(Stage, Features, Code), wgpu::ComputePipeline>>>);
+pub struct Compiled(Arc<Mutex<Pipelines<Variant, wgpu::ComputePipeline>>>);
+
+/// All that a kernel is compiled from.
+type Variant = (Stage, Features, Code);
 
 impl Compiled {
     pub fn trim(&self) {

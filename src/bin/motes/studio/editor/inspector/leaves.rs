@@ -67,7 +67,8 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, kind: Kind, entry: &Entry, value: &mut
         Kind::EmitterName => drop(choice(ui, entry, &rows.emitters, None, value)),
         Kind::EmitterNames => emitter_names(ui, &rows.emitters, value),
         Kind::File { extensions, built_in } => {
-            if choice(ui, entry, built_in, Some("A file…"), value) {
+            let wants_file = choice(ui, entry, built_in, Some("A file…"), value);
+            if wants_file {
                 rows.wanted_file = Some((entry.name, extensions));
             }
         }
