@@ -209,6 +209,7 @@ fn a_slip_in_a_command_is_named_and_completions_know_the_presets() {
         assert!(ran.status == 2 && ran.stderr.contains(cure), "{}", ran.stderr);
     }
     assert!(shell.succeed("completions bash").contains("billow-up"));
+    assert!(shell.succeed("completions zsh").contains("motes-command-$line[1]"));
 }
 
 #[test]

@@ -18,8 +18,17 @@ pub struct CompletionsArgs {
 
 pub fn run(args: &CompletionsArgs) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_hints(Cli::command()), "motes", &mut script);
+    let command =
+        if args.shell == Shell::Zsh { without_scene(Cli::command()) } else { Cli::command() };
+    clap_complete::generate(args.shell, &mut with_hints(command), "motes", &mut script);
     terminal::print(String::from_utf8_lossy(&script).trim_end())
+}
+
+/// zsh's script would take every command for the scene of a bare `motes SCENE`.
+fn without_scene(command: Command) -> Command {
+    let options = command.get_arguments().filter(|arg| !arg.is_positional()).cloned();
+    let bare = Command::new("motes").version(env!("CARGO_PKG_VERSION")).args(options);
+    bare.subcommands(command.get_subcommands().cloned())
 }
 
 /// Without these, shells offer file names for every value.

@@ -43,7 +43,7 @@ pub fn check(args: &CheckArgs) -> Outcome {
         args.scene.display(),
         if emitters == 1 { "" } else { "s" },
         terminal::count(peak.alive),
-        peak.time
+        motes::Time::from_seconds((peak.time.seconds() * 1e3).round() / 1e3)
     ))
 }
 

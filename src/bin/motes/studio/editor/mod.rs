@@ -37,15 +37,14 @@ const fn command(shift: bool, key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers { shift, ..Modifiers::COMMAND }, key)
 }
 
-/// Those with Shift come first, because a shortcut matches with Shift held too.
 pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 7] = [
     (Command::New, "New", command(false, Key::N)),
     (Command::Open, "Open…", command(false, Key::O)),
-    (Command::SaveAs, "Save as…", command(true, Key::S)),
     (Command::Save, "Save", command(false, Key::S)),
+    (Command::SaveAs, "Save as…", command(true, Key::S)),
+    (Command::Undo, "Undo", command(false, Key::Z)),
     (Command::Redo, "Redo", command(true, Key::Z)),
     (Command::Redo, "Redo", command(false, Key::Y)),
-    (Command::Undo, "Undo", command(false, Key::Z)),
 ];
 
 pub struct Editor {
@@ -145,7 +144,8 @@ impl Editor {
             let files = context.input(|input| input.raw.dropped_files.clone());
             self.dropped.extend(files.iter().map(|file| file.path().to_owned()));
             let is_pressed = |shortcut| context.input_mut(|input| input.consume_shortcut(shortcut));
-            let pressed = SHORTCUTS.iter().filter(|(.., shortcut)| is_pressed(shortcut));
+            // Those with Shift are asked first, because a shortcut matches with Shift held too.
+            let pressed = SHORTCUTS.iter().rev().filter(|(.., shortcut)| is_pressed(shortcut));
             self.pressed.extend(pressed.map(|(command, ..)| command));
         }
         if !self.pressed.is_empty() || !self.dropped.is_empty() {

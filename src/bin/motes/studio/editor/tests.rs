@@ -466,3 +466,26 @@ fn dropped_files_open_and_a_scene_saved_elsewhere_finds_its_own() {
     studio.press(Key::N);
     assert!(studio.ui.state().name() == "untitled" && studio.scene().peak().alive > 0);
 }
+
+#[test]
+fn a_fault_of_an_edit_names_its_part_and_shows_its_line() {
+    let mut studio = Studio::new(FILE);
+    let document = &mut studio.ui.state_mut().document;
+    let mut values = document.values.clone().unwrap();
+    let code = "fn force(p: Probe) -> vec3f {\n\treturn p.speed;\n}";
+    values["field"][0] = serde_json::json!({ "kind": "wgsl", "code": code });
+    document.edit(&values);
+    let problem = document.problem.clone().unwrap();
+    assert!(
+        problem.starts_with("field \"wgsl\": ") && problem.contains("\n  return p.speed;\n"),
+        "{problem}"
+    );
+}
+
+#[test]
+fn a_flipbooks_keys_start_with_values_that_work() {
+    let mut studio = Studio::new("[[emitter]]\nlife = 1\nflipbook = { columns = 2, rows = 3 }");
+    ["frames", "random_start"].into_iter().for_each(|label| studio.click(label));
+    let book = studio.scene().emitters[0].flipbook.clone().unwrap();
+    assert_eq!((book.frames, book.random_start, book.fps), (6, true, Some(0.0)));
+}

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, Context, RawInput};
 
+use super::backlog::Backlog;
 use super::graphics::Graphics;
 use super::screen::Screen;
 use crate::failure::Outcome;
@@ -22,6 +23,7 @@ pub struct Studio<S> {
     pub panels: Panels,
     pub report: Report,
     context: Context,
+    backlog: Backlog,
     /// When the device was last lost, and how many times in a row.
     losses: Option<(Instant, u32)>,
     next_opening: Instant,
@@ -36,9 +38,18 @@ impl<S: Screen> Studio<S> {
         context.all_styles_mut(|style| {
             style.visuals.error_fg_color = Color32::from_rgb(255, 130, 120)
         });
-        let (report, next_opening) = (Report::default(), Instant::now());
-        let mut studio =
-            Self { panels, report, context, losses: None, next_opening, graphics: None, screen };
+        let (report, backlog, next_opening) =
+            (Report::default(), Backlog::default(), Instant::now());
+        let mut studio = Self {
+            panels,
+            report,
+            context,
+            backlog,
+            losses: None,
+            next_opening,
+            graphics: None,
+            screen,
+        };
         studio.open_graphics()?;
         Ok(studio)
     }
@@ -61,7 +72,8 @@ impl<S: Screen> Studio<S> {
             Some(None) => return None,
             target => target.flatten(),
         };
-        let input = self.fit(take_input(), target.as_ref());
+        let mut input = self.fit(take_input(), target.as_ref());
+        input.events = self.backlog.take(std::mem::take(&mut input.events));
         let mut request = None;
         let mut output =
             self.context.run_ui(input, |ui| request = Some(self.panels.show(ui, &self.report)));
@@ -75,6 +87,9 @@ impl<S: Screen> Studio<S> {
         if self.graphics.is_none() {
             self.context
                 .request_repaint_after(self.next_opening.saturating_duration_since(Instant::now()));
+        }
+        if !self.backlog.is_empty() {
+            self.context.request_repaint();
         }
         output.textures_delta.clear();
         Some(std::mem::take(&mut output.platform_output))

@@ -1,5 +1,6 @@
 //! The event loop, which sleeps until there is input or a repaint falls due.
 
+mod backlog;
 mod frame;
 mod graphics;
 mod screen;

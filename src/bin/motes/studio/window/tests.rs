@@ -221,15 +221,13 @@ fn the_render_command_gives_the_screenshot_of_a_steered_dense_view() {
         phase: egui::TouchPhase::Move,
         modifiers: Modifiers::NONE,
     };
-    for event in [
-        Event::PointerMoved(from),
-        button(from, true),
-        Event::PointerMoved(to),
-        button(to, false),
-        scroll,
-    ] {
-        rig.frame(vec![event]);
-    }
+    // A whole drag within one slow frame counts too.
+    let moved = Event::PointerMoved;
+    rig.frame(vec![moved(from), button(from, true), moved(to), button(to, false)]);
+    rig.settle();
+    let look = rig.studio.graphics.as_ref().unwrap().stage.look().unwrap();
+    assert!(look.camera.eye.x < -0.1, "{:?}", look.camera);
+    rig.frame(vec![scroll]);
     rig.settle();
     let folder = rig.folder.path().to_owned();
     std::fs::write(folder.join("a-001.png"), "taken").unwrap();

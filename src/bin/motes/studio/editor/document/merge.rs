@@ -1,10 +1,11 @@
 //! Carries a change of values into TOML, and leaves its comments, order and layout alone.
 
-use serde_json::{Map, Value as Json};
-use toml_edit::{
-    Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value,
-};
+use std::mem::discriminant;
 
+use serde_json::{Map, Value as Json};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use super::comments;
 use crate::toml_json::to_json;
 
 /// The place in the file of a heading that is new.
@@ -13,7 +14,11 @@ const LAST: Option<isize> = Some(isize::MAX);
 pub fn apply(document: &mut DocumentMut, new: &Map<String, Json>) {
     let preamble = first_table(document.as_table_mut()).map(take_preamble).unwrap_or_default();
     let had_values = !document.get_values().is_empty();
-    merge_table(document.as_table_mut(), new, Form::Root);
+    let homeless = merge_table(document.as_table_mut(), new, Form::Root);
+    if !homeless.is_empty() {
+        let trailing = document.trailing().as_str().unwrap_or_default();
+        document.set_trailing(format!("{homeless}\n{trailing}"));
+    }
     // The comments that open a file stay at its top, whatever comes to stand there.
     let first_key = document.iter_mut().find(|(_, item)| item.is_value()).map(|(key, _)| key);
     if let Some(mut key) = first_key.filter(|_| !had_values) {
@@ -68,7 +73,24 @@ enum Form {
     Inline,
 }
 
-fn merge_table(table: &mut dyn TableLike, new: &Map<String, Json>, form: Form) {
+/// Returns the comments of removed keys that found no place in the table.
+fn merge_table(table: &mut dyn TableLike, new: &Map<String, Json>, form: Form) -> String {
+    // A value of another form has no place for the comments within the old one.
+    let outgrows = |item: &Item, new: &Json| {
+        discriminant(&to_json(item)) != discriminant(new) && !comments::within(item).is_empty()
+    };
+    let is_gone = |(key, item): &(&str, &Item)| new.get(*key).is_none_or(|new| outgrows(item, new));
+    let gone: Vec<String> = table.iter().filter(is_gone).map(|(key, _)| key.into()).collect();
+    let mut homeless = String::new();
+    for key in gone {
+        // The comments of an emitter, a field or a collider go with it.
+        let is_parts = form == Form::Root && table.get(&key).is_some_and(Item::is_array_of_tables);
+        if form == Form::Inline || is_parts {
+            table.remove(&key);
+        } else {
+            homeless += &comments::remove(table, &key, |item| to_toml(&to_json(item)));
+        }
+    }
     for (key, value) in new {
         match table.get_mut(key) {
             Some(item) => merge(item, value),
@@ -76,46 +98,20 @@ fn merge_table(table: &mut dyn TableLike, new: &Map<String, Json>, form: Form) {
             None => drop(table.insert(key, Item::Value(to_toml(value)))),
         }
     }
-    let gone: Vec<String> =
-        table.iter().map(|(key, _)| key.into()).filter(|key| !new.contains_key(key)).collect();
-    for key in gone {
-        if form != Form::Inline {
-            comment_out(table, &key);
-        }
-        table.remove(&key);
-    }
+    homeless
 }
 
-/// A key that has comments stays with them as one more comment, beside its neighbour.
-fn comment_out(table: &mut dyn TableLike, key: &str) -> Option<()> {
-    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
-    let above = |table: &dyn TableLike, key| Some(text(table.key(key)?.leaf_decor().prefix()));
-    let value = table.get(key)?.as_value()?;
-    let (own, beside) = (above(table, key)?, text(value.decor().suffix()));
-    if !own.contains('#') && !beside.contains('#') {
-        return None;
-    }
-    let line = format!("{key} = {}", value.clone().decorated("", "")).replace('\n', "\n# ");
-    let kept = format!("{own}# {line}{beside}");
-    let keys = table.iter().filter(|(_, item)| item.is_value()).map(|(key, _)| key.to_owned());
-    let keys: Vec<String> = keys.collect();
-    let at = keys.iter().position(|other| other == key)?;
-    if let Some(next) = keys.get(at + 1) {
-        let whole = format!("{kept}\n{}", above(table, next)?);
-        table.key_mut(next)?.leaf_decor_mut().set_prefix(whole);
-    } else {
-        let decor = table.get_mut(&keys[at.checked_sub(1)?])?.as_value_mut()?.decor_mut();
-        decor.set_suffix(format!("{}\n{kept}", text(decor.suffix())));
-    }
-    Some(())
+fn merge_lines(table: &mut Table, new: &Map<String, Json>) {
+    let form = if table.is_dotted() { Form::Inline } else { Form::Lines };
+    let homeless = merge_table(table, new, form);
+    comments::append(table.decor_mut(), &homeless);
 }
 
 fn merge(item: &mut Item, new: &Json) {
     match (&mut *item, new) {
         (item, _) if to_json(item) == *new => {}
         (Item::Table(table), Json::Object(new)) => {
-            let form = if table.is_dotted() { Form::Inline } else { Form::Lines };
-            merge_table(table, new, form);
+            merge_lines(table, new);
             table.set_implicit(false);
         }
         (Item::ArrayOfTables(tables), Json::Array(new)) if new.iter().all(Json::is_object) => {
@@ -143,13 +139,15 @@ fn merge_value(value: &mut Value, new: &Json) {
         (Value::Array(values), Json::Array(new)) if values.to_string().contains('\n') => {
             let old: Vec<Value> = values.iter().cloned().collect();
             let olds: Vec<Json> = old.iter().map(|value| to_json(&value.into())).collect();
-            values.clear();
-            for (source, new) in sources(&olds, new).into_iter().zip(new) {
-                let mut value = source
-                    .map_or_else(|| to_toml(new).decorated("\n    ", ""), |at| old[at].clone());
+            let merged = |(source, new): (Option<usize>, &Json)| {
+                let mut value = source.map_or_else(|| to_toml(new), |at| old[at].clone());
                 merge_value(&mut value, new);
-                values.push_formatted(value);
-            }
+                (source, value)
+            };
+            comments::refill(
+                values,
+                sources(&olds, new).into_iter().zip(new).map(merged).collect(),
+            );
         }
         _ => {
             let decor = value.decor().clone();
@@ -196,7 +194,7 @@ fn merge_sections(tables: &mut ArrayOfTables, new: &[Json]) {
             follow_parent(&mut table);
             table.set_position(old[place].position());
         }
-        merge_table(&mut table, new, Form::Lines);
+        merge_lines(&mut table, new);
         tables.push(table);
     }
 }
@@ -228,6 +226,11 @@ fn to_toml(value: &Json) -> Value {
         Json::Bool(flag) => (*flag).into(),
         Json::Number(number) => {
             number.as_i64().map_or_else(|| number.as_f64().unwrap_or(0.0).into(), Value::from)
+        }
+        // Code reads best without escapes, where a literal string can hold it.
+        Json::String(text) if text.contains('\n') => {
+            let literal = format!("'''\n{text}'''").parse::<Value>().ok();
+            literal.filter(|literal| literal.as_str() == Some(text)).unwrap_or_else(|| text.into())
         }
         Json::String(text) => text.into(),
         Json::Array(values) => {
@@ -304,6 +307,44 @@ path = [
         assert_eq!(without(&["life"]), FILE.replace("life   = 1.0\n", ""));
         assert_eq!(without(&["name"]), FILE.replace("name   =", "# name ="));
         assert_eq!(without(&["force"]), FILE.replace("force  =", "# force ="));
+    }
+
+    #[test]
+    fn a_list_of_keys_keeps_its_comments_where_they_belong() {
+        let first = "  { time = 0, value = [0, 0, 0] }, # start\n";
+        let path = |edit: fn(&mut Vec<Json>)| {
+            edited(|values| edit(values["emitter"][1]["path"].as_array_mut().unwrap()))
+        };
+        let added = path(|keys| keys.insert(1, json!({ "time": 0.5 })));
+        assert_eq!(added, FILE.replace(first, &format!("{first}  {{ time = 0.5 }},\n")));
+        let removed = path(|keys| drop(keys.remove(0)));
+        assert_eq!(removed, FILE.replace("  { time = 0,", "  # { time = 0,"));
+        let shortened = path(|keys| drop(keys.pop()));
+        assert_eq!(shortened, FILE.replace("  { time = 1, value = [1, 0, 0] },\n", ""));
+    }
+
+    #[test]
+    fn no_comment_is_lost_with_a_table_or_a_list() {
+        const TABLES: &str = "[hdr] # 1\n[world]\ngravity = 1 # 2\n[[emitter]]\nlife = 1
+size.min = 1 # 3\ncolor = [ # 4\n  1, # 5\n  2, 3 # 6\n]\npath = [\n  1, # 7\n]
+# 8\n[emitter.trail] # 9\n# a\nlength = 1 # b\n[[emitter.fade]]\ntime = 0 # c\n";
+        for color in [json!([3]), json!("red"), json!([]), json!([0, 1, 2, 3])] {
+            let mut document: DocumentMut = TABLES.parse().unwrap();
+            let values = json!({ "world": {}, "emitter": [{ "life": 1, "color": color }] });
+            apply(&mut document, values.as_object().unwrap());
+            let text = document.to_string();
+            assert_eq!(to_json(text.parse::<DocumentMut>().unwrap().as_item()), values, "{text}");
+            for mark in "123456789abc".chars() {
+                assert_eq!(text.matches(&format!("# {mark}\n")).count(), 1, "{mark} in {text}");
+            }
+        }
+    }
+
+    #[test]
+    fn code_is_written_without_escapes_if_it_can_be() {
+        let code = |code: &str| edited(|values| values["world"]["code"] = json!(code));
+        assert!(code("a {\n\tb\n}").contains("code = '''\na {\n\tb\n}'''"));
+        assert!(code("'''\n").contains("code = \"\"\""));
     }
 
     #[test]

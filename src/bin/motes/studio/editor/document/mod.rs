@@ -1,5 +1,7 @@
 //! A scene file that is open: its text, which is the one truth, and the last good scene made of it.
 
+mod blame;
+mod comments;
 mod history;
 mod merge;
 mod origin;
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use motes::scene::Emitter;
 use motes::scene::format::Reader;
-use motes::{Error, InputError, Scene};
+use motes::{Error, Scene};
 use serde_json::Value as Json;
 use toml_edit::DocumentMut;
 
@@ -92,8 +94,7 @@ impl Document {
             }
             // The user has just made it in the inspector, and no file has those lines.
             Err(Error::Input(error)) if self.is_edited() && self.has_been_valid => {
-                let brief = |own: InputError| format!("{}\nhelp: {}", own.problem(), own.cure());
-                self.problem = Some(error.faults().map(brief).collect::<Vec<_>>().join("\n"));
+                self.problem = Some(blame::describe(self.history.now(), &error));
             }
             Err(error) => self.problem = Some(error.to_string()),
         }

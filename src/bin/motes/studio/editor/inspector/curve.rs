@@ -31,6 +31,10 @@ fn ends(key: &Json) -> [Vec<f64>; 2] {
     ["min", "max"].map(|end| channels(key["value"].get(end).unwrap_or(&key["value"])))
 }
 
+fn first_channel(key: &Json) -> [f64; 2] {
+    ends(key).map(|end| end.first().copied().unwrap_or(0.0))
+}
+
 fn ends_at(keys: &[Json], now: f64) -> [Vec<f64>; 2] {
     let passed = keys.partition_point(|key| time(key) <= now);
     let [from, to] =
@@ -84,9 +88,18 @@ pub fn show(
             times.2,
         )
     };
+    let lift = |key: &mut Json, to: Pos2| {
+        if matches!(leaf, Kind::Number) {
+            let [low, high] = first_channel(key);
+            let rise = (rounded(to.y, seen.height()) - low.midpoint(high))
+                .max(entry.bounds.0 - low.max(entry.bounds.0))
+                .min(entry.bounds.1 - high.min(entry.bounds.1));
+            raise(&mut key["value"], rise);
+        }
+    };
     let mut removed = None;
     for index in 0..keys.len().min(MOST_HANDLES) {
-        let [low, high] = ends(&keys[index]).map(|end| end.first().copied().unwrap_or(0.0));
+        let [low, high] = first_channel(&keys[index]);
         let mut at = to_screen * pos2(time(&keys[index]) as f32, low.midpoint(high) as f32);
         if !matches!(leaf, Kind::Number) {
             at.y = inner.bottom();
@@ -103,13 +116,7 @@ pub fn show(
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
             let (to, Bounds(least, most, _)) = (to_screen.inverse() * pointer, room(keys, index));
             keys[index]["time"] = number(rounded(to.x, seen.width()).clamp(least, most));
-            if matches!(leaf, Kind::Number) {
-                let wanted = rounded(to.y, seen.height()) - low.midpoint(high);
-                let rise = wanted
-                    .max(entry.bounds.0 - low.max(entry.bounds.0))
-                    .min(entry.bounds.1 - high.min(entry.bounds.1));
-                raise(&mut keys[index]["value"], rise);
-            }
+            lift(&mut keys[index], to);
         }
         removed = removed.or(Some(index).filter(|_| handle.secondary_clicked() && keys.len() > 1));
         let fill = if index == state.selected {
@@ -128,8 +135,9 @@ pub fn show(
     if let Some(pointer) =
         canvas.interact_pointer_pos().filter(|_| canvas.double_clicked() && keys.len() < most)
     {
-        let now = rounded((to_screen.inverse() * pointer).x, seen.width()).clamp(times.0, times.1);
-        state.selected = insert(keys, now);
+        let to = to_screen.inverse() * pointer;
+        state.selected = insert(keys, rounded(to.x, seen.width()).clamp(times.0, times.1));
+        lift(&mut keys[state.selected], to);
     }
     canvas.on_hover_text(HINT);
     removed.map(|index| keys.remove(index));
@@ -213,9 +221,10 @@ fn paint_curve(ui: &Ui, keys: &[Json], frame: Rect, to_screen: RectTransform) {
     painter.hline(frame.x_range(), (to_screen * Pos2::ZERO).y, (1.0, Color32::from_gray(60)));
     let (font, ink) = (egui::FontId::proportional(10.0), ui.visuals().weak_text_color());
     painter.text(
-        frame.center_top(),
+        // Below the top, where a curve often runs.
+        frame.center_top() + vec2(0.0, 11.0),
         egui::Align2::CENTER_TOP,
-        format!("{:.3}", seen.bottom()),
+        format!("{} to {}", seen.top(), seen.bottom()),
         font,
         ink,
     );

@@ -118,6 +118,9 @@ pub fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
     if gains("rate") || gains("count") {
         remove(emitter, &["on"]);
     }
+    if let Some(book) = emitter.get_mut("flipbook").and_then(Json::as_object_mut) {
+        follow_flipbook(&old["flipbook"], book);
+    }
     // A sprite keeps about its size on screen.
     let is_flat = is(&before["camera"]["projection"], "orthographic");
     let pixels = before["camera"]["height"]
@@ -131,6 +134,16 @@ pub fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
     if let Some(old) = old["name"].as_str().filter(|_| new["name"] != old["name"]) {
         let new = new["name"].as_str().filter(|name| !name.is_empty());
         scene.as_object_mut().into_iter().for_each(|root| rename(root, old, new));
+    }
+}
+
+fn follow_flipbook(old: &Json, book: &mut Map<String, Json>) {
+    if old.get("frames").is_none() && book.get("frames") == Some(&json!(1)) {
+        let side = |key: &str| book.get(key).and_then(Json::as_f64).unwrap_or(1.0);
+        set(book, "frames", Some(number(side("columns") * side("rows"))));
+    }
+    if old["random_start"] != true && book.get("random_start") == Some(&json!(true)) {
+        book.entry("fps").or_insert(json!(0));
     }
 }
 

@@ -206,6 +206,11 @@ fn in_view(root: &Map<String, Json>) -> ([f64; 3], f64) {
     (target, camera["height"].as_f64().unwrap_or(distance))
 }
 
+/// To two digits.
+fn rough(length: f64) -> Json {
+    rows::number(format!("{length:.1e}").parse().unwrap_or(length))
+}
+
 /// A plane stays the floor. The others go where the camera looks, and take a part of the picture.
 fn placed_in_view(mut part: Json, root: &Map<String, Json>) -> Json {
     let (target, seen) = in_view(root);
@@ -213,7 +218,7 @@ fn placed_in_view(mut part: Json, root: &Map<String, Json>) -> Json {
         part["center"] = json!(target.map(rows::number));
     }
     for key in ["radius", "half_length", "half_size"] {
-        let length = rows::number(seen / 12.0);
+        let length = rough(seen / 12.0);
         match part.get_mut(key) {
             Some(Json::Array(sides)) => sides.fill(length),
             Some(own) => *own = length,
@@ -231,11 +236,11 @@ fn new_emitter(root: &Map<String, Json>) -> Json {
         "rate": 500,
         "life": 2,
         "position": target.map(rows::number),
-        "velocity": [0, rows::number(seen / 5.0), 0],
+        "velocity": [0, rough(seen / 5.0), 0],
         "spread": 30,
         "fade": 1,
         "sprite": "glow",
-        "size": rows::number(seen / 40.0),
+        "size": rough(seen / 40.0),
         "size_unit": "world",
         "blend": "add",
     })
