@@ -42,7 +42,9 @@ pub use points::Points;
 pub use presets::Preset;
 pub(crate) use shape::area;
 pub use shape::{Mesh, Pixels, Shape};
-pub(crate) use spelling::{nearest, suggest};
+#[cfg(feature = "import")]
+pub(crate) use spelling::nearest;
+pub(crate) use spelling::suggest;
 pub use sprite::Sprite;
 pub(crate) use validate::{
     Bounds, LONGEST_FAMILY_LIFE, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, MOST_COLLIDERS,
