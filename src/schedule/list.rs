@@ -22,7 +22,6 @@ impl List {
         rows.retain(|row| row.instant < stop);
         rows.sort_by_key(|row| row.instant);
 
-        // The drop rule bounds the living only if it counts in order of birth, not by row.
         let longest_life = rows.iter().map(|row| row.life).max().unwrap_or(0);
         let born_by = |now| rows.partition_point(|row| row.instant <= now);
         let in_a_life = |row: &Birth| born_by(row.instant) - born_by(row.instant - longest_life);
@@ -30,8 +29,8 @@ impl List {
         let drops = Drops::new(window.unwrap_or(0) as u64, emitter.capacity);
 
         let (mut births, mut dropped) = (Vec::new(), Vec::new());
-        for (rank, row) in (0..).zip(rows) {
-            if rank % drops.window < drops.kept {
+        for row in rows {
+            if row.id % drops.window < drops.kept {
                 births.push(row);
             } else {
                 dropped.push(row.instant);

@@ -207,6 +207,22 @@ fn a_full_pool_drops_counts_and_recovers() {
 }
 
 #[test]
+fn a_full_pool_drops_rows_by_their_ids_in_any_order_of_birth() {
+    // Four are born in each life. The last row is past the stop.
+    let births = [7, 2, 5, 0, 3, 6, 1, 4, 9];
+    let rows: String = births.iter().map(|birth| format!("0,0,0,{birth}\n")).collect();
+    let scene = points(&format!("x,y,z,birth\n{rows}"), "life = 4; capacity = 3; stop = 8");
+    in_both_modes(&scene, |simulation| {
+        for now in [3, 5, 9] {
+            let is_alive = |id: u64| (now - 3..=now.min(7)).contains(&births[id as usize]);
+            let expected: Vec<u64> = (0..9).filter(|&id| id % 4 < 3 && is_alive(id)).collect();
+            assert_eq!(ids(&particles_at(simulation, f64::from(now) + 0.5)), expected);
+        }
+        assert_eq!(simulation.counts().dropped, 2);
+    });
+}
+
+#[test]
 fn a_full_pool_gives_the_same_ids_by_every_route() {
     let gpu = Gpu::new();
     let keys = "rate = 100; life = { min = 0.5, max = 1.5 }";
