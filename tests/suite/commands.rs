@@ -92,6 +92,18 @@ fn a_new_scene_checks_and_renders_like_its_preset() {
 }
 
 #[test]
+fn check_tells_of_children_that_no_collider_can_cause() {
+    let shell = Shell::new();
+    let family = "[[emitter]]\nname = 'a'\ncount = 1\nlife = 1\n\
+        [[emitter]]\nname = 'b'\nparent = 'a'\non = 'collision'\ncount = 1\nlife = 1\n";
+    for (keys, is_told) in [("", false), ("only = ['b']", true), ("mute = true", true)] {
+        shell.write("a.toml", &format!("{family}[[collider]]\nkind = 'plane'\n{keys}"));
+        let ran = shell.run("check a.toml");
+        assert_eq!((ran.status, ran.stderr.contains("no `[[collider]]` meets")), (0, is_told));
+    }
+}
+
+#[test]
 fn verify_reports_and_fails_with_status_1() {
     let shell = Shell::new();
     let list: Value = serde_json::from_str(

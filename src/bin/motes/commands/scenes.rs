@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use motes::scene::{Births, Points, Preset};
+use motes::Scene;
+use motes::scene::{Births, Collider, Event, Parent, Points, Preset};
 
 use crate::args::SceneArgs;
 use crate::failure::{Failure, Outcome};
@@ -36,6 +37,12 @@ pub fn check(args: &CheckArgs) -> Outcome {
             Births::Points(points) => note_columns(index, points),
             _ => {}
         }
+        if let Some(parent) = emitter.parent.as_ref().filter(|parent| never_comes(&scene, parent)) {
+            terminal::note(&format!(
+                "note: emitter {index} is born of collisions, and no `[[collider]]` meets {:?}",
+                parent.name
+            ));
+        }
     }
     let (peak, emitters) = (scene.peak(), scene.emitters.len());
     terminal::print(&format!(
@@ -45,6 +52,14 @@ pub fn check(args: &CheckArgs) -> Outcome {
         terminal::count(peak.alive),
         motes::Time::from_seconds((peak.time.seconds() * 1e3).round() / 1e3)
     ))
+}
+
+/// Whether children wait for a collision that nothing can cause.
+fn never_comes(scene: &Scene, parent: &Parent) -> bool {
+    let meets = |collider: &Collider| {
+        !collider.mute && collider.only.as_ref().is_none_or(|only| only.contains(&parent.name))
+    };
+    parent.on == Event::Collision && !scene.colliders.iter().any(meets)
 }
 
 /// Tells what became of each column of a points file, since none that is skipped is an error.
