@@ -27,17 +27,7 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(path: &'a Path) -> Outcome<Self> {
         let target = target_of(path).map_err(|error| failure(path, &error))?;
-        let create = || {
-            let folder = folder_of(&target);
-            std::fs::create_dir_all(folder)?;
-            // `File::create_new` gives the usual permissions, not a temporary file's private ones.
-            interrupt::watch_file(|| {
-                tempfile::Builder::new()
-                    .prefix(".motes-")
-                    .make_in(folder, |path| File::create_new(path))
-            })
-        };
-        let (file, _watch) = create().map_err(|error| failure(path, &error))?;
+        let (file, _watch) = temporary_beside(&target).map_err(|error| failure(path, &error))?;
         let (file, temporary) = file.into_parts();
         Ok(Self { path, target, writer: BufWriter::new(file), temporary, _watch })
     }
@@ -71,6 +61,16 @@ impl<'a> Draft<'a> {
         };
         finish().map_err(|error| failure(path, &error))
     }
+}
+
+/// A new file in the folder of `path`, which an interrupt removes for as long as the watch lives.
+pub fn temporary_beside(path: &Path) -> io::Result<(tempfile::NamedTempFile, interrupt::Watch)> {
+    let folder = folder_of(path);
+    std::fs::create_dir_all(folder)?;
+    // `File::create_new` gives the usual permissions, not a temporary file's private ones.
+    interrupt::watch_file(|| {
+        tempfile::Builder::new().prefix(".motes-").make_in(folder, |path| File::create_new(path))
+    })
 }
 
 /// The file that writing to `path` makes or replaces, which need not exist.

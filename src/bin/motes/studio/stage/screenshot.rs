@@ -1,6 +1,5 @@
 //! Saving what the stage shows.
 
-use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -50,10 +49,7 @@ pub fn write(stem: &Path, size: [u32; 2], rgba: &[u8]) -> Outcome<PathBuf> {
         PathBuf::from(name)
     };
     let write = || -> io::Result<PathBuf> {
-        // `File::create_new` gives the usual permissions, not a temporary file's private ones.
-        let mut file = tempfile::Builder::new()
-            .prefix(".motes-")
-            .make_in(output::folder_of(stem), |path| File::create_new(path))?;
+        let (mut file, _watch) = output::temporary_beside(&numbered(1))?;
         let mut writer = BufWriter::new(file.as_file());
         output::encode_png(&mut writer, size, rgba, false)?;
         writer.into_inner()?.sync_all()?;
