@@ -232,7 +232,8 @@ impl Editor {
             );
             return;
         };
-        let shown = ui.push_id(self.openings, |ui| self.inspector.show(ui, &mut values));
+        let culprits = &self.document.culprits;
+        let shown = ui.push_id(self.openings, |ui| self.inspector.show(ui, &mut values, culprits));
         if let Some(request) = shown.inner {
             self.choose_for_key(request);
         }

@@ -242,6 +242,36 @@ fn an_invalid_scene_is_saved_only_when_told_and_opens_to_be_mended() {
 }
 
 #[test]
+fn a_fault_marks_its_part_and_its_row_until_it_is_mended() {
+    let mut studio = Studio::new(FILE);
+    studio.enter(Role::SpinButton, "life", "1e8");
+    assert_eq!(
+        ["(!) jet", "(!) life", "(!) rate", "(!) noise"].map(|mark| studio.shows(mark)),
+        [true, true, false, false]
+    );
+    studio.press(Key::Z);
+    assert!(!studio.shows("(!)"));
+
+    studio.save_by_rename("jet.toml", format!("tick_rate = 0\n{FILE}octaves = 99\n"));
+    studio.wait_for(|studio| studio.shows("(!) noise"));
+    assert!(!studio.shows("(!) jet"));
+    studio.click("(!) Scene");
+    assert!(studio.shows("(!) tick rate"));
+}
+
+#[test]
+fn a_colour_is_typed_in_hex_and_keeps_its_opacity() {
+    let mut studio = Studio::new(FILE.replace("'#ff8000'", "[1, 1, 1, 0.001]"));
+    let teal = Vec4::new(0.2, 0.6, 0.8, 0.001);
+    for (typed, expected) in
+        [("3399CC", teal), ("#33", teal), ("café", teal), (" #f00 ", Vec4::X.with_w(0.001))]
+    {
+        studio.enter(Role::TextInput, "color in hex", typed);
+        assert_eq!(studio.scene().emitters[0].color.max, expected, "{typed}");
+    }
+}
+
+#[test]
 fn a_file_that_is_gone_counts_as_unsaved() {
     let mut studio = Studio::new(FILE);
     std::fs::remove_file(studio.path("jet.toml")).unwrap();

@@ -1,34 +1,59 @@
-//! Names a fault by the part that has it, for an edit that no file's lines show yet.
+//! Finds the part and the key that a fault is in, since the inspector shows no lines.
+
+use std::ops::Range;
 
 use motes::InputError;
 use toml_edit::{Item, Table};
 
+/// Where a fault is.
+pub struct Culprit {
+    /// The table's key in the file, or "" above the first heading.
+    pub table: String,
+    /// Among the tables of that key.
+    pub index: usize,
+    /// None if the fault is the whole table's.
+    pub key: Option<String>,
+    /// As the inspector lists it.
+    name: String,
+}
+
+/// The faults by their parts, for an edit that no file's lines show yet.
 pub fn describe(text: &str, error: &InputError) -> String {
     let of_fault = |fault: InputError| {
         let line = fault.line().and_then(|line| text.split_inclusive('\n').nth(line - 1));
-        let end: usize =
-            text.split_inclusive('\n').take(fault.line().unwrap_or(0)).map(str::len).sum();
-        let part = part_before(text, end).map(|part| part + ": ").unwrap_or_default();
+        let part = culprit(text, &fault).filter(|culprit| !culprit.table.is_empty());
+        let part = part.map(|part| part.name + ": ").unwrap_or_default();
         let excerpt = line.map(|line| format!("\n  {:.120}", line.trim())).unwrap_or_default();
         format!("{part}{}{excerpt}\nhelp: {}", fault.problem(), fault.cure())
     };
     error.faults().map(of_fault).collect::<Vec<_>>().join("\n")
 }
 
-/// The part whose heading is the last before the byte `end`, as the inspector lists it.
-fn part_before(text: &str, end: usize) -> Option<String> {
+/// The last heading and the last key that begin by the end of the fault's line.
+pub fn culprit(text: &str, fault: &InputError) -> Option<Culprit> {
+    let end: usize = text.split_inclusive('\n').take(fault.line()?).map(str::len).sum();
+    let start = |span: Option<Range<usize>>| span.map(|span| span.start).filter(|&at| at < end);
     let document = toml_edit::Document::parse(text).ok()?;
-    let mut parts: Vec<(&Table, String)> = Vec::new();
+    let mut tables: Vec<(&Table, &str, Option<usize>)> = Vec::new();
     for (key, item) in document.iter() {
-        parts.extend(item.as_table().map(|table| (table, key.to_owned())));
-        for (index, table) in item.as_array_of_tables().into_iter().flatten().enumerate() {
-            let name =
-                ["name", "kind"].iter().find_map(|key| table.get(key).and_then(Item::as_str));
-            let name = name.map_or(index.to_string(), |name| format!("\"{name}\""));
-            parts.push((table, format!("{key} {name}")));
-        }
+        tables.extend(item.as_table().map(|table| (table, key, None)));
+        let listed = item.as_array_of_tables().into_iter().flatten().enumerate();
+        tables.extend(listed.map(|(index, table)| (table, key, Some(index))));
     }
-    let start = |table: &Table| table.span().map(|span| span.start).filter(|&start| start < end);
-    let started = parts.into_iter().filter_map(|(table, name)| Some((start(table)?, name)));
-    started.max().map(|(_, name)| name)
+    let started = tables.into_iter().filter(|(table, ..)| start(table.span()).is_some());
+    let last = started.max_by_key(|(table, ..)| start(table.span()));
+    let (table, heading, index) = last.unwrap_or((document.as_table(), "", None));
+
+    let keys = table.iter().filter_map(|(key, _)| Some((start(table.key(key)?.span())?, key)));
+    let own = ["name", "kind"].iter().find_map(|key| table.get(key).and_then(Item::as_str));
+    Some(Culprit {
+        table: heading.into(),
+        index: index.unwrap_or(0),
+        key: keys.max().map(|(_, key)| key.into()),
+        name: match (index, own) {
+            (None, _) => heading.into(),
+            (Some(_), Some(own)) => format!("{heading} \"{own}\""),
+            (Some(index), None) => format!("{heading} {index}"),
+        },
+    })
 }

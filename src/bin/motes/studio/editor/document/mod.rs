@@ -15,6 +15,7 @@ use motes::{Error, Scene};
 use serde_json::Value as Json;
 use toml_edit::DocumentMut;
 
+pub use self::blame::Culprit;
 use self::history::History;
 use self::origin::Contents;
 pub use self::origin::Origin;
@@ -37,6 +38,8 @@ pub struct Document {
     pub revision: u64,
     /// Why `scene` is not what the text says.
     pub problem: Option<String>,
+    /// Where that problem is, as far as it is in this text.
+    pub culprits: Vec<Culprit>,
     /// Why the origin cannot be read now.
     pub loss: Option<String>,
 }
@@ -47,12 +50,13 @@ impl Document {
         let stored = origin.read()?;
         let mut reader = Reader::new(origin.path(), stored.files.clone());
         let (history, values) = (History::new(stored.text.clone()), values(&stored.text));
-        let (scene, problem) = match reader.scene(&stored.text) {
+        let (scene, error) = match reader.scene(&stored.text) {
             Ok(scene) => (scene, None),
             Err(error) if values.is_none() => return Err(error.into()),
-            Err(error) => (Scene::new([Emitter::fired("")]), Some(error.to_string())),
+            Err(error) => (Scene::new([Emitter::fired("")]), Some(error)),
         };
         Ok(Self {
+            culprits: culprits(&origin, &stored.text, error.as_ref()),
             origin,
             history,
             stored,
@@ -60,9 +64,9 @@ impl Document {
             reader,
             values,
             scene,
-            has_been_valid: problem.is_none(),
+            has_been_valid: error.is_none(),
             revision: 0,
-            problem,
+            problem: error.map(|error| error.to_string()),
             loss: None,
         })
     }
@@ -87,7 +91,9 @@ impl Document {
 
     fn read(&mut self) {
         self.values = values(self.history.now());
-        match self.reader.scene(self.history.now()) {
+        let read = self.reader.scene(self.history.now());
+        self.culprits = culprits(&self.origin, self.history.now(), read.as_ref().err());
+        match read {
             Ok(scene) => {
                 self.revision += u64::from(scene != self.scene);
                 (self.scene, self.problem, self.has_been_valid) = (scene, None, true);
@@ -168,6 +174,13 @@ impl Document {
         self.stored = outside;
         self.read();
     }
+}
+
+fn culprits(origin: &Origin, text: &str, error: Option<&Error>) -> Vec<Culprit> {
+    let Some(Error::Input(error)) = error else { return Vec::new() };
+    // A fault in a points file has a line of that file.
+    let own = error.faults().filter(|fault| fault.file() == origin.path());
+    own.filter_map(|fault| blame::culprit(text, &fault)).collect()
 }
 
 fn values(text: &str) -> Option<Json> {

@@ -7,28 +7,30 @@ use serde_json::Value as Json;
 use super::rows::{Rows, name_for_readers, number};
 
 const NUMBER_WIDTH: f32 = 62.0;
+const SWATCH_WIDTH: f32 = 24.0;
 
 /// The numbers of a number, a vector or a colour.
 pub fn channels(value: &Json) -> Vec<f64> {
     match value {
         Json::Array(values) => values.iter().map(|value| value.as_f64().unwrap_or(0.0)).collect(),
         Json::String(text) => {
-            let bytes =
-                match egui::ecolor::HexColor::from_str_without_hash(text.trim_start_matches('#')) {
-                    Ok(_) if text.len() > 5 => hex_bytes(&text[1..], 2),
-                    Ok(_) => hex_bytes(&text[1..], 1).into_iter().map(|digit| digit * 17).collect(),
-                    Err(_) => vec![u8::MAX; 3],
-                };
+            let bytes = from_hex(text).unwrap_or_else(|| vec![u8::MAX; 3]);
             bytes.into_iter().map(|byte| f64::from(byte) / 255.0).collect()
         }
         _ => vec![value.as_f64().unwrap_or(0.0)],
     }
 }
 
-/// egui's own colours are premultiplied, which loses the hue of a faint one.
-fn hex_bytes(digits: &str, width: usize) -> Vec<u8> {
-    let groups = digits.as_bytes().chunks(width).filter_map(|group| str::from_utf8(group).ok());
-    groups.filter_map(|group| u8::from_str_radix(group, 16).ok()).collect()
+/// Three or four bytes. egui's own colours are premultiplied, which loses the hue of a faint one.
+fn from_hex(text: &str) -> Option<Vec<u8>> {
+    let digits = text.trim().trim_start_matches('#').chars();
+    let digits: Vec<u8> =
+        digits.map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<_>>()?;
+    match digits.len() {
+        3 | 4 => Some(digits.iter().map(|digit| 17 * digit).collect()),
+        6 | 8 => Some(digits.chunks(2).map(|pair| 16 * pair[0] + pair[1]).collect()),
+        _ => None,
+    }
 }
 
 /// `channels`, spelt as `model` is.
@@ -62,7 +64,12 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, kind: Kind, entry: &Entry, value: &mut
             components(ui, entry, &["r", "g", "b", "a"], value)
         }
         Kind::Color => color(ui, entry, value),
-        Kind::Text => text(ui, entry, value),
+        Kind::Text => {
+            let now = value.as_str().unwrap_or_default();
+            if let Some(text) = typed(ui, entry.name, now, ui.available_width()) {
+                *value = text.into();
+            }
+        }
         Kind::Choice(names) => drop(choice(ui, entry, names, None, value)),
         Kind::EmitterName => drop(choice(ui, entry, &rows.emitters, None, value)),
         Kind::EmitterNames => emitter_names(ui, &rows.emitters, value),
@@ -172,10 +179,16 @@ fn components(ui: &mut Ui, entry: &Entry, names: &[&str], value: &mut Json) {
 fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     let before = channels(value);
     let bytes = rgba(&before);
-    ui.spacing_mut().interact_size.x =
-        ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    ui.spacing_mut().interact_size.x = SWATCH_WIDTH;
     let mut rgb = [bytes[0], bytes[1], bytes[2]];
-    let response = ui.color_edit_button_srgb(&mut rgb);
+    let mut response = ui.color_edit_button_srgb(&mut rgb);
+    let width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    let hex = format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]);
+    let typed = typed(ui, &format!("{} in hex", entry.name), &hex, width.max(0.0));
+    if let Some(typed) = typed.as_deref().and_then(from_hex) {
+        rgb = [typed[0], typed[1], typed[2]];
+        response.mark_changed();
+    }
     let mut after = before.clone();
     after.resize(before.len().max(3), 1.0);
     let model = value.clone();
@@ -202,20 +215,18 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     });
 }
 
-/// It changes when typing ends, because on the way a name may be empty or another's.
-fn text(ui: &mut Ui, entry: &Entry, value: &mut Json) {
+/// What has been typed in place of `now`, once typing ends. On the way it may mean anything.
+fn typed(ui: &mut Ui, name: &str, now: &str, width: f32) -> Option<String> {
     let id = ui.scope_id().with("typed");
-    let typed = ui.data_mut(|data| data.remove_temp(id));
-    let mut text: String = typed.unwrap_or_else(|| value.as_str().unwrap_or_default().into());
-    let response = ui.add(egui::TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
-    name_for_readers(&response, entry.name);
+    let mut text: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| now.into());
+    let size = [width, ui.spacing().interact_size.y];
+    let response = ui.add_sized(size, egui::TextEdit::singleline(&mut text));
+    name_for_readers(&response, name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));
-    } else if !ui.input(|input| input.key_pressed(egui::Key::Escape))
-        && value.as_str().unwrap_or_default() != text
-    {
-        *value = text.into();
+        return None;
     }
+    (text != now && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
 }
 
 /// Whether the user has chosen `other`, which ends the list.

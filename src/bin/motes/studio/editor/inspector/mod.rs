@@ -20,6 +20,7 @@ use serde_json::{Map, Value as Json, json};
 pub use self::parts::List;
 use self::rows::Rows;
 use super::chooser::has_extension;
+use super::document::Culprit;
 
 /// The files that an emitter takes, by the key that they go to.
 pub const FILES: [(&str, &[&str]); 3] =
@@ -30,6 +31,19 @@ pub enum Selection {
     Scene,
     Camera,
     Part(List, usize),
+}
+
+impl Selection {
+    /// The selection that shows a fault, and its row there.
+    fn showing(culprit: &Culprit) -> (Self, Option<&str>) {
+        let list = List::ALL.into_iter().find(|list| list.key() == culprit.table);
+        match (list, culprit.table.as_str()) {
+            (Some(list), _) => (Self::Part(list, culprit.index), culprit.key.as_deref()),
+            (_, "camera") => (Self::Camera, culprit.key.as_deref()),
+            (_, "" | "world") => (Self::Scene, culprit.key.as_deref()),
+            (_, table) => (Self::Scene, Some(table)),
+        }
+    }
 }
 
 pub struct Inspector {
@@ -76,28 +90,36 @@ impl Inspector {
             .is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Json) -> Option<FileRequest> {
-        let change = parts::show(ui, scene.as_object_mut()?, &mut self.selection);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &mut Json,
+        culprits: &[Culprit],
+    ) -> Option<FileRequest> {
+        let faults = || culprits.iter().map(Selection::showing);
+        let faulty: Vec<Selection> = faults().map(|(part, _)| part).collect();
+        let change = parts::show(ui, scene.as_object_mut()?, &mut self.selection, &faulty);
         if change.is_some() {
             // What is being typed goes to the part that it was typed for, before the list changes.
             ui.memory_mut(|memory| memory.stop_text_input());
             ui.ctx().request_repaint();
         }
         ui.separator();
-        let request = self.keys(ui, scene);
+        let own = faults().filter(|(part, _)| *part == self.selection);
+        let request = self.keys(ui, scene, own.filter_map(|(_, key)| Some(key?.into())).collect());
         if let Some(change) = change {
             parts::apply(change, scene.as_object_mut()?, &mut self.selection);
         }
         request
     }
 
-    fn keys(&self, ui: &mut Ui, scene: &mut Json) -> Option<FileRequest> {
+    fn keys(&self, ui: &mut Ui, scene: &mut Json, faulty: Vec<String>) -> Option<FileRequest> {
         let before = scene.clone();
         let mut names = links::names(scene, List::Emitter);
         if let Selection::Part(List::Emitter, index) = self.selection {
             names.retain(|name| scene["emitter"][index]["name"] != **name);
         }
-        let mut rows = Rows::new(names);
+        let mut rows = Rows::new(names, faulty);
         let root = scene.as_object_mut()?;
         let area = egui::ScrollArea::vertical().id_salt(self.selection).auto_shrink(false);
         area.show(ui, |ui| {
@@ -156,7 +178,9 @@ fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
     let groups = format::EMITTER.chunk_by(|_, next| !starts_group(next));
     for (entries, (heading, _)) in groups.zip(format::GROUPS) {
         let is_used = entries.iter().any(|entry| emitter.contains_key(entry.name));
-        egui::CollapsingHeader::new(egui::RichText::new(heading).strong())
+        let is_faulty = entries.iter().any(|entry| rows.is_faulty(entry));
+        egui::CollapsingHeader::new(rows::marked(ui, heading, is_faulty).strong())
+            .id_salt(heading)
             .default_open(is_used)
             .show_unindented(ui, |ui| {
                 entries

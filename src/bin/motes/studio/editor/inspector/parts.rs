@@ -51,6 +51,7 @@ pub fn show(
     ui: &mut Ui,
     root: &mut Map<String, Json>,
     selection: &mut Selection,
+    faulty: &[Selection],
 ) -> Option<Change> {
     if let Selection::Part(list, index) = *selection {
         // Undo may have taken the part away.
@@ -60,9 +61,11 @@ pub fn show(
     let (before, mut chosen) = (*selection, *selection);
     let selection = &mut chosen;
     ui.horizontal(|ui| {
-        ui.selectable_value(selection, Selection::Scene, "Scene")
+        let [scene, camera] = [(Selection::Scene, "Scene"), (Selection::Camera, "Camera")]
+            .map(|(part, name)| rows::marked(ui, name, faulty.contains(&part)));
+        ui.selectable_value(selection, Selection::Scene, scene)
             .on_hover_text("Gravity, background, loop and HDR");
-        ui.selectable_value(selection, Selection::Camera, "Camera");
+        ui.selectable_value(selection, Selection::Camera, camera);
     });
     let height = (ui.available_height() / 4.0).max(44.0);
     egui::ScrollArea::vertical()
@@ -74,7 +77,7 @@ pub fn show(
                 let parts =
                     root.get_mut(list.key()).and_then(Json::as_array_mut).into_iter().flatten();
                 for (index, part) in parts.filter_map(Json::as_object_mut).enumerate() {
-                    ui.push_id((list, index), |ui| row(ui, part, list, index, selection));
+                    ui.push_id((list, index), |ui| row(ui, part, (list, index), selection, faulty));
                 }
             }
         });
@@ -86,9 +89,9 @@ pub fn show(
 fn row(
     ui: &mut Ui,
     part: &mut Map<String, Json>,
-    list: List,
-    index: usize,
+    (list, index): (List, usize),
     selection: &mut Selection,
+    faulty: &[Selection],
 ) {
     let text = |key: &str| part.get(key).and_then(Json::as_str).filter(|text| !text.is_empty());
     let name =
@@ -102,7 +105,8 @@ fn row(
             rows::set(part, "mute", (!is_on).then_some(true.into()));
         }
         let this = Selection::Part(list, index);
-        let button = egui::Button::selectable(*selection == this, &name).truncate();
+        let label = rows::marked(ui, &name, faulty.contains(&this));
+        let button = egui::Button::selectable(*selection == this, label).truncate();
         let button = button.right_text(egui::RichText::new(list.key()).small());
         if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
             *selection = this;

@@ -15,7 +15,17 @@ pub struct Rows {
     /// The names of the scene's emitters.
     pub emitters: Vec<String>,
     pub wanted_file: Option<(&'static str, &'static [&'static str])>,
+    /// The table's own keys that have a fault.
+    faulty: Vec<String>,
     depth: u8,
+}
+
+/// `name`, with a warning if it is of something that has a fault.
+pub fn marked(ui: &Ui, name: &str, is_faulty: bool) -> egui::RichText {
+    match is_faulty {
+        true => egui::RichText::new(format!("(!) {name}")).color(ui.visuals().error_fg_color),
+        false => name.into(),
+    }
 }
 
 /// Short enough to read in a file, and whole where it can be.
@@ -102,8 +112,12 @@ fn plain(value: &Json) -> Option<&Json> {
 }
 
 impl Rows {
-    pub fn new(emitters: Vec<String>) -> Self {
-        Self { emitters, wanted_file: None, depth: 0 }
+    pub fn new(emitters: Vec<String>, faulty: Vec<String>) -> Self {
+        Self { emitters, wanted_file: None, faulty, depth: 0 }
+    }
+
+    pub fn is_faulty(&self, entry: &Entry) -> bool {
+        self.depth == 0 && self.faulty.iter().any(|key| key == entry.name)
     }
 
     /// Shows a key of `table`, and writes it there if the user changes it.
@@ -161,9 +175,9 @@ impl Rows {
         value: &mut Option<Json>,
         is_written: bool,
     ) -> Response {
-        let text = egui::RichText::new(
-            entry.name.replace('_', " ").replace("color", "colour").replace("center", "centre"),
-        );
+        let name =
+            entry.name.replace('_', " ").replace("color", "colour").replace("center", "centre");
+        let text = marked(ui, &name, self.is_faulty(entry));
         let text = if is_written { text.strong() } else { text };
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
