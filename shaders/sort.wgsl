@@ -8,7 +8,9 @@ override FIRST_PASS: bool;
 override LAST_PASS: bool;
 
 struct SortPass {
-    keys: u32,
+    // The keys to sort. The others stay where they are.
+    first: u32,
+    end: u32,
     // The lowest bit of this pass's digit.
     shift: u32,
     tiles: u32,
@@ -59,8 +61,8 @@ fn sum_before(lane: u32, amount: u32) -> u32 {
 @compute @workgroup_size(SORT_LANES)
 fn count(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let sort = settings;
-    var first = tile.x * sort.tile_length;
-    let end = min(first + sort.tile_length, sort.keys);
+    var first = sort.first + tile.x * sort.tile_length;
+    let end = min(first + sort.tile_length, sort.end);
     loop {
         let index = indices_from(first, lane);
         let digit = digits_of(keys_at(min(index, vec4(end - 1u))), sort.shift);
@@ -115,9 +117,9 @@ fn scan(
 @compute @workgroup_size(SORT_LANES)
 fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let sort = settings;
-    find_places(tile.x, sort.tiles, lane);
-    var first = tile.x * sort.tile_length;
-    let end = min(first + sort.tile_length, sort.keys);
+    find_places(tile.x, sort.tiles, sort.first, lane);
+    var first = sort.first + tile.x * sort.tile_length;
+    let end = min(first + sort.tile_length, sort.end);
     loop {
         // Lanes past the end take places too, but after every key, so they displace none.
         let index = indices_from(first, lane);
@@ -141,7 +143,7 @@ fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_ind
 }
 
 // Each tile sums the digits' totals for itself, which saves a dispatch.
-fn find_places(tile: u32, tiles: u32, lane: u32) {
+fn find_places(tile: u32, tiles: u32, first_place: u32, lane: u32) {
     let per_lane = SORT_DIGITS / SORT_LANES;
     let first = lane * per_lane;
     var sum = 0u;
@@ -150,7 +152,7 @@ fn find_places(tile: u32, tiles: u32, lane: u32) {
         places[digit] = sum + counts[row + tile];
         sum += counts[row + tiles];
     }
-    sum = sum_before(lane, sum);
+    sum = first_place + sum_before(lane, sum);
     for (var digit = first; digit < first + per_lane; digit++) {
         places[digit] += sum;
     }

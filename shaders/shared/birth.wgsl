@@ -259,6 +259,7 @@ fn describe(who: Identity, age: Wide) -> Particle {
     particle.alive = u32(wide_less(age, life));
     particle.who = who;
     particle.age = seconds(age);
+    particle.exact_age = age;
     particle.life = seconds(life);
     let share_of_life = particle.age / max(particle.life, 1e-9);
     var fade: f32;

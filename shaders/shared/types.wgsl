@@ -242,7 +242,7 @@ struct Run {
     // The changes of gravity that the run has seen, in `words`.
     first_change: u32,
     changes: u32,
-    // Where its samples go, and the number of its instance.
+    // Where its samples or cards go, and the number of its instance: for cards, within its stretch.
     first_sample: u32,
     instance: u32,
     // The pieces of the step, which all runs of a batch agree on.
@@ -288,6 +288,8 @@ struct Particle {
     who: Identity,
     age: f32,
     life: f32,
+    // For paint order, which a float would blur.
+    exact_age: Wide,
     // For its trail: where it was born, and its slot.
     origin: vec3<f32>,
     slot: u32,

@@ -1,6 +1,7 @@
 //! From particles to pixels.
 
 mod average;
+mod births;
 mod bloom;
 mod camera;
 mod canvas;

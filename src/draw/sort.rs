@@ -4,6 +4,8 @@
 //! digit. A thread for each tile would need no barriers and is a third faster on lavapipe, but it
 //! leaves a GPU with a few hundred threads whose loads do not coalesce.
 
+use std::ops::Range;
+
 use crate::error::{Error, Result};
 use crate::gpu::bindings::{self, READ, UNIFORM, WRITE};
 use crate::gpu::layout::SortPass;
@@ -22,10 +24,18 @@ const ENOUGH_TILES: u32 = 256;
 /// One workgroup scans a digit's counts, so beyond this many the tiles grow instead.
 const MOST_TILES: u32 = 4096;
 
-pub struct Sorter {
+/// What all sorters of a view share.
+#[derive(Clone)]
+pub struct SortPipelines {
     count: wgpu::ComputePipeline,
     scan: wgpu::ComputePipeline,
-    scatters: [wgpu::ComputePipeline; PASSES],
+    first_scatter: wgpu::ComputePipeline,
+    scatter: wgpu::ComputePipeline,
+    last_scatter: wgpu::ComputePipeline,
+}
+
+pub struct Sorter {
+    pipelines: SortPipelines,
     most_workgroups: u32,
     buffers: Buffers,
 }
@@ -39,7 +49,7 @@ struct Buffers {
     passes: [(wgpu::Buffer, wgpu::BindGroup); PASSES],
 }
 
-impl Sorter {
+impl SortPipelines {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         gpu::guarded(device, || {
             let pipeline = |entry_point, is_first: bool, is_last: bool| {
@@ -49,19 +59,23 @@ impl Sorter {
                     .entry_point(entry_point)
                     .compute(device, &[&layout(device)])
             };
-            let middle = pipeline("scatter", false, false);
             Self {
                 count: pipeline("count", false, false),
                 scan: pipeline("scan", false, false),
-                scatters: [
-                    pipeline("scatter", true, false),
-                    middle.clone(),
-                    middle,
-                    pipeline("scatter", false, true),
-                ],
-                most_workgroups: device.limits().max_compute_workgroups_per_dimension,
-                buffers: allocate(device, 1),
+                first_scatter: pipeline("scatter", true, false),
+                scatter: pipeline("scatter", false, false),
+                last_scatter: pipeline("scatter", false, true),
             }
+        })
+    }
+}
+
+impl Sorter {
+    pub fn new(device: &wgpu::Device, pipelines: SortPipelines) -> Result<Self> {
+        Ok(Self {
+            pipelines,
+            most_workgroups: device.limits().max_compute_workgroups_per_dimension,
+            buffers: gpu::guarded(device, || allocate(device, 1))?,
         })
     }
 
@@ -101,12 +115,35 @@ impl Sorter {
 
     /// Records the sort of the first `keys` keys, which must have been reserved.
     pub fn record(
-        &mut self,
+        &self,
         belt: &mut Belt,
         encoder: &mut wgpu::CommandEncoder,
         keys: u32,
     ) -> Result<()> {
-        assert!(keys <= self.buffers.capacity, "{keys} keys were not reserved");
+        self.record_passes((belt, encoder), 0..keys, PASSES, &self.pipelines.first_scatter)
+    }
+
+    /// Sorts these `places` of the order that is there, by the low `bytes` of the keys at the same
+    /// places. `bytes` is 2 or 4.
+    pub fn record_further(
+        &self,
+        belt: &mut Belt,
+        encoder: &mut wgpu::CommandEncoder,
+        places: Range<u32>,
+        bytes: usize,
+    ) -> Result<()> {
+        self.record_passes((belt, encoder), places, bytes, &self.pipelines.scatter)
+    }
+
+    fn record_passes(
+        &self,
+        (belt, encoder): (&mut Belt, &mut wgpu::CommandEncoder),
+        Range { start: first, end }: Range<u32>,
+        passes: usize,
+        first_scatter: &wgpu::ComputePipeline,
+    ) -> Result<()> {
+        assert!(end <= self.buffers.capacity, "{end} keys were not reserved");
+        let (keys, passes) = (end - first, &self.buffers.passes[..passes]);
         if keys == 0 {
             return Ok(());
         }
@@ -115,18 +152,22 @@ impl Sorter {
             .max(keys.div_ceil(MOST_TILES.min(self.most_workgroups)))
             .next_multiple_of(KEYS_PER_TURN);
         let tiles = keys.div_ceil(tile_length);
-        for (digit, (uniform, _)) in (0..).zip(&self.buffers.passes) {
-            let settings = SortPass { keys, shift: digit * DIGIT_BITS, tiles, tile_length };
+        for (digit, (uniform, _)) in (0..).zip(passes) {
+            let settings = SortPass { first, end, shift: digit * DIGIT_BITS, tiles, tile_length };
             belt.upload(encoder, uniform, 0, bytemuck::bytes_of(&settings))?;
         }
 
         let scanners = SORT_DIGITS.min(self.most_workgroups);
         let mut pass = gpu::compute_pass(encoder, "motes sort");
-        for ((_, group), scatter) in self.buffers.passes.iter().zip(&self.scatters) {
+        let SortPipelines { count, scan, scatter, last_scatter, .. } = &self.pipelines;
+        for (digit, (_, group)) in passes.iter().enumerate() {
+            let scatter = match digit {
+                0 => first_scatter,
+                _ if digit + 1 == passes.len() => last_scatter,
+                _ => scatter,
+            };
             pass.set_bind_group(0, group, &[]);
-            for (pipeline, workgroups) in
-                [(&self.count, tiles), (&self.scan, scanners), (scatter, tiles)]
-            {
+            for (pipeline, workgroups) in [(count, tiles), (scan, scanners), (scatter, tiles)] {
                 pass.set_pipeline(pipeline);
                 pass.dispatch_workgroups(workgroups, 1, 1);
             }
@@ -198,9 +239,13 @@ mod tests {
         pollster::block_on(adapter.request_device(&descriptor)).unwrap()
     }
 
+    fn sorter(device: &wgpu::Device) -> Sorter {
+        Sorter::new(device, SortPipelines::new(device).unwrap()).unwrap()
+    }
+
     /// Sorts all of `cases` in one encoder, and compares each with std's stable sort.
     fn check((device, queue): &(wgpu::Device, wgpu::Queue), cases: &[Vec<u32>]) {
-        let (mut sorter, mut belt) = (Sorter::new(device).unwrap(), Belt::new(device));
+        let (mut sorter, mut belt) = (sorter(device), Belt::new(device));
         let staging = gpu::staging(device, cases.iter().map(|keys| 4 * keys.len() as u64).sum());
         let mut encoder = gpu::encoder(device);
         let mut offset = 0;
@@ -244,7 +289,7 @@ mod tests {
     #[test]
     fn keeps_its_buffers_unless_it_grows() {
         let (device, _) = small_device();
-        let mut sorter = Sorter::new(&device).unwrap();
+        let mut sorter = sorter(&device);
         sorter.reserve(&device, 1_025).unwrap();
         let (keys, order) = (sorter.keys().clone(), sorter.order().clone());
         sorter.reserve(&device, 2_048).unwrap();

@@ -4,7 +4,7 @@ use super::choice::{Choice, LayerKind, Plan, Renderer};
 use super::depth::CameraGroup;
 use super::large::LargeLists;
 use super::quads::{Amount, Quads};
-use super::sorted::{Painting, Sorted};
+use super::sorted::{Members, Painting, Sorted};
 use super::splat::Splat;
 use super::{Camera, HostDepth, Target};
 use crate::error::Result;
@@ -135,18 +135,19 @@ impl View {
     /// Frees what it has drawn with, but for its pipelines.
     pub(super) fn rest(&mut self) -> Result<()> {
         self.start([0; 2]);
-        self.shed(&[], &[])
+        self.shed(&[])
     }
 
     /// Frees the memory that only other scenes needed.
-    fn shed(&mut self, simulations: &[&Simulation], plans: &[(Subject<'_>, Plan)]) -> Result<()> {
+    fn shed(&mut self, plans: &[(Subject<'_>, Plan)]) -> Result<()> {
         let splatted = plans.iter().filter(|(_, plan)| matches!(plan.choice, Choice::Splat(_)));
         self.splat.shed(splatted.count());
-        let sorted = simulations.iter().filter_map(|simulation| {
-            let particles = |index| simulation.most_particles(index);
-            simulation.scene().in_depth_order().map(particles).reduce(u64::saturating_add)
+        let sorted = plans.iter().filter_map(|&((simulation, index), _)| {
+            let emitters = Members::at(simulation, index)?.emitters(simulation.scene());
+            let particles = emitters.into_iter().map(|index| simulation.most_particles(index));
+            particles.reduce(u64::saturating_add)
         });
-        self.sorted.shed(&self.device, sorted.clone().count(), sorted.max().unwrap_or(0))
+        self.sorted.shed(&self.device, sorted)
     }
 
     fn record(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Result<()> {
@@ -181,14 +182,16 @@ impl View {
             .fold((0, 0), |sums, piece| (sums.0 + 1, sums.1 + u64::from(piece.chunk.high_water)));
         let pixels = camera.size().map(u64::from).into_iter().product();
         self.lists.start(&self.device, pixels, batches, places)?;
-        self.shed(simulations, &plans)?;
+        self.shed(&plans)?;
         plans.into_iter().try_for_each(|((simulation, index), plan)| {
-            if simulation.scene().emitters[index].order != Order::Depth {
-                self.plan_trails((simulation, index))?;
-                return self.plan_emitter((simulation, index), plan);
+            match Members::at(simulation, index) {
+                Some(members) => self.plan_sorted(simulation, members),
+                None if simulation.scene().emitters[index].order == Order::Depth => Ok(()),
+                None => {
+                    self.plan_trails((simulation, index))?;
+                    self.plan_emitter((simulation, index), plan)
+                }
             }
-            let is_first = simulation.scene().in_depth_order().next() == Some(index);
-            if is_first { self.plan_sorted(simulation) } else { Ok(()) }
         })
     }
 
@@ -198,13 +201,14 @@ impl View {
         move |features| features.with("LINEAR", is_linear).with("OCCLUDED", is_occluded)
     }
 
-    /// All emitters of `simulation` that are in depth order, in front of their trails.
-    fn plan_sorted(&mut self, simulation: &Simulation) -> Result<()> {
-        for index in simulation.scene().in_depth_order() {
+    /// Emitters that are sorted together, in front of their trails.
+    fn plan_sorted(&mut self, simulation: &Simulation, members: Members) -> Result<()> {
+        for index in members.emitters(simulation.scene()) {
             self.plan_trails((simulation, index))?;
         }
         let own_features = self.own_features();
-        if let Some(painting) = self.sorted.plan(simulation, &mut self.table, own_features)? {
+        let painting = self.sorted.plan((simulation, members), &mut self.table, own_features)?;
+        if let Some(painting) = painting {
             (self.open_layer, self.given.quads) =
                 (None, self.given.quads + u64::from(painting.cards));
             self.draws.push(Draw::Sorted(painting));

@@ -252,10 +252,18 @@ shared_with_wgsl! {
     }
 
     struct SortPass {
-        keys: u32,
+        first: u32,
+        end: u32,
         shift: u32,
         tiles: u32,
         tile_length: u32,
+    }
+
+    struct Rekey {
+        first: u32,
+        end: u32,
+        key: u32,
+        threads: u32,
     }
 
     struct Post {

@@ -90,6 +90,17 @@ impl Scene {
         self.lineage(index)[1..].iter().map(|&level| self.emitters[level].longest_life()).sum()
     }
 
+    /// Whether its children's instants may not follow their ids. They do if every ancestor hands
+    /// over at the end of a fixed life.
+    pub(crate) fn is_born_out_of_order(&self, index: usize) -> bool {
+        self.lineage(index).windows(2).any(|pair| {
+            let (life, child) = (self.emitters[pair[0]].life, &self.emitters[pair[1]]);
+            child.parent.as_ref().is_some_and(|parent| parent.on != Event::Death)
+                || life.min != life.max
+                || self.colliders_of(pair[0]).any(|(_, collider)| collider.kill)
+        })
+    }
+
     pub(crate) fn fields_of(&self, index: usize) -> impl Iterator<Item = (usize, &Field)> {
         let acts = move |field: &Field| !field.mute && acts_on(&field.only, &self.emitters[index]);
         self.fields.iter().enumerate().filter(move |(_, field)| acts(field))

@@ -20,6 +20,8 @@ pub struct Pool {
     /// The emitter whose births these follow: its first ancestor, or itself.
     pub first: usize,
     pub kin: Kin,
+    /// Whether the scene's own births may come in another order than that of their serials.
+    pub is_born_out_of_order: bool,
     /// What a tick costs, in ticks of a constant acceleration.
     pub tick_cost: u64,
     /// The ticks between a trail's points, and their number.
@@ -69,6 +71,7 @@ impl Pool {
             device: device.clone(),
             first: lineage[0],
             kin: Kin::of(scene, index),
+            is_born_out_of_order: scene.is_born_out_of_order(index),
             is_seeded: schedule.pattern().is_none() && levels[0].is_random(),
             extent: Extent::new(scene, index, &schedule, &levels[levels.len() - 1].figure),
             recall: Recall {

@@ -11,7 +11,7 @@ use crate::gpu::run_table::{Listed, RunTable};
 use crate::gpu::shaders::Features;
 use crate::instance_id::InstanceId;
 use crate::mode::Mode;
-use crate::scene::Space;
+use crate::scene::{Blend, Order, Space};
 use crate::schedule::Extent;
 use crate::time::seconds;
 
@@ -54,12 +54,24 @@ impl Simulation {
         Err(InputError::new("the simulation runs on another device", cure))
     }
 
-    /// All that may be alive of an emitter, in paint order.
+    /// All that may be alive of an emitter, by instance and serial.
     pub(crate) fn pieces(&self, emitter: usize) -> impl Iterator<Item = Piece<'_>> + Clone {
         self.instances.iter().enumerate().flat_map(move |(instance, state)| {
             let chunks = state.sources[emitter].chunks.iter();
             chunks.map(move |chunk| Piece { instance, chunk, serials: chunk.serials.clone() })
         })
+    }
+
+    /// Whether an emitter's paint order shows, and is not the order of its [`pieces`](Self::pieces).
+    pub(crate) fn needs_sorting_by_birth(&self, index: usize) -> bool {
+        let (emitter, pool) = (&self.scene.emitters[index], &self.pools[index]);
+        let shows = emitter.blend != Blend::Add && emitter.order != Order::None;
+        // A recorded ancestor has a life of its own.
+        let has_records = || {
+            pool.sizing.kind.is_recorded
+                || self.pieces(index).any(|piece| pool.arenas[piece.chunk.arena].kind.is_recorded)
+        };
+        shows && emitter.parent.is_some() && (pool.is_born_out_of_order || has_records())
     }
 
     pub(crate) fn instance_of(&self, piece: &Piece<'_>) -> InstanceId {

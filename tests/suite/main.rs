@@ -3,6 +3,7 @@
 mod access;
 mod births;
 mod camera_keys;
+mod child_order;
 mod children;
 mod colliders;
 #[cfg(feature = "cli")]
