@@ -10,7 +10,7 @@ use motes::{Options, Renderer, Scene};
 const ROUNDS: usize = 5;
 const WORKLOADS: [Workload; 3] = [Workload::Step, Workload::Prepare, Workload::Frame];
 /// A name, and what is added to the end of the preset's emitter.
-const VARIANTS: [(&str, &str); 8] = [
+const VARIANTS: [(&str, &str); 9] = [
     ("plain", ""),
     ("depth order", "order = 'depth'"),
     ("drag", "drag = 0.1"),
@@ -19,6 +19,10 @@ const VARIANTS: [(&str, &str); 8] = [
     ("a plane", "[[collider]]\nkind = 'plane'\ncenter = [0, -1, 0]"),
     ("a sphere", "[[collider]]\nkind = 'sphere'\ncenter = [0, -1, 0]\nradius = 0.5"),
     ("trails of 3 segments", "trail = { length = 0.1, segments = 3 }"),
+    (
+        "a sorted child of each",
+        "[[emitter]]\nparent = 'embers'\nrate = 0.3\nlife = 3.2\nsize = 8\nsprite = 'square'\nblend = 'alpha'",
+    ),
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
