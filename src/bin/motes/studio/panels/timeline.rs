@@ -61,7 +61,7 @@ impl Panels {
     }
 }
 
-/// Its sign is painted, because egui's fonts lack these. Returns whether it was clicked.
+/// Its sign is painted, so that all of them match. Returns whether it was clicked.
 fn transport_button(ui: &mut Ui, action: Action, is_paused: bool) -> bool {
     let width = if action == Action::Play { 36.0 } else { 24.0 };
     let button = ui.add(egui::Button::new("").min_size(vec2(width, 0.0)));

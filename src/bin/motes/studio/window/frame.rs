@@ -1,8 +1,10 @@
 //! One frame of the studio, from input to pixels, and the way back from a lost device.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Color32, Context, RawInput};
+use egui_system_font_provider::SystemFontProvider;
 
 use super::backlog::Backlog;
 use super::graphics::Graphics;
@@ -34,6 +36,8 @@ pub struct Studio<S> {
 impl<S: Screen> Studio<S> {
     pub fn new(panels: Panels, context: Context, screen: S) -> Outcome<Self> {
         context.set_theme(egui::Theme::Dark);
+        // Names may be in scripts that egui's own fonts lack.
+        context.add_font_provider(Arc::new(SystemFontProvider::new()));
         // egui's pure red is hard to read on its dark panels.
         context.all_styles_mut(|style| {
             style.visuals.error_fg_color = Color32::from_rgb(255, 130, 120)
