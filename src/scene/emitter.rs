@@ -274,7 +274,7 @@ pub enum Blend {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
-    /// Oldest first. Children go by id, so those of an older parent come first.
+    /// Oldest first, and then by id.
     Birth,
     /// Far to near along the view axis, together with the scene's other emitters of this order.
     Depth,
