@@ -209,6 +209,14 @@ fn a_bad_points_file_names_itself_and_its_line() {
 }
 
 #[test]
+fn utf_16_without_its_mark_is_named_as_the_cause() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let file: Vec<u8> = "x,y,z\n1,2,3".encode_utf16().flat_map(order).collect();
+        assert!(input_error(with_points(&file)).problem().contains("UTF-16"));
+    }
+}
+
+#[test]
 fn a_files_faults_come_together() {
     let lines = |error: InputError| error.faults().map(|fault| fault.line()).collect::<Vec<_>>();
     let error = input_error(with_points(b"x,y,z\n1,a,b\n1,2,3\n1,2"));

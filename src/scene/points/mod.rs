@@ -65,6 +65,8 @@ impl Points {
             npy::read(rest)
         } else if first_line.eq_ignore_ascii_case("ply") {
             ply::read(&head, bytes)
+        } else if text::is_unmarked_utf_16(bytes) {
+            Err(InputError::new("this is UTF-16 with no byte-order mark", "save the file as UTF-8"))
         } else {
             csv::read(&head, bytes)
         };
