@@ -133,6 +133,11 @@ impl InputError {
     pub fn line(&self) -> Option<usize> {
         self.0[0].place.as_ref().map(|place| place.line)
     }
+
+    /// The character of that line, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0[0].place.as_ref().map(|place| place.column)
+    }
 }
 
 /// Messages quote files, whose text must neither steer a terminal nor fill it.

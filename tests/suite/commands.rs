@@ -172,6 +172,7 @@ fn bad_input_gives_status_2_a_cure_and_no_file() {
     let faults = [
         ("check bad.toml", "bad.toml:2:1"),
         ("check missing.toml", "missing.toml"),
+        ("check cloud.PLY", "`points`"),
         ("check swram", "`swarm`"),
         ("render ring -o x.bmp", ".png"),
         ("render ring -o x.png --to 1", "####"),

@@ -62,6 +62,11 @@ pub struct SceneArgs {
     pub seed: Option<u64>,
 }
 
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 /// What a `SCENE` on the command line names.
 pub enum Named<'a> {
     Preset(Preset),
@@ -73,6 +78,10 @@ impl<'a> Named<'a> {
         let text = name.to_string_lossy();
         match Preset::named(&text) {
             Ok(preset) => Ok(Self::Preset(preset)),
+            Err(_) if has_extension(name, format::POINTS) => Err(Failure::input(
+                format!("{text} holds points, and is not a scene"),
+                "name it in a scene file, as the `points` of an `[[emitter]]` that has a `life`",
+            )),
             Err(_) if name.is_file() || text.contains(['.', '/', '\\']) => Ok(Self::File(name)),
             Err(motes::Error::Input(error)) => Err(Failure::input(
                 format!("`{text}` is neither a preset nor a file"),

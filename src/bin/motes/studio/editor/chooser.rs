@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Key, Ui};
 
+use crate::args::has_extension;
+
 const MOST_LISTED: usize = 5000;
 
 pub struct Chooser {
@@ -165,9 +167,4 @@ impl Chooser {
         }
         Choice::File(path)
     }
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

@@ -10,7 +10,7 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use motes::Scene;
 use motes::scene::{Camera, Preset};
 
@@ -55,6 +55,8 @@ pub struct Editor {
     /// What this frame has asked for. It waits until what is being typed has entered the document.
     pressed: Vec<Command>,
     dropped: Vec<PathBuf>,
+    /// This frame brings keys for a field, so what it asks for waits for the next.
+    is_typing: bool,
     /// Why the last command failed.
     refusal: Option<String>,
     /// The field that had the keys in the last frame, whose typing is one step of undo.
@@ -84,6 +86,7 @@ impl Editor {
             dialog: None,
             pressed: Vec::new(),
             dropped: Vec::new(),
+            is_typing: false,
             refusal: None,
             typing_in: None,
             openings: 0,
@@ -148,15 +151,24 @@ impl Editor {
             let pressed = SHORTCUTS.iter().rev().filter(|(.., shortcut)| is_pressed(shortcut));
             self.pressed.extend(pressed.map(|(command, ..)| command));
         }
+        let is_typed = |event: &Event| {
+            matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. })
+        };
+        self.is_typing =
+            self.typing_in.is_some() && context.input(|input| input.events.iter().any(is_typed));
         if !self.pressed.is_empty() || !self.dropped.is_empty() {
-            context.memory_mut(|memory| memory.stop_text_input());
+            if !self.is_typing {
+                context.memory_mut(|memory| memory.stop_text_input());
+            }
             context.request_repaint();
         }
     }
 
     pub fn finish_frame(&mut self, context: &Context) {
-        std::mem::take(&mut self.dropped).iter().for_each(|path| self.take_file(path));
-        std::mem::take(&mut self.pressed).into_iter().for_each(|command| self.run(command));
+        if !self.is_typing {
+            std::mem::take(&mut self.dropped).iter().for_each(|path| self.take_file(path));
+            std::mem::take(&mut self.pressed).into_iter().for_each(|command| self.run(command));
+        }
         self.show_dialog(context);
         let typing_in =
             context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());

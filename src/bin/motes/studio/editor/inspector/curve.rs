@@ -97,7 +97,7 @@ pub fn show(
             raise(&mut key["value"], rise);
         }
     };
-    let mut removed = None;
+    let (mut removed, mut pressed) = (None, None);
     for index in 0..keys.len().min(MOST_HANDLES) {
         let [low, high] = first_channel(&keys[index]);
         let mut at = to_screen * pos2(time(&keys[index]) as f32, low.midpoint(high) as f32);
@@ -111,7 +111,7 @@ pub fn show(
         );
         name_for_readers(&handle, &format!("{} key {index}", entry.name));
         if handle.is_pointer_button_down_on() || handle.clicked() {
-            (state.selected, state.held) = (index, Some(seen));
+            (pressed, state.held) = (Some(index), Some(seen));
         }
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
             let (to, Bounds(least, most, _)) = (to_screen.inverse() * pointer, room(keys, index));
@@ -142,6 +142,11 @@ pub fn show(
     canvas.on_hover_text(HINT);
     removed.map(|index| keys.remove(index));
 
+    if pressed.is_some_and(|index| index != state.selected) {
+        // What is being typed goes to the key that it was typed for, before the selection moves.
+        ui.memory_mut(|memory| memory.stop_text_input());
+        ui.ctx().request_repaint();
+    }
     state.selected = state.selected.min(keys.len() - 1);
     let (bounds, unit) =
         (room(keys, state.selected), if times == Bounds::SECONDS { "s" } else { "" });
@@ -158,7 +163,9 @@ pub fn show(
             &Entry { name: value.name, presence: value.presence, value: value.value, ..*entry },
         );
         rows.entry(ui, key, &ease);
+        rows.strays(ui, key, format::KEY);
     }
+    state.selected = pressed.unwrap_or(state.selected);
     ui.data_mut(|data| data.insert_temp(id, state));
 }
 

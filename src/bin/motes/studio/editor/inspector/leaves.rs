@@ -185,18 +185,23 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     let width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let hex = format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]);
     let typed = typed(ui, &format!("{} in hex", entry.name), &hex, width.max(0.0));
-    if let Some(typed) = typed.as_deref().and_then(from_hex) {
-        rgb = [typed[0], typed[1], typed[2]];
-        response.mark_changed();
-    }
+    let has_alpha = entry.name != "background";
+    let share = |byte: u8| (f64::from(byte) / 0.255).round() / 1000.0;
     let mut after = before.clone();
     after.resize(before.len().max(3), 1.0);
+    if let Some(typed) = typed.as_deref().and_then(from_hex) {
+        rgb = [typed[0], typed[1], typed[2]];
+        if let Some(&alpha) = typed.get(3).filter(|_| has_alpha) {
+            after.splice(3.., [share(alpha)]);
+        }
+        response.mark_changed();
+    }
     let model = value.clone();
     edit(&response, entry.name, value, || {
-        (0..3).for_each(|index| after[index] = (f64::from(rgb[index]) / 0.255).round() / 1000.0);
+        (0..3).for_each(|index| after[index] = share(rgb[index]));
         like(&model, &after)
     });
-    if entry.name == "background" {
+    if !has_alpha {
         return;
     }
     // A dense effect's alpha is finer than a byte.

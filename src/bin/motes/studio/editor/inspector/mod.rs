@@ -19,8 +19,8 @@ use serde_json::{Map, Value as Json, json};
 
 pub use self::parts::List;
 use self::rows::Rows;
-use super::chooser::has_extension;
 use super::document::Culprit;
+use crate::args::has_extension;
 
 /// The files that an emitter takes, by the key that they go to.
 pub const FILES: [(&str, &[&str]); 3] =
@@ -40,7 +40,7 @@ impl Selection {
         match (list, culprit.table.as_str()) {
             (Some(list), _) => (Self::Part(list, culprit.index), culprit.key.as_deref()),
             (_, "camera") => (Self::Camera, culprit.key.as_deref()),
-            (_, "" | "world") => (Self::Scene, culprit.key.as_deref()),
+            (_, "world") => (Self::Scene, culprit.key.as_deref()),
             (_, table) => (Self::Scene, Some(table)),
         }
     }
@@ -137,6 +137,7 @@ impl Inspector {
 fn keys(ui: &mut Ui, rows: &mut Rows, root: &mut Map<String, Json>, selection: Selection) {
     match selection {
         Selection::Scene => {
+            rows.strays(ui, root, format::ROOT);
             section(ui, rows, root, "world", format::WORLD);
             let is_own = |entry: &&Entry| {
                 !matches!(entry.kind, Kind::List { .. })
@@ -167,6 +168,7 @@ fn section(
 ) {
     let before = root.get(key).and_then(Json::as_object).cloned().unwrap_or_default();
     let mut table = before.clone();
+    rows.strays(ui, &mut table, entries);
     entries.iter().for_each(|entry| rows.entry(ui, &mut table, entry));
     if table != before {
         root.insert(key.into(), table.into());
@@ -174,6 +176,7 @@ fn section(
 }
 
 fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
+    rows.strays(ui, emitter, format::EMITTER);
     let starts_group = |entry: &Entry| format::GROUPS.iter().any(|(_, first)| *first == entry.name);
     let groups = format::EMITTER.chunk_by(|_, next| !starts_group(next));
     for (entries, (heading, _)) in groups.zip(format::GROUPS) {

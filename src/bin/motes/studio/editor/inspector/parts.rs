@@ -106,7 +106,11 @@ fn row(
         }
         let this = Selection::Part(list, index);
         let label = rows::marked(ui, &name, faulty.contains(&this));
-        let button = egui::Button::selectable(*selection == this, label).truncate();
+        let mut button = egui::Button::selectable(*selection == this, label).truncate();
+        if *selection == this && faulty.contains(&this) {
+            // Red is hard to read on the selection's blue.
+            button = button.fill(ui.visuals().error_fg_color.gamma_multiply(0.2));
+        }
         let button = button.right_text(egui::RichText::new(list.key()).small());
         if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
             *selection = this;

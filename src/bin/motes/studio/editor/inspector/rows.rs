@@ -120,6 +120,29 @@ impl Rows {
         self.depth == 0 && self.faulty.iter().any(|key| key == entry.name)
     }
 
+    /// Shows the keys of `table` that are not `known`, such as a misspelt one, to remove them.
+    pub fn strays<'a>(
+        &self,
+        ui: &mut Ui,
+        table: &mut Map<String, Json>,
+        known: impl IntoIterator<Item = &'a Entry> + Clone,
+    ) {
+        table.retain(|key, _| {
+            let mut stays = true;
+            if known.clone().into_iter().all(|entry| entry.name != key) {
+                line(ui, |ui| {
+                    ui.add_space(10.0 * f32::from(self.depth));
+                    let remove = ui.button("Remove");
+                    name_for_readers(&remove, &format!("remove {key}"));
+                    stays = !remove.clicked();
+                    let text = marked(ui, &format!("unknown key {key}"), true);
+                    ui.add(egui::Label::new(text).truncate());
+                });
+            }
+            stays
+        });
+    }
+
     /// Shows a key of `table`, and writes it there if the user changes it.
     pub fn entry(&mut self, ui: &mut Ui, table: &mut Map<String, Json>, entry: &Entry) {
         let written = table.get(entry.name);
@@ -236,12 +259,14 @@ impl Rows {
                         _ => {}
                     }
                 }
+                self.strays(ui, range, format::RANGE);
                 keep_in_order(&before, range);
             }
             (Kind::Keys { of, times, most }, Json::Array(keys)) => {
                 curve::show(ui, self, &Entry { kind: *of, ..*entry }, keys, (times, most));
             }
             (Kind::Table(entries), Json::Object(table)) => {
+                self.strays(ui, table, entries);
                 entries.iter().for_each(|entry| self.entry(ui, table, entry));
             }
             (Kind::Tagged(tagged), Json::Object(table)) => self.tagged(ui, table, tagged),
@@ -275,6 +300,7 @@ impl Rows {
                 _ => None,
             });
         }
+        self.strays(ui, table, tagged.common.iter().chain(variant.own));
         variant
             .own
             .iter()
