@@ -38,12 +38,14 @@ mod instance_id;
 #[doc(hidden)]
 pub mod measure;
 mod mode;
+mod particles;
 pub mod scene;
 mod schedule;
 mod simulation;
 mod time;
 mod traits;
 pub mod verify;
+mod warmup;
 
 pub use draw::{
     Camera, Canvas, Drawn, HostDepth, LinearPicture, Pending, Picture, Post, Renderer, SceneView,
@@ -59,7 +61,17 @@ pub use scene::Scene;
 pub use schedule::{Burst, Particle, Peak, Transform};
 pub use simulation::{Counts, Instance, Integrator, Options, Progress, Simulation, Spawn};
 pub use time::Time;
+pub use warmup::Warmup;
 pub use {glam, wgpu};
+
+/// Optional features of a device that make Motes faster. Request those that the adapter has.
+///
+/// ```
+/// # fn host(adapter: &motes::wgpu::Adapter) {
+/// let required_features = adapter.features() & motes::OPTIONAL_FEATURES;
+/// # }
+/// ```
+pub const OPTIONAL_FEATURES: wgpu::Features = gpu::tuning::Tuning::FEATURES;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug, Formatter};
 
-use crate::measure::{Bench, Stopwatch};
+use crate::measure::{Bench, Stopwatch, Tuned};
 use crate::scene::format::Reader;
 use crate::*;
 
@@ -18,7 +18,7 @@ macro_rules! opaque {
 }
 
 opaque!(View, SceneView, Post, Canvas, Pending<T>, Snapshot, SnapshotPart, Readback, Drift);
-opaque!(Instance<'a>, Bench, Stopwatch, Reader<'a>);
+opaque!(Instance<'a>, Warmup, Bench, Tuned, Stopwatch, Reader<'a>);
 
 impl Debug for Simulation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -50,6 +50,6 @@ promise!([Clone + PartialEq + Send + Sync]: Scene, Picture, LinearPicture);
 promise!([std::error::Error + Send + Sync + 'static]: Error, InputError);
 // A browser's devices stay on their thread.
 #[cfg(not(target_family = "wasm"))]
-promise!([Send + Sync]: Simulation, View, SceneView, Post, Canvas, Snapshot, Readback, Drift);
+promise!([Send + Sync]: Simulation, View, SceneView, Post, Canvas, Snapshot, Readback, Drift, Warmup);
 #[cfg(not(target_family = "wasm"))]
 promise!([Send]: Pending<Picture>);

@@ -1,20 +1,21 @@
 //! Averaging a picture's samples on the GPU.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::post::begin_pass;
 use crate::error::Result;
-use crate::gpu::shaders::{Attachments, Features, Shader, Stage};
-use crate::gpu::{self, bindings};
+use crate::gpu::bindings::{Layout, Resource, UNFILTERED};
+use crate::gpu::flags::PostFlags;
+use crate::gpu::shader::{Recipe, Stage};
+use crate::gpu::{self, Context};
 
 const SUMS: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
+const LAYOUT: Layout = Layout(wgpu::ShaderStages::FRAGMENT, &[UNFILTERED; 2]);
 
 pub struct Average {
-    device: wgpu::Device,
+    context: Arc<Context>,
     /// Sample `n` is added to the texture `n % 2`, and lands in the other.
     sums: [wgpu::TextureView; 2],
-    /// By the format drawn into; any but that of the sums takes their mean.
-    pipelines: HashMap<wgpu::TextureFormat, wgpu::RenderPipeline>,
 }
 
 impl Average {
@@ -22,7 +23,7 @@ impl Average {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
         let texture = |()| gpu::texture(device, "motes sums", size, SUMS, usage);
         let sums = gpu::guarded(device, || [(); 2].map(texture))?;
-        Ok(Self { device: device.clone(), sums, pipelines: HashMap::new() })
+        Ok(Self { context: Context::of(device), sums })
     }
 
     /// Adds `sample` to the `earlier` ones.
@@ -54,24 +55,15 @@ impl Average {
         count: u32,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let (device, format) = (&self.device, target.texture().format());
-        let floats = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let entries = [0, 1].map(|index| (index, wgpu::ShaderStages::FRAGMENT, floats));
-        let layout = bindings::layout(device, &entries);
-        let pipeline = gpu::cached(device, &mut self.pipelines, format, |_| {
-            let features = Features::default().with("MEAN", format != SUMS);
-            let attachments = Attachments { color: format.into(), depth: None, samples: 1 };
-            Shader::new(device, Stage::Average, &features).render(device, &[&layout], attachments)
-        })?;
-        let views = [sample, &self.sums[count as usize % 2]];
-        let resources = (0..).zip(views.map(wgpu::BindingResource::TextureView));
+        let format = target.texture().format();
+        let flags = PostFlags { mean: format != SUMS, ..PostFlags::default() };
+        let color = wgpu::ColorTargetState::from(format);
+        let pipeline =
+            self.context.pipeline(Recipe::render(Stage::Average, flags, &[LAYOUT], color));
+        let views = [sample, &self.sums[count as usize % 2]].map(Resource::from);
         let mut pass = begin_pass(encoder, "motes average", target, wgpu::LoadOp::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bindings::group(device, &layout, resources), &[]);
+        pass.set_pipeline(pipeline.render()?);
+        pass.set_bind_group(0, &LAYOUT.bind(&self.context.device, &views), &[]);
         pass.draw(0..3, count..count + 1);
         Ok(())
     }

@@ -5,47 +5,35 @@
 
 use super::post::{self, Inputs, Post};
 use crate::error::Result;
-use crate::gpu;
-use crate::gpu::shaders::{Attachments, Features, Shader, Stage};
+use crate::gpu::flags::PostFlags;
+use crate::gpu::shader::{Recipe, Stage};
+use crate::gpu::{Context, Pipeline};
 
 /// So many of the coarsest levels share the light equally, which makes it fall off as 1/r².
 const OCTAVES: usize = 6;
 /// The glow of a level reaches about this many of its texels.
 const REACH: f32 = 2.0;
 
-pub struct Bloom {
-    gather: wgpu::RenderPipeline,
-    down: wgpu::RenderPipeline,
-    up: wgpu::RenderPipeline,
-}
+/// The pipelines that gather the light, and that blur it down and up.
+pub struct Bloom(pub [Pipeline; 3]);
 
 /// The textures for one size and radius, finest first, each with the group that reads it.
 pub struct Pyramid(Vec<(wgpu::TextureView, wgpu::BindGroup)>);
 
 impl Bloom {
-    pub fn new(device: &wgpu::Device) -> Result<Self> {
-        let pipeline = |stage, down: bool, blend| {
+    pub fn new(context: &Context) -> Self {
+        let pipeline = |(stage, down, blend)| {
             let color = wgpu::ColorTargetState { blend, ..Post::FORMAT.into() };
-            Shader::new(device, stage, &Features::default().with("DOWN", down)).render(
-                device,
-                &[&post::layout(device)],
-                Attachments { color, depth: None, samples: 1 },
-            )
+            let flags = PostFlags { down, ..PostFlags::default() };
+            context.pipeline(Recipe::render(stage, flags, &[post::LAYOUT], color))
         };
         let mix = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::Constant,
             dst_factor: wgpu::BlendFactor::OneMinusConstant,
             operation: wgpu::BlendOperation::Add,
         };
-        gpu::guarded(device, || Self {
-            gather: pipeline(Stage::BloomGather, true, None),
-            down: pipeline(Stage::BloomBlur, true, None),
-            up: pipeline(
-                Stage::BloomBlur,
-                false,
-                Some(wgpu::BlendState { color: mix, alpha: mix }),
-            ),
-        })
+        let up = (Stage::BloomBlur, false, Some(wgpu::BlendState { color: mix, alpha: mix }));
+        Self([(Stage::BloomGather, true, None), (Stage::BloomBlur, true, None), up].map(pipeline))
     }
 
     /// Leaves the glow of the picture that `light` reads in the pyramid's finest level.
@@ -54,7 +42,8 @@ impl Bloom {
         encoder: &mut wgpu::CommandEncoder,
         light: &wgpu::BindGroup,
         Pyramid(levels): &Pyramid,
-    ) {
+    ) -> Result<()> {
+        let (gather, down, up) = (self.0[0].render()?, self.0[1].render()?, self.0[2].render()?);
         let mut draw = |pipeline, source: &wgpu::BindGroup, target, share: Option<f64>| {
             let load = share.map_or(wgpu::LoadOp::default(), |_| wgpu::LoadOp::Load);
             let mut pass = post::begin_pass(encoder, "motes bloom", target, load);
@@ -65,16 +54,17 @@ impl Bloom {
             }
             pass.draw(0..3, 0..1);
         };
-        draw(&self.gather, light, &levels[0].0, None);
+        draw(gather, light, &levels[0].0, None);
         for pair in levels.windows(2) {
-            draw(&self.down, &pair[0].1, &pair[1].0, None);
+            draw(down, &pair[0].1, &pair[1].0, None);
         }
         for (coarser, pair) in (1..).zip(levels.windows(2).rev()) {
             // The finest level stands in for the octaves that a small picture lacks.
             let octaves = if coarser + 1 == levels.len() { OCTAVES } else { coarser + 1 };
             let share = if coarser < OCTAVES { coarser as f64 / octaves as f64 } else { 1.0 };
-            draw(&self.up, &pair[1].1, &pair[0].0, Some(share));
+            draw(up, &pair[1].1, &pair[0].0, Some(share));
         }
+        Ok(())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::film::{Film, LINEAR};
 use super::pending::Spares;
-use super::post::begin_pass;
 use super::{LinearPicture, Pending, Picture, SceneView, Shot};
 use crate::error::{InputError, Result};
 use crate::gpu::{self, wait};
@@ -49,8 +48,7 @@ impl Canvas {
         simulation: &Simulation,
     ) -> Result<()> {
         self.view.prepare(encoder, simulation, self.size)?;
-        let load = wgpu::LoadOp::Clear(self.view.clear_color());
-        self.view.render(&mut begin_pass(encoder, "motes canvas", &self.film.target, load));
+        self.view.render_into(encoder, &self.film.target);
         Ok(())
     }
 

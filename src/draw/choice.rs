@@ -1,32 +1,33 @@
-//! Which renderer draws an emitter. The choice follows from the scene and the view, never from
-//! timings, so that pictures repeat.
+//! Which routes an emitter's particles may take. The choice follows from the scene, the view and
+//! the kind of device, never from timings, so that pictures repeat.
 
 use glam::Vec3;
 
+use super::group::{Group, Subject};
 use super::{Camera, Target};
+use crate::gpu::tuning::Tuning;
+use crate::particles::Particles;
 use crate::scene::Blend;
-use crate::simulation::Simulation;
 
 /// How a [`View`](crate::View) turns particles into pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Renderer {
-    /// The cheaper of the two, by size on screen.
+    /// The cheapest way for each sprite, by its size on screen: small ones are splatted, and large,
+    /// smooth ones are drawn at a reduced resolution.
     #[default]
     Auto,
-    /// The rasteriser alone, which is the reference.
+    /// The rasteriser alone and at full size, which is the reference.
     Quads,
     /// A compute rasteriser wherever paint order allows it: for `add`, and for `alpha` with
-    /// `order = "none"`. Sprites over 48 pixels a side still go to the quads, and so do all if the
-    /// target has a depth attachment and the view has no [`HostDepth`](crate::HostDepth).
+    /// `order = "none"`. Sprites over 48 × 48 pixels in area still go to the quads, and so do all if
+    /// the target has a depth attachment and the view has no [`HostDepth`](crate::HostDepth).
     Splat,
 }
 
-/// The longest side that one thread splats. The limits are not round, so that round sizes do not
+/// The most pixels that one thread splats. The limits are not round, so that round sizes do not
 /// sit on them, where two shaders might round differently.
-const LARGEST_SPLAT: f32 = 48.3;
-/// The sides at which a splat costs about what a quad does, with one sum a pixel and with several.
-const BREAK_EVEN_SIDES: [f32; 2] = [8.3, 4.3];
+const LARGEST_SPLAT: f32 = 48.3 * 48.3;
 /// Clearing and resolving this many pixels costs about what one quad does.
 const PIXELS_PER_QUAD: u64 = 32;
 /// So many particles are splatted in a picture of any size.
@@ -37,90 +38,162 @@ const MANY_FOR_FLOATS: u64 = 2048;
 /// the particles are.
 const FAINT: f32 = 8.0 / 255.0;
 /// Up to this side, a sprite drawn as one triangle wastes less than a second triangle costs.
-const LARGEST_TRIANGLE: f32 = 8.3;
+pub const LARGEST_TRIANGLE: f32 = 8.3;
+/// One workgroup cuts a list in paint order into its resolutions; see `shaders/draw/nest.wesl`.
+const MOST_NESTED: u64 = 1 << 18;
 
-/// How an emitter is drawn.
-#[derive(Debug, Clone, Copy)]
-pub enum Choice {
-    Quads { one_triangle: bool },
-    Splat(Splatting),
-}
-
-impl Choice {
-    /// Whether the splat renderer hands some sprites on to the quads.
-    pub fn is_split(self) -> bool {
-        matches!(self, Self::Splat(Splatting { has_large: true, .. }))
-    }
-}
-
-/// How an emitter is splatted.
-#[derive(Debug, Clone, Copy)]
-pub struct Splatting {
-    pub kind: LayerKind,
-    pub largest_side: f32,
-    /// Whether any sprite can be larger than that.
-    pub has_large: bool,
-}
-
-/// What a layer of sums holds. Emitters of one kind that follow each other share a layer.
+/// What a layer of sums holds. Groups of one kind that follow each other share a layer.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct LayerKind {
-    pub blend: Blend,
+    pub covers: bool,
+    /// The colour that all its light is a multiple of, if there is one.
     pub tint: Option<Vec3>,
 }
 
-/// How an emitter is drawn now, and the layer that it would join if it were splatted.
-#[derive(Debug, Clone, Copy)]
-pub struct Plan {
-    pub choice: Choice,
-    pub kind: Option<LayerKind>,
+impl LayerKind {
+    pub fn channels(self) -> u32 {
+        if self.tint.is_some() { 1 } else { 3 + u32::from(self.covers) }
+    }
+
+    pub fn is_packed(self, tuning: Tuning) -> bool {
+        tuning.has_wide_atomics && self.channels() == 3
+    }
 }
 
-impl Renderer {
-    pub(super) fn plan(
-        self,
-        (simulation, index): (&Simulation, usize),
-        camera: &Camera,
-        target: Target,
-    ) -> Plan {
-        let (emitter, own) = (&simulation.scene().emitters[index], simulation.pools[index].extent);
-        let (mut shortest, mut longest) = (f32::INFINITY, 0.0_f32);
-        let (mut tint, mut strongest) = (own.tint, own.strongest);
-        for extent in simulation.extents(index) {
-            let sides = camera.sides(emitter, &extent);
-            (shortest, longest) = (shortest.min(sides[0]), longest.max(sides[1]));
-            (tint, strongest) = (tint.and(extent.tint), strongest.max(extent.strongest));
-        }
-        // A lone triangle covers only the centres of its pixels.
-        let one_triangle =
-            longest <= LARGEST_TRIANGLE && target.samples == 1 && !emitter.has_cards();
-        let quads = Choice::Quads { one_triangle };
-        if self == Self::Quads || !emitter.is_order_free() {
-            return Plan { choice: quads, kind: None };
-        }
+/// The routes that a group can take, whatever the camera does.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options {
+    pub layer: Option<LayerKind>,
+    pub reduces: bool,
+}
 
-        let break_even = BREAK_EVEN_SIDES[usize::from(tint.is_none())];
-        // The pool's size and not the count, so that the renderer does not change as it fills.
-        let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
-        let many = simulation.most_particles(index) >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY);
-        let may_stall = emitter.blend == Blend::Add
-            && !target.is_8_bit()
-            && simulation.most_particles(index) >= MANY_FOR_FLOATS;
-        let worthwhile = many || may_stall || strongest < FAINT;
-        let largest_side = match self {
-            Self::Splat => LARGEST_SPLAT,
-            _ if worthwhile && emitter.blend == Blend::Add => break_even,
-            // Splatting only some would put all the large sprites in front.
-            _ if worthwhile && longest <= 1.5 * break_even => LARGEST_SPLAT,
-            _ => f32::NEG_INFINITY,
+/// Those that it takes in this frame.
+#[derive(Debug, Clone, Copy)]
+pub struct Routes {
+    /// Billboards of up to so many pixels are splatted.
+    pub largest_splat: Option<f32>,
+    /// Whether any can be too large for that.
+    pub has_quads: bool,
+    pub reduces: bool,
+    /// Each is small enough to be cut out of one triangle.
+    pub has_triangles: bool,
+    /// The most light that one of them can add to a channel.
+    pub strongest: f32,
+}
+
+/// What the choice depends on, apart from the scene and the camera.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub renderer: Renderer,
+    pub target: Target,
+    pub tuning: Tuning,
+    pub is_occluded: bool,
+}
+
+impl Setting {
+    /// Whatever is drawn before the pass cannot see what the pass will hide.
+    fn effective_renderer(self) -> Renderer {
+        let is_blind = self.target.depth.is_some() && !self.is_occluded;
+        if is_blind { Renderer::Quads } else { self.renderer }
+    }
+
+    /// For each of `run`, which are groups that may share a layer.
+    pub fn options(self, run: &[Group<'_>]) -> Vec<Options> {
+        let renderer = self.effective_renderer();
+        let can_splat = |group: &Group<'_>| renderer != Renderer::Quads && group.is_order_free();
+        let mut tints =
+            run.iter().filter(|group| can_splat(group)).map(|own| self.tint(own.first()));
+        let tint = tints.next().flatten().filter(|&first| tints.all(|tint| tint == Some(first)));
+        let options = |group: &Group<'_>| Options {
+            layer: can_splat(group).then(|| LayerKind { covers: !group.adds(), tint }),
+            reduces: renderer == Renderer::Auto
+                && group.subject == Subject::Billboards
+                && !group.is_fused
+                && group.members.iter().all(|&member| self.can_reduce(member)),
         };
-        let tint = tint.map(|[color, sprite]| {
-            target.decode(color) * target.decode(sprite) * emitter.intensity
+        run.iter().map(options).collect()
+    }
+
+    fn tint(self, particles: Particles<'_>) -> Option<Vec3> {
+        let own = particles.own_extent().tint;
+        let [color, sprite] = particles.extents().fold(own, |all, one| all.and(one.tint))?;
+        Some(self.target.decode(color) * self.target.decode(sprite) * particles.emitter().intensity)
+    }
+
+    fn can_reduce(self, particles: Particles<'_>) -> bool {
+        let ((sprites, number), emitter) = (particles.sprites(), particles.emitter());
+        // Such a target clamps each sprite's colour before it blends, and a layer would not.
+        let is_clamped =
+            !self.target.is_float() && emitter.blend != Blend::Add && emitter.intensity > 1.0;
+        sprites.smooth_side(number).is_some() && !is_clamped
+    }
+
+    /// For each of `run` with its `options`.
+    pub fn routes(self, run: &[Group<'_>], options: &[Options], camera: &Camera) -> Vec<Routes> {
+        let spans: Vec<Span> = run.iter().map(|group| Span::new(group, camera)).collect();
+        let break_even = |kind: LayerKind| {
+            let has_one_atomic = kind.channels() == 1 || kind.is_packed(self.tuning);
+            self.tuning.break_even_areas[usize::from(!has_one_atomic)]
+        };
+        let candidates = run.iter().zip(options).zip(&spans).filter(|((_, options), span)| {
+            options.layer.is_some_and(|kind| span.shortest.powi(2) <= break_even(kind))
         });
-        let kind = LayerKind { blend: emitter.blend, tint };
-        // The margin covers what rounding and Euler's drift add to the extent.
-        let has_large = longest > 0.75 * largest_side;
-        let splat = Choice::Splat(Splatting { kind, largest_side, has_large });
-        Plan { choice: if shortest > largest_side { quads } else { splat }, kind: Some(kind) }
+        // The pools' sizes and not the counts, so that the renderer does not change as they fill.
+        let most: u64 = candidates.clone().map(|((group, _), _)| group.most()).sum();
+        let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
+        let is_worthwhile = most >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY)
+            || run[0].adds() && !self.target.is_8_bit() && most >= MANY_FOR_FLOATS
+            || candidates.clone().any(|(_, span)| span.strongest < FAINT);
+
+        let routes = |((group, options), span): ((&Group<'_>, &Options), &Span)| {
+            let largest_splat = options.layer.and_then(|kind| match self.renderer {
+                Renderer::Splat => Some(LARGEST_SPLAT),
+                _ if !is_worthwhile => None,
+                _ if !kind.covers || kind.tint.is_some() => Some(break_even(kind)),
+                // Splatting only some would put the large ones' colours in front.
+                _ => (span.longest.powi(2) <= 2.0 * break_even(kind)).then_some(LARGEST_SPLAT),
+            });
+            let largest_splat = largest_splat.filter(|&area| span.shortest.powi(2) <= area);
+            // The margin covers what rounding and Euler's drift add to the extent.
+            let has_quads = largest_splat.is_none_or(|area| span.longest > 0.75 * area.sqrt());
+            let (sprites, number) = group.first().sprites();
+            let is_large = sprites.smooth_side(number).is_some_and(|side| span.longest > side);
+            let is_short = group.adds() || group.most().max(group.count()) <= MOST_NESTED;
+            Routes {
+                largest_splat,
+                has_quads,
+                reduces: options.reduces && has_quads && is_large && is_short,
+                // A lone triangle covers only the centres of its pixels.
+                has_triangles: span.longest <= LARGEST_TRIANGLE && self.target.samples == 1,
+                strongest: span.strongest,
+            }
+        };
+        run.iter().zip(options).zip(&spans).map(routes).collect()
+    }
+}
+
+/// Bounds on a group's billboards: their sides in pixels, and their light.
+struct Span {
+    shortest: f32,
+    longest: f32,
+    strongest: f32,
+}
+
+impl Span {
+    fn new(group: &Group<'_>, camera: &Camera) -> Self {
+        let mut span = Self { shortest: f32::INFINITY, longest: 0.0, strongest: 0.0 };
+        for member in &group.members {
+            span.strongest = span.strongest.max(member.own_extent().strongest);
+            for extent in member.extents() {
+                let [shortest, longest] = camera.sides(member.emitter(), &extent);
+                span.shortest = span.shortest.min(shortest);
+                span.longest = span.longest.max(longest);
+                span.strongest = span.strongest.max(extent.strongest);
+            }
+        }
+        if group.subject == Subject::Trails {
+            span.longest = f32::MAX;
+        }
+        span
     }
 }

@@ -1,16 +1,25 @@
 //! The host's finished depth, and a view's own copy of it.
 
-use std::collections::HashMap;
-
+use super::call::Call;
+use super::frame::Frame;
+use super::post::size_of_view;
 use crate::error::{InputError, Result};
-use crate::gpu::layout::DepthCopy;
-use crate::gpu::shaders::{Features, Shader, Stage};
-use crate::gpu::{self, Belt, bindings};
+use crate::gpu::bindings::{Layout, MULTISAMPLED, UNFILTERED, UNIFORM};
+use crate::gpu::flags::Flags;
+use crate::gpu::shader::{Recipe, Stage};
+use crate::gpu::{self, DEPTH_TILE, layout};
 use crate::scene::Bounds;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
 /// The side of a workgroup.
 const TILE: u32 = 8;
+const COPY: wgpu::BindingType = wgpu::BindingType::StorageTexture {
+    access: wgpu::StorageTextureAccess::WriteOnly,
+    format: FORMAT,
+    view_dimension: wgpu::TextureViewDimension::D2,
+};
+const FROM_SINGLE: Layout = Layout::compute(&[UNIFORM, COPY, UNFILTERED]);
+const FROM_MULTISAMPLED: Layout = Layout::compute(&[UNIFORM, COPY, MULTISAMPLED]);
 
 /// A depth texture that holds all of the host's geometry by the time that
 /// [`View::prepare`](crate::View::prepare) is recorded.
@@ -71,98 +80,70 @@ impl HostDepth {
     }
 }
 
-/// The camera's bind group, with the copy that both renderers read.
-pub struct CameraGroup {
-    pub uniform: wgpu::Buffer,
-    pub group: wgpu::BindGroup,
-    copy: wgpu::TextureView,
-    settings: wgpu::Buffer,
-    /// By whether the host's texture is multisampled.
-    copiers: HashMap<bool, wgpu::ComputePipeline>,
-    /// The texture that was copied last, and its bind group.
-    source: Option<(wgpu::Texture, wgpu::BindGroup)>,
+/// A view's copy of the host's depth, and the nearest in each tile of it.
+pub struct DepthCopy {
+    pub copy: wgpu::TextureView,
+    pub nearest: wgpu::TextureView,
+    /// The texture that was copied last, and a view of its depth.
+    source: Option<wgpu::TextureView>,
 }
 
-impl CameraGroup {
+impl DepthCopy {
     pub fn new(device: &wgpu::Device) -> Self {
-        let uniform = gpu::uniform::<gpu::layout::Camera>(device, "motes camera");
-        let (copy, group) = allocate(device, &uniform, [1, 1]);
-        let settings = gpu::uniform::<DepthCopy>(device, "motes depth");
-        Self { uniform, group, copy, settings, copiers: HashMap::new(), source: None }
+        Self::of_size(device, [1, 1])
     }
 
-    /// Records the copy of a viewport of `size` out of `depth`.
+    fn of_size(device: &wgpu::Device, size: [u32; 2]) -> Self {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING;
+        let [copy, nearest] = [size, size.map(|side| side.div_ceil(DEPTH_TILE))]
+            .map(|size| gpu::texture(device, "motes depth", size, FORMAT, usage));
+        Self { copy, nearest, source: None }
+    }
+}
+
+/// The copy of `depth`, and the search for the nearest.
+pub fn recipes(depth: &HostDepth) -> [Recipe; 2] {
+    let copy = match depth.texture.sample_count() {
+        1 => (Stage::CopyDepth, FROM_SINGLE),
+        _ => (Stage::CopyMultisampledDepth, FROM_MULTISAMPLED),
+    };
+    [copy, (Stage::NearestDepth, FROM_SINGLE)]
+        .map(|(stage, layout)| Recipe::compute(stage, Flags::default(), &[layout]))
+}
+
+impl Frame<'_> {
+    /// Plans the copy of the viewport out of `depth`.
     pub fn copy_depth(
         &mut self,
-        device: &wgpu::Device,
-        (belt, encoder): (&mut Belt, &mut wgpu::CommandEncoder),
         depth: &HostDepth,
-        size: [u32; 2],
         depth_sign: f32,
+        has_reduced: bool,
     ) -> Result<()> {
-        depth.check(size)?;
-        let samples = depth.texture.sample_count();
-        let pipeline = gpu::cached(device, &mut self.copiers, samples > 1, |&multisampled| {
-            Shader::new(device, Stage::Depth, &Features::default().with("TILE", TILE))
-                .entry_point(if multisampled { "copy_multisampled" } else { "copy_single" })
-                .compute(device, &[&layout(device, multisampled)])
-        })?;
-        if [self.copy.texture().width(), self.copy.texture().height()] != size {
-            (self.copy, self.group) =
-                gpu::guarded(device, || allocate(device, &self.uniform, size))?;
-            self.source = None;
+        depth.check(self.size)?;
+        let (device, own) = (&self.context.device, &mut self.stores.depth);
+        if size_of_view(&own.copy) != self.size {
+            *own = gpu::guarded(device, || DepthCopy::of_size(device, self.size))?;
         }
-        let source = match self.source.take().filter(|(texture, _)| *texture == depth.texture) {
-            Some(source) => source,
-            None => (depth.texture.clone(), gpu::guarded(device, || self.bind(device, depth))?),
-        };
-        let (_, group) = self.source.insert(source);
-
-        let settings = DepthCopy { origin: depth.origin, depth_sign, samples: samples as i32 };
-        belt.upload(encoder, &self.settings, 0, bytemuck::bytes_of(&settings))?;
-        let mut pass = gpu::compute_pass(encoder, "motes depth");
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &*group, &[]);
-        pass.dispatch_workgroups(size[0].div_ceil(TILE), size[1].div_ceil(TILE), 1);
+        let source = own.source.take().filter(|source| *source.texture() == depth.texture);
+        let source = own.source.insert(source.unwrap_or_else(|| {
+            depth.texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                aspect: wgpu::TextureAspect::DepthOnly,
+                ..Default::default()
+            })
+        }));
+        let steps = [(source.clone(), own.copy.clone()), (own.copy.clone(), own.nearest.clone())];
+        let samples = depth.texture.sample_count() as i32;
+        let settings =
+            self.uniform(layout::DepthCopy { origin: depth.origin, depth_sign, samples });
+        for ((from, to), recipe) in
+            steps.iter().zip(recipes(depth)).take(1 + usize::from(has_reduced))
+        {
+            let group = self.bind(recipe.layouts[0], [settings.clone(), to.into(), from.into()]);
+            let workgroups = size_of_view(to).map(|side| side.div_ceil(TILE));
+            let dispatch = Call::new(self.context.pipeline(recipe), [group], workgroups);
+            self.commands.depth_copies.push(dispatch);
+        }
         Ok(())
     }
-
-    fn bind(&self, device: &wgpu::Device, depth: &HostDepth) -> wgpu::BindGroup {
-        let multisampled = depth.texture.sample_count() > 1;
-        let view = depth.texture.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(wgpu::TextureViewDimension::D2),
-            aspect: wgpu::TextureAspect::DepthOnly,
-            ..Default::default()
-        });
-        let resources = [
-            (0, self.settings.as_entire_binding()),
-            (1, wgpu::BindingResource::TextureView(&self.copy)),
-            (2 + u32::from(multisampled), wgpu::BindingResource::TextureView(&view)),
-        ];
-        bindings::group(device, &layout(device, multisampled), resources)
-    }
-}
-
-fn layout(device: &wgpu::Device, multisampled: bool) -> wgpu::BindGroupLayout {
-    let copy = wgpu::BindingType::StorageTexture {
-        access: wgpu::StorageTextureAccess::WriteOnly,
-        format: FORMAT,
-        view_dimension: wgpu::TextureViewDimension::D2,
-    };
-    let source = (2 + u32::from(multisampled), bindings::depth(multisampled));
-    let types = [(0, bindings::UNIFORM), (1, copy), source];
-    bindings::layout(device, &types.map(|(binding, ty)| (binding, wgpu::ShaderStages::COMPUTE, ty)))
-}
-
-fn allocate(
-    device: &wgpu::Device,
-    uniform: &wgpu::Buffer,
-    size: [u32; 2],
-) -> (wgpu::TextureView, wgpu::BindGroup) {
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING;
-    let copy = gpu::texture(device, "motes depth", size, FORMAT, usage);
-    let resources =
-        [(0, uniform.as_entire_binding()), (1, wgpu::BindingResource::TextureView(&copy))];
-    let group = bindings::group(device, &bindings::camera(device), resources);
-    (copy, group)
 }

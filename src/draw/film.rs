@@ -56,6 +56,10 @@ impl Film {
             }
             None => self.target.clone(),
         };
+        if let Some((post, hdr)) = self.post.as_ref().zip(hdr.as_ref()) {
+            // They compile while the particles are drawn.
+            post.pipelines(hdr);
+        }
         let count = glimpses.len() as u32;
         if count > 1 && self.average.is_none() {
             self.average = Some(Average::new(device, size)?);
@@ -72,8 +76,7 @@ impl Film {
             while !submit(device, queue, ahead, |encoder| simulation.seek(encoder, now))?.arrived {}
             submit(device, queue, ahead, |encoder| {
                 view.prepare_particles(encoder, simulation, (size, glimpse.shift), hdr.is_some())?;
-                let load = wgpu::LoadOp::Clear(behind);
-                view.render_particles(&mut begin_pass(encoder, "motes sample", &drawn, load));
+                view.particles().render_into(encoder, &drawn, behind);
                 average.as_mut().map_or(Ok(()), |average| average.add(encoder, &drawn, earlier))
             })?;
         }

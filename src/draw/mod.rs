@@ -1,27 +1,31 @@
 //! From particles to pixels.
 
 mod average;
-mod births;
 mod bloom;
+mod call;
 mod camera;
 mod canvas;
 mod choice;
 mod depth;
 mod film;
-mod large;
+mod frame;
+mod group;
+mod look;
 mod pending;
 mod picture;
+mod plan;
 mod post;
-mod quads;
+mod recipes;
+mod reduced;
 mod scene_view;
 mod shot;
 mod sort;
-mod sorted;
 mod splat;
 mod target;
 #[cfg(test)]
 mod tests;
 mod view;
+mod workspace;
 
 pub use camera::Camera;
 pub use canvas::Canvas;

@@ -1,15 +1,20 @@
 //! From linear light to the picture: exposure, bloom and tone mapping.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::UVec2;
 
 use super::Target;
 use super::bloom::{Bloom, Pyramid};
 use crate::error::{InputError, Result};
-use crate::gpu::shaders::{Features, Shader, Stage};
-use crate::gpu::{self, Belt, bindings};
-use crate::scene::{Blend, Hdr, ToneMap};
+use crate::gpu::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
+use crate::gpu::flags::PostFlags;
+use crate::gpu::shader::{Recipe, Stage};
+use crate::gpu::{self, Belt, Context, Pipeline};
+use crate::scene::{Hdr, ToneMap};
+
+pub(super) const LAYOUT: Layout =
+    Layout(wgpu::ShaderStages::FRAGMENT, &[UNIFORM, FILTERED, FILTERED, SAMPLER]);
 
 /// A texture of linear light, and the passes that develop it into your render pass.
 ///
@@ -43,14 +48,11 @@ use crate::scene::{Blend, Hdr, ToneMap};
 /// # }
 /// ```
 pub struct Post {
-    device: wgpu::Device,
+    context: Arc<Context>,
     target: Target,
     is_for_film: bool,
     inputs: Inputs,
     belt: Belt,
-    /// By curve, and whether there is bloom.
-    tone_maps: HashMap<(ToneMap, bool), wgpu::RenderPipeline>,
-    bloom: Option<Bloom>,
     /// The texture, and the group that reads it alone.
     light: Option<(wgpu::TextureView, wgpu::BindGroup)>,
     glow: Option<Glow>,
@@ -84,13 +86,11 @@ impl Post {
 
     fn unchecked(device: &wgpu::Device, target: Target, is_for_film: bool) -> Result<Self> {
         Ok(Self {
-            device: device.clone(),
+            context: Context::of(device),
             target,
             is_for_film,
             inputs: gpu::guarded(device, || Inputs::new(device))?,
             belt: Belt::new(device),
-            tone_maps: HashMap::new(),
-            bloom: None,
             light: None,
             glow: None,
             prepared: None,
@@ -100,7 +100,7 @@ impl Post {
     /// The attachment to draw light into, which is made anew when `size` changes. A side of 0
     /// counts as 1.
     pub fn texture(&mut self, size: [u32; 2]) -> Result<&wgpu::TextureView> {
-        let (device, size) = (&self.device, size.map(|side| side.max(1)));
+        let (device, size) = (&self.context.device, size.map(|side| side.max(1)));
         let ([width, height], most) = (size, device.limits().max_texture_dimension_2d);
         if width.max(height) > most {
             let problem = format!("a picture cannot be {width}x{height} on this device");
@@ -123,40 +123,27 @@ impl Post {
     }
 
     /// Records the bloom of the texture. Call it after drawing the light and before the render
-    /// pass. The first call with a tone map, or with bloom, compiles its pipelines. After an error,
+    /// pass. The first call with a tone map, or with bloom, waits for its pipelines. After an error,
     /// and until there is a texture, nothing is drawn.
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, hdr: &Hdr) -> Result<()> {
         self.prepared = None;
         hdr.check()?;
         let Some(light) = self.light.clone() else { return Ok(()) };
-        let (device, pipeline) = (self.device.clone(), self.tone_map(hdr)?);
+        let (device, pipeline) =
+            (self.context.device.clone(), self.pipelines(hdr)[0].render()?.clone());
         let reader = gpu::watched(&device, || self.record(encoder, light, hdr)).flatten()?;
         self.prepared = Some((pipeline, reader));
         Ok(())
     }
 
-    /// Frees its textures, and keeps its pipelines.
+    /// Frees its textures.
     pub(super) fn rest(&mut self) {
         (self.light, self.glow, self.prepared) = (None, None, None);
     }
 
-    fn tone_map(&mut self, hdr: &Hdr) -> Result<wgpu::RenderPipeline> {
-        let (device, target, is_for_film) = (&self.device, self.target, self.is_for_film);
-        let key = (hdr.tone_map, hdr.bloom > 0.0);
-        gpu::cached(device, &mut self.tone_maps, key, |&(curve, blooms)| {
-            let steps: u32 = if target.is_8_bit() { 255 } else { 1023 };
-            let features = Features::default()
-                .with("BLOOM", blooms)
-                .with("FILMIC", curve == ToneMap::Filmic)
-                .with("REINHARD", curve == ToneMap::Reinhard)
-                .with("KEEPS_ALPHA", is_for_film)
-                .with("KEEPS_LIGHT", is_for_film && target.is_linear())
-                .with("STEPS", if target.is_linear() { 0 } else { steps });
-            let mut attachments = target.attachments(Blend::Alpha, false);
-            attachments.color.blend = None;
-            let shader = Shader::new(device, Stage::ToneMap, &features);
-            shader.render(device, &[&layout(device)], attachments)
-        })
+    /// Asks for all that developing with `hdr` needs.
+    pub(crate) fn pipelines(&self, hdr: &Hdr) -> Vec<Pipeline> {
+        pipelines(&self.context, (self.target, self.is_for_film), hdr)
     }
 
     /// Returns the group that the tone map reads.
@@ -170,7 +157,7 @@ impl Post {
             self.glow = None;
             return self.upload(encoder, hdr, [0; 2]).map(|()| reader);
         }
-        let (device, size) = (&self.device, size_of_view(&light));
+        let (device, size) = (&self.context.device, size_of_view(&light));
         let coarsest = Pyramid::coarsest(size, hdr.bloom_radius);
         let glow = match self.glow.take().filter(|glow| glow.coarsest == coarsest) {
             Some(glow) => glow,
@@ -181,8 +168,7 @@ impl Post {
             })?,
         };
         self.upload(encoder, hdr, size_of_view(glow.pyramid.finest()))?;
-        let bloom = self.bloom.take().map_or_else(|| Bloom::new(&self.device), Ok)?;
-        self.bloom.insert(bloom).record(encoder, &reader, &glow.pyramid);
+        Bloom::new(&self.context).record(encoder, &reader, &glow.pyramid)?;
         Ok(self.glow.insert(glow).reader.clone())
     }
 
@@ -222,13 +208,8 @@ pub(super) struct Inputs {
 
 impl Inputs {
     fn new(device: &wgpu::Device) -> Self {
-        let bilinear = device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("motes post"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
-        Self { uniform: gpu::uniform::<gpu::layout::Post>(device, "motes post"), bilinear }
+        let uniform = gpu::uniform::<gpu::layout::Post>(device, "motes post");
+        Self { uniform, bilinear: bilinear(device) }
     }
 
     pub fn bind(
@@ -237,26 +218,41 @@ impl Inputs {
         source: &wgpu::TextureView,
         glow: &wgpu::TextureView,
     ) -> wgpu::BindGroup {
-        use wgpu::BindingResource::{Sampler, TextureView};
-        let resources = [
-            self.uniform.as_entire_binding(),
-            TextureView(source),
-            TextureView(glow),
-            Sampler(&self.bilinear),
-        ];
-        bindings::group(device, &layout(device), (0..).zip(resources))
+        let (uniform, bilinear) = (Resource::from(&self.uniform), (&self.bilinear).into());
+        LAYOUT.bind(device, &[uniform, source.into(), glow.into(), bilinear])
     }
 }
 
-pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let texture = wgpu::BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: true },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
+/// Asks for the tone map into a target that may be a film's, and then for any bloom's pipelines.
+pub(super) fn pipelines(
+    context: &Context,
+    (target, is_for_film): (Target, bool),
+    hdr: &Hdr,
+) -> Vec<Pipeline> {
+    let steps = if target.is_8_bit() { 255 } else { 1023 };
+    let flags = PostFlags {
+        bloom: hdr.bloom > 0.0,
+        filmic: hdr.tone_map == ToneMap::Filmic,
+        reinhard: hdr.tone_map == ToneMap::Reinhard,
+        keeps_alpha: is_for_film,
+        keeps_light: is_for_film && target.is_linear(),
+        steps: if target.is_linear() { 0 } else { steps },
+        ..PostFlags::default()
     };
-    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-    let types = [(0, bindings::UNIFORM), (1, texture), (2, texture), (3, sampler)];
-    bindings::layout(device, &types.map(|(index, ty)| (index, wgpu::ShaderStages::FRAGMENT, ty)))
+    let mut attachments = target.attachments(false);
+    attachments.color.blend = None;
+    let tone_map = context.pipeline(Recipe::render(Stage::ToneMap, flags, &[LAYOUT], attachments));
+    let bloom = flags.bloom.then(|| Bloom::new(context).0);
+    [tone_map].into_iter().chain(bloom.into_iter().flatten()).collect()
+}
+
+pub(super) fn bilinear(device: &wgpu::Device) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("motes bilinear"),
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    })
 }
 
 pub(super) fn texture(device: &wgpu::Device, label: &str, size: [u32; 2]) -> wgpu::TextureView {
@@ -264,7 +260,7 @@ pub(super) fn texture(device: &wgpu::Device, label: &str, size: [u32; 2]) -> wgp
     gpu::texture(device, label, size, Post::FORMAT, usage)
 }
 
-fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
+pub(super) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
     [view.texture().width(), view.texture().height()]
 }
 
@@ -289,18 +285,17 @@ pub(super) fn begin_pass<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::shaders::COMPILED;
 
     #[test]
     fn bloom_is_compiled_once_and_only_if_there_is_any() {
         let (device, queue) = gpu::test_device();
         let mut post = Post::new(&device, wgpu::TextureFormat::Rgba8Unorm).unwrap();
         let mut compiled = |side, bloom| {
-            let (before, mut encoder) = (COMPILED.get(), gpu::encoder(&device));
+            let (before, mut encoder) = (post.context.pipelines.compiled(), gpu::encoder(&device));
             post.texture([side; 2]).unwrap();
             post.prepare(&mut encoder, &Hdr::default().bloom(bloom)).unwrap();
             queue.submit([encoder.finish()]);
-            (COMPILED.get() - before, post.glow.is_some())
+            (post.context.pipelines.compiled() - before, post.glow.is_some())
         };
         assert_eq!(compiled(64, 0.0), (1, false));
         assert_eq!(compiled(64, 0.1), (4, true));

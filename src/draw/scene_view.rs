@@ -2,9 +2,12 @@
 
 use glam::Vec2;
 
-use super::post::begin_pass;
+use super::choice::Setting;
+use super::post::{self, begin_pass};
+use super::view;
 use super::{Camera, Drawn, Post, Renderer, Target, View};
 use crate::error::Result;
+use crate::gpu::{Context, Pipeline};
 use crate::scene::{self, Scene};
 use crate::simulation::Simulation;
 
@@ -91,8 +94,8 @@ impl SceneView {
         if let Some(hdr) = &scene.hdr {
             let post = self.post.take().map_or_else(|| Post::new(&self.device, self.target), Ok)?;
             let post = self.post.insert(post);
-            let load = wgpu::LoadOp::Clear(background(scene, Post::FORMAT.into()));
-            self.view.render(&mut begin_pass(encoder, "motes light", post.texture(size)?, load));
+            let behind = background(scene, Post::FORMAT.into());
+            self.view.render_into(encoder, post.texture(size)?, behind);
             post.prepare(encoder, hdr)?;
         } else if let Some(post) = &mut self.post {
             post.rest();
@@ -124,8 +127,26 @@ impl SceneView {
         self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size).shifted(shift))
     }
 
-    pub(super) fn render_particles(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.view.render(pass);
+    /// The view that [`prepare_particles`](Self::prepare_particles) has prepared.
+    pub(super) fn particles(&self) -> &View {
+        &self.view
+    }
+
+    /// Asks for all that drawing `simulation` can need; see [`View::pipelines`].
+    pub(crate) fn pipelines(&self, simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
+        let hdr = simulation.scene().hdr.as_ref();
+        let target = if hdr.is_some() { Post::FORMAT.into() } else { self.target };
+        let setting = Setting { renderer: self.renderer, target, ..self.view.setting() };
+        let mut all = view::pipelines(setting, simulation, are_recorded);
+        all.extend(
+            hdr.into_iter()
+                .flat_map(|hdr| post::pipelines(self.context(), (self.target, false), hdr)),
+        );
+        all
+    }
+
+    pub(crate) fn context(&self) -> &std::sync::Arc<Context> {
+        self.view.context()
     }
 
     /// The background of the scene that was prepared, to clear the render pass with.
@@ -141,6 +162,17 @@ impl SceneView {
             Some(post) if self.draws_light => post.render(pass),
             _ => self.view.render(pass),
         }
+    }
+
+    /// Records what was prepared into render passes of its own, which clear `target` to the
+    /// scene's background and cover all of it. Unlike one pass, they are safe on any GPU with any
+    /// number of quads; see [`View::parts`].
+    pub fn render_into(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+        if self.is_prepared && !self.draws_light {
+            return self.view.render_into(encoder, target, self.clear_color);
+        }
+        let load = wgpu::LoadOp::Clear(self.clear_color);
+        self.render(&mut begin_pass(encoder, "motes scene", target, load));
     }
 
     /// Which renderer took how much, as [`View::drawn`] gives it.

@@ -1,257 +1,170 @@
-//! The splat renderer: a compute pass sums small sprites into layers, and one draw for each layer
+//! The splat renderer: a compute pass sums small billboards into layers, and one draw for each layer
 //! blends it into the host's pass. That skips the rasteriser, whose cost is mostly per triangle.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::Vec3;
 
 use super::Target;
+use super::call::{Call, Shapes};
 use super::choice::LayerKind;
-use super::large::LargeLists;
+use super::frame::Frame;
+use super::plan::Unit;
+use super::recipes::{RESOLVE, SPLAT};
 use crate::error::{Error, Result};
-use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Features, Shader, Stage};
-use crate::gpu::{self, Belt, bindings, largest_binding, layout};
-use crate::mode::Mode;
-use crate::scene::Blend;
-use crate::simulation::{BoundBatch, Readers};
+use crate::gpu::bindings::Resource;
+use crate::gpu::{self, Context, largest_binding, layout};
 
+/// A light of 1 in a low part of 31 bits, and at least and at most in one of 21.
+const UNIT: f32 = (1 << 23) as f32;
+const PACKED_UNITS: [f32; 2] = [(1 << 16) as f32, (1 << 24) as f32];
 /// Half of what a low word holds: a higher saturation could not be told from that word alone.
 const HIGHEST_SKIPPABLE: f32 = 128.0;
 /// An optical depth that leaves less than 1e-5 of the light.
 const OPAQUE: f32 = 12.0;
 /// From this many particles a pixel on, enough are saturated that it pays to look first.
-const DENSE: f64 = 2.0;
+const DENSE: u64 = 2;
 
-pub struct Splat {
-    target: Target,
-    size: [u32; 2],
-    /// The first `used` belong to this frame.
-    layers: Vec<Layer>,
-    used: usize,
-    jobs: Vec<(usize, wgpu::ComputePipeline, BoundBatch)>,
-    splatters: Readers,
-    resolvers: HashMap<(Blend, u32), wgpu::RenderPipeline>,
+/// A layer's memory; see `shaders/draw/band.wesl`.
+#[derive(Clone)]
+pub struct Sums {
+    /// The picture's size, and the channels.
+    shape: ([u32; 2], u32),
+    pub bands: Vec<(Range<u32>, wgpu::Buffer)>,
 }
 
-struct Layer {
+pub struct SplatLayer {
+    pub sums: Sums,
     kind: LayerKind,
-    size: [u32; 2],
-    /// The lists that the bands' writers are bound to.
-    lists: wgpu::Buffer,
-    resolver: wgpu::RenderPipeline,
-    bands: Vec<Band>,
-}
-
-struct Band {
-    rows: std::ops::Range<u32>,
-    uniform: wgpu::Buffer,
-    sums: wgpu::Buffer,
-    writer: wgpu::BindGroup,
-    reader: wgpu::BindGroup,
+    target: Target,
+    /// Each band's uniform, which is written once all that it takes are known.
+    uniforms: Vec<(Resource, usize)>,
+    layer_box: u32,
+    has_fused: bool,
+    particles: u64,
+    strongest: f32,
 }
 
 impl LayerKind {
-    fn channels(self) -> u32 {
-        match (self.tint, self.blend) {
-            (Some(_), _) => 1,
-            (None, Blend::Add) => 3,
-            (None, _) => 4,
-        }
-    }
-
-    fn features(self, features: Features) -> Features {
-        features.with("CHANNELS", self.channels()).with("COVERS", self.blend != Blend::Add)
-    }
-
     /// The sum beyond which a pixel of `target` changes no more.
-    fn saturation(self, target: Target) -> f32 {
+    pub fn saturation(self, target: Target) -> f32 {
         let dimmest = |tint: Vec3| {
             tint.to_array().into_iter().filter(|&channel| channel > 0.0).fold(1.0, f32::min)
         };
-        match (self.blend, self.tint) {
-            (Blend::Add, tint) if target.is_8_bit() => 1.0 / tint.map_or(1.0, dimmest).max(1e-12),
-            (Blend::Alpha, Some(_)) => OPAQUE,
+        match (self.covers, self.tint) {
+            (false, tint) if target.is_8_bit() => 1.0 / tint.map_or(1.0, dimmest).max(1e-12),
+            (true, Some(_)) => OPAQUE,
             _ => f32::MAX,
         }
     }
 }
 
-impl Splat {
-    pub fn new(target: Target) -> Self {
-        let (layers, jobs, splatters, resolvers) = Default::default();
-        Self { target, size: [0; 2], layers, used: 0, jobs, splatters, resolvers }
-    }
-
-    pub fn start(&mut self, size: [u32; 2]) {
-        self.size = size;
-        self.used = 0;
-        self.jobs.clear();
-        self.splatters.trim();
-    }
-
-    /// Frees the layers beyond the `most` that a frame can need.
-    pub fn shed(&mut self, most: usize) {
-        self.layers.truncate(most);
-    }
-
-    /// Starts the next layer, and returns its index.
-    pub fn open_layer(
-        &mut self,
-        device: &wgpu::Device,
-        kind: LayerKind,
-        lists: &LargeLists,
-    ) -> Result<usize> {
-        let resolver = self.resolver(device, kind)?;
-        let fits = |layer: &Layer| {
-            (layer.kind.channels(), layer.size, &layer.lists)
-                == (kind.channels(), self.size, &lists.buffer)
+impl Sums {
+    fn new(
+        context: &Context,
+        shape @ ([width, height], channels): ([u32; 2], u32),
+    ) -> Result<Self> {
+        let (device, row_bytes) = (&context.device, 8 * u64::from(channels) * u64::from(width));
+        let most_rows = (largest_binding(&context.limits) / row_bytes).min(height.into()) as u32;
+        if most_rows == 0 {
+            let problem = format!("a row of {width} pixels does not fit a storage buffer");
+            return Err(Error::Unsupported(problem));
+        }
+        let band = |top: u32| {
+            let rows = top..height.min(top + most_rows);
+            (rows.clone(), gpu::storage(device, "motes sums", row_bytes * rows.len() as u64))
         };
-        match self.layers.get_mut(self.used).filter(|layer| fits(layer)) {
-            Some(layer) => (layer.kind, layer.resolver) = (kind, resolver),
-            None => {
-                self.layers.truncate(self.used);
-                let bands = bands(device, self.size, kind.channels(), &lists.buffer)?;
-                self.layers.push(Layer {
-                    kind,
-                    size: self.size,
-                    lists: lists.buffer.clone(),
-                    resolver,
-                    bands,
-                });
-            }
+        let bands = || (0..height).step_by(most_rows as usize).map(band).collect();
+        Ok(Self { shape, bands: gpu::guarded(device, bands)? })
+    }
+}
+
+impl Frame<'_> {
+    /// Starts a layer for `unit` unless the last one can take it, and returns that layer's box.
+    pub fn open_splat_layer(&mut self, unit: &Unit<'_, '_>, kind: LayerKind) -> Result<u32> {
+        let last = self.commands.splat_layers.last();
+        if let Some(layer) = last.filter(|layer| self.is_open[0] && layer.kind == kind) {
+            return Ok(layer.layer_box);
         }
-        self.used += 1;
-        Ok(self.used - 1)
-    }
-
-    fn resolver(&mut self, device: &wgpu::Device, kind: LayerKind) -> Result<wgpu::RenderPipeline> {
-        gpu::cached(device, &mut self.resolvers, (kind.blend, kind.channels()), |_| {
-            let attachments = self.target.attachments(kind.blend, false);
-            Shader::new(device, Stage::Resolve, &kind.features(Features::default())).render(
-                device,
-                &[&reader_layout(device)],
-                attachments,
-            )
-        })
-    }
-
-    /// The pipeline for so many `particles` with these `features`. The others that a layer of
-    /// `kind` can need are compiled along with it, so that no later frame has to.
-    pub fn pipeline(
-        &mut self,
-        device: &wgpu::Device,
-        (mode, features): (Mode, Features),
-        kind: LayerKind,
-        particles: u64,
-    ) -> Result<wgpu::ComputePipeline> {
-        self.resolver(device, kind)?;
-        // By the kind and not by its tint, so that another colour compiles nothing.
-        let saturation = kind.saturation(self.target);
-        let [plain, skipping] = [false, saturation < f32::MAX].map(|skips| {
-            let features = kind.features(features.clone()).with("SKIP_SATURATED", skips);
-            self.splatters.get(device, (mode, features), |(_, features)| {
-                let groups = [
-                    &bindings::arena_reader(device),
-                    &bindings::batch(device),
-                    &bindings::camera(device),
-                    &writer_layout(device),
-                ];
-                Shader::new(device, Stage::Splat(mode), features).compute(device, &groups)
-            })
+        let (index, shape) = (self.commands.splat_layers.len(), (self.size, kind.channels()));
+        if self.stores.sums.get(index).is_none_or(|sums| sums.shape != shape) {
+            self.stores.sums.truncate(index);
+            self.stores.sums.push(Sums::new(self.context, shape)?);
+        }
+        let (sums, setting) = (self.stores.sums[index].clone(), unit.recipes.setting);
+        let mut uniforms = Vec::new();
+        for (_, band) in &sums.bands {
+            let (uniform, place) =
+                self.stores.uniforms.reserve::<layout::Band>(&self.context.device);
+            let marks = (&self.stores.workspace.marks).into();
+            let group = self.bind(RESOLVE, [uniform.clone(), marks, band.into()]);
+            let resolve = self.context.pipeline(kind.resolve(setting));
+            self.commands.draws.push(Call::new(resolve, [group], Shapes::Box));
+            uniforms.push((uniform, place));
+        }
+        self.is_open[0] = true;
+        self.commands.splat_layers.push(SplatLayer {
+            sums,
+            kind,
+            target: setting.target,
+            uniforms,
+            layer_box: unit.boxes[0],
+            has_fused: false,
+            particles: 0,
+            strongest: 0.0,
         });
-        let pixels: f64 = self.size.map(f64::from).into_iter().product();
-        let skips = saturation <= HIGHEST_SKIPPABLE && particles as f64 >= DENSE * pixels;
-        if skips { skipping } else { plain }
+        Ok(unit.boxes[0])
     }
 
-    /// Plans the splatting of `batch` into the layer that was opened last.
-    pub fn add(&mut self, pipeline: wgpu::ComputePipeline, batch: BoundBatch) {
-        self.jobs.push((self.used - 1, pipeline, batch));
-    }
+    /// Plans the splatting of `unit` into the layer that was opened last.
+    pub fn splat(&mut self, unit: &Unit<'_, '_>, kind: LayerKind, look: &Resource) {
+        let particles = unit.fused_batch();
+        let layer = self.commands.splat_layers.last_mut().expect("its layer is open");
+        layer.has_fused |= particles.is_some();
+        layer.particles += u64::from(unit.places);
+        layer.strongest = layer.strongest.max(unit.routes.strongest);
+        let bands = layer.uniforms.iter().zip(&layer.sums.bands);
+        let bands: Vec<_> = bands.map(|((own, _), (_, sums))| [own.clone(), sums.into()]).collect();
 
-    pub fn record(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        belt: &mut Belt,
-        table: &RunTable,
-        camera: &wgpu::BindGroup,
-    ) -> Result<()> {
-        if self.jobs.is_empty() {
-            return Ok(());
+        let tuning = self.context.tuning;
+        let pages = unit.places.div_ceil(tuning.lanes * tuning.places_per_thread);
+        let threads = particles.as_ref().map_or(pages * tuning.lanes, |own| own.listed.walkers);
+        let is_recorded = particles.as_ref().is_some_and(|batch| batch.is_recorded);
+        let pipeline = self.context.pipeline(unit.recipes.splat(kind, is_recorded));
+        for band in bands {
+            let marks = [(&self.stores.workspace.marks).into()];
+            let group = self.bind(SPLAT, [&self.shading(look)[..], &marks, &band].concat());
+            let (groups, amount) = (vec![group, self.sprites(unit)], self.workgroups(threads));
+            let (pipeline, particles) = (pipeline.clone(), particles.clone());
+            self.commands.splats.push(Call { pipeline, particles, groups, amount });
         }
-        for layer in &self.layers[..self.used] {
-            for band in &layer.bands {
-                let uniform = layout::Band {
+    }
+
+    pub fn finish_splat_layers(&mut self) {
+        let pixels: u64 = self.size.map(u64::from).into_iter().product();
+        for layer in &self.commands.splat_layers {
+            let saturation = layer.kind.saturation(layer.target);
+            let [least, most] = PACKED_UNITS;
+            let unit = match layer.kind.is_packed(self.context.tuning) {
+                // The strongest light keeps 16 bits, however faint it is.
+                true => (least / layer.strongest.log2().ceil().exp2()).clamp(least, most),
+                false => UNIT,
+            };
+            let skips = saturation <= HIGHEST_SKIPPABLE && layer.particles >= DENSE * pixels;
+            for ((_, place), (rows, _)) in layer.uniforms.iter().zip(&layer.sums.bands) {
+                let band = layout::Band {
                     tint: layer.kind.tint.unwrap_or(Vec3::ONE),
-                    saturation: layer.kind.saturation(self.target),
+                    saturation,
                     size: self.size,
-                    top: band.rows.start,
-                    bottom: band.rows.end,
+                    top: rows.start,
+                    bottom: rows.end,
+                    unit,
+                    skip_from: if skips { 2 * (saturation * unit).ceil() as u32 } else { 0 },
+                    layer_box: if layer.has_fused { 0 } else { layer.layer_box },
+                    padding: 0,
                 };
-                belt.upload(encoder, &band.uniform, 0, bytemuck::bytes_of(&uniform))?;
-                encoder.clear_buffer(&band.sums, 0, None);
+                self.stores.uniforms.write(*place, band);
             }
         }
-        let mut pass = gpu::compute_pass(encoder, "motes splat");
-        pass.set_bind_group(2, camera, &[]);
-        for (layer, pipeline, batch) in &self.jobs {
-            pass.set_pipeline(pipeline);
-            batch.bind(&mut pass, table);
-            for band in &self.layers[*layer].bands {
-                pass.set_bind_group(3, &band.writer, &[]);
-                shaders::dispatch(&mut pass, batch.listed.walkers());
-            }
-        }
-        Ok(())
     }
-
-    pub fn resolve(&self, pass: &mut wgpu::RenderPass<'_>, layer: usize) {
-        pass.set_pipeline(&self.layers[layer].resolver);
-        for band in &self.layers[layer].bands {
-            pass.set_bind_group(0, &band.reader, &[]);
-            pass.draw(0..6, 0..1);
-        }
-    }
-}
-
-fn bands(
-    device: &wgpu::Device,
-    [width, height]: [u32; 2],
-    channels: u32,
-    lists: &wgpu::Buffer,
-) -> Result<Vec<Band>> {
-    let row_bytes = 8 * u64::from(channels) * u64::from(width);
-    let most_rows = (largest_binding(&device.limits()) / row_bytes).min(height.into()) as u32;
-    if most_rows == 0 {
-        return Err(Error::Unsupported(format!(
-            "a row of {width} pixels does not fit a storage buffer"
-        )));
-    }
-    let band = |top: u32| {
-        let rows = top..height.min(top + most_rows);
-        let uniform = gpu::uniform::<layout::Band>(device, "motes band");
-        let sums = gpu::storage(device, "motes sums", row_bytes * rows.len() as u64);
-        let writer = bindings::group(
-            device,
-            &writer_layout(device),
-            bindings::buffers([&uniform, &sums, lists]),
-        );
-        let reader =
-            bindings::group(device, &reader_layout(device), bindings::buffers([&uniform, &sums]));
-        Band { rows, uniform, sums, writer, reader }
-    };
-    gpu::guarded(device, || (0..height).step_by(most_rows as usize).map(band).collect())
-}
-
-fn writer_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    bindings::compute(device, &[bindings::UNIFORM, bindings::WRITE, bindings::WRITE])
-}
-
-fn reader_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    use wgpu::ShaderStages as Stages;
-    bindings::layout(
-        device,
-        &[(0, Stages::VERTEX_FRAGMENT, bindings::UNIFORM), (1, Stages::FRAGMENT, bindings::READ)],
-    )
 }

@@ -4,8 +4,7 @@ use glam::Vec3;
 use wgpu::TextureFormat as Format;
 
 use crate::error::{InputError, Result};
-use crate::gpu::shaders::Attachments;
-use crate::scene::Blend;
+use crate::gpu::shader::Attachments;
 
 /// What the render pass of a [`View`](crate::View) draws into. A colour format converts into it.
 ///
@@ -75,13 +74,16 @@ impl Target {
         if self.is_reversed { -1.0 } else { 1.0 }
     }
 
-    pub(super) fn is_linear(self) -> bool {
+    pub(super) fn is_float(self) -> bool {
         use Format::{
             R16Float, R32Float, Rg11b10Ufloat, Rg16Float, Rg32Float, Rgba16Float, Rgba32Float,
         };
-        let floats =
-            [R16Float, R32Float, Rg16Float, Rg32Float, Rgba16Float, Rgba32Float, Rg11b10Ufloat];
-        self.format.is_srgb() || floats.contains(&self.format)
+        [R16Float, R32Float, Rg16Float, Rg32Float, Rgba16Float, Rgba32Float, Rg11b10Ufloat]
+            .contains(&self.format)
+    }
+
+    pub(super) fn is_linear(self) -> bool {
+        self.format.is_srgb() || self.is_float()
     }
 
     /// Whether a channel has 8 bits, and so holds no more than 1.
@@ -89,9 +91,9 @@ impl Target {
         matches!(self.format.remove_srgb_suffix(), Format::Rgba8Unorm | Format::Bgra8Unorm)
     }
 
-    /// Whether every order of blending gives the same bytes: only sums of whole 255ths do.
-    pub(super) fn is_order_free(self, blend: Blend) -> bool {
-        blend == Blend::Add && self.is_8_bit() && !self.is_linear()
+    /// Whether added light is a sum of whole 255ths, which need not depend on the order.
+    pub(super) fn adds_whole_steps(self) -> bool {
+        self.is_8_bit() && !self.is_linear()
     }
 
     /// From sRGB to the values that it blends.
@@ -103,19 +105,11 @@ impl Target {
         })
     }
 
-    /// The attachments of a pipeline whose shader multiplies colour by alpha itself.
-    pub(super) fn attachments(self, blend: Blend, tests_depth: bool) -> Attachments {
-        use wgpu::BlendFactor::{One, Zero};
+    /// The attachments of a pipeline whose shader multiplies colour by alpha itself. Added light has
+    /// no alpha, so this one blend serves all.
+    pub(super) fn attachments(self, tests_depth: bool) -> Attachments {
         use wgpu::CompareFunction::{Always, GreaterEqual, LessEqual};
-        let add = |src_factor| wgpu::BlendComponent {
-            src_factor,
-            dst_factor: One,
-            operation: wgpu::BlendOperation::Add,
-        };
-        let blend = match blend {
-            Blend::Alpha | Blend::Premultiplied => wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-            Blend::Add => wgpu::BlendState { color: add(One), alpha: add(Zero) },
-        };
+        let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
         let in_front = if self.is_reversed { GreaterEqual } else { LessEqual };
         let depth = self.depth.map(|format| wgpu::DepthStencilState {
             format,

@@ -1,7 +1,7 @@
 //! Tests that editing a scene compiles only what a new feature needs.
 
 use super::SceneView;
-use crate::gpu::{self, shaders::COMPILED};
+use crate::gpu::{self, Context};
 use crate::scene::{Emitter, Sprite};
 use crate::{Drift, Options, Scene, Simulation, Time};
 
@@ -68,7 +68,7 @@ fn numbers_compile_nothing_and_features_compile_once() {
     let mut view = SceneView::new(&device, wgpu::TextureFormat::Rgba8Unorm).unwrap();
     let mut drift = Drift::new(&device).unwrap();
     let mut compiled = |scene: &Scene| {
-        let before = COMPILED.get();
+        let before = simulation.context.pipelines.compiled();
         simulation.restart(scene, options).unwrap();
         let mut encoder = gpu::encoder(&device);
         simulation.seek(&mut encoder, Time::from_seconds(0.01)).unwrap();
@@ -76,7 +76,7 @@ fn numbers_compile_nothing_and_features_compile_once() {
         drift.measure(&mut encoder, &simulation).unwrap();
         queue.submit([encoder.finish()]);
         assert!(!simulation.particles().unwrap().is_empty());
-        COMPILED.get() - before
+        simulation.context.pipelines.compiled() - before
     };
     let plain = |choice| Scene { hdr: None, ..rich(choice) };
     assert!(compiled(&rich(0)) > 0);
@@ -95,13 +95,15 @@ fn like_emitters_share_pipelines_and_sprites_outlast_a_restart() {
     let (device, queue) = gpu::test_device();
     let first = Emitter::stream("first", 10.0);
     let second = Emitter::stream("second", 900.0).life(3.0).stretch(0.1).mipmaps(false);
-    let (before, scene) = (COMPILED.get(), Scene::new([first, second]));
+    let scene = Scene::new([first, second]);
     let mut simulation = Simulation::new(&device, &queue, &scene).unwrap();
     // Births and a step.
-    assert_eq!(COMPILED.get() - before, 2);
+    assert_eq!(Context::of(&device).pipelines.compiled(), 2);
+    Simulation::new(&device, &queue, &scene).unwrap();
+    assert_eq!(Context::of(&device).pipelines.compiled(), 2);
 
     let texture = |simulation: &Simulation, index: usize| {
-        simulation.pools[index].resources.sprite.texture.clone()
+        simulation.sprites[index].0.sprites[0].texture.clone()
     };
     let disc = texture(&simulation, 0);
     assert_eq!(texture(&simulation, 1), disc);

@@ -1,53 +1,75 @@
 //! Drawing simulations into the host's render pass.
 
-use super::choice::{Choice, LayerKind, Plan, Renderer};
-use super::depth::CameraGroup;
-use super::large::LargeLists;
-use super::quads::{Amount, Quads};
-use super::sorted::{Members, Painting, Sorted};
-use super::splat::Splat;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::call::{self, Draw};
+use super::choice::{Renderer, Setting};
+use super::depth::{self, DepthCopy};
+use super::frame::{Commands, Frame};
+use super::group::{self, Group, Subject};
+use super::plan::{self, Planner, Unit};
+use super::post::{self, begin_pass};
+use super::recipes::Recipes;
+use super::reduced::Pyramid;
+use super::sort::Scratch;
+use super::splat::Sums;
+use super::workspace::Workspace;
 use super::{Camera, HostDepth, Target};
 use crate::error::Result;
+use crate::gpu::bindings::BindGroups;
+use crate::gpu::mailbox::Mailbox;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{Features, Stage};
-use crate::gpu::{self, Belt};
-use crate::mode::Mode;
-use crate::scene::{Blend, Order};
-use crate::simulation::{BoundBatch, Piece, Simulation};
+use crate::gpu::uniforms::Uniforms;
+use crate::gpu::{self, Belt, Context, Pipeline};
+use crate::simulation::Simulation;
 
 /// Draws simulations from one camera. Use a view for each camera of a frame.
 pub struct View {
-    device: wgpu::Device,
+    context: Arc<Context>,
     target: Target,
     renderer: Renderer,
-    /// Whether to compile what an emitter may need later. A tool would rather start sooner.
+    /// Whether to ask for what an emitter may need later. A tool would rather finish sooner.
     pub(super) compiles_ahead: bool,
     depth: Option<HostDepth>,
-    quads: Quads,
-    splat: Splat,
-    sorted: Sorted,
-    lists: LargeLists,
-    camera: CameraGroup,
+    stores: Stores,
     table: RunTable,
     belt: Belt,
+    indices: wgpu::Buffer,
     draws: Vec<Draw>,
-    /// The layer that the next emitter may join.
-    open_layer: Option<LayerKind>,
-    /// Before the large sprites move from one count to the other.
+    parts: Vec<Range<usize>>,
+    /// Before the large billboards move from one count to the other.
     given: Drawn,
+    /// How many those are, if the frame can have any.
+    large: Option<Mailbox>,
 }
 
-enum Draw {
-    Quads(wgpu::RenderPipeline, BoundBatch, Amount),
-    Layer(usize),
-    Sorted(Painting),
+/// What a view keeps from frame to frame.
+pub(super) struct Stores {
+    pub workspace: Workspace,
+    pub scratch: Scratch,
+    pub sums: Vec<Sums>,
+    pub pyramids: Vec<Pyramid>,
+    pub depth: DepthCopy,
+    pub uniforms: Uniforms,
+    pub groups: BindGroups,
+    pub bilinear: wgpu::Sampler,
 }
 
-/// An emitter of a simulation, by its index.
-type Subject<'a> = (&'a Simulation, usize);
-
-/// The quads and the splatter, as far as an emitter's [`Choice`] takes them.
-type Pipelines = (Option<wgpu::RenderPipeline>, Option<wgpu::ComputePipeline>);
+impl Stores {
+    fn new(device: &wgpu::Device) -> Self {
+        Self {
+            workspace: Workspace::new(device),
+            scratch: Scratch::new(device),
+            sums: Vec::new(),
+            pyramids: Vec::new(),
+            depth: DepthCopy::new(device),
+            uniforms: Uniforms::default(),
+            groups: BindGroups::default(),
+            bilinear: post::bilinear(device),
+        }
+    }
+}
 
 /// How many particles each renderer took. Those that it found dead or out of sight count too.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -65,23 +87,22 @@ impl View {
         let target = target.into();
         gpu::check_device(device)?;
         target.check(device.features())?;
+        let context = Context::of(device);
         gpu::guarded(device, || {
             Ok(Self {
-                device: device.clone(),
                 target,
                 renderer: Renderer::Auto,
                 compiles_ahead: true,
                 depth: None,
-                quads: Quads::new(device, target)?,
-                splat: Splat::new(target),
-                sorted: Sorted::new(target),
-                lists: LargeLists::new(device),
-                camera: CameraGroup::new(device),
-                table: RunTable::new(device),
+                stores: Stores::new(device),
+                table: RunTable::new(&context),
                 belt: Belt::new(device),
+                indices: call::indices(device)?,
                 draws: Vec::new(),
-                open_layer: None,
+                parts: Vec::new(),
                 given: Drawn::default(),
+                large: None,
+                context,
             })
         })?
     }
@@ -97,261 +118,230 @@ impl View {
         self.depth = depth;
     }
 
-    /// Gets ready to draw `simulations` as they are now, the first at the back, and records the
-    /// splat renderer's work. Call it after advancing them and before the render pass. The first
-    /// call for a scene compiles its pipelines. After an error, the view draws nothing.
+    /// Gets ready to draw `simulations` as they are now, the first at the back, and records all the
+    /// work that comes before the render pass. Call it after advancing them. It waits for the
+    /// pipelines that it draws with, which a [`Warmup`](crate::Warmup) compiles in advance. After an
+    /// error, the view draws nothing.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulations: &[&Simulation],
         camera: &Camera,
     ) -> Result<()> {
-        self.start(camera.size());
+        self.forget_frame();
         if camera.size().contains(&0) {
             return Ok(());
         }
-        camera.check(&self.device.limits())?;
-        simulations.iter().try_for_each(|simulation| simulation.check_runs_on(&self.device))?;
-        let device = self.device.clone();
-        let prepared = gpu::watched(&device, || {
-            let planned = self.plan(simulations, camera);
-            let flushed = self.table.flush(&mut self.belt, encoder);
-            let recorded = planned.and(flushed).and_then(|()| self.record(encoder, camera));
+        camera.check(&self.context.limits)?;
+        simulations.iter().try_for_each(|simulation| simulation.check_runs_on(&self.context))?;
+        let context = Arc::clone(&self.context);
+        let prepared = gpu::watched(&context.device, || {
+            let planned = self.plan(&context, simulations, camera);
+            let runs = self.table.flush(&mut self.belt, encoder);
+            let flushed = runs.and(self.stores.uniforms.flush(&mut self.belt, encoder));
+            let recorded = flushed.and(planned).and_then(|commands| self.record(encoder, commands));
             self.belt.finish(encoder);
             recorded
         });
-        prepared.flatten().inspect_err(|_| self.draws.clear())
+        self.stores.groups.sweep();
+        prepared.flatten().inspect_err(|_| self.forget_frame())
     }
 
-    /// Forgets the last frame, and with it the pools that it had bound.
-    fn start(&mut self, size: [u32; 2]) {
+    /// And with it the pools that it had bound.
+    fn forget_frame(&mut self) {
         self.draws.clear();
-        (self.open_layer, self.given) = (None, Drawn::default());
-        self.quads.start();
-        self.splat.start(size);
-        self.sorted.start();
+        self.parts.clear();
+        self.given = Drawn::default();
     }
 
-    /// Frees what it has drawn with, but for its pipelines.
+    /// Frees what it has drawn with.
     pub(super) fn rest(&mut self) -> Result<()> {
-        self.start([0; 2]);
-        self.shed(&[])
+        self.forget_frame();
+        let device = &self.context.device;
+        self.stores = gpu::guarded(device, || Stores::new(device))?;
+        Ok(())
+    }
+
+    pub(super) fn setting(&self) -> Setting {
+        let Self { renderer, target, .. } = *self;
+        Setting { renderer, target, tuning: self.context.tuning, is_occluded: self.depth.is_some() }
+    }
+
+    /// Asks for all that drawing `simulation` can need; see [`pipelines`].
+    pub(crate) fn pipelines(&self, simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
+        let mut all = pipelines(self.setting(), simulation, are_recorded);
+        let copies = self.depth.iter().flat_map(depth::recipes);
+        all.extend(copies.map(|recipe| self.context.pipeline(recipe)));
+        all
+    }
+
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
+    fn plan(
+        &mut self,
+        context: &Context,
+        simulations: &[&Simulation],
+        camera: &Camera,
+    ) -> Result<Commands> {
+        let mut groups: Vec<_> = simulations.iter().map(|own| Group::all(own, false)).collect();
+        plan::fit_records(context, &mut groups)?;
+        let setting = self.setting();
+        let mut planner = Planner::new(context, &mut self.table, &groups);
+        let units: Vec<Unit<'_, '_>> =
+            groups.iter().flat_map(|own| planner.units(setting, own, camera)).collect();
+        let room = planner.room;
+        self.shed(groups.iter().flatten())?;
+        self.stores.workspace.fit(context, room)?;
+        self.count(&units);
+
+        let uniform = camera.uniform(self.target, self.depth.as_ref());
+        let mut frame = Frame {
+            context,
+            camera: self.stores.uniforms.push(&context.device, uniform),
+            stores: &mut self.stores,
+            size: camera.size(),
+            commands: Commands { marks: room.marks, ..Commands::default() },
+            is_open: [false; 2],
+        };
+        if let Some(depth) = &self.depth {
+            let has_reduced = units.iter().any(|unit| unit.routes.reduces);
+            frame.copy_depth(depth, self.target.depth_sign(), has_reduced)?;
+        }
+        frame.add_all(&units)?;
+        for simulation in simulations.iter().filter(|_| self.compiles_ahead) {
+            pipelines(setting, simulation, false);
+        }
+        Ok(frame.commands)
     }
 
     /// Frees the memory that only other scenes needed.
-    fn shed(&mut self, plans: &[(Subject<'_>, Plan)]) -> Result<()> {
-        let splatted = plans.iter().filter(|(_, plan)| matches!(plan.choice, Choice::Splat(_)));
-        self.splat.shed(splatted.count());
-        let sorted = plans.iter().filter_map(|&((simulation, index), _)| {
-            let emitters = Members::at(simulation, index)?.emitters(simulation.scene());
-            let particles = emitters.into_iter().map(|index| simulation.most_particles(index));
-            particles.reduce(u64::saturating_add)
-        });
-        self.sorted.shed(&self.device, sorted)
-    }
-
-    fn record(&mut self, encoder: &mut wgpu::CommandEncoder, camera: &Camera) -> Result<()> {
-        let Self { device, belt, .. } = self;
-        if let Some(depth) = &self.depth {
-            let sign = self.target.depth_sign();
-            self.camera.copy_depth(device, (belt, encoder), depth, camera.size(), sign)?;
-        }
-        let uniform = camera.uniform(self.target, self.depth.as_ref());
-        belt.upload(encoder, &self.camera.uniform, 0, bytemuck::bytes_of(&uniform))?;
-        self.lists.upload(belt, encoder)?;
-        self.splat.record(encoder, belt, &self.table, &self.camera.group)?;
-        self.sorted.record(encoder, belt, &self.table, &self.camera.group)?;
-        self.lists.ask_for_count(device, encoder);
-        Ok(())
-    }
-
-    fn plan(&mut self, simulations: &[&Simulation], camera: &Camera) -> Result<()> {
-        // The splat renderer runs before the pass, and cannot see what the pass will hide.
-        let is_blind = self.target.depth.is_some() && self.depth.is_none();
-        let renderer = if is_blind { Renderer::Quads } else { self.renderer };
-        let subjects = simulations.iter().flat_map(|&simulation| {
-            simulation.scene().unmuted().map(move |index| (simulation, index))
-        });
-        let plans: Vec<(Subject<'_>, Plan)> = subjects
-            .map(|subject| (subject, renderer.plan(subject, camera, self.target)))
-            .collect();
-
-        let split = plans.iter().filter(|(_, plan)| plan.choice.is_split());
-        let (batches, places) = split
-            .flat_map(|((simulation, index), _)| simulation.pieces(*index))
-            .fold((0, 0), |sums, piece| (sums.0 + 1, sums.1 + u64::from(piece.chunk.high_water)));
-        let pixels = camera.size().map(u64::from).into_iter().product();
-        self.lists.start(&self.device, pixels, batches, places)?;
-        self.shed(&plans)?;
-        plans.into_iter().try_for_each(|((simulation, index), plan)| {
-            match Members::at(simulation, index) {
-                Some(members) => self.plan_sorted(simulation, members),
-                None if simulation.scene().emitters[index].order == Order::Depth => Ok(()),
-                None => {
-                    self.plan_trails((simulation, index))?;
-                    self.plan_emitter((simulation, index), plan)
-                }
-            }
-        })
-    }
-
-    /// Adds the view's own constants to a shader's.
-    fn own_features(&self) -> impl Fn(Features) -> Features + use<> {
-        let (is_linear, is_occluded) = (self.target.is_linear(), self.depth.is_some());
-        move |features| features.with("LINEAR", is_linear).with("OCCLUDED", is_occluded)
-    }
-
-    /// Emitters that are sorted together, in front of their trails.
-    fn plan_sorted(&mut self, simulation: &Simulation, members: Members) -> Result<()> {
-        for index in members.emitters(simulation.scene()) {
-            self.plan_trails((simulation, index))?;
-        }
-        let own_features = self.own_features();
-        let painting = self.sorted.plan((simulation, members), &mut self.table, own_features)?;
-        if let Some(painting) = painting {
-            (self.open_layer, self.given.quads) =
-                (None, self.given.quads + u64::from(painting.cards));
-            self.draws.push(Draw::Sorted(painting));
+    fn shed<'a>(&mut self, groups: impl Iterator<Item = &'a Group<'a>> + Clone) -> Result<()> {
+        let layers = groups.clone().count() * usize::from(self.renderer != Renderer::Quads);
+        self.stores
+            .sums
+            .truncate(layers.min(groups.clone().filter(|own| own.is_order_free()).count()));
+        self.stores.pyramids.truncate(layers);
+        let places = groups.map(|group| group.most().max(group.count())).sum();
+        if self.stores.workspace.is_wasted_on(places) {
+            let device = &self.context.device;
+            (self.stores.workspace, self.stores.scratch) =
+                gpu::guarded(device, || (Workspace::new(device), Scratch::new(device)))?;
         }
         Ok(())
     }
 
-    fn plan_trails(&mut self, (simulation, index): Subject<'_>) -> Result<()> {
-        let (emitter, pool) = (&simulation.scene().emitters[index], &simulation.pools[index]);
-        let Some((_, points)) = pool.trail else { return Ok(()) };
-        self.open_layer.take_if(|kind| kind.blend != Blend::Add || emitter.blend != Blend::Add);
-        let own_features = self.own_features();
-        let mut pipeline = |is_recorded| {
-            let features = own_features(simulation.features(index, is_recorded, Mode::Compute));
-            self.quads.pipeline(&self.device, Stage::Trails, emitter, features)
-        };
-        pipeline(pool.sizing.kind.is_recorded)?;
-        let pieces: Vec<Piece<'_>> = simulation.pieces(index).collect();
-        for bound in simulation.bind(index, &pieces, &mut self.table, |_, _| (), |_| ()) {
-            let amount = Amount::Quads(bound.listed.batch.places.saturating_mul(points));
-            self.draws.push(Draw::Quads(pipeline(bound.is_recorded)?, bound, amount));
+    fn count(&mut self, units: &[Unit<'_, '_>]) {
+        let groups =
+            units.chunk_by(|one, next| std::ptr::eq(one.recipes.group, next.recipes.group));
+        for Unit { recipes: Recipes { group, .. }, routes, .. } in groups.map(|units| &units[0]) {
+            match routes.largest_splat {
+                _ if group.subject == Subject::Trails => {}
+                Some(_) => self.given.splat += group.count(),
+                None => self.given.quads += group.count(),
+            }
         }
+        let is_split = units.iter().any(|unit| unit.lists.is_some_and(|own| own.is_split == 1));
+        self.large = is_split.then(|| self.large.take().unwrap_or_default());
+    }
+
+    fn record(&mut self, encoder: &mut wgpu::CommandEncoder, commands: Commands) -> Result<()> {
+        let Commands { depth_copies, projects, splats, counts, lists, sorts, .. } = &commands;
+        let levels = commands.reduced_layers.iter().flat_map(|layer| layer.levels.iter().rev());
+        for draw in levels.clone().flat_map(|(_, draws)| draws).chain(&commands.draws) {
+            draw.pipeline.wait()?;
+        }
+
+        let workspace = &self.stores.workspace;
+        self.belt.upload(encoder, &workspace.draws, 0, &commands.arguments)?;
+        encoder.clear_buffer(&workspace.marks, 0, Some(4 * commands.marks));
+        for (_, sums) in commands.splat_layers.iter().flat_map(|layer| &layer.sums.bands) {
+            encoder.clear_buffer(sums, 0, None);
+        }
+        let mut pass = gpu::compute_pass(encoder, "motes draw");
+        for dispatch in [depth_copies, projects, splats, counts, lists, sorts].into_iter().flatten()
+        {
+            dispatch.record(&mut pass, &self.table)?;
+        }
+        drop(pass);
+
+        let most_quads = self.context.tuning.most_quads_in_a_pass;
+        for (texture, draws) in levels {
+            let mut load = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
+            for part in call::parts(draws, most_quads) {
+                let load = std::mem::replace(&mut load, wgpu::LoadOp::Load);
+                self.draw(&mut begin_pass(encoder, "motes reduced", texture, load), &draws[part]);
+            }
+        }
+        if let Some(large) = &mut self.large {
+            large.post(&self.context.device, encoder, &self.stores.workspace.marks, 1);
+        }
+        self.parts = call::parts(&commands.draws, most_quads);
+        self.draws = commands.draws;
         Ok(())
     }
 
-    /// Compiles all that the emitter can need as the camera moves and instances come and go, and
-    /// returns what it needs now.
-    fn pipelines(
-        &mut self,
-        (simulation, index): Subject<'_>,
-        plan: Plan,
-        is_recorded: bool,
-    ) -> Result<Pipelines> {
-        let (mode, emitter) = (simulation.options.mode, &simulation.scene().emitters[index]);
-        let features = self.own_features()(simulation.features(index, is_recorded, mode));
-        let mut quads = |large_only: bool| {
-            let features = features.clone().with("LARGE_ONLY", large_only);
-            self.quads.pipeline(&self.device, Stage::Quads(mode), emitter, features)
-        };
-        let (is_splatted, ahead) = (matches!(plan.choice, Choice::Splat(_)), self.compiles_ahead);
-        let all = (ahead || !is_splatted).then(|| quads(false)).transpose()?;
-        let Some(kind) = plan.kind.filter(|_| ahead || is_splatted) else { return Ok((all, None)) };
-        let large = (ahead || plan.choice.is_split()).then(|| quads(true)).transpose()?;
-        let particles = simulation.most_particles(index);
-        let splatter = self.splat.pipeline(&self.device, (mode, features), kind, particles)?;
-        Ok(if is_splatted { (large, Some(splatter)) } else { (all, None) })
-    }
-
-    fn plan_emitter(&mut self, subject: Subject<'_>, plan: Plan) -> Result<()> {
-        let ((simulation, index), choice) = (subject, plan.choice);
-        let blend = simulation.scene().emitters[index].blend;
-        let scenes_kind = simulation.pools[index].sizing.kind.is_recorded;
-        let mut current = (scenes_kind, self.pipelines(subject, plan, scenes_kind)?);
-        let particles: u64 = simulation.pieces(index).map(|piece| piece.count()).sum();
-        match choice {
-            Choice::Splat(splatting) if particles > 0 => {
-                if self.open_layer.replace(splatting.kind) != Some(splatting.kind) {
-                    let layer = self.splat.open_layer(&self.device, splatting.kind, &self.lists)?;
-                    self.draws.push(Draw::Layer(layer));
-                }
-                self.given.splat += particles;
-            }
-            _ => self.given.quads += particles,
-        }
-        // Only added light can be moved past other light.
-        self.open_layer.take_if(|kind| kind.blend != Blend::Add || blend != Blend::Add);
-
-        for bound in self.bind(subject, choice) {
-            if current.0 != bound.is_recorded {
-                current = (bound.is_recorded, self.pipelines(subject, plan, bound.is_recorded)?);
-            }
-            let ((quads, splatter), batch) = (current.1.clone(), bound.listed.batch);
-            if let Some(splatter) = splatter {
-                self.splat.add(splatter, bound.clone());
-            }
-            let amount = match choice {
-                Choice::Quads { one_triangle: true } => Amount::Triangles(batch.places),
-                Choice::Quads { one_triangle: false } => Amount::Quads(batch.places),
-                _ if choice.is_split() => Amount::Listed(batch.list_header),
-                _ => continue,
-            };
-            self.draws.extend(quads.map(|quads| Draw::Quads(quads, bound, amount)));
-        }
-        Ok(())
-    }
-
-    /// Adds the emitter's particles to the table.
-    fn bind(&mut self, (simulation, index): Subject<'_>, choice: Choice) -> Vec<BoundBatch> {
-        let any_order = self.target.is_order_free(simulation.scene().emitters[index].blend);
-        let is_splatted = matches!(choice, Choice::Splat(_));
-        let mut pieces: Vec<Piece<'_>> = simulation.pieces(index).collect();
-        if any_order || is_splatted && !choice.is_split() {
-            pieces.sort_by_key(|piece| piece.chunk.arena);
-        }
-        let walks_slots = simulation.options.mode == Mode::Compute && (any_order || is_splatted);
-        simulation.bind(
-            index,
-            &pieces,
-            &mut self.table,
-            |run, piece| run.places = if walks_slots { piece.chunk.high_water } else { run.count },
-            |batch| match choice {
-                Choice::Quads { one_triangle } => batch.one_triangle = one_triangle.into(),
-                Choice::Splat(splatting) if splatting.has_large => {
-                    batch.largest_splat = splatting.largest_side;
-                    self.lists.assign(batch, any_order);
-                }
-                Choice::Splat(_) => batch.largest_splat = f32::MAX,
-            },
-        )
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
+        draws.iter().for_each(|draw| draw.record(pass, &self.table, &self.indices));
     }
 
     /// Records what was prepared. It sets pipelines, bind groups and the index buffer, and leaves
     /// the viewport as it is, which must have the camera's size.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        for draw in &self.draws {
-            match draw {
-                Draw::Layer(layer) => self.splat.resolve(pass, *layer),
-                Draw::Quads(pipeline, bound, amount) => {
-                    pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, &bound.arena, &[]);
-                    pass.set_bind_group(1, self.table.group(), &[bound.listed.offset]);
-                    pass.set_bind_group(2, &self.camera.group, &[]);
-                    pass.set_bind_group(3, &self.lists.reader, &[]);
-                    self.quads.draw(pass, *amount, &self.lists);
-                }
-                Draw::Sorted(painting) => {
-                    pass.set_pipeline(&painting.pipeline);
-                    pass.set_bind_group(0, &painting.group, &[]);
-                    // It reads no batch, but a layout has no gaps.
-                    pass.set_bind_group(1, self.table.group(), &[0]);
-                    pass.set_bind_group(2, &self.camera.group, &[]);
-                    self.quads.draw(pass, Amount::Quads(painting.cards), &self.lists);
-                }
-            }
+        self.draw(pass, &self.draws);
+    }
+
+    /// The render passes that what was prepared should be spread over. It is more than one only for
+    /// so many quads that a tile-based GPU might run out of memory for a pass, and be lost.
+    pub fn parts(&self) -> usize {
+        self.parts.len().max(1)
+    }
+
+    /// Like [`render`](Self::render), for one of the [`parts`](Self::parts). Record them in order,
+    /// each in a pass that loads what the one before has stored.
+    pub fn render_part(&self, pass: &mut wgpu::RenderPass<'_>, part: usize) {
+        self.draw(pass, &self.draws[self.parts.get(part).cloned().unwrap_or_default()]);
+    }
+
+    /// Records all parts into passes of their own on `target`, which the first clears.
+    pub(super) fn render_into(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        clear: wgpu::Color,
+    ) {
+        for part in 0..self.parts() {
+            let load = if part == 0 { wgpu::LoadOp::Clear(clear) } else { wgpu::LoadOp::Load };
+            self.render_part(&mut begin_pass(encoder, "motes particles", target, load), part);
         }
     }
 
     /// Which renderer took how much, without waiting for the GPU. Where an emitter is split by
     /// size, the split is that of a frame or two ago.
     pub fn drawn(&self) -> Drawn {
-        let large = self.lists.count().min(self.given.splat);
+        let large =
+            self.large.as_ref().and_then(|large| large.read(|words| words.first().copied()));
+        let large = u64::from(large.unwrap_or(0)).min(self.given.splat);
         Drawn { quads: self.given.quads + large, splat: self.given.splat - large }
     }
+}
+
+/// Asks for all that drawing `simulation` can need as the camera moves and instances come and go.
+/// With `are_recorded`, that is once the host's calls have given its particles spawn data.
+pub(super) fn pipelines(
+    setting: Setting,
+    simulation: &Simulation,
+    are_recorded: bool,
+) -> Vec<Pipeline> {
+    let (groups, mut all) = (Group::all(simulation, are_recorded), Vec::new());
+    for run in group::runs(&groups) {
+        for (group, options) in run.iter().zip(setting.options(run)) {
+            let recipes = Recipes { setting, group, options }.all(are_recorded);
+            all.extend(recipes.into_iter().map(|recipe| simulation.context.pipeline(recipe)));
+        }
+    }
+    all
 }
 
 #[cfg(test)]
@@ -361,7 +351,6 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::gpu::shaders::COMPILED;
     use crate::{Options, Scene, Spawn};
 
     #[test]
@@ -382,13 +371,13 @@ mod tests {
             view.draws.len()
         };
         assert_eq!(frame(&mut simulation), 0);
-        let compiled = COMPILED.get();
+        let compiled = simulation.context.pipelines.compiled();
         for index in 0..1000 {
             let id = simulation.spawn(Spawn::at(Vec3::Z * index as f32 / 1000.0)).unwrap();
             simulation.instance(id).unwrap().move_to(Vec3::X).unwrap();
             // A layer of splats, the large sprites, and the second emitter's quads.
             assert!(index % 111 != 0 || (2..=3).contains(&frame(&mut simulation)));
         }
-        assert_eq!(COMPILED.get(), compiled);
+        assert_eq!(simulation.context.pipelines.compiled(), compiled);
     }
 }

@@ -9,6 +9,8 @@ use super::mailbox::lock;
 use super::{failure, guarded, mapped};
 use crate::error::{Error, Result};
 
+/// The bytes of the widest texel.
+const ALIGNMENT: u64 = 16;
 const SMALLEST_BUFFER: u64 = 1 << 14;
 /// Larger buffers carry a bulk of records once, and are not worth keeping.
 const LARGEST_KEPT: u64 = 1 << 25;
@@ -40,10 +42,40 @@ impl Belt {
         offset: u64,
         bytes: &[u8],
     ) -> Result<()> {
-        let size = bytes.len() as u64;
-        if size == 0 {
-            return Ok(());
+        if !bytes.is_empty() {
+            let (buffer, start) = self.stage(bytes)?;
+            encoder.copy_buffer_to_buffer(&buffer, start, target, offset, bytes.len() as u64);
         }
+        Ok(())
+    }
+
+    /// Likewise for `texels` from the row `top` on: a part of one row, or whole ones.
+    pub fn upload_rows(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+        top: u32,
+        texels: &[[u32; 4]],
+    ) -> Result<()> {
+        let (buffer, offset) = self.stage(bytemuck::cast_slice(texels))?;
+        let width = target.width().min(texels.len() as u32);
+        let height = texels.len() as u32 / width;
+        let bytes_per_row = (height > 1).then_some(width * ALIGNMENT as u32);
+        let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image: None };
+        encoder.copy_buffer_to_texture(
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                ..target.as_image_copy()
+            },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+        Ok(())
+    }
+
+    /// Returns the buffer that `bytes` are in now, and where.
+    fn stage(&mut self, bytes: &[u8]) -> Result<(wgpu::Buffer, u64)> {
+        let size = bytes.len() as u64;
         let roomy = self.open.iter().position(|(buffer, used)| used + size <= buffer.size());
         let (buffer, used) = match roomy {
             Some(index) => self.open.swap_remove(index),
@@ -53,9 +85,8 @@ impl Belt {
             .get_mapped_range_mut(used..used + size)
             .map_err(|_| failure(&self.device))?
             .copy_from_slice(bytes);
-        encoder.copy_buffer_to_buffer(&buffer, used, target, offset, size);
-        self.open.push((buffer, (used + size).next_multiple_of(wgpu::MAP_ALIGNMENT)));
-        Ok(())
+        self.open.push((buffer.clone(), (used + size).next_multiple_of(ALIGNMENT)));
+        Ok((buffer, used))
     }
 
     fn take(&self, size: u64) -> Result<wgpu::Buffer> {

@@ -1,6 +1,8 @@
-//! The bind group layouts. Group 0 is an arena, group 1 a batch, and later ones belong to a stage.
+//! Bind groups and their layouts. Each stage names its own; those here are the particles'.
 //!
 //! wgpu merges equal layouts, so each user makes its own.
+
+use std::collections::HashMap;
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
@@ -9,96 +11,42 @@ use super::layout;
 pub const READ: BindingType = buffer(BufferBindingType::Storage { read_only: true });
 pub const WRITE: BindingType = buffer(BufferBindingType::Storage { read_only: false });
 pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform);
-pub const SPRITE: BindingType = BindingType::Texture {
-    sample_type: wgpu::TextureSampleType::Float { filterable: true },
-    view_dimension: wgpu::TextureViewDimension::D2,
-    multisampled: false,
-};
+pub const FILTERED: BindingType = floats(true, false);
+/// Depth is bound like this too, which every backend can load.
+pub const UNFILTERED: BindingType = floats(false, false);
+pub const MULTISAMPLED: BindingType = floats(false, true);
 pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+const WORDS: BindingType = words(wgpu::TextureViewDimension::D2);
 const PARTICLE_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::VERTEX);
-const PIXEL_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::FRAGMENT);
+
+/// An arena as the simulation sees it; see `shaders/common/streams.wesl`.
+pub const ARENA_WRITER: Layout =
+    Layout::compute(&[UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WORDS]);
+/// An arena as everything else sees it.
+pub const ARENA_READER: Layout =
+    Layout(PARTICLE_STAGES, &[UNIFORM, READ, READ, READ, READ, READ, WORDS]);
+/// A batch at a dynamic offset, and the table of runs.
+pub const BATCH: Layout = Layout(PARTICLE_STAGES, &[ONE_BATCH, WORDS]);
+const ONE_BATCH: BindingType = BindingType::Buffer {
+    ty: BufferBindingType::Uniform,
+    has_dynamic_offset: true,
+    min_binding_size: wgpu::BufferSize::new(size_of::<layout::Bound>() as u64),
+};
 
 const fn buffer(ty: BufferBindingType) -> BindingType {
     BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
-pub fn layout(
-    device: &wgpu::Device,
-    entries: &[(u32, ShaderStages, BindingType)],
-) -> wgpu::BindGroupLayout {
-    let entry = |&(binding, visibility, ty)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = entries.iter().map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: Some("motes"),
-        entries: &entries,
-    })
+const fn floats(filterable: bool, multisampled: bool) -> BindingType {
+    BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled,
+    }
 }
 
-pub fn group<'a>(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
-) -> wgpu::BindGroup {
-    let entries: Vec<_> = resources
-        .into_iter()
-        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-        .collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: Some("motes"),
-        layout,
-        entries: &entries,
-    })
-}
-
-/// Binds whole buffers to the bindings from 0 on.
-pub fn buffers<'a>(
-    buffers: impl IntoIterator<Item = &'a wgpu::Buffer>,
-) -> impl Iterator<Item = (u32, wgpu::BindingResource<'a>)> {
-    (0..).zip(buffers.into_iter().map(wgpu::Buffer::as_entire_binding))
-}
-
-/// A layout of buffers for compute shaders, bound from 0 on.
-pub fn compute(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
-    let entries: Vec<_> =
-        (0..).zip(types).map(|(binding, &ty)| (binding, ShaderStages::COMPUTE, ty)).collect();
-    layout(device, &entries)
-}
-
-/// An arena as the simulation sees it: emitter, records, positions, velocities, order, free lists
-/// and their tops.
-pub fn arena_writer(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let buffers = (0..).zip([UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WRITE]);
-    let types = buffers.chain([(8, words(wgpu::TextureViewDimension::D2))]);
-    layout(
-        device,
-        &types.map(|(binding, ty)| (binding, ShaderStages::COMPUTE, ty)).collect::<Vec<_>>(),
-    )
-}
-
-/// An arena as everything else sees it: read-only, with the sprite and without the free lists.
-pub fn arena_reader(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    layout(
-        device,
-        &[
-            (0, PARTICLE_STAGES, UNIFORM),
-            (1, PARTICLE_STAGES, READ),
-            (2, PARTICLE_STAGES, READ),
-            (3, PARTICLE_STAGES, READ),
-            (4, PARTICLE_STAGES, READ),
-            (8, PARTICLE_STAGES, words(wgpu::TextureViewDimension::D2)),
-            (9, PIXEL_STAGES, SPRITE),
-            (10, PIXEL_STAGES, SAMPLER),
-        ],
-    )
-}
-
-/// A texture of integers, which holds data where a stage has no storage buffer to spare.
-pub fn words(view_dimension: wgpu::TextureViewDimension) -> BindingType {
+/// A texture of integers, which holds data that is too large for a storage buffer or spares one.
+pub const fn words(view_dimension: wgpu::TextureViewDimension) -> BindingType {
     BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Uint,
         view_dimension,
@@ -106,27 +54,104 @@ pub fn words(view_dimension: wgpu::TextureViewDimension) -> BindingType {
     }
 }
 
-/// A batch at a dynamic offset, and the table's words and runs.
-pub fn batch(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let bound = BindingType::Buffer {
-        ty: BufferBindingType::Uniform,
-        has_dynamic_offset: true,
-        min_binding_size: wgpu::BufferSize::new(size_of::<layout::Bound>() as u64),
-    };
-    let types = [(0, bound), (1, READ), (2, READ)];
-    layout(device, &types.map(|(binding, ty)| (binding, PARTICLE_STAGES, ty)))
+/// The stages that see a group, and its bindings from 0 on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Layout(pub ShaderStages, pub &'static [BindingType]);
+
+/// What a binding holds.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Buffer(wgpu::Buffer),
+    /// A buffer, an offset and a size.
+    Part(wgpu::Buffer, u64, u64),
+    Texture(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
 }
 
-/// The camera, and the copy of the host's depth.
-pub fn camera(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    layout(device, &[(0, PARTICLE_STAGES | PIXEL_STAGES, UNIFORM), (1, PIXEL_STAGES, depth(false))])
+impl From<&wgpu::Buffer> for Resource {
+    fn from(buffer: &wgpu::Buffer) -> Self {
+        Self::Buffer(buffer.clone())
+    }
 }
 
-/// Depth, bound as plain floats, which every backend can load.
-pub fn depth(multisampled: bool) -> BindingType {
-    BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: false },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled,
+impl From<&wgpu::TextureView> for Resource {
+    fn from(texture: &wgpu::TextureView) -> Self {
+        Self::Texture(texture.clone())
+    }
+}
+
+impl From<&wgpu::Sampler> for Resource {
+    fn from(sampler: &wgpu::Sampler) -> Self {
+        Self::Sampler(sampler.clone())
+    }
+}
+
+impl Resource {
+    fn binding(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+            Self::Part(buffer, offset, size) => {
+                let (offset, size) = (*offset, wgpu::BufferSize::new(*size));
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
+            }
+            Self::Texture(texture) => wgpu::BindingResource::TextureView(texture),
+            Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        }
+    }
+}
+
+impl Layout {
+    pub const fn compute(types: &'static [BindingType]) -> Self {
+        Self(ShaderStages::COMPUTE, types)
+    }
+
+    pub fn create(self, device: &wgpu::Device) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: self.0,
+            ty,
+            count: None,
+        };
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("motes"),
+            entries: &(0..).zip(self.1).map(entry).collect::<Vec<_>>(),
+        })
+    }
+
+    pub fn bind(self, device: &wgpu::Device, resources: &[Resource]) -> wgpu::BindGroup {
+        let entries = (0..)
+            .zip(resources)
+            .map(|(binding, own)| wgpu::BindGroupEntry { binding, resource: own.binding() });
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("motes"),
+            layout: &self.create(device),
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+}
+
+/// Bind groups by what they hold, so that a frame like the last one makes none.
+#[derive(Default)]
+pub struct BindGroups {
+    /// Each with whether it was asked for since the last sweep.
+    kept: HashMap<(Layout, Vec<Resource>), (wgpu::BindGroup, bool)>,
+}
+
+impl BindGroups {
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        layout: Layout,
+        resources: impl Into<Vec<Resource>>,
+    ) -> wgpu::BindGroup {
+        let entry = self.kept.entry((layout, resources.into()));
+        let (group, is_used) = entry.or_insert_with_key(|key| (layout.bind(device, &key.1), true));
+        *is_used = true;
+        group.clone()
+    }
+
+    /// Drops those that were not asked for, and with them the resources that only they hold.
+    pub fn sweep(&mut self) {
+        self.kept.retain(|_, (_, is_used)| std::mem::take(is_used));
     }
 }

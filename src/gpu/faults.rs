@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
-use super::shaders::WORKGROUP_SIZE;
+use super::tuning::WORKGROUP_SIZE;
 use crate::error::{Error, Result};
 
 type Verdict = Pin<Box<dyn Future<Output = Option<wgpu::Error>>>>;

@@ -1,4 +1,4 @@
-//! The Rust side of the structs in `shaders/shared`, where their fields are described.
+//! The Rust side of the structs in `shaders`, where their fields are described.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -66,7 +66,7 @@ shared_with_wgsl! {
         wrap_center: Vec3,
         fade_in: f32,
         wrap_half_size: Vec3,
-        stretch: f32,
+        padding: f32,
         shape_faces: Vec2,
         size_curve: Curve,
         opacity_curve: Curve,
@@ -87,15 +87,10 @@ shared_with_wgsl! {
         tick_length: u32,
         tick_remainder: u32,
         tick_rate: u32,
-        look: u32,
-        intensity: f32,
-        flipbook_fps: f32,
-        flipbook_starts: f32,
         trail_apart: u32,
-        trail_length: f32,
-        trail_width: f32,
         child_period_fraction: u32,
         trail_points: u32,
+        more_padding: [u32; 2],
     }
 
     struct Key {
@@ -156,34 +151,46 @@ shared_with_wgsl! {
         first_place: u32,
         rotation: Vec4,
         turn: Vec4,
-        tint: Vec4,
         newest_id: Wide,
         newest_burst: Wide,
         newest_age: Wide,
         now: Wide,
         period: Wide,
         key: [u32; 2],
+        scene_now: Wide,
+        entries: u32,
+        unstepped: u32,
         newest_in_burst: u32,
         newest_in_kept: u32,
         kept: u32,
         skipped: u32,
-        entries: u32,
-        places: u32,
-        unstepped: u32,
-        first_tick: u32,
-        step_length: u32,
-        tick_rounding: u32,
-        first_change: u32,
-        changes: u32,
-        first_sample: u32,
-        instance: u32,
-        pieces: u32,
         brood: u32,
         newest_in_brood: u32,
         cycle: u32,
-        scene_now: Wide,
         newest_in_cycle: u32,
+        places: u32,
+        padding: u32,
+        more_padding: [u32; 2],
+    }
+
+    struct Interval {
+        first_tick: u32,
+        length: u32,
+        tick_rounding: u32,
+        pieces: u32,
         tick_phase: u32,
+        writes_state: u32,
+        writes_preview: u32,
+        padding: u32,
+    }
+
+    struct Reading {
+        first_output: u32,
+        label: u32,
+        by_slot: u32,
+        padding: u32,
+        first_change: u32,
+        changes: u32,
         trail_newest: u32,
         trail_since: f32,
     }
@@ -193,21 +200,15 @@ shared_with_wgsl! {
         pages: u32,
         page_shift: u32,
         lanes: u32,
-        places: u32,
-        largest_splat: f32,
-        list_header: u32,
-        list_start: u32,
-        list_capacity: u32,
-        one_triangle: f32,
-        padding: [u32; 2],
     }
 
     struct Bound {
         batch: Batch,
         lone_run: Run,
+        lone_words: [u32; 8],
     }
 
-    struct Record {
+    struct SpawnData {
         position: Vec3,
         size: f32,
         velocity: Vec3,
@@ -251,19 +252,73 @@ shared_with_wgsl! {
         samples: i32,
     }
 
-    struct SortPass {
-        first: u32,
-        end: u32,
-        shift: u32,
-        tiles: u32,
-        tile_length: u32,
+    struct Look {
+        intensity: f32,
+        stretch: f32,
+        flipbook_fps: f32,
+        flipbook_starts: f32,
+        trail_length: f32,
+        trail_width: f32,
+        style: u32,
+        largest_splat: f32,
+        smooth_side: f32,
+        first_record: u32,
+        records: u32,
+        first_mark: u32,
+        list_stride: u32,
+        splat_box: u32,
+        reduced_box: u32,
+        padding: u32,
     }
 
-    struct Rekey {
+    struct Lists {
+        first_word: u32,
+        stride: u32,
+        tiles: u32,
+        places: u32,
+        first_entry: u32,
+        capacity: u32,
+        reduced_capacity: u32,
+        first_draw: u32,
+        slices: u32,
+        slice_length: u32,
+        first_record: u32,
+        is_split: u32,
+    }
+
+    struct Draw {
+        index_count: u32,
+        instance_count: u32,
+        first_index: u32,
+        base_vertex: u32,
+        first_instance: u32,
         first: u32,
-        end: u32,
+        count: u32,
+        is_listed: u32,
+        to_clip: Vec4,
+        first_record: u32,
+        first_route: u32,
+        last_route: u32,
+        largest_triangle: f32,
+    }
+
+    struct SortPass {
+        first: u32,
+        next_first: u32,
+        length_word: u32,
+        shift: u32,
+        tiles: u32,
+        first_record: u32,
         key: u32,
-        threads: u32,
+        padding: u32,
+    }
+
+    struct Upsample {
+        to_clip: Vec4,
+        to_uv: Vec4,
+        layer_box: u32,
+        padding: u32,
+        more_padding: [u32; 2],
     }
 
     struct Post {
@@ -278,10 +333,14 @@ shared_with_wgsl! {
         size: [u32; 2],
         top: u32,
         bottom: u32,
+        unit: f32,
+        skip_from: u32,
+        layer_box: u32,
+        padding: u32,
     }
 }
 
-impl From<&Birth> for Record {
+impl From<&Birth> for SpawnData {
     fn from(birth: &Birth) -> Self {
         Self {
             position: birth.position,
@@ -302,7 +361,7 @@ impl From<&Birth> for Record {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::shaders::Stage;
+    use crate::gpu::{shader::Stage, translation::whole};
 
     pub type Layout = (&'static str, usize, Vec<(String, usize)>);
 
@@ -317,12 +376,8 @@ mod tests {
 
     #[test]
     fn rust_and_wgsl_agree_on_every_struct() {
-        let modules: Vec<naga::Module> = Stage::all()
-            .iter()
-            .map(|stage| stage.source())
-            .chain([crate::Snapshot::wgsl(0)])
-            .map(|source| naga::front::wgsl::parse_str(&source).unwrap())
-            .collect();
+        let accessor = naga::front::wgsl::parse_str(&crate::Snapshot::wgsl(0)).unwrap();
+        let modules: Vec<_> = Stage::ALL.iter().copied().map(whole).chain([accessor]).collect();
         type MotesSample = Sample;
         let others = [
             layout!(Lattice: min, steps, step),

@@ -2,24 +2,32 @@
 
 mod belt;
 pub mod bindings;
+mod context;
 mod faults;
+pub mod flags;
 pub mod layout;
 pub mod mailbox;
 mod pipelines;
+mod prune;
 pub mod run_table;
-pub mod shaders;
+pub mod shader;
+pub mod sprites;
 #[cfg(test)]
 mod translation;
+pub mod tuning;
+pub mod uniforms;
 pub mod wait;
 
-use std::collections::hash_map::{Entry, HashMap};
-use std::hash::Hash;
-
 pub use belt::Belt;
+pub use context::{Context, DEPTH_TILE, TILE_WORDS};
 pub use faults::{check_device, failure, guarded, watched};
-pub use pipelines::Pipelines;
+pub use pipelines::Pipeline;
+use wgpu::util::DeviceExt;
 
 use crate::error::Result;
+
+/// A level of a texture: its size and its bytes.
+pub type Level = ([u32; 2], Vec<u8>);
 
 pub fn largest_binding(limits: &wgpu::Limits) -> u64 {
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
@@ -27,7 +35,7 @@ pub fn largest_binding(limits: &wgpu::Limits) -> u64 {
 
 /// The most threads in one dispatch.
 pub fn most_threads(limits: &wgpu::Limits) -> u64 {
-    u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(shaders::WORKGROUP_SIZE)
+    u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(tuning::WORKGROUP_SIZE)
 }
 
 pub fn buffer(
@@ -102,6 +110,28 @@ pub fn texture(
     texture.create_view(&Default::default())
 }
 
+pub fn filled_texture(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    format: wgpu::TextureFormat,
+    levels: &[Level],
+) -> wgpu::TextureView {
+    let [width, height] = levels[0].0;
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("motes image"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: levels.len() as u32,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let bytes: Vec<u8> = levels.iter().flat_map(|(_, bytes)| bytes).copied().collect();
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
+    texture.create_view(&Default::default())
+}
+
 pub fn staging(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
     buffer(
         device,
@@ -122,23 +152,6 @@ pub fn compute_pass<'a>(
     encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
         label: Some(label),
         timestamp_writes: None,
-    })
-}
-
-/// The pipeline for `key`, which `create` makes if the cache lacks it. For keys without number, there
-/// is [`Pipelines`].
-pub fn cached<K: Eq + Hash, T: Clone>(
-    device: &wgpu::Device,
-    cache: &mut HashMap<K, T>,
-    key: K,
-    create: impl FnOnce(&K) -> T,
-) -> Result<T> {
-    Ok(match cache.entry(key) {
-        Entry::Occupied(entry) => entry.get().clone(),
-        Entry::Vacant(entry) => {
-            let created = guarded(device, || create(entry.key()))?;
-            entry.insert(created).clone()
-        }
     })
 }
 

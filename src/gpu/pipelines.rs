@@ -1,80 +1,202 @@
-//! Compiled pipelines by what they were compiled from.
+//! A device's pipelines. Asking for one never waits: other threads compile it where there are any,
+//! and whoever needs it first waits for them, or does the work itself.
 
-use std::collections::HashMap;
-use std::hash::Hash;
+use std::collections::{HashMap, VecDeque};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::thread::JoinHandle;
 
+use super::flags::DeviceFlags;
 use super::guarded;
-use crate::error::Result;
+use super::mailbox::lock;
+use super::shader::{Compiled, Recipe};
+use crate::error::{Error, Result};
 
-/// So many that are out of use are kept, for an edit that is undone or a scene that comes back.
-const MOST_SPARE: usize = 128;
+/// So many that nobody holds are kept, for an edit that is undone or a scene that comes back.
+const MOST_SPARE: usize = 512;
 
-/// A cache that keeps all that are in use, and the most recent of the others.
-pub struct Pipelines<K, T> {
-    /// Each with the number of its last use.
-    kept: HashMap<K, (T, u64)>,
-    uses: u64,
-    /// The uses before the last trim.
-    trimmed: u64,
+type Outcome = OnceLock<Result<Compiled>>;
+
+/// A pipeline that may still be compiling.
+#[derive(Clone)]
+pub struct Pipeline(Arc<Job>);
+
+struct Job {
+    recipe: Recipe,
+    compiler: Arc<Compiler>,
+    outcome: OnceLock<Arc<Outcome>>,
 }
 
-impl<K, T> Default for Pipelines<K, T> {
-    fn default() -> Self {
-        Self { kept: HashMap::new(), uses: 0, trimmed: 0 }
+struct Compiler {
+    device: wgpu::Device,
+    flags: DeviceFlags,
+    /// By specialised text and by the rest of the recipe.
+    outcomes: Mutex<HashMap<(String, Recipe), Weak<Outcome>>>,
+    compiled: AtomicU32,
+}
+
+pub struct Pipelines {
+    compiler: Arc<Compiler>,
+    cache: Mutex<Cache>,
+    backlog: Arc<Mutex<Backlog>>,
+    workers: Mutex<Vec<JoinHandle<()>>>,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// Each with the number of its last use.
+    jobs: HashMap<Recipe, (Pipeline, u64)>,
+    uses: u64,
+}
+
+#[derive(Default)]
+struct Backlog {
+    jobs: VecDeque<Pipeline>,
+    workers: usize,
+}
+
+impl Compiler {
+    fn compile(&self, recipe: &Recipe) -> Arc<Outcome> {
+        let specialised = match recipe.specialise(self.flags) {
+            Ok(specialised) => specialised,
+            Err(error) => return Arc::new(Err(error).into()),
+        };
+        let rest = Recipe { flags: Default::default(), code: Default::default(), ..recipe.clone() };
+        let outcome = {
+            let mut outcomes = lock(&self.outcomes);
+            outcomes.retain(|_, outcome| outcome.strong_count() > 0);
+            let known = outcomes.entry((specialised.text, rest)).or_default();
+            let sound = known.upgrade().filter(|outcome| !matches!(outcome.get(), Some(Err(_))));
+            let outcome = sound.unwrap_or_default();
+            *known = Arc::downgrade(&outcome);
+            outcome
+        };
+        outcome.get_or_init(|| {
+            self.compiled.fetch_add(1, Ordering::Relaxed);
+            guarded(&self.device, || recipe.compile(&self.device, specialised.module))
+        });
+        outcome
     }
 }
 
-impl<K: Eq + Hash, T: Clone> Pipelines<K, T> {
-    /// The pipeline for `key`, which `create` makes if it is lacking.
-    pub fn get(
-        &mut self,
-        device: &wgpu::Device,
-        key: K,
-        create: impl FnOnce(&K) -> T,
-    ) -> Result<T> {
-        self.uses += 1;
-        if let Some((pipeline, last_use)) = self.kept.get_mut(&key) {
-            *last_use = self.uses;
-            return Ok(pipeline.clone());
-        }
-        let pipeline = guarded(device, || create(&key))?;
-        self.kept.insert(key, (pipeline.clone(), self.uses));
+impl Pipeline {
+    /// Whether waiting for it would take no time.
+    pub fn is_ready(&self) -> bool {
+        self.0.outcome.get().is_some()
+    }
+
+    fn has_failed(&self) -> bool {
+        self.is_ready() && self.wait().is_err()
+    }
+
+    pub fn wait(&self) -> Result<&Compiled> {
+        let Job { recipe, compiler, outcome } = &*self.0;
+        outcome.get_or_init(|| compiler.compile(recipe)).wait().as_ref().map_err(
+            |error| match error {
+                Error::OutOfMemory => Error::OutOfMemory,
+                Error::DeviceLost => Error::DeviceLost,
+                Error::Gpu(message) => Error::Gpu(message.clone()),
+                other => Error::Gpu(other.to_string()),
+            },
+        )
+    }
+
+    pub fn compute(&self) -> Result<&wgpu::ComputePipeline> {
+        let Compiled::Compute(pipeline) = self.wait()? else { unreachable!("it has attachments") };
         Ok(pipeline)
     }
 
-    /// Drops the oldest of those that were not asked for since the last call.
-    pub fn trim(&mut self) {
-        let trimmed = std::mem::replace(&mut self.trimmed, self.uses);
-        if self.kept.len() <= MOST_SPARE {
+    pub fn render(&self) -> Result<&wgpu::RenderPipeline> {
+        let Compiled::Render(pipeline) = self.wait()? else {
+            unreachable!("it has no attachments")
+        };
+        Ok(pipeline)
+    }
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, flags: DeviceFlags) -> Self {
+        let (outcomes, compiled, cache, backlog, workers) = Default::default();
+        let compiler = Arc::new(Compiler { device: device.clone(), flags, outcomes, compiled });
+        Self { compiler, cache, backlog, workers }
+    }
+
+    pub fn get(&self, recipe: Recipe) -> Pipeline {
+        let cache = &mut *lock(&self.cache);
+        cache.uses += 1;
+        if let Some((known, last_use)) = cache.jobs.get_mut(&recipe)
+            && !known.has_failed()
+        {
+            *last_use = cache.uses;
+            return known.clone();
+        }
+        let compiler = Arc::clone(&self.compiler);
+        let job = Job { recipe: recipe.clone(), compiler, outcome: OnceLock::new() };
+        let pipeline = Pipeline(Arc::new(job));
+        cache.jobs.insert(recipe, (pipeline.clone(), cache.uses));
+        cache.trim();
+        self.start(&pipeline);
+        pipeline
+    }
+
+    /// A browser has no threads for this, and compiles in the background by itself.
+    #[cfg(target_family = "wasm")]
+    fn start(&self, pipeline: &Pipeline) {
+        pipeline.wait().ok();
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn start(&self, pipeline: &Pipeline) {
+        let mut backlog = lock(&self.backlog);
+        backlog.jobs.push_back(pipeline.clone());
+        if backlog.workers >= std::thread::available_parallelism().map_or(1, usize::from) {
             return;
         }
-        let last_uses = self.kept.values().map(|&(_, last_use)| last_use);
-        let mut spare: Vec<u64> = last_uses.filter(|&last_use| last_use <= trimmed).collect();
-        spare.sort_unstable();
-        if let Some(&newest_dropped) = spare.iter().rev().nth(MOST_SPARE) {
-            self.kept.retain(|_, (_, last_use)| *last_use > newest_dropped);
+        let shared = Arc::clone(&self.backlog);
+        let next = move || {
+            let mut backlog = lock(&shared);
+            backlog.workers -= usize::from(backlog.jobs.is_empty());
+            backlog.jobs.pop_front()
+        };
+        let work = || std::iter::from_fn(next).for_each(|pipeline| _ = pipeline.wait());
+        // Compilers recurse, so they get the stack that a main thread has.
+        let thread = std::thread::Builder::new().name("motes compiler".into()).stack_size(8 << 20);
+        match thread.spawn(work) {
+            Ok(worker) => {
+                backlog.workers += 1;
+                let mut workers = lock(&self.workers);
+                workers.retain(|worker| !worker.is_finished());
+                workers.push(worker);
+            }
+            Err(_) => _ = backlog.jobs.pop_back().map(|pipeline| pipeline.wait().is_ok()),
+        }
+    }
+
+    /// How many the driver has been given, once all that were asked for are done.
+    pub fn compiled(&self) -> u32 {
+        let asked: Vec<_> = lock(&self.cache).jobs.values().map(|(own, _)| own.clone()).collect();
+        asked.iter().for_each(|pipeline| _ = pipeline.wait());
+        self.compiler.compiled.load(Ordering::Relaxed)
+    }
+}
+
+impl Cache {
+    /// Drops the least recently used of those that nobody else holds.
+    fn trim(&mut self) {
+        let is_spare = |pipeline: &Pipeline| Arc::strong_count(&pipeline.0) == 1;
+        let spare = self.jobs.values().filter(|(pipeline, _)| is_spare(pipeline));
+        let mut last_uses: Vec<u64> = spare.map(|&(_, last_use)| last_use).collect();
+        last_uses.sort_unstable();
+        if let Some(&newest_dropped) = last_uses.iter().rev().nth(MOST_SPARE) {
+            self.jobs.retain(|_, (own, last_use)| *last_use > newest_dropped || !is_spare(own));
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn those_in_use_stay_and_the_rest_are_bounded() {
-        let (device, _) = crate::gpu::test_device();
-        let mut cache = Pipelines::default();
-        let mut made = |keys: std::ops::Range<usize>| {
-            let mut made = 0;
-            keys.for_each(|key| cache.get(&device, key, |_| made += 1).unwrap());
-            cache.trim();
-            made
-        };
-        assert_eq!(made(0..3 * MOST_SPARE), 3 * MOST_SPARE);
-        assert_eq!(made(0..3 * MOST_SPARE), 0);
-        assert_eq!(made(0..1), 0);
-        assert_eq!(made(2 * MOST_SPARE..3 * MOST_SPARE), 0);
-        assert_eq!(made(1..2 * MOST_SPARE), 2 * MOST_SPARE - 1);
+/// A process that ends while a thread is inside the driver may crash.
+impl Drop for Pipelines {
+    fn drop(&mut self) {
+        lock(&self.backlog).jobs.clear();
+        lock(&self.workers).drain(..).for_each(|worker| drop(worker.join()));
     }
 }

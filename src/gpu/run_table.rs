@@ -1,25 +1,32 @@
 //! The parameters of some dispatches or draws: their batches, runs and pages; see
-//! `shaders/shared/batch.wgsl`.
+//! `shaders/common/batch.wesl`.
 
-use bytemuck::Zeroable;
+use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
+
+use super::bindings::{BATCH, Resource};
 use super::layout::{Batch, Bound, Run};
-use super::shaders::PLACES_PER_THREAD;
-use super::{Belt, bindings, buffer, guarded, largest_binding, most_threads};
+use super::uniforms::UNIFORM_STRIDE;
+use super::{Belt, Context, buffer, guarded, most_threads, texture};
 use crate::error::{Error, Result};
 
 /// An average run has at least this many pages, so that little of a batch is padding.
 const PAGES_PER_RUN: u64 = 8;
-/// So many neighbours read 128 bytes of an array together, a GPU's whole cache line. With more, a
-/// thread's turns lie so far apart that they evict each other from a CPU's cache.
-const MOST_LANES: u64 = 8;
+const TABLE_WIDTH: u32 = 2048;
+
+type Texel = [u32; 4];
 
 pub struct RunTable {
-    device: wgpu::Device,
-    limits: wgpu::Limits,
-    words: Vec<u32>,
-    runs: Vec<Run>,
-    buffers: [wgpu::Buffer; 2],
+    context: Arc<Context>,
+    batches: Vec<u8>,
+    texels: Vec<Texel>,
+    bound: Allocation,
+}
+
+struct Allocation {
+    batches: wgpu::Buffer,
+    table: wgpu::TextureView,
     group: wgpu::BindGroup,
 }
 
@@ -28,124 +35,119 @@ pub struct RunTable {
 pub struct Listed {
     /// Its dynamic offset.
     pub offset: u32,
-    pub batch: Batch,
-}
-
-impl Listed {
+    /// Those of its runs, with the padding between them.
+    pub places: u32,
     /// The threads that walk its places, several each.
-    pub fn walkers(&self) -> u32 {
-        self.batch.pages * self.batch.lanes
-    }
+    pub walkers: u32,
 }
 
 impl RunTable {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let (buffers, group) = allocate(device, [1 << 12; 2]);
-        let (words, runs) = Default::default();
-        Self { device: device.clone(), limits: device.limits(), words, runs, buffers, group }
+    pub fn new(context: &Arc<Context>) -> Self {
+        let bound = Allocation::new(&context.device, 1 << 12, 1);
+        Self { context: Arc::clone(context), batches: Vec::new(), texels: Vec::new(), bound }
     }
 
-    /// Adds data for a run to refer to, and returns its place in `words`.
-    pub fn push_words(&mut self, words: &[u32]) -> u32 {
-        self.words.extend_from_slice(words);
-        (self.words.len() - words.len()) as u32
+    /// Adds data for a run to refer to, and returns its first texel.
+    pub fn push_texels<T: Pod>(&mut self, data: &[T]) -> u32 {
+        let (first, bytes) = (self.texels.len(), bytemuck::cast_slice::<T, u8>(data));
+        self.texels.resize(first + bytes.len().div_ceil(size_of::<Texel>()), [0; 4]);
+        bytemuck::cast_slice_mut(&mut self.texels[first..])[..bytes.len()].copy_from_slice(bytes);
+        first as u32
     }
 
-    /// Adds `runs`, in order: as few batches as the limits allow if they are `shared`, else one for
-    /// each. `amend` may fill in the fields that belong to a stage.
-    pub fn push(
-        &mut self,
-        mut runs: &[Run],
-        shared: bool,
-        mut amend: impl FnMut(&mut Batch),
-    ) -> Vec<Listed> {
-        let places: u64 = runs.iter().map(|run| u64::from(run.places)).sum();
+    /// Adds `runs`, each with the stage's own eight words, in order: as few batches as the limits
+    /// allow if they are `shared`, else one for each.
+    pub fn push<T: Pod>(&mut self, mut runs: &[(Run, T)], shared: bool) -> Vec<Listed> {
+        let tuning = self.context.tuning;
+        let most_places = most_threads(&self.context.limits).min(1 << 30);
+        let places: u64 = runs.iter().map(|(run, _)| u64::from(run.places)).sum();
         let page = places / runs.len().max(1) as u64 / PAGES_PER_RUN;
-        let lanes = (page / u64::from(PLACES_PER_THREAD)).next_power_of_two();
-        let lanes = lanes.min(MOST_LANES) as u32;
-        let page = lanes * PLACES_PER_THREAD;
+        let lanes = (page / u64::from(tuning.places_per_thread)).next_power_of_two();
+        let lanes = lanes.min(tuning.lanes.into()) as u32;
+        let page = lanes * tuning.places_per_thread;
 
-        let mut listed = Vec::new();
-        while let Some(&lone_run) = runs.first() {
-            let first_page = self.words.len() as u32;
-            let mut batch =
-                Batch { first_page, page_shift: page.ilog2(), lanes, ..Zeroable::zeroed() };
-            while let Some((&run, rest)) = runs.split_first() {
-                let first_place = batch.pages * page;
-                let fits = u64::from(first_place + run.places) <= self.most_places();
-                if batch.pages > 0 && !(shared && fits) {
+        let (mut listed, mut page_runs) = (Vec::new(), Vec::new());
+        while let Some(&(lone_run, lone_words)) = runs.first() {
+            let (mut pages, mut places) = (0, 0);
+            while let Some((&(run, words), rest)) = runs.split_first() {
+                let first_place = pages * page;
+                if pages > 0 && !(shared && u64::from(first_place + run.places) <= most_places) {
                     break;
                 }
-                batch.pages += run.places.div_ceil(page);
-                batch.places = first_place + run.places;
+                pages += run.places.div_ceil(page);
+                places = first_place + run.places;
                 if shared {
-                    self.words.resize((first_page + batch.pages) as usize, self.runs.len() as u32);
-                    self.runs.push(Run { first_place, ..run });
+                    let first = self.push_texels(&[Run { first_place, ..run }]);
+                    self.push_texels(&[words]);
+                    page_runs.resize(pages as usize, first);
                 }
                 runs = rest;
             }
-            amend(&mut batch);
-            let alignment = self.limits.min_uniform_buffer_offset_alignment as usize / 4;
-            self.words.resize(self.words.len().next_multiple_of(alignment), 0);
-            let offset = 4 * self.push_words(bytemuck::cast_slice(&[Bound { batch, lone_run }]));
-            listed.push(Listed { offset, batch });
+            let first_page = self.push_texels(&std::mem::take(&mut page_runs));
+            let batch = Batch { first_page, pages, page_shift: page.ilog2(), lanes };
+            let bound = Bound { batch, lone_run, lone_words: bytemuck::cast(lone_words) };
+            listed.push(Listed {
+                offset: self.batches.len() as u32,
+                places,
+                walkers: pages * lanes,
+            });
+            self.batches.extend_from_slice(bytemuck::bytes_of(&bound));
+            self.batches.resize(self.batches.len().next_multiple_of(UNIFORM_STRIDE), 0);
         }
         listed
-    }
-
-    fn most_places(&self) -> u64 {
-        most_threads(&self.limits).min(1 << 30)
     }
 
     /// Uploads what was pushed, and starts anew.
     pub fn flush(&mut self, belt: &mut Belt, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let uploaded = self.upload(belt, encoder);
-        self.words.clear();
-        self.runs.clear();
+        self.batches.clear();
+        self.texels.clear();
         uploaded
     }
 
     fn upload(&mut self, belt: &mut Belt, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let contents: [&[u8]; 2] =
-            [bytemuck::cast_slice(&self.words), bytemuck::cast_slice(&self.runs)];
-        let most = largest_binding(&self.limits) & !3;
-        if contents.iter().any(|bytes| bytes.len() as u64 > most) {
-            return Err(Error::Unsupported(format!(
-                "the table of so many instances does not fit its largest storage buffer of {most} bytes"
-            )));
+        let Context { device, limits, .. } = &*self.context;
+        let (bytes, rows) =
+            (self.batches.len() as u64, self.texels.len().div_ceil(TABLE_WIDTH as usize) as u32);
+        let (most_bytes, most_rows) =
+            (limits.max_buffer_size & !3, limits.max_texture_dimension_2d);
+        if bytes > most_bytes || rows > most_rows {
+            let problem =
+                "the table of so many instances does not fit its largest buffer or texture";
+            return Err(Error::Unsupported(problem.into()));
         }
-        let present = self.buffers.each_ref().map(wgpu::Buffer::size);
-        let sizes = [0, 1].map(|index| {
-            (contents[index].len().next_power_of_two() as u64).min(most).max(present[index])
-        });
-        if sizes != present {
-            (self.buffers, self.group) = guarded(&self.device, || allocate(&self.device, sizes))?;
+        let present = (self.bound.batches.size(), self.bound.table.texture().height());
+        if bytes > present.0 || rows > present.1 {
+            let bytes = bytes.next_power_of_two().clamp(present.0, most_bytes);
+            let rows = rows.next_power_of_two().clamp(present.1, most_rows);
+            self.bound = guarded(device, || Allocation::new(device, bytes, rows))?;
         }
-        self.buffers
-            .iter()
-            .zip(contents)
-            .try_for_each(|(buffer, bytes)| belt.upload(encoder, buffer, 0, bytes))
+        belt.upload(encoder, &self.bound.batches, 0, &self.batches)?;
+        if rows > 1 {
+            self.texels.resize((rows * TABLE_WIDTH) as usize, Texel::zeroed());
+        }
+        let row_bytes = TABLE_WIDTH as usize * size_of::<Texel>();
+        let at_once = (most_bytes as usize / row_bytes).max(1);
+        let parts = self.texels.chunks(at_once * TABLE_WIDTH as usize);
+        (0..).step_by(at_once).zip(parts).try_for_each(|(top, texels)| {
+            belt.upload_rows(encoder, self.bound.table.texture(), top, texels)
+        })
     }
 
     /// The bind group of what was flushed last.
     pub fn group(&self) -> &wgpu::BindGroup {
-        &self.group
+        &self.bound.group
     }
 }
 
-fn allocate(device: &wgpu::Device, sizes: [u64; 2]) -> ([wgpu::Buffer; 2], wgpu::BindGroup) {
-    use wgpu::BufferUsages as Usage;
-    let usage = Usage::UNIFORM | Usage::STORAGE | Usage::COPY_DST;
-    let [words, runs] = sizes.map(|size| buffer(device, "motes runs", size, usage));
-    let one_batch = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-        buffer: &words,
-        offset: 0,
-        size: wgpu::BufferSize::new(size_of::<Bound>() as u64),
-    });
-    let group = bindings::group(
-        device,
-        &bindings::batch(device),
-        [(0, one_batch), (1, words.as_entire_binding()), (2, runs.as_entire_binding())],
-    );
-    ([words, runs], group)
+impl Allocation {
+    fn new(device: &wgpu::Device, bytes: u64, rows: u32) -> Self {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let batches = buffer(device, "motes batches", bytes, usage);
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let format = wgpu::TextureFormat::Rgba32Uint;
+        let table = texture(device, "motes runs", [TABLE_WIDTH, rows], format, usage);
+        let one_batch = Resource::Part(batches.clone(), 0, size_of::<Bound>() as u64);
+        Self { group: BATCH.bind(device, &[one_batch, (&table).into()]), batches, table }
+    }
 }

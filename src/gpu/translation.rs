@@ -1,80 +1,109 @@
 //! Validates every variant of every stage, and translates it for each backend, without a GPU.
 
-use naga::back::{hlsl, msl, pipeline_constants, spv};
+use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::shaders::{Features, Stage};
+use super::context::device_flags;
+use super::flags::{DeviceFlags, Flags};
+use super::shader::{Recipe, Stage};
+use super::tuning::Tuning;
 
-/// The switches that `source` declares: its flags, masks and number of channels.
-fn switches(source: &str) -> Vec<&'static str> {
-    let names =
-        source.lines().filter_map(|line| Some(line.strip_prefix("override ")?.split_once(':')?.0));
-    let sizes = Features::default().constants(source);
-    names
-        .filter(|name| sizes.iter().all(|(size, _)| size != name))
-        .map(|name| &*name.to_owned().leak())
-        .collect()
+fn devices() -> [DeviceFlags; 2] {
+    use wgpu::DeviceType::{Cpu, DiscreteGpu};
+    [Cpu, DiscreteGpu].map(|kind| device_flags(Tuning::new(kind, Tuning::FEATURES)))
 }
 
-/// Variants in which every two switches take all four pairs of settings. A switch only chooses
-/// between branches that are all translated, so larger combinations hold no further code.
-fn variants(switches: &[&'static str]) -> Vec<Features> {
-    let variant = |is_on: &dyn Fn(usize) -> bool, channels: u32| {
-        switches.iter().enumerate().fold(Features::default(), |features, (index, &name)| {
-            let value = match name {
-                _ if !is_on(index) => u32::from(name == "CHANNELS" || name == "TILE"),
-                "CHANNELS" => channels,
-                "VARIED" | "PER_BURST" => 0xff_ffff,
-                "ANCESTORS" | "SPRITES" => 4,
-                _ => 1,
-            };
-            features.with(name, value)
-        })
-    };
-    let bits = switches.len().next_power_of_two().ilog2();
-    let halves = (0..bits).flat_map(|bit| [(bit, 0), (bit, 1)]);
-    halves
-        .map(|(bit, side)| variant(&|index| index >> bit & 1 == side, 3))
-        .chain([variant(&|_| false, 1), variant(&|_| true, 4)])
-        .collect()
+pub fn recipe(stage: Stage, flags: Flags) -> Recipe {
+    let is_drawn = stage.source().0.contains("@fragment");
+    let color = wgpu::ColorTargetState::from(wgpu::TextureFormat::Rgba8Unorm);
+    let code = (stage == Stage::Travel).then(crate::simulation::code_of_everything);
+    Recipe {
+        code: code.unwrap_or_default(),
+        attachments: is_drawn.then(|| color.into()),
+        ..Recipe::compute(stage, flags, &[])
+    }
 }
 
-fn translate(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Result<(), String> {
+/// A stage before any of it is pruned.
+pub fn whole(stage: Stage) -> naga::Module {
+    let Recipe { flags, code, .. } = recipe(stage, Flags::switched(&|_| false));
+    let source = [&flags.wgsl(devices()[0]), stage.source().0, &code.text].concat();
+    naga::front::wgsl::parse_str(&source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)))
+}
+
+/// Variants in which every two flags take all four pairs of settings. A flag only chooses between
+/// branches that are all translated, so larger combinations hold no further code.
+fn variants() -> impl Iterator<Item = Flags> {
+    let halves = (0..7).flat_map(|bit| [(bit, 0), (bit, 1)]);
+    let halves = halves.map(|(bit, side)| Flags::switched(&|index| index >> bit & 1 == side));
+    halves.chain([false, true].map(|all| Flags::switched(&|_| all)))
+}
+
+fn translate(module: &naga::Module) -> Result<(), String> {
+    let wide = Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_ALL_OPS;
+    let mut validator = Validator::new(ValidationFlags::all(), wide);
+    let info = &validator.validate(module).map_err(|error| format!("{error:?}"))?;
     spv::write_vec(module, info, &Default::default(), None).map_err(|error| error.to_string())?;
-    let metal = msl::Options { lang_version: (2, 0), ..Default::default() };
-    let (_, translated) = msl::write_string(module, info, &metal, &Default::default())
-        .map_err(|error| error.to_string())?;
+    let mut errors = Vec::new();
+    // Metal has no adding of 64 bits, so no device there asks for it.
+    let has_wide_atomics = Validator::new(ValidationFlags::all(), Capabilities::SHADER_INT64)
+        .validate(module)
+        .is_err();
+    if !has_wide_atomics {
+        let metal = msl::Options { lang_version: (2, 3), ..Default::default() };
+        let (_, translated) = msl::write_string(module, info, &metal, &Default::default())
+            .map_err(|error| error.to_string())?;
+        let failed = translated.entry_point_names.into_iter().filter_map(Result::err);
+        errors.extend(failed.map(|error| error.to_string()));
+    }
     let (mut text, options, pipeline) = Default::default();
     let reflection = hlsl::Writer::<&mut String>::new(&mut text, &options, &pipeline)
         .write(module, info, None)
         .map_err(|error| error.to_string())?;
-    let metal_errors = translated.entry_point_names.into_iter().filter_map(Result::err);
-    let hlsl_errors = reflection.entry_point_names.into_iter().filter_map(Result::err);
-    let mut errors = metal_errors
-        .map(|error| error.to_string())
-        .chain(hlsl_errors.map(|error| error.to_string()));
-    errors.next().map_or(Ok(()), Err)
+    let failed = reflection.entry_point_names.into_iter().filter_map(Result::err);
+    errors.extend(failed.map(|error| error.to_string()));
+    errors.pop().map_or(Ok(()), Err)
 }
 
 #[test]
 fn every_variant_is_valid_and_becomes_spirv_msl_and_hlsl() {
     let host = "@compute @workgroup_size(1) fn host() { _ = motes_particle(0u); }";
-    let stages = Stage::all().into_iter().map(|stage| (format!("{stage:?}"), stage.source()));
-    let travel = Stage::Travel.source() + &crate::simulation::code_of_everything();
-    let others = [("accessor".into(), crate::Snapshot::wgsl(1) + host), ("Travel".into(), travel)];
-    for (name, source) in stages.chain(others) {
-        let module = naga::front::wgsl::parse_str(&source)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
-            .validate(&module)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        for features in variants(&switches(&source)) {
-            let constants = features.constants(&source);
-            let constants = constants.iter().map(|&(name, value)| (name.into(), value)).collect();
-            let (module, info) =
-                pipeline_constants::process_overrides(&module, &info, None, &constants)
-                    .unwrap_or_else(|error| panic!("{name} {features:?}: {error}"));
-            assert_eq!(translate(&module, &info), Ok(()), "{name} {features:?}");
+    let accessor = naga::front::wgsl::parse_str(&(crate::Snapshot::wgsl(1) + host)).unwrap();
+    assert_eq!(translate(&accessor), Ok(()));
+    for &stage in Stage::ALL {
+        for (flags, device) in variants().zip(devices().into_iter().cycle()) {
+            let specialised = recipe(stage, flags).specialise(device);
+            let module = specialised.unwrap_or_else(|error| panic!("{error}")).module;
+            assert_eq!(translate(&module), Ok(()), "{stage:?} {flags:?}");
         }
+    }
+}
+
+#[test]
+fn every_flag_is_one_that_a_shader_uses() {
+    let text = Flags::default().wgsl(devices()[0]);
+    let names = text.lines().filter_map(|line| line.strip_prefix("const ")?.split(':').next());
+    for name in names.filter(|name| !name.starts_with("level")) {
+        let name = name.trim_start_matches("own_");
+        let uses = |stage: &Stage| {
+            let mut words = stage
+                .source()
+                .0
+                .split(|letter: char| !(letter.is_ascii_uppercase() || letter == '_'));
+            words.any(|word| word.trim_start_matches('_') == name)
+        };
+        assert!(Stage::ALL.iter().any(uses), "{name}");
+    }
+}
+
+#[test]
+fn closed_form_has_neither_integrator_nor_state() {
+    let mut flags = Flags::switched(&|_| false);
+    (flags.line.closed_form, flags.draw.reads_particles) = (true, true);
+    for stage in [Stage::Quads, Stage::Splat, Stage::Project, Stage::Sample] {
+        let text = recipe(stage, flags).specialise(devices()[1]).unwrap().text;
+        assert!(text.contains("closed_form_particle"), "{stage:?}");
+        assert!(!text.contains("coast") && !text.contains("positions"), "{stage:?}");
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::error::Result;
 use crate::gpu::{self, wait};
-use crate::simulation::{Arena, Chunk, Simulation};
+use crate::simulation::{Arena, Chunk, MOST_CHUNKS, Simulation};
 
-/// The bits of a slot's tag that hold its entry plus one; see `shaders/shared/slot.wgsl`.
+/// The bits of a slot's tag that hold its entry plus one; see `shaders/common/slot.wesl`.
 const ENTRY_MASK: u32 = 0xff_ffff;
 
 /// The state of every slot of a simulation.
@@ -43,7 +43,8 @@ impl Simulation {
         for (emitter, pool) in self.pools.iter().enumerate() {
             for (index, arena) in pool.arenas.iter().enumerate() {
                 let is_here = |chunk: &&Chunk| chunk.arena == index;
-                let chunks = self.pieces(emitter).map(|piece| piece.chunk).filter(is_here);
+                let chunks =
+                    self.particles_of(emitter).pieces().map(|piece| piece.chunk).filter(is_here);
                 let retired = pool.work.retired.iter().filter(is_here);
                 if arena.kind.has_state {
                     self.read_arena(arena).await?.count(chunks, retired, arena.slots(), &mut audit);
@@ -54,12 +55,11 @@ impl Simulation {
     }
 
     async fn read_arena(&self, arena: &Arena) -> Result<Contents> {
-        Ok(Contents {
-            tags: self.read_words(&arena.buffers.positions, 4).await?,
-            order: self.read_words(&arena.buffers.order, 1).await?,
-            free_list: self.read_words(&arena.buffers.free_list, 1).await?,
-            tops: self.read_words(&arena.buffers.tops, 1).await?,
-        })
+        let indices = self.read_words(&arena.buffers.indices, 1).await?;
+        let (tops, pairs) = indices.split_at(MOST_CHUNKS as usize);
+        let (order, free_list) = pairs.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
+        let tags = self.read_words(&arena.buffers.positions, 4).await?;
+        Ok(Contents { tags, order, free_list, tops: tops.into() })
     }
 
     /// The last word of each element of `width` words.

@@ -1,19 +1,31 @@
 //! The live distance between the two routes, measured on the GPU.
 
-use std::collections::HashMap;
-
 use crate::error::Result;
+use crate::gpu::bindings::{Layout, WRITE};
 use crate::gpu::mailbox::Mailbox;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Features, Shader, Stage};
-use crate::gpu::{self, Belt, bindings};
+use crate::gpu::shader::{self, Recipe, Stage};
+use crate::gpu::{self, Belt, Context, Pipeline};
 use crate::mode::Mode;
-use crate::simulation::{Piece, Simulation};
+use crate::particles::{PARTICLES, Particles, Piece, Walk};
+use crate::simulation::Simulation;
+
+const LAYOUT: Layout = Layout::compute(&[WRITE]);
+
+/// Those of the emitters that have two routes to compare.
+fn measured(simulation: &Simulation) -> impl Iterator<Item = Particles<'_>> {
+    let is_simulated = simulation.options.mode == Mode::Compute;
+    simulation.emitters().filter(move |particles| is_simulated && particles.has_closed_form())
+}
+
+fn pipeline(simulation: &Simulation, particles: Particles<'_>, is_recorded: bool) -> Pipeline {
+    let flags = particles.flags_by(Mode::ClosedForm, is_recorded);
+    let layouts = [PARTICLES[0], PARTICLES[1], LAYOUT];
+    simulation.context.pipeline(Recipe::compute(Stage::Drift, flags, &layouts))
+}
 
 /// Measures how far any simulated particle is from its closed-form position, without waiting.
 pub struct Drift {
-    pipelines: HashMap<Features, wgpu::ComputePipeline>,
-    layout: wgpu::BindGroupLayout,
     largest: wgpu::Buffer,
     group: wgpu::BindGroup,
     table: RunTable,
@@ -26,18 +38,20 @@ impl Drift {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         gpu::check_device(device)?;
         gpu::guarded(device, || {
-            let layout = bindings::compute(device, &[bindings::WRITE]);
             let largest = gpu::storage(device, "motes drift", 8);
             Self {
-                pipelines: HashMap::new(),
-                group: bindings::group(device, &layout, bindings::buffers([&largest])),
-                layout,
+                group: LAYOUT.bind(device, &[(&largest).into()]),
                 largest,
-                table: RunTable::new(device),
+                table: RunTable::new(&Context::of(device)),
                 belt: Belt::new(device),
                 results: Mailbox::default(),
             }
         })
+    }
+
+    pub(crate) fn pipelines(simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
+        let own = |own: Particles<'_>| pipeline(simulation, own, are_recorded || own.is_recorded());
+        measured(simulation).map(own).collect()
     }
 
     /// Records a measurement of `simulation` as it is now. In closed-form mode it reads zero, and so
@@ -51,25 +65,11 @@ impl Drift {
     ) -> Result<()> {
         let device = &simulation.device;
         let mut dispatches = Vec::new();
-        for emitter in (0..simulation.pools.len()).filter(|&emitter| {
-            simulation.options.mode == Mode::Compute
-                && simulation.scene().lack_of_closed_form(emitter).is_none()
-        }) {
-            let has_closed_form = |piece: &Piece<'_>| {
-                let state = &simulation.instances[piece.instance];
-                let source = &state.sources[emitter];
-                source.horizon() >= state.gravity.known_from
-                    && (piece.chunk.is_recorded || source.feed.has_closed_form)
-            };
-            let pieces: Vec<_> = simulation.pieces(emitter).filter(has_closed_form).collect();
-            for bound in simulation.bind(emitter, &pieces, &mut self.table, |_, _| (), |_| ()) {
-                let features = simulation.features(emitter, bound.is_recorded, Mode::ClosedForm);
-                let pipeline = gpu::cached(device, &mut self.pipelines, features, |features| {
-                    let groups =
-                        [&bindings::arena_reader(device), &bindings::batch(device), &self.layout];
-                    Shader::new(device, Stage::Drift, features).compute(device, &groups)
-                })?;
-                dispatches.push((pipeline, bound));
+        for particles in measured(simulation) {
+            let is_known = |piece: &Piece<'_>| particles.has_whole_history(piece);
+            let pieces: Vec<_> = particles.pieces().filter(is_known).collect();
+            for bound in particles.bind(&pieces, Walk::ByBirth, &mut self.table, |_| (0, 0)) {
+                dispatches.push((pipeline(simulation, particles, bound.is_recorded), bound));
             }
         }
         gpu::watched(device, || {
@@ -80,9 +80,9 @@ impl Drift {
             let mut pass = gpu::compute_pass(encoder, "motes drift");
             pass.set_bind_group(2, &self.group, &[]);
             for (pipeline, bound) in dispatches {
-                pass.set_pipeline(&pipeline);
+                pass.set_pipeline(pipeline.compute()?);
                 bound.bind(&mut pass, &self.table);
-                shaders::dispatch(&mut pass, bound.listed.batch.places);
+                shader::dispatch(&mut pass, bound.listed.places);
             }
             drop(pass);
             self.results.post(device, encoder, &self.largest, 2);

@@ -8,10 +8,10 @@ use super::Snapshot;
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
 use crate::gpu::layout;
-use crate::gpu::mailbox::lock;
 use crate::gpu::{self, wait};
 use crate::instance_id::InstanceId;
-use crate::simulation::{Piece, Simulation};
+use crate::particles::Piece;
+use crate::simulation::Simulation;
 
 const MOST_IN_A_BATCH: u64 = 1 << 18;
 
@@ -106,7 +106,7 @@ impl Sampler {
         emitter: usize,
         mut visit: impl FnMut(Vec<Sample>),
     ) -> Result<()> {
-        for pieces in cut(simulation.pieces(emitter), self.batch) {
+        for pieces in cut(simulation.particles_of(emitter).pieces(), self.batch) {
             visit(self.read(simulation, emitter, pieces).await?.into_iter().flatten().collect());
         }
         Ok(())
@@ -120,7 +120,7 @@ impl Sampler {
         serials: Range<u64>,
     ) -> Result<Vec<Option<Sample>>> {
         let mut samples = vec![None; (serials.end - serials.start) as usize];
-        for mut piece in simulation.pieces(emitter) {
+        for mut piece in simulation.particles_of(emitter).pieces() {
             piece.serials =
                 piece.serials.start.max(serials.start)..piece.serials.end.min(serials.end);
             if !piece.serials.is_empty() {
@@ -140,23 +140,17 @@ impl Simulation {
     /// It submits and waits for the GPU, so all earlier encoders must have been submitted; a
     /// [`Snapshot`] does neither. The memory that it takes does not grow with the number of
     /// particles, except that the rows of a points file come in one batch.
-    pub fn read_particles(&self, visit: impl FnMut(&[Sample]) -> ControlFlow<()>) -> Result<()> {
-        let mut sampler = Sampler::new(&self.device)?;
-        sampler.snapshot.pipelines = std::mem::take(&mut lock(&self.samplers));
-        let visited = self.visit_batches(&mut sampler, visit);
-        sampler.snapshot.pipelines.trim();
-        *lock(&self.samplers) = sampler.snapshot.pipelines;
-        visited
-    }
-
-    fn visit_batches(
+    pub fn read_particles(
         &self,
-        sampler: &mut Sampler,
         mut visit: impl FnMut(&[Sample]) -> ControlFlow<()>,
     ) -> Result<()> {
+        let mut sampler = Sampler::new(&self.device)?;
+        // They compile side by side.
+        Snapshot::pipelines(self, false);
         let mut batch = Vec::new();
         for (emitter, pool) in self.pools.iter().enumerate() {
-            let mut groups = cut(self.pieces(emitter), sampler.batch).into_iter().peekable();
+            let mut groups =
+                cut(self.particles_of(emitter).pieces(), sampler.batch).into_iter().peekable();
             while let Some(pieces) = groups.next() {
                 batch.extend(
                     wait::block_on(sampler.read(self, emitter, pieces))?.into_iter().flatten(),

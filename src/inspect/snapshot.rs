@@ -10,16 +10,28 @@ use std::sync::{Arc, Mutex};
 
 use super::Sample;
 use crate::error::{Error, Result};
+use crate::gpu::bindings::{Layout, READ, Resource, UNIFORM, WRITE};
 use crate::gpu::mailbox::lock;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::shaders::{self, Shader, Stage};
-use crate::gpu::{self, Belt, bindings, largest_binding};
+use crate::gpu::shader::{self, Recipe, Stage};
+use crate::gpu::{self, Belt, Context, Pipeline, largest_binding};
 use crate::instance_id::InstanceId;
-use crate::simulation::{Piece, Readers, Simulation};
+use crate::particles::{PARTICLES, Particles, Piece, Walk};
+use crate::simulation::Simulation;
 
 const PARTICLE_BYTES: u64 = size_of::<gpu::layout::Sample>() as u64;
 /// A part for so many is not worth giving back.
 const FEW_PARTICLES: u64 = 1 << 12;
+const READER: Layout = Layout(
+    wgpu::ShaderStages::VERTEX_FRAGMENT.union(wgpu::ShaderStages::COMPUTE),
+    &[READ, UNIFORM],
+);
+const WRITER: Layout = Layout::compute(&[WRITE]);
+
+fn pipeline(context: &Context, particles: Particles<'_>, is_recorded: bool) -> Pipeline {
+    let layouts = [PARTICLES[0], PARTICLES[1], WRITER];
+    context.pipeline(Recipe::compute(Stage::Sample, particles.flags(is_recorded), &layouts))
+}
 
 /// A simulation's particles at one instant, in GPU memory: 64 bytes each.
 ///
@@ -41,10 +53,8 @@ const FEW_PARTICLES: u64 = 1 << 12;
 /// # }
 /// ```
 pub struct Snapshot {
-    device: wgpu::Device,
+    context: Arc<Context>,
     layout: wgpu::BindGroupLayout,
-    writer_layout: wgpu::BindGroupLayout,
-    pub(super) pipelines: Readers,
     /// The first `used` belong to the last capture.
     parts: Vec<SnapshotPart>,
     used: usize,
@@ -102,21 +112,24 @@ impl SnapshotPart {
 }
 
 impl Snapshot {
+    /// Asks for those that capture `simulation`.
+    pub(crate) fn pipelines(simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
+        let own = |own: Particles<'_>| {
+            pipeline(&simulation.context, own, are_recorded || own.is_recorded())
+        };
+        simulation.emitters().map(own).collect()
+    }
+
     /// A snapshot of nothing yet.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         gpu::check_device(device)?;
-        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE;
+        let context = Context::of(device);
         gpu::guarded(device, || Self {
-            device: device.clone(),
-            layout: bindings::layout(
-                device,
-                &[(0, stages, bindings::READ), (1, stages, bindings::UNIFORM)],
-            ),
-            writer_layout: bindings::compute(device, &[bindings::WRITE]),
-            pipelines: Readers::default(),
+            context: Arc::clone(&context),
+            layout: READER.create(device),
             parts: Vec::new(),
             used: 0,
-            table: RunTable::new(device),
+            table: RunTable::new(&context),
             belt: Belt::new(device),
         })
     }
@@ -141,7 +154,10 @@ impl Snapshot {
     /// }
     /// ```
     pub fn wgsl(group: u32) -> String {
-        format!("const MOTES_GROUP = {group}u;\n{}", include_str!("../../shaders/access.wgsl"))
+        format!(
+            "const MOTES_GROUP = {group}u;\n{}",
+            include_str!("../../shaders/inspect/access.wgsl")
+        )
     }
 
     /// The layout of that group, for your pipeline layout. Every shader stage can read it.
@@ -155,19 +171,19 @@ impl Snapshot {
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
     ) -> Result<()> {
-        self.pipelines.trim();
         self.shed(simulation);
-        let most = most_in_a_part(&self.device);
-        let parts = (0..simulation.pools.len()).flat_map(|emitter| {
-            cut(simulation.pieces(emitter), most).into_iter().map(move |pieces| (emitter, pieces))
+        let most = most_in_a_part(&self.context.device);
+        let parts = (0..simulation.scene().emitters.len()).flat_map(|emitter| {
+            cut(simulation.particles_of(emitter).pieces(), most)
+                .into_iter()
+                .map(move |pieces| (emitter, pieces))
         });
         self.capture_parts(encoder, simulation, &parts.collect::<Vec<_>>())
     }
 
     /// Lets go of the parts that only a larger scene needed.
     fn shed(&mut self, simulation: &Simulation) {
-        let emitters = 0..simulation.pools.len();
-        let particles: u64 = emitters.map(|emitter| simulation.most_particles(emitter)).sum();
+        let particles: u64 = simulation.emitters().map(Particles::most).sum();
         let ample = 4 * particles.max(FEW_PARTICLES) * PARTICLE_BYTES;
         self.parts.retain(|part| part.buffer.size() <= ample);
     }
@@ -180,7 +196,7 @@ impl Snapshot {
         parts: &[(usize, Vec<Piece<'_>>)],
     ) -> Result<()> {
         self.used = 0;
-        simulation.check_runs_on(&self.device)?;
+        simulation.check_runs_on(&self.context)?;
         let recorded = gpu::watched(&simulation.device, || {
             let recorded = self.record(encoder, simulation, parts);
             self.belt.finish(encoder);
@@ -195,46 +211,42 @@ impl Snapshot {
         simulation: &Simulation,
         parts: &[(usize, Vec<Piece<'_>>)],
     ) -> Result<()> {
-        let (device, mode) = (&simulation.device, simulation.options.mode);
         let mut dispatches = Vec::new();
         for (index, &(emitter, ref pieces)) in parts.iter().enumerate() {
             self.fit(index, pieces.iter().map(Piece::count).sum())?;
             let part = &mut self.parts[index];
             part.contents.emitter = emitter as u32;
             part.contents.instances.clear();
-            let place = |run: &mut gpu::layout::Run, piece: &Piece<'_>| {
-                run.first_sample = part.count();
-                let range = run.first_sample as usize..(run.first_sample + run.count) as usize;
-                part.contents.instances.push((simulation.instance_of(piece), range));
+            let particles = simulation.particles_of(emitter);
+            let place = |piece: &Piece<'_>| {
+                let (first, instance) = (part.count(), particles.instance_of(piece));
+                let range = first as usize..first as usize + piece.count() as usize;
+                part.contents.instances.push((instance, range));
+                (first, instance.number() as u32)
             };
-            for bound in simulation.bind(emitter, pieces, &mut self.table, place, |_| ()) {
-                let key = (mode, simulation.features(emitter, bound.is_recorded, mode));
-                let pipeline = self.pipelines.get(device, key, |(_, features)| {
-                    let groups = [
-                        &bindings::arena_reader(device),
-                        &bindings::batch(device),
-                        &self.writer_layout,
-                    ];
-                    Shader::new(device, Stage::Sample(mode), features).compute(device, &groups)
-                })?;
-                dispatches.push((index, pipeline, bound));
+            for bound in particles.bind(pieces, Walk::ByBirth, &mut self.table, place) {
+                dispatches.push((
+                    index,
+                    pipeline(&self.context, particles, bound.is_recorded),
+                    bound,
+                ));
             }
             self.belt.upload(encoder, &part.count_buffer, 0, &part.count().to_ne_bytes())?;
         }
         self.table.flush(&mut self.belt, encoder)?;
         let mut pass = gpu::compute_pass(encoder, "motes snapshot");
         for (index, pipeline, bound) in dispatches {
-            pass.set_pipeline(&pipeline);
+            pass.set_pipeline(pipeline.compute()?);
             bound.bind(&mut pass, &self.table);
             pass.set_bind_group(2, &self.parts[index].writer, &[]);
-            shaders::dispatch(&mut pass, bound.listed.batch.places);
+            shader::dispatch(&mut pass, bound.listed.places);
         }
         Ok(())
     }
 
     /// Makes the part at `index` hold `particles`.
     fn fit(&mut self, index: usize, particles: u64) -> Result<()> {
-        let device = &self.device;
+        let device = &self.context.device;
         if self
             .parts
             .get(index)
@@ -247,12 +259,8 @@ impl Snapshot {
             let buffer = gpu::storage(device, "motes snapshot", size);
             let count_buffer = gpu::uniform::<[u32; 4]>(device, "motes snapshot count");
             SnapshotPart {
-                reader: bindings::group(
-                    device,
-                    &self.layout,
-                    bindings::buffers([&buffer, &count_buffer]),
-                ),
-                writer: bindings::group(device, &self.writer_layout, bindings::buffers([&buffer])),
+                reader: READER.bind(device, &[&buffer, &count_buffer].map(Resource::from)),
+                writer: WRITER.bind(device, &[(&buffer).into()]),
                 buffer,
                 count_buffer,
                 contents: Contents::default(),
@@ -281,10 +289,10 @@ impl Snapshot {
     /// ```
     pub fn read_back(&self, encoder: &mut wgpu::CommandEncoder) -> Result<Readback> {
         let staging = |part: &SnapshotPart| {
-            (gpu::staging(&self.device, part.contents.bytes()), part.contents.clone())
+            (gpu::staging(&self.context.device, part.contents.bytes()), part.contents.clone())
         };
         let parts: Vec<_> =
-            gpu::guarded(&self.device, || self.parts().iter().map(staging).collect())?;
+            gpu::guarded(&self.context.device, || self.parts().iter().map(staging).collect())?;
         let outcomes = Arc::new(Mutex::new(Vec::new()));
         for (part, (staging, _)) in self.parts().iter().zip(&parts) {
             encoder.copy_buffer_to_buffer(&part.buffer, 0, staging, 0, staging.size());

@@ -20,6 +20,24 @@ use crate::schedule::Ticks;
 use crate::simulation::{Options, Simulation, Spawn};
 use crate::time::Time;
 
+/// While it lasts, a device is treated as one of another kind, so that tests can run the settings
+/// for hardware on a software driver. Make it before anything else of Motes' on that device.
+pub struct Tuned {
+    context: std::sync::Arc<gpu::Context>,
+}
+
+impl Tuned {
+    /// Treats `device` as one of `device_type`.
+    pub fn new(device: &wgpu::Device, device_type: wgpu::DeviceType) -> Self {
+        Self { context: gpu::Context::tuned_as(device, || device_type) }
+    }
+
+    /// How many pipelines the device has compiled, once all that were asked for are done.
+    pub fn compiled(&self) -> u32 {
+        self.context.pipelines.compiled()
+    }
+}
+
 /// A piece of work that a [`Bench`] times.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -85,7 +103,7 @@ impl Bench {
         size: [u32; 2],
         instances: u32,
     ) -> Result<Self> {
-        let peak = scene.peak();
+        let (peak, options) = (scene.peak(), options.few_instances(instances == 1));
         let pools = Simulation::bytes_needed(device, scene, options.mode(Mode::Compute))?;
         let each = pools + Yardstick::BYTES_PER_PARTICLE * peak.alive;
         options.check_memory(each.saturating_mul(instances.into()))?;
@@ -111,7 +129,7 @@ impl Bench {
         });
         Ok(Self {
             is_endless,
-            yardstick: gpu::guarded(device, || Yardstick::new(device, alive))?,
+            yardstick: gpu::guarded(device, || Yardstick::new(&compute.context, alive))??,
             stopwatch: Stopwatch::new(device, queue),
             compute,
             closed_form,

@@ -1,7 +1,10 @@
 //! The least that any step must do: move each particle's 32 bytes.
 
-use crate::gpu::shaders::{self, Features, Shader, Stage};
-use crate::gpu::{self, bindings, largest_binding, most_threads};
+use crate::error::Result;
+use crate::gpu::bindings::{Layout, Resource, WRITE};
+use crate::gpu::flags::Flags;
+use crate::gpu::shader::{self, Recipe, Stage};
+use crate::gpu::{self, Context, largest_binding, most_threads};
 
 pub struct Yardstick {
     pipeline: wgpu::ComputePipeline,
@@ -11,22 +14,22 @@ pub struct Yardstick {
 impl Yardstick {
     pub const BYTES_PER_PARTICLE: u64 = 32;
 
-    pub fn new(device: &wgpu::Device, particles: u64) -> Self {
-        let limits = device.limits();
-        let most = (largest_binding(&limits) / 16).min(most_threads(&limits));
-        let layout = bindings::compute(device, &[bindings::WRITE; 2]);
+    pub fn new(context: &Context, particles: u64) -> Result<Self> {
+        let Context { device, limits, .. } = context;
+        let most = (largest_binding(limits) / 16).min(most_threads(limits));
+        let layout = Layout::compute(&[WRITE; 2]);
         let chunk = |first: u64| {
             let arrays = [(); 2].map(|()| {
                 gpu::storage(device, "motes yardstick", 16 * most.min(particles - first))
             });
-            let group = bindings::group(device, &layout, bindings::buffers(&arrays));
+            let group = layout.bind(device, &arrays.each_ref().map(Resource::from));
             (arrays, group)
         };
-        Self {
-            pipeline: Shader::new(device, Stage::Touch, &Features::default())
-                .compute(device, &[&layout]),
+        let pipeline = context.pipeline(Recipe::compute(Stage::Touch, Flags::default(), &[layout]));
+        Ok(Self {
+            pipeline: pipeline.compute()?.clone(),
             chunks: (0..particles).step_by(most as usize).map(chunk).collect(),
-        }
+        })
     }
 
     pub fn touch(&self, encoder: &mut wgpu::CommandEncoder) {
@@ -34,7 +37,7 @@ impl Yardstick {
         pass.set_pipeline(&self.pipeline);
         for ([positions, _], group) in &self.chunks {
             pass.set_bind_group(0, group, &[]);
-            shaders::dispatch(&mut pass, (positions.size() / 16) as u32);
+            shader::dispatch(&mut pass, (positions.size() / 16) as u32);
         }
     }
 

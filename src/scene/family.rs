@@ -116,11 +116,6 @@ impl Scene {
         (0..self.emitters.len()).filter(|&index| !self.emitters[index].mute)
     }
 
-    /// The emitters that are sorted together.
-    pub(crate) fn in_depth_order(&self) -> impl Iterator<Item = usize> + Clone {
-        self.unmuted().filter(|&index| self.emitters[index].order == Order::Depth)
-    }
-
     /// For each different sprite of the emitters in depth order, the first that has it.
     pub(crate) fn sorted_sprites(&self) -> Vec<usize> {
         let mut firsts: Vec<usize> = Vec::new();

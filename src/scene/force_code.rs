@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::error::{InputError, Result};
 
-const PROBE: &str = include_str!("../../shaders/shared/probe.wgsl");
+const PROBE: &str = include_str!("../../shaders/simulation/probe.wgsl");
 const SIGNATURE: &str = "fn force(p: Probe) -> vec3<f32>";
 const CALLER: &str =
     "@compute @workgroup_size(1) fn motes_caller() { let a: vec3<f32> = force(Probe()); }";

@@ -22,7 +22,7 @@ macro_rules! presets {
 }
 
 impl Preset {
-    /// Every preset: the classic ones and the benchmark, and then the gallery.
+    /// Every preset: the classic ones and the benchmarks, and then the gallery.
     pub const ALL: &[Self] = presets![
         "cannon",
         "billow",
@@ -32,6 +32,9 @@ impl Preset {
         "explosion",
         "explosion-shrink",
         "swarm",
+        "sparks",
+        "mist",
+        "smoke",
         "nebula",
         "galaxy",
         "fireworks",

@@ -1,6 +1,6 @@
 //! Birth values on the CPU: for rows of a points file, and as the input of the f64 reference.
 //!
-//! This is the twin of `shaders/shared/random.wgsl` and `birth.wgsl`. A draw is built from
+//! This is the twin of `shaders/level/emitter.wesl` and `birth.wesl`. A draw is built from
 //! operations that every GPU rounds alike, so both give the same bits.
 
 use glam::{DVec4, UVec4, Vec3, Vec4};

@@ -1,4 +1,4 @@
-//! An emitter's shape as the shaders take it, and the CPU's twin of `shaders/shared/shape.wgsl`.
+//! An emitter's shape as the shaders take it, and the CPU's twin of `shaders/level/shape.wesl`.
 
 use glam::{Mat3, UVec4, Vec2, Vec3, Vec4};
 

@@ -6,11 +6,16 @@ use range_alloc::RangeAllocator;
 use super::chunk::Chunk;
 use super::resources::Resources;
 use crate::error::Result;
-use crate::gpu::layout::Record;
+use crate::gpu;
+use crate::gpu::bindings::{ARENA_READER, ARENA_WRITER, Resource};
+use crate::gpu::layout::SpawnData;
 use crate::gpu::mailbox::Mailbox;
-use crate::gpu::{self, bindings};
 
 pub const MOST_CHUNKS: u32 = 8192;
+/// The indices start with a free-list counter for each chunk. Then each slot has a word of the order
+/// and a word of the free list.
+const COUNTER_BYTES: u64 = 4 * MOST_CHUNKS as u64;
+const INDEX_BYTES: u64 = 8;
 
 /// Which arrays an arena has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,16 +23,17 @@ pub struct Kind {
     /// The simulated state, which closed-form mode does without.
     pub has_state: bool,
     pub is_recorded: bool,
-    /// A slot's elements of `velocities`; see `shaders/shared/slot.wgsl`.
-    pub stride: u32,
+    /// A slot's elements of `attributes`; see `shaders/common/slot.wesl`.
+    pub attributes: u32,
 }
 
 impl Kind {
-    /// The bytes of an element of records, positions, velocities, order and free list.
+    /// The bytes that a slot has of spawn data, positions, velocities, attributes and indices.
     fn elements(self) -> [u64; 5] {
         let state = u64::from(self.has_state);
-        let record = u64::from(self.is_recorded) * size_of::<Record>() as u64;
-        [record, 16 * state, 16 * state * u64::from(self.stride), 4 * state, 4 * state]
+        let spawn_data = u64::from(self.is_recorded) * size_of::<SpawnData>() as u64;
+        let attributes = 16 * u64::from(self.attributes);
+        [spawn_data, 16 * state, 16 * state, attributes * state, INDEX_BYTES * state]
     }
 
     pub fn widest_element(self) -> u64 {
@@ -51,13 +57,13 @@ pub struct Arena {
     used_slots: Mailbox,
 }
 
+/// See `shaders/common/streams.wesl`.
 pub struct Buffers {
-    pub records: wgpu::Buffer,
+    pub spawn_data: wgpu::Buffer,
     pub positions: wgpu::Buffer,
     velocities: wgpu::Buffer,
-    pub order: wgpu::Buffer,
-    pub free_list: wgpu::Buffer,
-    pub tops: wgpu::Buffer,
+    attributes: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
     pub reader: wgpu::BindGroup,
     pub writer: wgpu::BindGroup,
 }
@@ -65,31 +71,24 @@ pub struct Buffers {
 impl Buffers {
     fn new(device: &wgpu::Device, resources: &Resources, kind: Kind, slots: u32) -> Result<Self> {
         gpu::guarded(device, || {
-            let labels = ["records", "positions", "velocities", "order", "free list"];
-            let [records, positions, velocities, order, free_list] = std::array::from_fn(|index| {
+            let labels = ["spawn data", "positions", "velocities", "attributes", "indices"];
+            let mut sizes = kind.elements().map(|bytes| bytes * u64::from(slots));
+            sizes[4] += COUNTER_BYTES;
+            let all: [wgpu::Buffer; 5] = std::array::from_fn(|index| {
                 // An array that this kind lacks has one element, for the bind groups.
-                let least = [size_of::<Record>() as u64, 16, 16, 4, 4][index];
-                let bytes = (kind.elements()[index] * u64::from(slots)).max(least);
-                gpu::storage(device, &format!("motes {}", labels[index]), bytes)
+                let least = if index == 0 { size_of::<SpawnData>() as u64 } else { 16 };
+                gpu::storage(device, &format!("motes {}", labels[index]), sizes[index].max(least))
             });
-            let tops = gpu::storage(device, "motes tops", 4 * u64::from(MOST_CHUNKS));
-            let readable = [&resources.parameters, &records, &positions, &velocities, &order];
-            let sprite = [
-                (9, wgpu::BindingResource::TextureView(&resources.sprite.texture)),
-                (10, wgpu::BindingResource::Sampler(&resources.sampler)),
-            ];
-            let shapes = [(8, wgpu::BindingResource::TextureView(&resources.shapes))];
-            let read = bindings::buffers(readable).chain(shapes.clone()).chain(sprite);
-            let written =
-                bindings::buffers(readable.into_iter().chain([&free_list, &tops])).chain(shapes);
-            let reader = bindings::group(device, &bindings::arena_reader(device), read);
-            let writer = bindings::group(device, &bindings::arena_writer(device), written);
-            Self { records, positions, velocities, order, free_list, tops, reader, writer }
+            let buffers = [&resources.parameters].into_iter().chain(&all).map(Resource::from);
+            let bound: Vec<_> = buffers.chain([(&resources.shapes).into()]).collect();
+            let [reader, writer] = [ARENA_READER, ARENA_WRITER].map(|own| own.bind(device, &bound));
+            let [spawn_data, positions, velocities, attributes, indices] = all;
+            Self { spawn_data, positions, velocities, attributes, indices, reader, writer }
         })
     }
 
-    fn all(&self) -> [&wgpu::Buffer; 6] {
-        [&self.records, &self.positions, &self.velocities, &self.order, &self.free_list, &self.tops]
+    fn all(&self) -> [&wgpu::Buffer; 5] {
+        [&self.spawn_data, &self.positions, &self.velocities, &self.attributes, &self.indices]
     }
 }
 
@@ -163,8 +162,9 @@ impl Arena {
         if self.kind.has_state {
             let (base, touched) = (u64::from(chunk.base), u64::from(chunk.high_water));
             encoder.clear_buffer(&self.buffers.positions, 16 * base, Some(16 * touched));
-            encoder.clear_buffer(&self.buffers.free_list, 4 * base, Some(4 * touched));
-            encoder.clear_buffer(&self.buffers.tops, 4 * u64::from(chunk.top), Some(4));
+            let (start, length) = (COUNTER_BYTES + INDEX_BYTES * base, INDEX_BYTES * touched);
+            encoder.clear_buffer(&self.buffers.indices, start, Some(length));
+            encoder.clear_buffer(&self.buffers.indices, 4 * u64::from(chunk.top), Some(4));
         }
         self.free.free_range(chunk.base..chunk.base + chunk.slots);
         self.free_tops.push(chunk.top);
@@ -172,7 +172,7 @@ impl Arena {
 
     pub fn ask_for_counts(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) {
         if self.kind.has_state && self.free_tops.len() < self.tops_in_use as usize {
-            self.used_slots.post(device, encoder, &self.buffers.tops, self.tops_in_use as usize);
+            self.used_slots.post(device, encoder, &self.buffers.indices, self.tops_in_use as usize);
         }
     }
 

@@ -3,6 +3,7 @@
 mod arena;
 mod chunk;
 mod clock;
+mod code;
 mod features;
 mod instance;
 mod kernels;
@@ -12,34 +13,32 @@ mod parameters;
 mod pool;
 mod resources;
 mod round;
-mod runs;
 mod sizing;
 mod source;
+mod sprites;
 mod start;
 mod state;
 
-use std::sync::Mutex;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec3;
 
-pub(crate) use arena::Arena;
+pub(crate) use arena::{Arena, MOST_CHUNKS};
 pub(crate) use chunk::Chunk;
 #[cfg(test)]
-pub(crate) use features::code_of_everything;
+pub(crate) use code::code_of_everything;
 pub use instance::{Instance, Spawn};
 pub use options::{Integrator, Options};
-pub(crate) use runs::{BoundBatch, Piece};
 pub(crate) use sizing::SPARE_TICKS;
 
-use self::kernels::Compiled;
 use self::pool::{Memory, Pool};
 use self::round::Recorder;
 use self::source::{Means, Source, World};
 use self::state::InstanceState;
 use crate::error::Result;
-use crate::gpu::shaders::Features;
-use crate::gpu::{self, Pipelines, wait};
+use crate::gpu::sprites::SpriteSet;
+use crate::gpu::{self, Context, wait};
 use crate::mode::Mode;
 use crate::scene::{Scene, check_vector};
 use crate::time::Time;
@@ -59,10 +58,13 @@ const SOURCE_COST: u64 = 1 << 10;
 pub struct Simulation {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    pub(crate) context: Arc<Context>,
     pub(crate) options: Options,
     scene: Scene,
     /// One for each emitter.
     pub(crate) pools: Vec<Pool>,
+    /// For each emitter, the sprites that it is drawn with, and its own number among them.
+    pub(crate) sprites: Vec<(Arc<SpriteSet>, usize)>,
     memory: Memory,
     /// In order of id.
     pub(crate) instances: Vec<InstanceState>,
@@ -73,18 +75,12 @@ pub struct Simulation {
     time: i64,
     /// The gravity that a new instance takes.
     gravity: Vec3,
-    gravity_was_set: bool,
+    pub(crate) gravity_was_set: bool,
     /// The fields and colliders, where the host has put them.
     world: gpu::layout::World,
     world_has_moved: bool,
     recorder: Recorder,
-    compiled: Compiled,
-    /// Kept between blocking reads, so that each does not compile them again.
-    pub(crate) samplers: Mutex<Readers>,
 }
-
-/// The pipelines of a compute stage that reads particles by either route.
-pub(crate) type Readers = Pipelines<(Mode, Features), wgpu::ComputePipeline>;
 
 /// How far a call to advance or seek has come.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -194,7 +190,7 @@ impl Simulation {
     }
 
     fn record_rounds(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let Self { device, scene, pools, memory, instances, recorder, .. } = self;
+        let Self { scene, pools, memory, instances, recorder, .. } = self;
         let mut travelling = Vec::new();
         for (instance, state) in instances.iter_mut().enumerate() {
             let world = World::new(scene, &state.gravity, state.now);
@@ -221,7 +217,7 @@ impl Simulation {
                 let world = World::new(scene, &state.gravity, state.now);
                 let (emitter, pool) = (&scene.emitters[pools[index].first], &mut pools[index]);
                 let source = &mut state.sources[index];
-                match source.stretch(world, share, &mut Means { device, emitter, pool, memory }) {
+                match source.stretch(world, share, &mut Means { emitter, pool, memory }) {
                     Ok(spent) => cost += spent + SOURCE_COST,
                     Err(error) => outcome = Err(error),
                 }

@@ -4,9 +4,7 @@ use bytemuck::Zeroable;
 use glam::{EulerRot, Quat, UVec4, Vec3, Vec4};
 
 use crate::gpu::layout::{self, Curve, wide};
-use crate::scene::{
-    Blend, Collider, ColliderKind, Ease, Emitter, Field, FieldKind, Key, Scene, Varied,
-};
+use crate::scene::{Collider, ColliderKind, Ease, Field, FieldKind, Key, Scene, Varied};
 use crate::schedule::{Attribute, Draws, Seed, Transform, fold, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
@@ -46,12 +44,14 @@ pub fn parameters(scene: &Scene, index: usize, levels: &[Draws<'_>]) -> Box<layo
         keys.add(&field.strength, |strength| Vec4::splat(strength).into());
     }
     parameters.world = world(scene);
+    let trail = scene.emitters[index].trail.as_ref();
+    let trail_points = trail.map_or(1, |trail| trail.spacing(scene.tick_rate).1);
     let mut shape_first = 0;
     for ((slot, level), draws) in parameters.levels.iter_mut().zip(scene.lineage(index)).zip(levels)
     {
         let descendants = (scene.brood(index) / scene.brood(level).max(1)).max(1) as u32;
-        *slot =
-            layout::Emitter { descendants, shape_first, ..emitter(scene, level, draws, &mut keys) };
+        let own = emitter(scene, level, draws, &mut keys);
+        *slot = layout::Emitter { descendants, shape_first, trail_points, ..own };
         shape_first += draws.figure.texels.len() as u32;
     }
     parameters.keys[..keys.0.len()].copy_from_slice(&keys.0);
@@ -62,7 +62,7 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
     let (emitter, figure, tick_rate) = (&scene.emitters[index], &draws.figure, scene.tick_rate);
     let scalar = |range: Varied<f32>| range.map(Vec4::splat);
     let litter = scene.litter(index).max(1) as u32;
-    let (book, trail) = (emitter.flipbook.as_ref(), emitter.trail.as_ref());
+    let trail = emitter.trail.as_ref();
     let period = emitter.births.child_period().unwrap_or(0);
     layout::Emitter {
         position: draws.lattice(Attribute::Position),
@@ -94,7 +94,6 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         wrap_center: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.center),
         wrap_half_size: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.half_size.map(divisor)),
         fade_in: divisor(emitter.fade_in),
-        stretch: emitter.stretch,
         size_curve: keys.add(&emitter.size_over_life, scalar),
         opacity_curve: keys.add(&emitter.opacity_over_life, scalar),
         color_curve: keys.add(&emitter.color_over_life, |range| range),
@@ -114,39 +113,9 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         tick_length: NANOS_PER_SECOND as u32 / tick_rate,
         tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,
         tick_rate,
-        look: look(
-            emitter,
-            scene
-                .sorted_sprites()
-                .iter()
-                .position(|&first| scene.emitters[first].sprite == emitter.sprite),
-        ),
-        intensity: emitter.intensity,
-        flipbook_fps: book.and_then(|book| book.fps).unwrap_or(0.0),
-        flipbook_starts: book
-            .filter(|book| book.random_start)
-            .map_or(0.0, |book| book.frames as f32),
         trail_apart: trail.map_or(1, |trail| trail.spacing(tick_rate).0),
-        trail_points: trail.map_or(1, |trail| trail.spacing(tick_rate).1),
-        trail_length: trail.map_or(0.0, |trail| trail.length),
-        trail_width: trail.map_or(0.0, |trail| trail.width),
         ..Zeroable::zeroed()
     }
-}
-
-/// The bits that `shaders/shared/card.wgsl` describes.
-fn look(emitter: &Emitter, sorted_sprite: Option<usize>) -> u32 {
-    let book = emitter.flipbook.clone().unwrap_or(crate::scene::Flipbook::new(1, 1));
-    let flags = [
-        emitter.blend == Blend::Premultiplied,
-        emitter.blend == Blend::Add,
-        emitter.has_mipmaps(),
-        book.blend,
-        book.fps.is_some(),
-    ];
-    let flags: u32 = flags.into_iter().zip(1..).map(|(is_set, bit)| u32::from(is_set) << bit).sum();
-    let sprite = sorted_sprite.unwrap_or(0) as u32;
-    flags | sprite << 6 | (book.columns - 1) << 9 | (book.rows - 1) << 14 | (book.frames - 1) << 19
 }
 
 /// The fields and colliders where the scene has them.

@@ -1,14 +1,16 @@
 //! What all instances share of one emitter: its memory, and the work that is planned on it.
 
+use std::sync::Arc;
+
 use super::arena::{Arena, Kind, MOST_CHUNKS};
 use super::chunk::Chunk;
-use super::kernels::{Compiled, Kernels};
-use super::resources::{Resources, Uploads};
+use super::kernels::Kernels;
+use super::resources::Resources;
 use super::round::Work;
 use super::sizing::Sizing;
-use super::{Options, features};
+use super::{Options, code, features};
 use crate::error::{Error, Result};
-use crate::gpu::shaders::Features;
+use crate::gpu::Context;
 use crate::mode::Mode;
 use crate::scene::{Births, Scene};
 use crate::schedule::{Draws, Extent, Kin, Recall, Schedule, Seed};
@@ -53,20 +55,21 @@ impl Memory {
 }
 
 impl Pool {
+    /// Its pipelines may still be compiling.
     pub fn new(
-        (uploads, compiled): (&mut Uploads<'_>, &Compiled),
+        (context, queue): (&Arc<Context>, &wgpu::Queue),
         (scene, index): (&Scene, usize),
         (sizing, schedule): (Sizing, Schedule),
         options: Options,
     ) -> Result<Self> {
-        let (device, lineage) = (uploads.device, scene.lineage(index));
+        let (device, lineage) = (&context.device, scene.lineage(index));
         let levels: Vec<_> =
             lineage.iter().map(|&level| Draws::new(scene, level, Seed::of(scene.seed))).collect();
         let (first, is_closed_form) =
             (&scene.emitters[lineage[0]], options.mode == Mode::ClosedForm);
-        let features =
-            features::features(scene, index, &levels, options).with("SHARED", sizing.is_shared);
-        let code = scene.lack_of_closed_form(index).map(|_| features::code(scene, index));
+        let mut flags = features::flags(scene, index, &levels, options);
+        flags.line.shared = sizing.is_shared;
+        let code = scene.lack_of_closed_form(index).map(|_| code::code(scene, index));
         let mut pool = Self {
             device: device.clone(),
             first: lineage[0],
@@ -84,24 +87,23 @@ impl Pool {
             trail: scene.emitters[index].trail.as_ref().map(|trail| trail.spacing(scene.tick_rate)),
             schedule,
             sizing,
-            resources: Resources::new(uploads, (scene, index), &levels)?,
+            resources: Resources::new((device, queue), (scene, index), &levels)?,
             arenas: Vec::new(),
-            kernels: Kernels::new(compiled.clone(), features, code, sizing.kind.has_state),
+            kernels: Kernels::new(context, flags, code, sizing.kind.has_state),
             work: Work::default(),
         };
         if scene.emitters[index].mute {
             return Ok(pool);
         }
-        pool.kernels.compile(device, sizing.kind.is_recorded)?;
+        pool.kernels.simulators(sizing.kind.is_recorded);
         if first.births == Births::Host {
-            pool.kernels.compile_recorder(device)?;
+            pool.kernels.recorder();
         }
         Ok(pool)
     }
 
-    /// The pipeline constants for particles that are recorded, or are not.
-    pub fn features(&self, is_recorded: bool) -> Features {
-        self.kernels.features(is_recorded)
+    fn compile(&mut self, is_recorded: bool) -> Result<()> {
+        self.kernels.simulators(is_recorded).iter().try_for_each(|own| own.wait().map(drop))
     }
 
     pub fn slots(&self) -> u64 {
@@ -155,7 +157,7 @@ impl Pool {
         let free: u64 = self.arenas_of(kind).map(|arena| u64::from(arena.free_slots())).sum();
         let mut lacking = slots.saturating_sub(free);
         memory.check(lacking.saturating_mul(kind.bytes_per_slot()))?;
-        self.kernels.compile(&self.device, is_recorded)?;
+        self.compile(is_recorded)?;
         // A large emitter's arenas do not double, so many small calls must not add one each.
         let held: u64 = self.arenas_of(kind).map(|arena| u64::from(arena.slots())).sum();
         let ample = lacking.max(held / 2).max(FEWEST_RESERVED_SLOTS);
@@ -208,7 +210,7 @@ impl Pool {
         memory: &mut Memory,
     ) -> Result<Chunk> {
         let kind = self.kind(is_recorded);
-        self.kernels.compile(&self.device, is_recorded)?;
+        self.compile(is_recorded)?;
         let slots = slots.min(self.sizing.most_slots(kind).into()) as u32;
         if let Some(chunk) = self.take(kind, slots, serial) {
             return Ok(chunk);

@@ -1,28 +1,36 @@
 //! A round of work: at most one stretch for each emitter of each instance. Its births, and then
 //! its steps, go into one dispatch for each arena and length of step.
 
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use glam::Vec4;
+
 use super::chunk::Chunk;
 use super::pool::Pool;
 use crate::error::Result;
-use crate::gpu::layout::{Record, Run};
-use crate::gpu::run_table::RunTable;
-use crate::gpu::{self, Belt, shaders};
+use crate::gpu::layout::{Interval, Run, SpawnData};
+use crate::gpu::run_table::{Listed, RunTable};
+use crate::gpu::{self, Belt, Context, Pipeline, shader};
 
 /// What is planned on one pool. The first of each tuple is an arena.
 #[derive(Default)]
 pub struct Work {
-    /// Records to write from an element on.
-    pub uploads: Vec<(usize, u32, Vec<Record>)>,
-    pub to_record: Vec<(usize, Run)>,
-    pub births: Vec<(usize, Run)>,
-    pub steps: Vec<(usize, Run)>,
-    pub previews: Vec<(usize, Run)>,
+    /// Spawn data to write from an element on.
+    pub uploads: Vec<(usize, u32, Vec<SpawnData>)>,
+    /// Each with its tint.
+    pub to_record: Vec<Job<[Vec4; 2]>>,
+    pub births: Vec<Job<[u32; 8]>>,
+    pub steps: Vec<Job<Interval>>,
     /// Chunks that their instances are done with.
     pub retired: Vec<Chunk>,
 }
 
+/// An arena, a run in it, and what the stage keeps of that run.
+type Job<T> = (usize, Run, T);
+
 struct Dispatch {
-    pipeline: wgpu::ComputePipeline,
+    pipeline: Pipeline,
     arena: wgpu::BindGroup,
     offset: u32,
     threads: u32,
@@ -35,8 +43,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(device: &wgpu::Device) -> Self {
-        Self { table: RunTable::new(device), belt: Belt::new(device) }
+    pub fn new(context: &Arc<Context>) -> Self {
+        Self { table: RunTable::new(context), belt: Belt::new(&context.device) }
     }
 
     /// Records and forgets all that is planned on `pools`.
@@ -46,8 +54,8 @@ impl Recorder {
             pool.arenas.iter_mut().for_each(|arena| arena.settle(encoder));
             uploaded = uploaded.and(pool.work.uploads.drain(..).try_for_each(
                 |(arena, first, records)| {
-                    let offset = u64::from(first) * size_of::<Record>() as u64;
-                    let target = &pool.arenas[arena].buffers.records;
+                    let offset = u64::from(first) * size_of::<SpawnData>() as u64;
+                    let target = &pool.arenas[arena].buffers.spawn_data;
                     self.belt.upload(encoder, target, offset, bytemuck::cast_slice(&records))
                 },
             ));
@@ -57,10 +65,10 @@ impl Recorder {
         if !dispatches.is_empty() {
             let mut pass = gpu::compute_pass(encoder, "motes simulate");
             for Dispatch { pipeline, arena, offset, threads } in dispatches {
-                pass.set_pipeline(&pipeline);
+                pass.set_pipeline(pipeline.compute()?);
                 pass.set_bind_group(0, &arena, &[]);
                 pass.set_bind_group(1, self.table.group(), &[offset]);
-                shaders::dispatch(&mut pass, threads);
+                shader::dispatch(&mut pass, threads);
             }
         }
         for pool in pools {
@@ -73,34 +81,41 @@ impl Recorder {
 
     fn batch(&mut self, pool: &mut Pool, dispatches: &mut Vec<Dispatch>) {
         let Pool { work, kernels, arenas, sizing, .. } = pool;
-        // Each with its place among the simulators.
-        let stages = [
-            (None, &mut work.to_record),
-            (Some(0), &mut work.births),
-            (Some(1), &mut work.steps),
-            (Some(2), &mut work.previews),
-        ];
-        for (stage, jobs) in stages {
+        let (table, is_shared) = (&mut self.table, sizing.is_shared);
+        let mut add = |pipeline: &Pipeline, arena: usize, offset, threads| {
+            let (pipeline, arena) = (pipeline.clone(), arenas[arena].buffers.writer.clone());
+            dispatches.push(Dispatch { pipeline, arena, offset, threads });
+        };
+        for (arena, listed) in list(table, &mut work.to_record, is_shared, |_| 0) {
+            add(kernels.recorder(), arena, listed.offset, listed.places);
+        }
+        for (arena, listed) in list(table, &mut work.births, is_shared, |_| 0) {
+            let births = &kernels.simulators(arenas[arena].kind.is_recorded)[0];
+            add(births, arena, listed.offset, listed.places);
+        }
+        for (arena, listed) in list(table, &mut work.steps, is_shared, |step| step.pieces) {
             // The plain step's threads take several slots each.
-            let walks = stage == Some(1) && !kernels.previews();
-            let kind = |(arena, run): &(usize, Run)| (*arena, run.pieces);
-            jobs.sort_by_cached_key(kind);
-            for jobs in jobs.chunk_by(|first, second| kind(first) == kind(second)) {
-                let arena = &arenas[jobs[0].0];
-                let simulators = &kernels.simulators[usize::from(arena.kind.is_recorded)];
-                let pipeline =
-                    stage.map_or(kernels.recorder.as_ref(), |stage| simulators.get(stage));
-                let pipeline = pipeline.expect("a stage is compiled before it is planned");
-                let runs: Vec<Run> = jobs.iter().map(|&(_, run)| run).collect();
-                let batches = self.table.push(&runs, sizing.is_shared, |_| ());
-                dispatches.extend(batches.into_iter().map(|listed| Dispatch {
-                    pipeline: pipeline.clone(),
-                    arena: arena.buffers.writer.clone(),
-                    offset: listed.offset,
-                    threads: if walks { listed.walkers() } else { listed.batch.places },
-                }));
-            }
-            jobs.clear();
+            let threads = if kernels.previews() { listed.places } else { listed.walkers };
+            let step = &kernels.simulators(arenas[arena].kind.is_recorded)[1];
+            add(step, arena, listed.offset, threads);
         }
     }
+}
+
+/// Moves `jobs` into `table`, in batches that each have one arena and one `kind`.
+fn list<T: Pod>(
+    table: &mut RunTable,
+    jobs: &mut Vec<Job<T>>,
+    is_shared: bool,
+    kind: fn(&T) -> u32,
+) -> Vec<(usize, Listed)> {
+    let key = |(arena, _, own): &Job<T>| (*arena, kind(own));
+    jobs.sort_by_cached_key(key);
+    let mut batches = Vec::new();
+    for alike in jobs.chunk_by(|first, second| key(first) == key(second)) {
+        let runs: Vec<_> = alike.iter().map(|&(_, run, own)| (run, own)).collect();
+        batches.extend(table.push(&runs, is_shared).into_iter().map(|listed| (alike[0].0, listed)));
+    }
+    jobs.clear();
+    batches
 }

@@ -3,17 +3,13 @@
 
 use super::Options;
 use super::arena::Kind;
-use crate::gpu::{largest_binding, most_threads};
+use crate::gpu::{Context, largest_binding, most_threads};
 use crate::mode::Mode;
 use crate::scene::{Births, Scene};
 use crate::schedule::{Kin, Schedule, Ticks};
 
 /// A pool has the spare slots to fuse this many ticks into one dispatch, however full it is.
 pub const SPARE_TICKS: i64 = 8;
-/// A slot's tag has 24 bits for its entry plus one.
-const MOST_SLOTS_IN_AN_ARENA: u64 = 1 << 23;
-/// An instance of several chunks needs one more than its slots fill. This many keep that one small.
-const FEWEST_CHUNKS: u64 = 16;
 /// Instances with this many slots keep a GPU busy alone, so each has its own dispatches.
 const FEWEST_UNSHARED_SLOTS: u64 = 1 << 18;
 
@@ -38,20 +34,20 @@ impl Sizing {
         (scene, index): (&Scene, usize),
         schedule: &Schedule,
         options: Options,
-        limits: &wgpu::Limits,
+        Context { limits, tuning, .. }: &Context,
     ) -> Self {
         let (emitter, first) = (&scene.emitters[index], &scene.emitters[scene.lineage(index)[0]]);
         let (ticks, kin) = (Ticks { rate: scene.tick_rate }, Kin::of(scene, index));
-        let state = 1 + u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
+        let state = u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
         let ring = emitter.trail.as_ref().map_or(0, |trail| trail.spacing(scene.tick_rate).1);
         let kind = Kind {
             has_state: options.mode == Mode::Compute,
             is_recorded: matches!(first.births, Births::Points(_) | Births::Host),
-            stride: scene.lack_of_closed_form(index).map_or(1, |_| 2 * state + 1 + ring),
+            attributes: scene.lack_of_closed_form(index).map_or(0, |_| 2 * state + 2 + ring),
         };
         let most_slots = [false, true].map(|is_recorded| {
             let most = largest_binding(limits) / Kind { is_recorded, ..kind }.widest_element();
-            most.min(most_threads(limits)).min(MOST_SLOTS_IN_AN_ARENA) as u32
+            most.min(most_threads(limits)).min(tuning.most_slots_in_an_arena) as u32
         });
         let most = u64::from(most_slots[usize::from(kind.is_recorded)]);
         // A step may end just short of one more tick.
@@ -60,7 +56,7 @@ impl Sizing {
         let (chunks, chunk_slots) = if serials <= most {
             (serials.min(1), serials)
         } else {
-            let filled = serials.div_ceil(most).max(FEWEST_CHUNKS);
+            let filled = serials.div_ceil(most).max(tuning.fewest_chunks);
             (filled + 1, serials.div_ceil(filled))
         };
         Self {

@@ -9,11 +9,12 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
+use glam::Vec4;
 
 use super::chunk::Chunk;
 use super::pool::{Memory, Pool};
 use crate::error::Result;
-use crate::gpu::layout::{Record, Run, wide};
+use crate::gpu::layout::{Interval, Run, SpawnData, wide};
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Feed, Gravity, Span, Ticks};
 
@@ -36,6 +37,8 @@ pub struct Source {
     pub stepped: i64,
     /// Where the present journey to the target began.
     departure: i64,
+    /// Its last step ended at `now`, and so has left the preview too.
+    has_preview: bool,
 }
 
 /// What a source is told of its instance.
@@ -59,7 +62,6 @@ impl<'a> World<'a> {
 
 /// What a stretch works on.
 pub struct Means<'a> {
-    pub device: &'a wgpu::Device,
     /// The first ancestor.
     pub emitter: &'a Emitter,
     pub pool: &'a mut Pool,
@@ -68,7 +70,16 @@ pub struct Means<'a> {
 
 impl Source {
     pub fn new(feed: Feed, (first, key): (usize, [u32; 2]), now: i64) -> Self {
-        Self { feed, first, key, chunks: Vec::new(), now, stepped: now, departure: now }
+        Self {
+            feed,
+            first,
+            key,
+            chunks: Vec::new(),
+            now,
+            stepped: now,
+            departure: now,
+            has_preview: false,
+        }
     }
 
     pub fn has_arrived(&self, world: World<'_>) -> bool {
@@ -116,6 +127,7 @@ impl Source {
     /// Plans one stretch toward the target, of about `budget` slot-ticks, and returns its cost.
     pub fn stretch(&mut self, world: World<'_>, budget: u64, means: &mut Means<'_>) -> Result<u64> {
         let mut cost = 0;
+        self.has_preview = false;
         if !means.pool.sizing.kind.has_state {
             (self.now, self.stepped) = (world.target, world.target);
             self.make_births(world, means)?;
@@ -175,7 +187,7 @@ impl Source {
         while self.feed.log.made < end {
             let span = self.feed.log.span(self.feed.log.made);
             if span.is_recorded && span.schedule.pattern().is_some() {
-                means.pool.kernels.compile_recorder(means.device)?;
+                means.pool.kernels.recorder().wait()?;
             }
             let has_room = |chunk: &Chunk| {
                 let next = (self.feed.log.made, span.is_recorded);
@@ -195,10 +207,10 @@ impl Source {
                 upload(span, chunk, serials.clone(), means.emitter, &mut work.uploads);
             } else if span.is_recorded {
                 describe(span, serials.end - 1, self.now, &mut run);
-                work.to_record.push((chunk.arena, run));
+                work.to_record.push((chunk.arena, run, [span.tint, Vec4::ZERO]));
             }
             if means.pool.sizing.kind.has_state {
-                work.births.push((chunk.arena, run));
+                work.births.push((chunk.arena, run, [0; 8]));
             }
             self.feed.log.made = serials.end;
         }
@@ -222,22 +234,21 @@ impl Source {
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
         let pieces = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
-        let mut cost = 0;
-        for chunk in &self.chunks {
-            let run = Run {
-                places: chunk.high_water,
-                first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
-                step_length: (until - self.stepped) as u32,
-                pieces: pieces as u32,
-                tick_phase: pool.trail.map_or(0, |(apart, points)| {
-                    first_tick.rem_euclid(i64::from(apart * points)) as u32
-                }),
-                tick_rounding: ticks.rounding(first_tick),
-                ..self.run(world, chunk, chunk.serials.clone())
-            };
-            pool.work.steps.push((chunk.arena, run));
-            cost += u64::from(run.places) * (SLOT_COST + pieces as u64 * pool.tick_cost);
-        }
+        self.has_preview = until == world.target && until > self.stepped;
+        let interval = Interval {
+            first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
+            length: (until - self.stepped) as u32,
+            tick_rounding: ticks.rounding(first_tick),
+            pieces: pieces as u32,
+            tick_phase: pool.trail.map_or(0, |(apart, points)| {
+                first_tick.rem_euclid(i64::from(apart * points)) as u32
+            }),
+            writes_state: 1,
+            writes_preview: self.has_preview.into(),
+            padding: 0,
+        };
+        let cost =
+            self.plan_step(world, interval, pool) * (SLOT_COST + pieces as u64 * pool.tick_cost);
         self.stepped = until;
         self.release(self.now, pool);
         cost
@@ -245,17 +256,21 @@ impl Source {
 
     /// Plans carrying the state to the present, for an emitter whose readers cannot.
     pub fn preview(&self, world: World<'_>, pool: &mut Pool) {
-        for chunk in self.chunks.iter().filter(|_| pool.kernels.previews()) {
-            let run = self.run(world, chunk, chunk.serials.clone());
-            let whole = Run {
-                places: chunk.high_water,
-                first_tick: u32::MAX,
-                step_length: run.unstepped,
-                pieces: 1,
-                ..run
-            };
-            pool.work.previews.push((chunk.arena, whole));
+        if !self.has_preview {
+            let length = (self.now - self.stepped) as u32;
+            let whole = Interval { first_tick: u32::MAX, length, pieces: 1, ..Interval::zeroed() };
+            self.plan_step(world, Interval { writes_preview: 1, ..whole }, pool);
         }
+    }
+
+    /// Returns the slots that it takes.
+    fn plan_step(&self, world: World<'_>, interval: Interval, pool: &mut Pool) -> u64 {
+        let job = |chunk: &Chunk| {
+            let run = self.run(world, chunk, chunk.serials.clone());
+            (chunk.arena, Run { places: chunk.high_water, ..run }, interval)
+        };
+        pool.work.steps.extend(self.chunks.iter().map(job));
+        self.chunks.iter().map(|chunk| u64::from(chunk.high_water)).sum()
     }
 
     /// Lets go of the serials that are dead at `now`, once a step has freed their slots.
@@ -327,7 +342,6 @@ fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
         travel: span.leg.travel,
         turn: span.leg.turn,
         inherited_velocity: span.leg.inherited,
-        tint: span.tint,
         ..*run
     };
 }
@@ -338,11 +352,11 @@ fn upload(
     chunk: &Chunk,
     serials: Range<u64>,
     emitter: &Emitter,
-    uploads: &mut Vec<(usize, u32, Vec<Record>)>,
+    uploads: &mut Vec<(usize, u32, Vec<SpawnData>)>,
 ) {
     let record = |serial: u64| {
         let own = span.to_own(serial);
-        Record::from(
+        SpawnData::from(
             &span.leg.carry(&span.schedule.explicit(own..own + 1)[0], emitter.force_from_velocity),
         )
     };

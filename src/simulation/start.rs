@@ -1,16 +1,14 @@
 //! Starting a simulation, and starting it over with another scene.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::kernels::Compiled;
 use super::pool::{Memory, Pool};
-use super::resources::{self, Uploads};
 use super::round::Recorder;
 use super::sizing::Sizing;
-use super::{Counts, Options, Simulation, Spawn, parameters};
+use super::{Counts, Options, Simulation, Spawn, parameters, sprites};
 use crate::error::{Error, InputError, Result};
-use crate::gpu::{self, mailbox::lock};
+use crate::gpu::{self, Context, Pipeline};
 use crate::mode::Mode;
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Schedule, Seed};
@@ -44,9 +42,35 @@ impl Simulation {
         scene: &Scene,
         options: Options,
     ) -> Result<Self> {
-        let sized = size_pools(device, scene, options)?;
-        let uploads = Uploads::new(device, queue);
-        Self::assemble(scene, options, sized, uploads, Compiled::default())
+        Self::begin(&Context::of(device), queue, scene, options)?.compiled()
+    }
+
+    /// Like [`empty`](Self::empty), with its pipelines still compiling.
+    pub(crate) fn begin(
+        context: &Arc<Context>,
+        queue: &wgpu::Queue,
+        scene: &Scene,
+        options: Options,
+    ) -> Result<Self> {
+        Self::assemble((context, queue), scene, options, size_pools(context, scene, options)?)
+    }
+
+    /// Those that it has asked for.
+    pub(crate) fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
+        self.pools.iter().flat_map(|pool| pool.kernels.pipelines())
+    }
+
+    /// Asks for those that particles with spawn data need.
+    pub(crate) fn ask_for_host_calls(&mut self) {
+        for index in self.scene.unmuted() {
+            self.pools[index].kernels.simulators(true);
+            self.pools[index].kernels.recorder();
+        }
+    }
+
+    fn compiled(self) -> Result<Self> {
+        self.pipelines().try_for_each(|pipeline| pipeline.wait().map(drop))?;
+        Ok(self)
     }
 
     /// Starts over as [`with_options`](Self::with_options) would, but keeps its pipelines and
@@ -59,13 +83,11 @@ impl Simulation {
     /// A scene that is refused leaves it as it was. After [`Error::OutOfMemory`] it may have the
     /// new scene and no instance.
     pub fn restart(&mut self, scene: &Scene, options: Options) -> Result<()> {
-        let sized = size_pools(&self.device, scene, options)?;
+        let sized = size_pools(&self.context, scene, options)?;
         let needed = bytes_of(&sized);
         options.check_memory(needed)?;
-        self.compiled.trim();
-        let mut uploads = Uploads::new(&self.device, &self.queue);
-        uploads.sprites.extend(self.pools.iter().map(|pool| pool.resources.sprite.clone()));
-        let mut next = Self::assemble(scene, options, sized, uploads, self.compiled.clone())?;
+        let mut next =
+            Self::assemble((&self.context, &self.queue), scene, options, sized)?.compiled()?;
         next.restarts = self.restarts.wrapping_add(1);
 
         let both_fit = options.check_memory(needed.saturating_add(self.memory.used)).is_ok();
@@ -74,7 +96,6 @@ impl Simulation {
                 Err(Error::OutOfMemory) => false,
                 spawned => spawned.map(|_| true)?,
             };
-        *lock(&next.samplers) = std::mem::take(&mut lock(&self.samplers));
         let old = std::mem::replace(self, next);
         if !has_started {
             old.free_now();
@@ -93,25 +114,25 @@ impl Simulation {
 
     /// The bytes of GPU memory that one instance of `scene` would take. Nothing is allocated.
     pub fn bytes_needed(device: &wgpu::Device, scene: &Scene, options: Options) -> Result<u64> {
-        Ok(bytes_of(&size_pools(device, scene, options)?))
+        Ok(bytes_of(&size_pools(&Context::of(device), scene, options)?))
     }
 
     fn assemble(
+        (context, queue): (&Arc<Context>, &wgpu::Queue),
         scene: &Scene,
         options: Options,
         sized: Vec<(Sizing, Schedule)>,
-        mut uploads: Uploads<'_>,
-        compiled: Compiled,
     ) -> Result<Self> {
-        let (device, queue) = (uploads.device, uploads.queue);
-        let pool =
-            |(index, sized)| Pool::new((&mut uploads, &compiled), (scene, index), sized, options);
+        let device = &context.device;
+        let pool = |(index, sized)| Pool::new((context, queue), (scene, index), sized, options);
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
+            context: Arc::clone(context),
             options,
             scene: scene.clone(),
             pools: sized.into_iter().enumerate().map(pool).collect::<Result<_>>()?,
+            sprites: sprites::upload(context, queue, scene)?,
             memory: Memory { used: 0, options },
             instances: Vec::new(),
             spawned: 0,
@@ -122,22 +143,19 @@ impl Simulation {
             gravity_was_set: false,
             world: parameters::world(scene),
             world_has_moved: false,
-            recorder: gpu::guarded(device, || Recorder::new(device))?,
-            compiled,
-            samplers: Mutex::default(),
+            recorder: gpu::guarded(device, || Recorder::new(context))?,
         })
     }
 }
 
-/// Checks that `device` can run `scene`, and gives each emitter's schedule with its size.
+/// Checks that the device can run `scene`, and gives each emitter's schedule with its size.
 fn size_pools(
-    device: &wgpu::Device,
+    context: &Context,
     scene: &Scene,
     options: Options,
 ) -> Result<Vec<(Sizing, Schedule)>> {
     scene.validate()?;
-    gpu::check_device(device)?;
-    let limits = device.limits();
+    gpu::check_device(&context.device)?;
     let size = |(index, emitter): (usize, &Emitter)| {
         if let Some(reason) =
             scene.lack_of_closed_form(index).filter(|_| options.mode == Mode::ClosedForm)
@@ -145,9 +163,9 @@ fn size_pools(
             let problem = format!("{} has no closed form, because {reason}", scene.label(index));
             return Err(InputError::new(problem, "use compute mode").into());
         }
-        resources::check_sprite(&emitter.sprite, &scene.label(index), &limits)?;
+        sprites::check_sprite(&emitter.sprite, &scene.label(index), &context.limits)?;
         let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
-        Ok((Sizing::new((scene, index), &schedule, options, &limits), schedule))
+        Ok((Sizing::new((scene, index), &schedule, options, context), schedule))
     };
     scene.emitters.iter().enumerate().map(size).collect()
 }

@@ -204,7 +204,9 @@ impl Verifier {
         for index in self.closed_form.scene().unmuted() {
             let reference = Reference::new(&self.compute, index);
             // Beyond what can be alive, this covers all that either route still holds.
-            let held = self.compute.pieces(index).chain(self.closed_form.pieces(index));
+            let held =
+                [&self.compute, &self.closed_form].map(|own| own.particles_of(index).pieces());
+            let held = held.into_iter().flatten();
             let serials = held.fold(reference.serials(), |all, piece| {
                 all.start.min(piece.serials.start)..all.end.max(piece.serials.end)
             });
@@ -238,7 +240,7 @@ impl Verifier {
                         particle.velocity.extend(particle.age),
                         particle.color,
                     ];
-                    // `shaders/travel.wgsl` holds a runaway at 2⁶⁰, just above this.
+                    // `shaders/simulation/traveller.wesl` holds a runaway at 2⁶⁰, just above this.
                     let mut numbers = vectors.iter().flat_map(|vector| vector.to_array());
                     *not_finite += u64::from(!numbers.all(|number| number.abs() < 1.1e18));
                     (particle.id, bytemuck::bytes_of(&vectors)).hash(&mut hasher);
@@ -314,18 +316,19 @@ mod tests {
         let stop = instants::Stop { play_from: Time::ZERO, time: Time::from_seconds(2.0) };
         wait::block_on(verifier.reach(&stop, |_| ())).unwrap();
 
-        let buffers = &verifier.compute.pools[0].arenas[0].buffers;
-        let (staging, mut encoder) =
-            (gpu::staging(&device, 4 + buffers.free_list.size()), gpu::encoder(&device));
-        encoder.copy_buffer_to_buffer(&buffers.tops, 0, &staging, 0, 4);
-        encoder.copy_buffer_to_buffer(&buffers.free_list, 0, &staging, 4, None);
+        let indices = &verifier.compute.pools[0].arenas[0].buffers.indices;
+        let (staging, mut encoder) = (gpu::staging(&device, indices.size()), gpu::encoder(&device));
+        encoder.copy_buffer_to_buffer(indices, 0, &staging, 0, None);
         let read = |bytes: &[u8]| bytemuck::cast_slice(bytes).to_vec();
-        let mut words: Vec<u32> =
+        let mut all: Vec<u32> =
             wait::block_on(wait::submit_and_read(&device, &queue, encoder, &staging, read))
                 .unwrap();
+        let stack = crate::simulation::MOST_CHUNKS as usize + 1..all.len();
+        let places = [0].into_iter().chain(stack.step_by(2));
+        let mut words: Vec<u32> = places.clone().map(|place| all[place]).collect();
         tamper(&mut words);
-        queue.write_buffer(&buffers.tops, 0, bytemuck::bytes_of(&words[0]));
-        queue.write_buffer(&buffers.free_list, 0, bytemuck::cast_slice(&words[1..]));
+        places.zip(words).for_each(|(place, word)| all[place] = word);
+        queue.write_buffer(indices, 0, bytemuck::cast_slice(&all));
 
         wait::block_on(verifier.compare_particles(|_| ())).unwrap();
         verifier.report

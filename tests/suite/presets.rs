@@ -32,7 +32,7 @@ fn every_classic_verifies_and_euler_fails_where_there_is_acceleration() {
 /// A software driver takes minutes to compile the whole gallery, so `motes verify` runs that.
 #[test]
 fn the_gallery_scales_in_world_sizes_and_its_logo_verifies() {
-    for preset in &Preset::ALL[CLASSICS.len()..] {
+    for preset in GALLERY {
         let scene = preset.scene().unwrap();
         assert!(scene.keep_light, "{}", preset.name());
         assert!(

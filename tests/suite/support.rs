@@ -5,8 +5,10 @@ use motes::scene::Preset;
 use motes::verify::{Report, Settings};
 use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time, View};
 
-/// The presets that are not the gallery's.
+/// The classic presets, with `swarm`.
 pub const CLASSICS: &[Preset] = Preset::ALL.split_at(8).0;
+pub const WORKLOADS: &[Preset] = Preset::ALL.split_at(8).1.split_at(3).0;
+pub const GALLERY: &[Preset] = Preset::ALL.split_at(11).1;
 pub const MODES: [Mode; 2] = [Mode::Compute, Mode::ClosedForm];
 
 static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {

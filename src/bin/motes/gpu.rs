@@ -100,7 +100,8 @@ impl GpuArgs {
         let adapter = self.choose(instance, surface)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("motes"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | motes::OPTIONAL_FEATURES),
             required_limits: adapter.limits(),
             ..Default::default()
         }))
@@ -150,7 +151,8 @@ impl GpuArgs {
 
 impl Gpu {
     pub fn options(&self) -> Options {
-        Options::default().memory_limit(self.memory)
+        // The commands run one instance, and so no count, as it is dragged, compiles a shader.
+        Options::default().memory_limit(self.memory).few_instances(true)
     }
 
     /// How many particles of `scene` the adapter holds, if their number can be scaled.

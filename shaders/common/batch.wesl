@@ -1,0 +1,152 @@
+// A batch is the runs of one dispatch or draw. Its places are those of its runs, each padded to
+// whole pages, and a table says which run a page belongs to.
+
+import super::threads::PLACES_PER_THREAD;
+import super::wide::Wide;
+
+// Small emitters share a batch among instances. A large one's run has its own, and comes as a
+// uniform, which costs less to read.
+override SHARED: bool;
+
+// A run of one instance's consecutive births in one chunk, at one instant on that instance's clock.
+// Shaders count `back` from the run's newest birth, which keeps their arithmetic in 32 bits however
+// long the scene has played.
+struct Run {
+    gravity: vec3<f32>,
+    // The number of births.
+    count: u32,
+    // How far the newest birth's instant was rounded up, as a 96-bit fraction.
+    newest_rounding: vec3<u32>,
+    // Its place in the chunk's ring of `entries`, which indexes the order and the spawn data.
+    newest_entry: u32,
+    // The period's fraction of a nanosecond in 96 bits, low word first.
+    period_fraction: vec3<u32>,
+    burst_count: u32,
+    // Where the instance was at the newest birth or, for reading a LOCAL emitter, where it is.
+    position: vec3<f32>,
+    // The chunk's first element in each of the arena's arrays.
+    base: u32,
+    // How `position` changed in a second.
+    travel: vec3<f32>,
+    // The chunk's free-list counter.
+    top: u32,
+    inherited_velocity: vec3<f32>,
+    // Where the run starts among the places of its batch.
+    first_place: u32,
+    // A quaternion that goes with `position`, and how it changed in a second.
+    rotation: vec4<f32>,
+    turn: vec4<f32>,
+    newest_id: Wide,
+    newest_burst: Wide,
+    newest_age: Wide,
+    now: Wide,
+    period: Wide,
+    key: vec2<u32>,
+    // `now` within the loop.
+    scene_now: Wide,
+    entries: u32,
+    // How long before `now` the slots hold their state.
+    unstepped: u32,
+    newest_in_burst: u32,
+    newest_in_kept: u32,
+    // After every `kept` ids that are born, `skipped` are dropped.
+    kept: u32,
+    skipped: u32,
+    // The ids of a child for one first ancestor, and the newest's place among them. The other
+    // fields that begin with `newest` are that ancestor's.
+    brood: u32,
+    newest_in_brood: u32,
+    // The bursts in a loop, or 0, and the newest's place among them.
+    cycle: u32,
+    newest_in_cycle: u32,
+    // The places to walk: births or, if order does not matter, slots up to the high-water mark.
+    places: u32,
+    padding: u32,
+    more_padding: vec2<u32>,
+}
+
+struct Batch {
+    // The texel of the table at which its pages start, four to a texel.
+    first_page: u32,
+    pages: u32,
+    // A page is a power of two of places, and `lanes` threads walk it side by side.
+    page_shift: u32,
+    lanes: u32,
+}
+
+// What a stage keeps of a run for itself. Each stage gives these words its own names.
+alias StageWords = array<vec4<u32>, 2>;
+
+struct Bound {
+    batch: Batch,
+    lone_run: Run,
+    lone_words: StageWords,
+}
+
+const TABLE_WIDTH = 2048u;
+
+@group(1) @binding(0) var<uniform> bound: Bound;
+// A texture, which leaves the stage's storage buffers to the particles.
+@group(1) @binding(1) var table: texture_2d<u32>;
+
+var<private> batch: Batch;
+var<private> run: Run;
+var<private> stage_words: StageWords;
+
+// Uniforms are read once, before any branch, so that the fields in use stay in registers. Read in
+// a loop, some compilers fetch them again for every lane and turn.
+fn load_batch() {
+    batch = bound.batch;
+    if !SHARED {
+        run = bound.lone_run;
+        stage_words = bound.lone_words;
+    }
+}
+
+fn table_texel(index: u32) -> vec4<u32> {
+    return textureLoad(table, vec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+}
+
+fn load_run(first: u32) {
+    let a = table_texel(first);
+    let b = table_texel(first + 1u);
+    let c = table_texel(first + 2u);
+    let d = table_texel(first + 3u);
+    let e = table_texel(first + 4u);
+    let f = table_texel(first + 5u);
+    let ids = table_texel(first + 8u);
+    let times = table_texel(first + 9u);
+    let g = table_texel(first + 10u);
+    let h = table_texel(first + 11u);
+    let drops = table_texel(first + 12u);
+    let kin = table_texel(first + 13u);
+    run = Run(
+        bitcast<vec3<f32>>(a.xyz), a.w, b.xyz, b.w, c.xyz, c.w,
+        bitcast<vec3<f32>>(d.xyz), d.w, bitcast<vec3<f32>>(e.xyz), e.w, bitcast<vec3<f32>>(f.xyz), f.w,
+        bitcast<vec4<f32>>(table_texel(first + 6u)), bitcast<vec4<f32>>(table_texel(first + 7u)),
+        ids.xy, ids.zw, times.xy, times.zw, g.xy, g.zw, h.xy, h.z, h.w,
+        drops.x, drops.y, drops.z, drops.w, kin.x, kin.y, kin.z, kin.w,
+        table_texel(first + 14u).x, 0u, vec2(0u),
+    );
+    stage_words = StageWords(table_texel(first + 15u), table_texel(first + 16u));
+}
+
+// Loads the run that a place of the batch lies in, and returns the place within that run, which
+// may be beyond its end.
+fn locate(place: u32) -> u32 {
+    if !SHARED {
+        return place;
+    }
+    let page = min(place >> batch.page_shift, batch.pages - 1u);
+    let runs = table_texel(batch.first_page + page / 4u);
+    let pair = select(runs.xy, runs.zw, (page & 2u) != 0u);
+    load_run(select(pair.x, pair.y, (page & 1u) != 0u));
+    return place - run.first_place;
+}
+
+// A thread takes PLACES_PER_THREAD places from this one on, `lanes` apart so that neighbours
+// read neighbours.
+fn first_place_of(thread: u32) -> u32 {
+    let lane = thread & (batch.lanes - 1u);
+    return (thread - lane) * PLACES_PER_THREAD + lane;
+}

@@ -1,0 +1,83 @@
+// A slot is one element of `positions` and one of `velocities`: three floats and a word each.
+//
+// The position's word is a tag: 0 if the slot is free, else the birth's entry plus one in 24 bits,
+// under bits 32 to 39 of the birth instant. The velocity's word is that instant's low 32 bits.
+
+import super::batch::run;
+import super::drag::drag_weights;
+import super::features::CHILD;
+import super::identity::scheduled_age;
+import super::random::Identity;
+import super::wide::{Wide, wide_sub};
+
+// Lives too long for 40 bits take their age from the schedule.
+override LONG_LIVED: bool;
+override EULER: bool;
+
+// Without a closed form, a pass carries the state to the present, and the readers take it from there.
+override PREVIEWED: bool;
+override TRAILS: bool;
+
+// A slot's elements of `attributes`, each there only if the emitter needs it: a child's kin (its
+// inherited colour, its level and its collisions) and, for a trail, the place of birth.
+const KIN = 0u;
+const ORIGIN = KIN + u32(CHILD);
+const STATE_ATTRIBUTES = ORIGIN + u32(TRAILS);
+// The whole state again, as it is at the present instant.
+const PREVIEW_POSITION = STATE_ATTRIBUTES;
+const PREVIEW_VELOCITY = PREVIEW_POSITION + 1u;
+const PREVIEW_ATTRIBUTES = PREVIEW_VELOCITY + 1u;
+// The places that a trail goes through.
+const RING = PREVIEW_ATTRIBUTES + STATE_ATTRIBUTES;
+
+fn first_attribute(slot: u32, trail_points: u32) -> u32 {
+    return slot * (RING + select(0u, trail_points, TRAILS));
+}
+
+const ENTRY_MASK = 0xffffffu;
+
+struct Motion {
+    position: vec3<f32>,
+    velocity: vec3<f32>,
+}
+
+fn make_tag(entry: u32, instant: Wide) -> u32 {
+    return (entry + 1u) | (instant.y << 24u);
+}
+
+fn tagged_entry(tag: u32) -> u32 {
+    return (tag & ENTRY_MASK) - 1u;
+}
+
+fn stored_age(who: Identity, tag: u32, instant_low: u32) -> Wide {
+    if LONG_LIVED & !CHILD {
+        return scheduled_age(who);
+    }
+    return wide_sub(run.now, Wide(instant_low, tag >> 24u)) & Wide(0xffffffffu, 0xffu);
+}
+
+// The integrator, which is exact for a constant acceleration: with `has_drag` by its solution, and
+// else by the trapezoid rule.
+fn coast(motion: Motion, acceleration: vec3<f32>, drag: f32, has_drag: bool, dt: f32) -> Motion {
+    if has_drag & !EULER {
+        let weights = drag_weights(drag, dt);
+        let travel = motion.velocity * weights.x + acceleration * weights.y;
+        return Motion(motion.position + travel, motion.velocity + (acceleration - drag * motion.velocity) * weights.x);
+    }
+    var velocity = fma(acceleration, vec3(dt), motion.velocity);
+    if has_drag {
+        velocity /= 1.0 + drag * dt;
+    }
+    let both_ends = select(motion.velocity, velocity, EULER) + velocity;
+    return Motion(fma(both_ends, vec3(0.5 * dt), motion.position), velocity);
+}
+
+fn integrate(motion: Motion, acceleration: vec3<f32>, drag: f32, has_drag: bool, nanos: u32) -> Motion {
+    return coast(motion, acceleration, drag, has_drag, f32(i32(nanos)) * 1e-9);
+}
+
+// The whole sides of the wrapping box that an offset from its middle holds.
+fn wraps_in(offset: vec3<f32>, half_size: vec3<f32>) -> vec3<f32> {
+    let sides = 2.0 * half_size;
+    return sides * round(offset / select(sides, vec3(1.0), sides == vec3(0.0)));
+}

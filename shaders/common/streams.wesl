@@ -1,0 +1,67 @@
+// An arena's arrays, which only the stages that simulate can write.
+//
+// State is held as integers, because a GPU may alter the bits of a float that is not a number.
+
+import super::parameters::SpawnData;
+
+// An array's elements are loaded as two 64-bit words, on a device that pays for each word.
+override WIDE_LOADS: bool;
+
+@if(simulates) @group(0) @binding(1) var<storage, read_write> spawn_data: array<SpawnData>;
+@if(simulates) @group(0) @binding(2) var<storage, read_write> positions: array<vec4<u32>>;
+@if(simulates) @group(0) @binding(3) var<storage, read_write> velocities: array<vec4<u32>>;
+@if(simulates) @group(0) @binding(4) var<storage, read_write> attributes: array<vec4<u32>>;
+@if(simulates) @group(0) @binding(2) var<storage, read_write> wide_positions: array<vec2<u64>>;
+@if(simulates) @group(0) @binding(3) var<storage, read_write> wide_velocities: array<vec2<u64>>;
+@if(simulates) @group(0) @binding(4) var<storage, read_write> wide_attributes: array<vec2<u64>>;
+@if(simulates) @group(0) @binding(5) var<storage, read_write> indices: array<atomic<u32>>;
+
+@if(!simulates) @group(0) @binding(1) var<storage, read> spawn_data: array<SpawnData>;
+@if(!simulates) @group(0) @binding(2) var<storage, read> positions: array<vec4<u32>>;
+@if(!simulates) @group(0) @binding(3) var<storage, read> velocities: array<vec4<u32>>;
+@if(!simulates) @group(0) @binding(4) var<storage, read> attributes: array<vec4<u32>>;
+@if(!simulates) @group(0) @binding(2) var<storage, read> wide_positions: array<vec2<u64>>;
+@if(!simulates) @group(0) @binding(3) var<storage, read> wide_velocities: array<vec2<u64>>;
+@if(!simulates) @group(0) @binding(4) var<storage, read> wide_attributes: array<vec2<u64>>;
+@if(!simulates) @group(0) @binding(5) var<storage, read> indices: array<u32>;
+
+// `indices` starts with a free-list counter for each chunk. Then each element of the arena has
+// two words: the slot that an entry's birth was given, and a word of the free list.
+const MOST_CHUNKS = 8192u;
+
+fn order_word(element: u32) -> u32 {
+    return MOST_CHUNKS + 2u * element;
+}
+
+fn free_list_word(element: u32) -> u32 {
+    return order_word(element) + 1u;
+}
+
+fn narrow(wide: vec2<u64>) -> vec4<u32> {
+    return vec4(u32(wide.x), u32(wide.x >> 32u), u32(wide.y), u32(wide.y >> 32u));
+}
+
+fn widen(words: vec4<u32>) -> vec2<u64> {
+    return vec2<u64>(words.xz) | (vec2<u64>(words.yw) << vec2(32u));
+}
+
+fn load_position(index: u32) -> vec4<u32> {
+    if WIDE_LOADS {
+        return narrow(wide_positions[index]);
+    }
+    return positions[index];
+}
+
+fn load_velocity(index: u32) -> vec4<u32> {
+    if WIDE_LOADS {
+        return narrow(wide_velocities[index]);
+    }
+    return velocities[index];
+}
+
+fn load_attribute(index: u32) -> vec4<u32> {
+    if WIDE_LOADS {
+        return narrow(wide_attributes[index]);
+    }
+    return attributes[index];
+}

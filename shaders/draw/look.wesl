@@ -1,0 +1,34 @@
+// How one emitter is drawn in one view.
+
+import super::camera::STAGE_GROUP;
+
+struct Look {
+    intensity: f32,
+    stretch: f32,
+    flipbook_fps: f32,
+    // The frames that a particle may start at.
+    flipbook_starts: f32,
+    trail_length: f32,
+    trail_width: f32,
+    // See `billboard.wesl`.
+    style: u32,
+    // Billboards of up to this many pixels are splatted.
+    largest_splat: f32,
+    // At an opacity of 1, the sprite loses nothing when it is drawn so many texels wide.
+    smooth_side: f32,
+    // Its group's records.
+    first_record: u32,
+    records: u32,
+    // In `marks`: the bits of its group's first list, the words from there to the next list's, and
+    // the boxes of the layers that it is splatted and reduced into.
+    first_mark: u32,
+    list_stride: u32,
+    splat_box: u32,
+    reduced_box: u32,
+    padding: u32,
+}
+
+@group(STAGE_GROUP) @binding(2) var<uniform> bound_look: Look;
+
+// Loaded with the other uniforms.
+var<private> look: Look;

@@ -1,0 +1,30 @@
+// What projecting leaves for later stages, all cleared before each frame: a bit for each billboard
+// that belongs in a list, and the box of the picture that each layer needs.
+
+import super::camera::STAGE_GROUP;
+import super::look::look;
+
+@group(STAGE_GROUP) @binding(4) var<storage, read_write> marks: array<atomic<u32>>;
+
+fn mark(list: u32, index: u32) {
+    atomicOr(&marks[look.first_mark + list * look.list_stride + index / 32u], 1u << (index % 32u));
+}
+
+// A box is its left and top as distances from here, and then its right and bottom. So zero is an
+// empty one, and a larger number always takes in more.
+const BOX_LIMIT = 65536.0;
+
+fn box_about(pixels: vec4<f32>) -> vec4<f32> {
+    return vec4(BOX_LIMIT - pixels.xy, pixels.zw);
+}
+
+// It looks first, so that threads do not queue at these four words.
+fn widen_box(first: u32, wanted: vec4<f32>) {
+    var sides = vec4<u32>(vec4<i32>(wanted));
+    for (var side = 0u; (side < 4u) & (wanted.x > 0.0); side++) {
+        if atomicLoad(&marks[first + side]) < sides.x {
+            atomicMax(&marks[first + side], sides.x);
+        }
+        sides = sides.yzwx;
+    }
+}

@@ -1,0 +1,120 @@
+// Projects each particle of the batch into its record, and marks it for the list of its route.
+
+import package::common::batch::{batch, first_place_of, locate, run};
+import package::common::threads::{PLACES_PER_THREAD, WORKGROUP_SIZE};
+import package::particles::particle::{Particle, reading};
+import package::particles::view::{open_particles, particle_at};
+import super::billboard::{ADDS, Billboard, CULLED, MOST_HALVINGS, QUAD, SPLAT, bounds_of, covered_pixels};
+import super::camera::{OCCLUDED, STAGE_GROUP, bound_camera, camera, host_depth, share_in_front};
+import super::look::{bound_look, look};
+import super::marks::{box_about, mark, widen_box};
+import super::projection::project;
+import super::records::{FLIPBOOK, FRAME, KEYS, PAINT, PLACE, pack_paint, record_at};
+
+// Its billboards may be splatted, or drawn at a reduced resolution.
+override SPLATS: bool;
+override REDUCES: bool;
+// Its group is sorted, and its own particles need that for their order of birth too.
+override SORTED: bool;
+override BY_BIRTH: bool;
+// The side of a tile of `host_depth`.
+override DEPTH_TILE: u32;
+
+@group(STAGE_GROUP) @binding(3) var records: texture_storage_2d_array<rgba32uint, write>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn project_places(@builtin(global_invocation_id) thread: vec3<u32>) {
+    open_particles();
+    camera = bound_camera;
+    look = bound_look;
+    let first = locate(first_place_of(thread.x));
+    var splat_box = vec4(0.0);
+    var reduced_box = vec4(0.0);
+    var turn = 0u;
+    loop {
+        let place = first + turn * batch.lanes;
+        let particle = particle_at(place);
+        var billboard = project(particle);
+        if SPLATS | REDUCES {
+            let pixels = covered_pixels(billboard.center, bounds_of(billboard));
+            if REDUCES {
+                billboard.route += halvings_of(billboard, pixels);
+                reduced_box = max(reduced_box, select(vec4(0.0), box_about(pixels), billboard.route > QUAD));
+            }
+            splat_box = max(splat_box, select(vec4(0.0), box_about(pixels), billboard.route == SPLAT));
+        }
+        if place < run.places {
+            store(reading().first_output + place, billboard, particle);
+        }
+        turn++;
+        if turn == PLACES_PER_THREAD {
+            break;
+        }
+    }
+    if SPLATS {
+        widen_box(look.splat_box, splat_box);
+    }
+    if REDUCES {
+        widen_box(look.reduced_box, reduced_box);
+    }
+}
+
+// How often the resolution can be halved for it. What scaling up blurs away goes with its
+// brightness, and falls with the square of its width in texels.
+fn halvings_of(billboard: Billboard, pixels: vec4<f32>) -> u32 {
+    let color = billboard.color;
+    let strength = color.a * max(max(color.r, color.g), max(color.b, 1.0 - f32((billboard.style & ADDS) != 0u)));
+    let needed = look.smooth_side * max(sqrt(strength), FAINTEST_SHARE);
+    let room = min(billboard.extent.x, billboard.extent.y) / needed;
+    var halvings = select(0u, u32(room >= 2.0) + u32(room >= 4.0) + u32(room >= 8.0), billboard.route == QUAD);
+    if OCCLUDED {
+        halvings *= u32(is_clear(billboard, select(vec4(0.0), pixels, halvings > 0u)));
+    }
+    return min(halvings, MOST_HALVINGS);
+}
+
+// Faint sprites come in heaps, so they are not let off any more lightly than this.
+const FAINTEST_SHARE = 0.6;
+
+// Whether none of the host's geometry comes near it, even where scaling up spreads it. Any other
+// is drawn at full size, so that no edge gets a halo.
+fn is_clear(billboard: Billboard, pixels: vec4<f32>) -> bool {
+    let spread = f32(2u << MOST_HALVINGS);
+    let corners = clamp(pixels + vec4(-spread, -spread, spread, spread), vec4(0.0), camera.size.xyxy - 1.0);
+    let tiles = vec4<i32>(corners / f32(DEPTH_TILE));
+    var nearest = 1.0;
+    for (var row = tiles.y; row <= tiles.w; row++) {
+        for (var column = tiles.x; column <= tiles.z; column++) {
+            nearest = min(nearest, textureLoad(host_depth, vec2(column, row), 0).x * camera.depth_sign);
+        }
+    }
+    return share_in_front(billboard.center, billboard.depth, nearest * camera.depth_sign) == 1.0;
+}
+
+fn store(index: u32, billboard: Billboard, particle: Particle) {
+    let at = record_at(look.first_record + index);
+    textureStore(records, at, PAINT, pack_paint(billboard.color, billboard.axis, billboard.route, billboard.style, billboard.depth));
+    if billboard.route == CULLED {
+        return;
+    }
+    textureStore(records, at, PLACE, bitcast<vec4<u32>>(vec4(billboard.center, billboard.extent)));
+    if FLIPBOOK {
+        textureStore(records, at, FRAME, vec4(bitcast<u32>(billboard.frame), billboard.style, 0u, 0u));
+    }
+    if SORTED {
+        textureStore(records, at, KEYS, keys_of(particle));
+    }
+    if billboard.route >= QUAD {
+        mark(billboard.route - QUAD, index);
+    }
+}
+
+// Far to near; oldest first in the low word of the age; and that age's last 8 bits under the label.
+fn keys_of(particle: Particle) -> vec4<u32> {
+    // The bits of a float sort as it does, once the negative ones are turned round.
+    let distance = dot(camera.depth_axis, vec4(particle.position, 1.0));
+    let bits = select(bitcast<u32>(distance), 0u, distance == 0.0);
+    let rising = select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
+    let youth = select(vec2(0u), ~particle.exact_age, BY_BIRTH);
+    return vec4(~rising, youth.x, (reading().label << 8u) | (youth.y & 0xffu), 0u);
+}

@@ -1,0 +1,221 @@
+// A compute rasteriser for small billboards: each adds its light to the pixels that it covers.
+// Integer sums do not depend on order, so the picture repeats exactly.
+
+import package::common::batch::{batch, first_place_of, locate};
+import package::common::threads::{PLACES_PER_THREAD, WORKGROUP_SIZE};
+import package::particles::view::{open_particles, particle_at};
+import super::band::{Band, CHANNELS, COVERS, LOW_BITS, LOW_MASK, PACKED, band, pixel_index, unpack_lows};
+import super::billboard::{ADDS, Billboard, QUAD, SPLAT, bounds_of, covered_pixels, is_soft, outer_extent};
+import super::camera::{READS_PARTICLES, STAGE_GROUP, bound_camera, camera, clearance};
+import super::look::{bound_look, look};
+import super::marks::mark;
+import super::projection::project;
+import super::records::load_billboard;
+import super::sprite::{brush_of, light_at, overlap};
+
+// Some billboards are soft.
+override HAS_SOFT: bool;
+// It may look before adding, and leave saturated pixels alone. In a dense core, where atomics on
+// one address would queue, that turns nearly all of them into reads.
+override SKIPS_SATURATED: bool;
+// An add's carry is looked at a turn later, so that a thread does not wait for each atomic.
+override DEFERS_CARRIES: bool;
+// So many neighbouring threads read neighbouring records.
+override LANES: u32;
+
+@group(STAGE_GROUP) @binding(3) var records: texture_2d_array<u32>;
+@group(STAGE_GROUP) @binding(5) var<uniform> bound_band: Band;
+@group(STAGE_GROUP) @binding(6) var<storage, read_write> sums: array<atomic<u32>>;
+@group(STAGE_GROUP) @binding(6) var<storage, read_write> packed_sums: array<atomic<u64>>;
+
+// Leaves 1/4096 of the light, and keeps the logarithm finite.
+const HIGHEST_ALPHA = 0.99975586;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn splat_places(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+    let thread = id.y * groups.x * WORKGROUP_SIZE + id.x;
+    camera = bound_camera;
+    band = bound_band;
+    look = bound_look;
+    var lanes = LANES;
+    var first = (thread - thread % LANES) * PLACES_PER_THREAD + thread % LANES;
+    var first_in_run = 0u;
+    if READS_PARTICLES {
+        open_particles();
+        lanes = batch.lanes;
+        first = first_place_of(thread);
+        first_in_run = locate(first);
+    }
+    var turn = 0u;
+    loop {
+        let index = first + turn * lanes;
+        var billboard: Billboard;
+        if READS_PARTICLES {
+            billboard = project(particle_at(first_in_run + turn * lanes));
+            if (billboard.route == QUAD) & (band.top == 0u) {
+                mark(0u, index);
+            }
+        } else {
+            billboard = load_billboard(records, look.first_record + min(index, look.records - 1u));
+            billboard.route *= u32(index < look.records);
+        }
+        var pixels = covered_pixels(billboard.center, select(billboard.extent, bounds_of(billboard), HAS_SOFT));
+        pixels.y = max(pixels.y, f32(band.top));
+        pixels.w = min(pixels.w, f32(band.bottom));
+        if (billboard.route == SPLAT) & all(pixels.xy < pixels.zw) {
+            splat(billboard, pixels);
+        }
+        turn++;
+        if turn == PLACES_PER_THREAD {
+            break;
+        }
+    }
+}
+
+// A rectangle is where two strips cross. For each, the x of its middle changes by `slope` in a row,
+// and it is `half` wide to either side.
+struct Strips {
+    slope: vec2<f32>,
+    half: vec2<f32>,
+}
+
+fn strips_of(billboard: Billboard) -> Strips {
+    let normal_x = vec2(billboard.axis.x, -billboard.axis.y);
+    let inverse = select(vec2(-1.0), vec2(1.0), normal_x >= vec2(0.0)) / max(abs(normal_x), vec2(1e-4));
+    let half = select(vec2(1e9), 0.5 * outer_extent(billboard) * abs(inverse), is_soft(billboard));
+    return Strips(-billboard.axis.yx * inverse, half);
+}
+
+// The first pixel of a row that the billboard covers, and one past the last.
+fn span_of(billboard: Billboard, strips: Strips, pixels: vec4<f32>, row: f32) -> vec2<f32> {
+    if !HAS_SOFT {
+        return pixels.xz;
+    }
+    let middle = billboard.center.x - 0.5 + strips.slope * (row + 0.5 - billboard.center.y);
+    let left = middle - strips.half;
+    let right = middle + strips.half;
+    return vec2(max(ceil(max(left.x, left.y)), pixels.x), min(ceil(min(right.x, right.y)), pixels.z));
+}
+
+fn splat(billboard: Billboard, pixels: vec4<f32>) {
+    // With one channel, the resolve applies the colour.
+    let color = select(billboard.color, vec4(1.0, 1.0, 1.0, billboard.color.a), CHANNELS == 1u);
+    let brush = brush_of(color, billboard.style & ~ADDS, billboard.frame, billboard.extent);
+    let strips = strips_of(billboard);
+    let reach = select(vec2(1e9), 0.5 * billboard.extent + 0.5, is_soft(billboard));
+    let inverse_extent = 1.0 / billboard.extent;
+    var span = span_of(billboard, strips, pixels, pixels.y);
+    var row = pixels.y;
+    var earlier: Added;
+    loop {
+        let center = vec2(span.x, row) + 0.5;
+        var own = center - billboard.center;
+        var cover = f32((span.x < span.y) & (row < pixels.w)) * clearance(center, billboard.depth);
+        if HAS_SOFT {
+            own = vec2(dot(own, billboard.axis), dot(own, vec2(-billboard.axis.y, billboard.axis.x)));
+            cover *= overlap(own, reach);
+        }
+        let pixel = pixel_index(vec2<u32>(vec2<i32>(center)));
+        let added = add(pixel, amounts_of(light_at(brush, own * inverse_extent, cover)));
+        if DEFERS_CARRIES {
+            carry(earlier);
+            earlier = added;
+        } else {
+            carry(added);
+        }
+        let ends_row = (span.x + 1.0 >= span.y) | (row >= pixels.w);
+        row += f32(ends_row);
+        span = select(span + vec2(1.0, 0.0), span_of(billboard, strips, pixels, row), ends_row);
+        if row >= pixels.w + f32(DEFERS_CARRIES) {
+            break;
+        }
+    }
+}
+
+fn amounts_of(premultiplied: vec4<f32>) -> vec4<u32> {
+    var light = premultiplied;
+    if COVERS {
+        let optical_depth = -log(1.0 - min(light.a, HIGHEST_ALPHA));
+        let straight = select(light.rgb / max(light.a, 1e-20), vec3(1.0), CHANNELS == 1u);
+        light = min(vec4(straight, 1.0) * max(optical_depth, light.a), vec4(127.0));
+    }
+    return select(vec4(0u), vec4<u32>(vec4<i32>(light * band.unit + 0.5)), vec4(0u, 1u, 2u, 3u) < vec4(CHANNELS));
+}
+
+// An add to a pixel, and the low parts that it found there.
+struct Added {
+    pixel: u32,
+    amounts: vec4<u32>,
+    before: vec4<u32>,
+}
+
+fn add(pixel: u32, amounts: vec4<u32>) -> Added {
+    var added = Added(pixel, amounts, vec4(0u));
+    if PACKED {
+        if (amounts.x | amounts.y | amounts.z) != 0u {
+            added.before = add_packed(pixel, amounts & vec4(LOW_MASK));
+        }
+        return added;
+    }
+    added.before.x = add_to(pixel * CHANNELS, amounts.x);
+    if CHANNELS > 1u {
+        added.before.y = add_to(pixel * CHANNELS + 1u, amounts.y);
+        added.before.z = add_to(pixel * CHANNELS + 2u, amounts.z);
+    }
+    if CHANNELS > 3u {
+        added.before.w = add_to(pixel * CHANNELS + 3u, amounts.w);
+    }
+    return added;
+}
+
+fn add_packed(pixel: u32, lows: vec4<u32>) -> vec4<u32> {
+    return unpack_lows(atomicAdd(&packed_sums[pixel], (u64(lows.x) << 1u) | (u64(lows.y) << 22u) | (u64(lows.z) << 43u)));
+}
+
+fn add_to(word: u32, amount: u32) -> u32 {
+    var is_wanted = amount != 0u;
+    if SKIPS_SATURATED & (band.skip_from != 0u) {
+        is_wanted &= atomicLoad(&sums[word]) < band.skip_from;
+    }
+    var before = 0u;
+    if is_wanted {
+        before = atomicAdd(&sums[word], amount << 1u);
+    }
+    return before >> 1u;
+}
+
+// Adds to the high words what the low parts could not hold.
+fn carry(added: Added) {
+    var totals = added.before + (added.amounts & vec4(LOW_MASK));
+    if PACKED {
+        // A low part's overflow also lands in the next one, as a millionth of the light that it stands for.
+        totals.y += totals.x >> LOW_BITS;
+        totals.z += totals.y >> LOW_BITS;
+    }
+    let carries = (totals >> vec4(LOW_BITS)) + (added.amounts >> vec4(LOW_BITS));
+    if (carries.x | carries.y | carries.z | carries.w) == 0u {
+        return;
+    }
+    let pixels = (band.bottom - band.top) * band.size.x;
+    if PACKED {
+        carry_packed(pixels, added.pixel, carries);
+        return;
+    }
+    atomicOr(&sums[added.pixel * CHANNELS], 1u);
+    let high = (pixels + added.pixel) * CHANNELS;
+    atomicAdd(&sums[high], carries.x);
+    if CHANNELS > 1u {
+        atomicAdd(&sums[high + 1u], carries.y);
+        atomicAdd(&sums[high + 2u], carries.z);
+    }
+    if CHANNELS > 3u {
+        atomicAdd(&sums[high + 3u], carries.w);
+    }
+}
+
+// The high parts are two more words: red under green, and blue.
+fn carry_packed(pixels: u32, pixel: u32, carries: vec4<u32>) {
+    atomicOr(&packed_sums[pixel], u64(1u));
+    atomicAdd(&packed_sums[pixels + 2u * pixel], u64(carries.x) | (u64(carries.y) << 32u));
+    atomicAdd(&packed_sums[pixels + 2u * pixel + 1u], u64(carries.z));
+}

@@ -1,0 +1,53 @@
+// A ribbon behind each particle, through the places that its slot remembers.
+//
+// A particle has one node more than its trail has points, and quad n joins nodes n and n + 1.
+
+import package::common::batch::locate;
+import package::common::geometry::with_length;
+import package::particles::particle::reading;
+import package::particles::view::{particle_at, trail_interval, trail_node, trail_points};
+import super::camera::camera;
+import super::look::look;
+import super::projection::{frame_of, light_of, pixels_per_size};
+
+struct Node {
+    clip: vec4<f32>,
+    // The ribbon's direction across, and its width in pixels.
+    across: vec2<f32>,
+    width: f32,
+    frame: f32,
+    color: vec4<f32>,
+    // A quad starts here.
+    shows: bool,
+}
+
+fn nodes_per_particle() -> u32 {
+    return trail_points() + 1u;
+}
+
+// The node `step` after the batch's node number `index`. It locates that one's run.
+fn node_at(index: u32, step: u32) -> Node {
+    let particle = particle_at(locate(index / nodes_per_particle()));
+    // Nodes beyond the trail's end all lie at that end.
+    let reach = min(look.trail_length, particle.age);
+    let last = min(u32(max(ceil((reach - reading().trail_since) / trail_interval()), 0.0)) + 1u, trail_points());
+    let own = index % nodes_per_particle();
+    let middle = clamp(own + step, 1u, last);
+    let newer = trail_node(particle, middle - 1u);
+    let here = trail_node(particle, middle);
+    let share = select(saturate((reach - newer.w) / max(here.w - newer.w, 1e-9)), 0.0, own + step == 0u);
+    let at = mix(newer, here, share);
+
+    // The direction on screen, which holds behind the eye too.
+    let start = camera.view_projection * vec4(newer.xyz, 1.0);
+    let end = camera.view_projection * vec4(trail_node(particle, min(middle + 1u, last)).xyz, 1.0);
+    let along = (end.xy * start.w - start.xy * end.w) * camera.size;
+    let across = with_length(vec3(-along.y, along.x, 0.0), 1.0).xy;
+
+    let clip = camera.view_projection * vec4(at.xyz, 1.0);
+    let left = 1.0 - at.w / look.trail_length;
+    let width = particle.size * look.trail_width * left * pixels_per_size() / max(clip.w, 1e-9);
+    let color = light_of(particle) * vec4(1.0, 1.0, 1.0, left * min(width, 1.0));
+    let shows = (particle.alive == 1u) & (particle.color.a > 0.0) & (own < last);
+    return Node(clip, across, max(width, 1.0), frame_of(particle), color, shows);
+}

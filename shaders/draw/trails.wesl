@@ -1,0 +1,50 @@
+// Draws the quads between trails' nodes. A ribbon is its sprite's middle column, drawn out.
+
+import package::particles::view::open_particles;
+import super::billboard::{CULLED, QUAD};
+import super::camera::{READS_PARTICLES, bound_camera, camera, clearance};
+import super::draws::{call, index_of, is_drawn, quad_of, records};
+import super::look::{bound_look, look};
+import super::records::{PAINT, load_billboard, record_at, route_in};
+import super::sprite::{brush_of, light_at};
+import super::trail::{Node, node_at};
+
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    // Pixels from the ribbon's middle, its width, and a flipbook's frame.
+    @location(0) across: vec3<f32>,
+    @location(1) color: vec4<f32>,
+}
+
+fn node_of(index: u32, step: u32) -> Node {
+    if READS_PARTICLES {
+        open_particles();
+        look = bound_look;
+        return node_at(index, step);
+    }
+    let first = textureLoad(records, record_at(call.first_record + index), PAINT, 0);
+    let record = load_billboard(records, call.first_record + index + step);
+    let across = record.axis * f32(record.depth > 0.0);
+    return Node(vec4(record.center, record.extent), across, abs(record.depth), record.frame, record.color, route_in(first) == QUAD);
+}
+
+@vertex
+fn vs_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    camera = bound_camera;
+    let quad = quad_of(vertex, instance);
+    let node = node_of(index_of(quad), (vertex >> 1u) & 1u);
+    let aside = (f32(vertex & 1u) - 0.5) * (node.width + 1.0);
+    let position = vec4(node.clip.xy + node.across * (2.0 * aside * max(node.clip.w, 1e-9)) / camera.size, node.clip.zw);
+    let shows = is_drawn(quad, select(CULLED, QUAD, node.shows));
+    return Varyings(select(vec4(0.0, 0.0, 0.0, 1.0), position, shows), vec3(aside, node.width, node.frame), node.color);
+}
+
+@fragment
+fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
+    camera = bound_camera;
+    let width = in.across.y;
+    // A frame is the same at every corner, and must not fall short of a whole one by rounding.
+    let brush = brush_of(in.color, bound_look.style, in.across.z + 1e-4, vec2(width));
+    let cover = saturate(0.5 * width + 0.5 - abs(in.across.x)) * clearance(in.position.xy - camera.origin, in.position.z);
+    return light_at(brush, vec2(0.0, in.across.x / width), cover);
+}

@@ -1,0 +1,68 @@
+// Finds the largest distance between the simulated and the closed-form position of any particle,
+// and the largest share that it takes of the particle's bound.
+
+import package::common::batch::{locate, run};
+import package::common::forms::{IMAGE, MESH, NO_SHAPE};
+import package::common::identity::scheduled_age;
+import package::common::parameters::parameters;
+import package::common::random::Identity;
+import package::common::threads::WORKGROUP_SIZE;
+import package::common::wide::seconds;
+import package::own::birth::{birth_position, birth_velocity, force_on};
+import package::own::emitter::{FORM, PATH, emitter};
+import package::own::shape::shape_point;
+import package::particles::closed_form::closed_form_particle;
+import package::particles::simulated::simulated_particle;
+import package::particles::view::open_particles;
+
+// The bits of floats that are not negative, which sort as the floats do.
+@group(2) @binding(0) var<storage, read_write> largest: array<atomic<u32>, 2>;
+
+// How far the shape and the path can put a birth. Of a mesh, only this birth's point is at hand.
+fn birth_reach(who: Identity) -> f32 {
+    var reach = 0.0;
+    if PATH {
+        for (var key = 0u; key < emitter.path.y; key++) {
+            reach = max(reach, length(parameters.keys[emitter.path.x + key].min.xyz));
+        }
+    }
+    if FORM == MESH {
+        reach += length(shape_point(who).position);
+    } else if FORM >= IMAGE {
+        reach += length(emitter.shape_origin);
+    } else if FORM != NO_SHAPE {
+        reach += length(emitter.shape_origin) + length(abs(emitter.shape_x) + abs(emitter.shape_y) + abs(emitter.shape_z));
+    }
+    return reach;
+}
+
+// The bound of `src/verify/reference.rs`. An orbit is in neither the error nor the bound.
+fn rounding_bound(who: Identity) -> f32 {
+    let age = scheduled_age(who);
+    let t = seconds(age);
+    let start = length(birth_position(who, age)) + birth_reach(who);
+    let scale = start + t * (length(birth_velocity(who, age)) + 0.5 * t * length(force_on(who) + run.gravity));
+    return (t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) / 16777216.0;
+}
+
+fn raise(index: u32, value: f32) {
+    if bitcast<u32>(value) > atomicLoad(&largest[index]) {
+        atomicMax(&largest[index], bitcast<u32>(value));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
+    open_particles();
+    let index = locate(thread.x);
+    if index >= run.count {
+        return;
+    }
+    let simulated = simulated_particle(index);
+    let expected = closed_form_particle(index);
+    if simulated.alive == 1u {
+        let error = distance(simulated.position, expected.position);
+        raise(0u, error);
+        raise(1u, error / rounding_bound(expected.who));
+    }
+}

@@ -1,0 +1,32 @@
+// Writes out the batch's particles as the renderers see them, for the host and for reading back.
+
+import package::common::batch::{locate, run};
+import package::common::threads::WORKGROUP_SIZE;
+import package::common::wide::Wide;
+import package::particles::particle::reading;
+import package::particles::view::{open_particles, particle_at};
+
+struct Sample {
+    position: vec3<f32>,
+    size: f32,
+    velocity: vec3<f32>,
+    // Under the number of its instance.
+    alive: u32,
+    color: vec4<f32>,
+    id: Wide,
+    age: f32,
+    life: f32,
+}
+
+@group(2) @binding(0) var<storage, read_write> samples: array<Sample>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sample_batch(@builtin(global_invocation_id) thread: vec3<u32>) {
+    open_particles();
+    let index = locate(thread.x);
+    if index < run.count {
+        let it = particle_at(index);
+        let alive = it.alive | (reading().label << 1u);
+        samples[reading().first_output + index] = Sample(it.position, it.size, it.velocity, alive, it.color, it.who.id, it.age, it.life);
+    }
+}

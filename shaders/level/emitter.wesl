@@ -1,0 +1,56 @@
+// One emitter of a line of ancestors: its features, its parameters and its random values.
+//
+// The files of this folder are linked once for each level that a stage uses, as `level0` to
+// `level4` or, for the emitter whose particles are read, as `own`. Each copy has its own flags.
+
+import package::common::parameters::{Emitter, Lattice, parameters};
+import package::common::random::{Identity, hash};
+
+// The number of its ancestors.
+override LEVEL: u32;
+// A bit for each attribute that is not constant.
+override VARIED: u32;
+override REPLAY: bool;
+override HAS_SPEED: bool;
+override FORCE_FROM_VELOCITY: bool;
+override OUTWARD: bool;
+override SPREAD: bool;
+override PATH: bool;
+override HOLD: bool;
+override DRAG: bool;
+override GRADIENT: bool;
+override COLOR_CURVE: bool;
+override VARIED_CURVES: bool;
+override ANGLED: bool;
+override ORBITS: bool;
+override HAS_END_RADIUS: bool;
+// A range reaches beyond what its value can be.
+override CLAMPED_LIFE: bool;
+override CLAMPED_CURVES: bool;
+// Its shape; see `common/forms.wesl`.
+override FORM: u32;
+override HOLLOW: bool;
+
+var<private> emitter: Emitter;
+
+fn load_emitter() {
+    emitter = parameters.levels[LEVEL];
+}
+
+fn random_bits(what: u32, who: Identity) -> vec4<u32> {
+    let per_burst = (emitter.per_burst >> min(what, 31u)) & 1u;
+    let number = select(who.number, who.burst, per_burst == 1u);
+    return hash(vec4(number.x, number.y ^ who.key.y, who.key.x, 2u * what + per_burst));
+}
+
+// Four numbers from 0 up to 1.
+fn shares(what: u32, who: Identity) -> vec4<f32> {
+    return vec4<f32>(vec4<i32>(random_bits(what, who) >> vec4(8u))) * (1.0 / 16777216.0);
+}
+
+fn draw(what: u32, lattice: Lattice, who: Identity) -> vec4<f32> {
+    if ((VARIED >> what) & 1u) == 0u {
+        return lattice.min;
+    }
+    return lattice.min + floor(shares(what, who) * lattice.steps) * lattice.step;
+}

@@ -1,0 +1,19 @@
+// Stand-ins for the two functions that `src/simulation/code.rs` writes for each level of a scene.
+// The linker leaves them out, and keeps what they name.
+
+import package::common::random::Identity;
+import package::common::wide::Wide;
+import package::simulation::collider::{PLANE, ROUND_HOLLOW, SOLID, WALLS, meet};
+import package::simulation::field::{Pull, attractor, noise, vortex, world};
+import package::simulation::probe::Probe;
+import super::strength::strength_of;
+
+fn pull_of_fields(own: Pull, probe: Probe, who: Identity, time: Wide) -> Pull {
+    let field = world.fields[0];
+    let way = attractor(field, probe.position) + vortex(field, probe.position) + noise(field, probe.position, time);
+    return Pull(own.acceleration + strength_of(field, false, false, who, time) * way, own.drag);
+}
+
+fn meet_colliders(action: u32, has_drag: bool) {
+    meet(action, world.colliders[0], PLANE | SOLID | ROUND_HOLLOW | WALLS, has_drag);
+}

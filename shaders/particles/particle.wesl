@@ -1,0 +1,86 @@
+// A particle at the present instant, and what a stage that reads particles knows of their run.
+
+import package::common::batch::{run, stage_words};
+import package::common::features::FADE_BY_LIFE;
+import package::common::random::{Identity, OPACITY_KEYS, SIZE, SIZE_KEYS};
+import package::common::streams::spawn_data;
+import package::common::wide::{Wide, seconds, wide_less, wide_sub};
+import package::own::birth::{IS_RECORDED, color_at, drawn_fade, life_of};
+import package::own::curve::along;
+import package::own::emitter::{draw, emitter};
+
+override FADES_IN: bool;
+override SIZE_CURVE: bool;
+override OPACITY_CURVE: bool;
+
+// The other fields mean nothing unless it is alive.
+struct Particle {
+    position: vec3<f32>,
+    size: f32,
+    velocity: vec3<f32>,
+    alive: u32,
+    color: vec4<f32>,
+    who: Identity,
+    age: f32,
+    life: f32,
+    // For paint order, which a float would blur.
+    exact_age: Wide,
+    // For its trail: where it is and where it was born, both as its slot holds them, and the first
+    // of that slot's attributes.
+    center: vec3<f32>,
+    origin: vec3<f32>,
+    first_attribute: u32,
+}
+
+struct Reading {
+    // Where the run's first particle goes in the stage's output, and a number that they all take.
+    first_output: u32,
+    label: u32,
+    // 1 if its places are slots, and 0 if they are births.
+    by_slot: u32,
+    padding: u32,
+    // The changes of gravity that it has seen, in the batch's table.
+    first_change: u32,
+    changes: u32,
+    // A trail's newest point, and the seconds since it.
+    trail_newest: u32,
+    trail_since: f32,
+}
+
+fn reading() -> Reading {
+    let first = stage_words[0];
+    let second = stage_words[1];
+    return Reading(first.x, first.y, first.z, first.w, second.x, second.y, second.z, bitcast<f32>(second.w));
+}
+
+// Everything about a particle but its position and velocity.
+fn describe(who: Identity, age: Wide) -> Particle {
+    let life = life_of(who);
+    var particle: Particle;
+    particle.alive = u32(wide_less(age, life));
+    particle.who = who;
+    particle.age = seconds(age);
+    particle.exact_age = age;
+    particle.life = seconds(life);
+    let share_of_life = particle.age / max(particle.life, 1e-9);
+    var fade: f32;
+    if IS_RECORDED {
+        particle.size = spawn_data[run.base + who.entry].size;
+        fade = spawn_data[run.base + who.entry].fade;
+    } else {
+        particle.size = draw(SIZE, emitter.size, who).x;
+        fade = drawn_fade(who, particle.life);
+    }
+    particle.color = color_at(who, share_of_life);
+    particle.color.a *= saturate(seconds(wide_sub(life, age)) / max(fade, 1e-5));
+    if FADES_IN {
+        particle.color.a *= saturate(select(particle.age, share_of_life, FADE_BY_LIFE) / emitter.fade_in);
+    }
+    if OPACITY_CURVE {
+        particle.color.a *= along(emitter.opacity_curve, share_of_life, OPACITY_KEYS, who).x;
+    }
+    if SIZE_CURVE {
+        particle.size *= along(emitter.size_curve, share_of_life, SIZE_KEYS, who).x;
+    }
+    return particle;
+}

@@ -1,0 +1,59 @@
+// The compute route: a particle's stored state, carried from the last tick to the present.
+
+import package::common::batch::run;
+import package::common::features::{ANCESTORS, CHILD};
+import package::common::identity::{back_of, entry_of, identify};
+import package::common::slot::{
+    KIN, Motion, ORIGIN, PREVIEWED, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, TRAILS, first_attribute,
+    integrate, stored_age, tagged_entry,
+};
+import package::common::streams::{indices, load_attribute, load_position, load_velocity, order_word};
+import package::common::wide::wide_saturate;
+import package::own::birth::{descendant, drag_on, force_on, hold_of, time_in_motion};
+import package::own::emitter::{DRAG, HOLD, emitter};
+import super::particle::{Particle, describe, reading};
+
+// The run's `place`th birth, oldest first, or else whatever is in that slot. Walking slots reads
+// memory densely, however shuffled the births are.
+fn simulated_particle(place: u32) -> Particle {
+    let by_slot = reading().by_slot == 1u;
+    var back = run.count - 1u - place;
+    var slot = run.base + place;
+    if !by_slot {
+        slot = run.base + indices[order_word(run.base + entry_of(back))];
+    }
+    let attributes = first_attribute(slot, emitter.trail_points);
+    var position: vec4<u32>;
+    var velocity: vec4<u32>;
+    if PREVIEWED {
+        position = load_attribute(attributes + PREVIEW_POSITION);
+        velocity = load_attribute(attributes + PREVIEW_VELOCITY);
+    } else {
+        position = load_position(slot);
+        velocity = load_velocity(slot);
+    }
+    back = select(back, back_of(tagged_entry(max(position.w, 1u))), by_slot);
+    let who = descendant(identify(back));
+    let age = stored_age(who, position.w, velocity.w);
+    var particle = describe(who, age);
+    // A dead particle's slot may be free, or belong to another by now.
+    particle.alive &= u32(tagged_entry(position.w) == who.entry);
+
+    var motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    if !PREVIEWED {
+        let elapsed = min(wide_saturate(time_in_motion(who, age)), run.unstepped);
+        motion = integrate(motion, force_on(who) + run.gravity, drag_on(who), DRAG, elapsed);
+    }
+    particle.position = motion.position;
+    particle.velocity = select(motion.velocity, vec3(0.0), HOLD & (particle.age < hold_of(who)));
+    if CHILD {
+        let kin = load_attribute(attributes + PREVIEW_ATTRIBUTES + KIN);
+        particle.color *= vec4(bitcast<vec3<f32>>(kin.xyz), 1.0);
+        particle.alive &= u32((kin.w & 0xffu) == ANCESTORS);
+    }
+    if TRAILS {
+        particle.origin = bitcast<vec3<f32>>(load_attribute(attributes + PREVIEW_ATTRIBUTES + ORIGIN).xyz);
+        particle.first_attribute = attributes;
+    }
+    return particle;
+}

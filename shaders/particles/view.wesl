@@ -1,0 +1,96 @@
+// The particles as every stage that does not simulate sees them: in the world, by either route.
+
+import package::common::batch::{load_batch, run};
+import package::common::features::LOCAL;
+import package::common::geometry::rotate;
+import package::common::keys::keyed;
+import package::common::parameters::parameters;
+import package::common::random::{END_ROTATION, FIRST_FRAME, ROTATION, SPIN};
+import package::common::slot::{RING, wraps_in};
+import package::common::streams::load_attribute;
+import package::own::emitter::{ORBITS, draw, emitter, load_emitter, shares};
+import package::own::orbit::swing_at;
+import super::closed_form::closed_form_particle;
+import super::particle::{Particle, reading};
+import super::simulated::simulated_particle;
+
+override CLOSED_FORM: bool;
+// Particles in their instance's space are carried along the first ancestor's path, too.
+override CARRIED: bool;
+override HAS_END_ROTATION: bool;
+
+// Every entry point that reads particles starts with this.
+fn open_particles() {
+    load_batch();
+    load_emitter();
+}
+
+fn to_world(position: vec3<f32>) -> vec3<f32> {
+    if !LOCAL {
+        return position;
+    }
+    var own = position;
+    if CARRIED {
+        own += keyed(parameters.levels[0].path, run.scene_now).value.xyz;
+    }
+    return rotate(run.rotation, own) + run.position;
+}
+
+// The particle at a place of the located run. Beyond its end, none is alive.
+fn particle_at(place: u32) -> Particle {
+    var particle: Particle;
+    if CLOSED_FORM {
+        particle = closed_form_particle(min(place, run.places - 1u));
+    } else {
+        particle = simulated_particle(min(place, run.places - 1u));
+    }
+    particle.alive &= u32(place < run.places);
+    particle.center = particle.position;
+    if ORBITS {
+        let swing = swing_at(particle.who, particle.age, particle.life);
+        particle.position += swing.position;
+        particle.velocity += swing.velocity;
+    }
+    particle.position = to_world(particle.position);
+    if LOCAL {
+        particle.velocity = rotate(run.rotation, particle.velocity);
+    }
+    return particle;
+}
+
+// How far it has turned about the line of sight.
+fn turns_of(particle: Particle) -> f32 {
+    var turns = draw(ROTATION, emitter.rotation, particle.who).x;
+    if HAS_END_ROTATION {
+        let end = draw(END_ROTATION, emitter.end_rotation, particle.who).x;
+        turns = mix(turns, end, particle.age / max(particle.life, 1e-9));
+    }
+    return turns + draw(SPIN, emitter.spin, particle.who).x * particle.age;
+}
+
+// A number of its own from 0 up to 1, for the frame that it starts at.
+fn frame_share_of(particle: Particle) -> f32 {
+    return shares(FIRST_FRAME, particle.who).x;
+}
+
+// The points that a trail remembers, and the seconds between them.
+fn trail_points() -> u32 {
+    return emitter.trail_points;
+}
+
+fn trail_interval() -> f32 {
+    return f32(emitter.trail_apart) / f32(emitter.tick_rate);
+}
+
+// A place on the particle's way in the world, and how many seconds ago it was there. Node 0 is the
+// particle, and the others are the trail's points from the newest.
+fn trail_node(particle: Particle, index: u32) -> vec4<f32> {
+    let point = (reading().trail_newest + trail_points() - (max(index, 1u) - 1u)) % trail_points();
+    let ago = reading().trail_since + (f32(index) - 1.0) * trail_interval();
+    let stored = vec4(bitcast<vec3<f32>>(load_attribute(particle.first_attribute + RING + point).xyz), ago);
+    // Points from before the birth are another particle's.
+    let past = select(stored, vec4(particle.origin, particle.age), ago + 1e-4 > particle.age);
+    let unwrapped = vec4(past.xyz - wraps_in(past.xyz - particle.center, emitter.wrap_half_size), past.w);
+    let node = select(unwrapped, vec4(particle.center, 0.0), index == 0u);
+    return vec4(to_world(node.xyz + swing_at(particle.who, particle.age - node.w, particle.life).position), node.w);
+}

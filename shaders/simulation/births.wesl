@@ -1,0 +1,44 @@
+// Gives each birth of the batch a slot, holding its state at its own instant.
+
+import package::common::batch::{load_batch, locate, run};
+import package::common::features::CHILD;
+import package::common::identity::{identify, scheduled_age};
+import package::common::slot::{KIN, ORIGIN, TRAILS, first_attribute, make_tag};
+import package::common::streams::{indices, order_word};
+import package::common::threads::WORKGROUP_SIZE;
+import package::common::wide::{Wide, wide_less, wide_sub};
+import package::level0::birth::{birth_position, birth_velocity, life_of};
+import package::level0::emitter::{emitter, load_emitter};
+import super::pool::{pop_slot, store_attribute, store_state};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
+    load_batch();
+    load_emitter();
+    let index = locate(thread.x);
+    if index >= run.count {
+        return;
+    }
+    let who = identify(run.count - 1u - index);
+    let age = scheduled_age(who);
+    // One that is dead already names slot 0, whose tag is not its own. An ancestor that is dead
+    // still has children to give, unless it never lived.
+    var slot = 0u;
+    if wide_less(select(age, Wide(), CHILD), life_of(who)) {
+        let instant = wide_sub(run.now, age);
+        let position = bitcast<vec3<u32>>(birth_position(who, age));
+        slot = pop_slot();
+        let velocity = bitcast<vec3<u32>>(birth_velocity(who, age));
+        store_state(run.base + slot, vec4(position, make_tag(who.entry, instant)), vec4(velocity, instant.x));
+        if CHILD | TRAILS {
+            let first = first_attribute(run.base + slot, emitter.trail_points);
+            if CHILD {
+                store_attribute(first + KIN, vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u));
+            }
+            if TRAILS {
+                store_attribute(first + ORIGIN, vec4(position, 0u));
+            }
+        }
+    }
+    atomicStore(&indices[order_word(run.base + who.entry)], slot);
+}

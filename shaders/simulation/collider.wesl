@@ -1,0 +1,187 @@
+// Swept collisions. The scene's own `meet_colliders` calls `meet` for those that it has.
+//
+// A solid lies wholly behind the plane that touches it nearest to the particle, so the particle may
+// fly until its parabola meets that plane. For a flat face that is the instant of contact, and for a
+// round one a few such flights reach it. However fast the particle, nothing is passed through.
+
+import package::common::drag::drag_weights;
+import package::common::geometry::{rotate, with_length};
+import package::common::parameters::Collider;
+import package::common::slot::{Motion, coast};
+
+const PLANE = 0u;
+const SOLID = 1u;
+const ROUND_HOLLOW = 2u;
+// A hollow box is six planes, numbered from this on.
+const WALLS = 3u;
+
+const RESPOND = 0u;
+const FORESEE = 1u;
+const PUSH_OUT = 2u;
+
+// A hop too low to outlast twice this time is rest, whatever the ticks are.
+const SHORTEST_HOP = 1.0 / 60.0;
+// A particle that needs more flights in one tick is wedged, and waits for the next.
+const MOST_FLIGHTS = 16u;
+
+struct Contact {
+    distance: f32,
+    normal: vec3<f32>,
+}
+
+struct Sweep {
+    motion: Motion,
+    // The whole, and that less what the surfaces that it rests on take.
+    pull: vec3<f32>,
+    acceleration: vec3<f32>,
+    drag: f32,
+    // The particle's.
+    radius: f32,
+    // The seconds that it may fly.
+    flight: f32,
+    was_hit: bool,
+    is_killed: bool,
+    // The normal of a surface that it rests on, or zero.
+    rest: vec3<f32>,
+    // Its last flight began along the inside of a round wall.
+    is_whirling: bool,
+}
+
+var<private> sweep: Sweep;
+
+fn contact(collider: Collider, kind: u32, position: vec3<f32>) -> Contact {
+    let offset = position - collider.center;
+    if kind == PLANE {
+        return Contact(dot(offset, collider.half_size) - sweep.radius, collider.half_size);
+    }
+    let local = rotate(vec4(-collider.rotation.xyz, collider.rotation.w), offset);
+    var found: Contact;
+    if kind >= WALLS {
+        let axis = vec3<f32>(vec3((kind - WALLS) / 2u) == vec3(0u, 1u, 2u));
+        let normal = axis * select(1.0, -1.0, (kind & 1u) == 1u);
+        found = Contact(dot(local, normal) + dot(collider.half_size, axis), normal);
+    } else {
+        let outside = local - clamp(local, -collider.half_size, collider.half_size);
+        let depths = collider.half_size - abs(local);
+        let depth = min(min(depths.x, depths.y), depths.z);
+        let nearest = depths == vec3(depth);
+        let face = vec3(nearest.x & !nearest.y, nearest.y, nearest.z & !nearest.x & !nearest.y);
+        let from_inside = select(vec3(0.0), select(vec3(-1.0), vec3(1.0), local >= vec3(0.0)), face);
+        let gap = length(outside);
+        let side = select(1.0, -1.0, kind == ROUND_HOLLOW);
+        found.normal = side * select(outside / max(gap, 1e-30), from_inside, gap == 0.0);
+        found.distance = side * (select(gap, -depth, gap == 0.0) - collider.radius);
+    }
+    return Contact(found.distance - sweep.radius, rotate(collider.rotation, found.normal));
+}
+
+fn fly(time: f32, has_drag: bool) -> Motion {
+    return coast(sweep.motion, sweep.acceleration, sweep.drag, has_drag, time);
+}
+
+fn meet(action: u32, collider: Collider, kind: u32, has_drag: bool) {
+    let found = contact(collider, kind, sweep.motion.position);
+    // Distances and speeds within rounding of zero.
+    let extent = abs(sweep.motion.position) + abs(collider.center) + collider.radius;
+    let slack = 2e-6 * max(dot(extent, abs(found.normal)), 0.1);
+    let still = 2e-6 * length(sweep.motion.velocity);
+    if action == FORESEE {
+        foresee(collider, kind, found, slack, still, has_drag);
+        return;
+    }
+    let push = -min(found.distance, 0.0) * found.normal;
+    sweep.motion.position += push;
+    let velocity = sweep.motion.velocity;
+    if (kind == ROUND_HOLLOW) & sweep.is_whirling & (found.distance < 0.0) {
+        // The wall turns it, which is no impact and takes no energy.
+        let speed = sqrt(max(dot(velocity, velocity) + 2.0 * dot(sweep.pull, push), 0.0));
+        sweep.motion.velocity = with_length(velocity - dot(velocity, found.normal) * found.normal, speed);
+    }
+    let is_leaving = dot(sweep.motion.velocity, found.normal) > still;
+    if (action == RESPOND) & (found.distance <= slack) & !is_leaving {
+        var turning = 0.0;
+        if kind == ROUND_HOLLOW {
+            turning = whirl(collider, found.normal);
+        }
+        respond(collider, found.normal, still, turning);
+    }
+}
+
+// The acceleration that keeps a particle on the inside of a round wall.
+fn whirl(collider: Collider, normal: vec3<f32>) -> f32 {
+    let axis = rotate(collider.rotation, vec3(0.0, 1.0, 0.0));
+    let is_straight = (collider.half_size.y > 0.0) & (abs(dot(normal, axis)) < 1e-5);
+    let around = sweep.motion.velocity - select(0.0, dot(sweep.motion.velocity, axis), is_straight) * axis;
+    return dot(around, around) / max(collider.radius - sweep.radius, 1e-9);
+}
+
+// `vector`, shortened by `amount` or to nothing.
+fn shortened(vector: vec3<f32>, amount: f32) -> vec3<f32> {
+    return vector * max(1.0 - amount / max(length(vector), 1e-20), 0.0);
+}
+
+fn respond(collider: Collider, normal: vec3<f32>, still: f32, whirl: f32) {
+    let closing = -dot(sweep.motion.velocity, normal);
+    let pressing = max(-dot(sweep.acceleration, normal), 0.0);
+    let resting_speed = max(pressing * SHORTEST_HOP, still);
+    let rebound = select(0.0, collider.restitution * closing, collider.restitution * closing > resting_speed);
+    var sliding = shortened(sweep.motion.velocity + closing * normal, collider.friction * max(closing + rebound, 0.0));
+    let is_killed = (collider.kill == 1u) & ((closing > still) | (pressing > 0.0));
+    sweep.is_killed |= is_killed;
+    sweep.was_hit |= is_killed | (closing > resting_speed);
+    if rebound == 0.0 {
+        let grip = collider.friction * max(whirl - dot(sweep.acceleration, normal), 0.0);
+        // Between two surfaces, only the way along their crease is left.
+        let other = sweep.rest - dot(sweep.rest, normal) * normal;
+        let wall = select(vec3(0.0), with_length(other, 1.0), length(other) > 1e-4);
+        var along = sweep.acceleration + pressing * normal;
+        along -= min(dot(along, wall), 0.0) * wall;
+        sliding -= min(dot(sliding, wall), 0.0) * wall;
+        sweep.rest = normal;
+        let speed = length(sliding);
+        let is_stuck = speed <= grip * 1e-4;
+        let way = sliding / max(speed, 1e-20);
+        sliding = select(sliding, vec3(0.0), is_stuck);
+        sweep.acceleration = select(along - grip * way, shortened(along, grip), is_stuck);
+        // Friction ends with the sliding.
+        let slowing = sweep.drag * speed - dot(sweep.acceleration, way);
+        if !is_stuck & (grip > 0.0) & (slowing > 0.0) {
+            sweep.flight = min(sweep.flight, speed / slowing);
+        }
+    }
+    sweep.motion.velocity = sliding + rebound * normal;
+}
+
+fn foresee(collider: Collider, kind: u32, found: Contact, slack: f32, still: f32, has_drag: bool) {
+    let rising = dot(sweep.motion.velocity, found.normal);
+    if (found.distance <= slack) & (abs(rising) <= still) {
+        sweep.is_whirling |= kind == ROUND_HOLLOW;
+        return;
+    }
+    if kind == ROUND_HOLLOW {
+        // The room is convex, so a flight that ends in it has stayed in it.
+        if contact(collider, kind, fly(sweep.flight, has_drag).position).distance < -slack {
+            var inside = 0.0;
+            for (var halving = 0u; halving < 20u; halving++) {
+                let middle = 0.5 * (inside + sweep.flight);
+                let is_out = contact(collider, kind, fly(middle, has_drag).position).distance < 0.0;
+                inside = select(middle, inside, is_out);
+                sweep.flight = select(sweep.flight, middle, is_out);
+            }
+        }
+        return;
+    }
+    // Under drag, a parabola that arrives no later than the particle.
+    var lift = dot(sweep.acceleration, found.normal);
+    if has_drag {
+        lift -= sweep.drag * rising;
+        lift = min(lift, lift * 2.0 * drag_weights(sweep.drag * sweep.flight, 1.0).y);
+    }
+    let gap = max(found.distance, 0.0);
+    let square = rising * rising - 2.0 * lift * gap;
+    let root = sqrt(max(square, 0.0));
+    let time = select((rising + root) / max(-lift, 1e-30), 2.0 * gap / max(root - rising, 1e-30), rising < 0.0);
+    if (square >= 0.0) & ((rising < 0.0) | (lift < 0.0)) {
+        sweep.flight = min(sweep.flight, time);
+    }
+}

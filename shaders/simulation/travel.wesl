@@ -1,0 +1,59 @@
+// The step of an emitter without a closed form: fields, colliders, ancestors and trails. The same
+// code runs the part of a tick that has passed since, as a preview that changes no state.
+
+import package::common::batch::{load_batch, locate, run};
+import package::common::features::ANCESTORS;
+import package::common::identity::{back_of, identify};
+import package::common::parameters::parameters;
+import package::common::slot::{first_attribute, tagged_entry};
+import package::common::streams::load_position;
+import package::common::threads::WORKGROUP_SIZE;
+import package::{level0, level1, level2, level3, level4};
+import super::field::world;
+import super::interval::interval;
+import super::pool::push_slots;
+import super::traveller::{it, load_traveller, store_traveller};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn travel(@builtin(global_invocation_id) thread: vec3<u32>) {
+    load_batch();
+    level0::emitter::load_emitter();
+    world = parameters.world;
+    let place = locate(thread.x);
+    let slot = run.base + min(place, run.places - 1u);
+    let attributes = first_attribute(slot, level0::emitter::emitter.trail_points);
+    let position = load_position(slot);
+    let first = identify(back_of(tagged_entry(max(position.w, 1u))));
+    load_traveller(slot, attributes, position, first);
+    let is_used = (place < run.places) & (position.w != 0u);
+    it.is_alive = is_used;
+
+    level0::life::live(first, slot);
+    if ANCESTORS >= 1u {
+        level1::emitter::load_emitter();
+        level1::life::be_born(first);
+        level1::life::live(first, slot);
+    }
+    if ANCESTORS >= 2u {
+        level2::emitter::load_emitter();
+        level2::life::be_born(first);
+        level2::life::live(first, slot);
+    }
+    if ANCESTORS >= 3u {
+        level3::emitter::load_emitter();
+        level3::life::be_born(first);
+        level3::life::live(first, slot);
+    }
+    if ANCESTORS >= 4u {
+        level4::emitter::load_emitter();
+        level4::life::be_born(first);
+        level4::life::live(first, slot);
+    }
+
+    if place < run.places {
+        store_traveller(slot, attributes, first, is_used);
+    }
+    if is_used & !it.is_alive & (interval().writes_state == 1u) {
+        push_slots(place, 1u);
+    }
+}

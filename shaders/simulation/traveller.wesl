@@ -1,0 +1,96 @@
+// A slot of an emitter without a closed form, while a step holds it in registers.
+
+import package::common::batch::run;
+import package::common::features::CHILD;
+import package::common::random::Identity;
+import package::common::slot::{
+    KIN, Motion, ORIGIN, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, TRAILS, make_tag, stored_age,
+};
+import package::common::streams::{load_attribute, load_velocity};
+import package::common::wide::{Wide, wide_add, wide_excess, wide_saturate, wide_sub};
+import super::interval::interval;
+import super::pool::{store_attribute, store_state};
+
+// The bits of floats, which are tested as integers because fast math assumes that all are finite.
+const SIGN = 0x80000000u;
+const INFINITE = 0x7f800000u;
+// 2⁶⁰, so that a vector's square is finite too.
+const LARGEST = 0x5d800000u;
+
+// What a slot holds. Instants count from the stored state.
+struct Traveller {
+    motion: Motion,
+    // At `run.now`.
+    age: Wide,
+    level: u32,
+    collisions: u32,
+    tint: vec3<f32>,
+    origin: vec3<f32>,
+    is_alive: bool,
+    // The instant at which this level ends, and whether the next one starts then.
+    end: u32,
+    has_heir: bool,
+    is_heir_due: bool,
+}
+
+var<private> it: Traveller;
+
+// The slot's attributes start at `first_attribute`.
+fn load_traveller(slot: u32, first_attribute: u32, position: vec4<u32>, first: Identity) {
+    let velocity = load_velocity(slot);
+    it.motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    it.age = stored_age(first, position.w, velocity.w);
+    if CHILD {
+        let kin = load_attribute(first_attribute + KIN);
+        it.tint = bitcast<vec3<f32>>(kin.xyz);
+        it.level = kin.w & 0xffu;
+        it.collisions = kin.w >> 8u;
+    }
+    if TRAILS {
+        it.origin = bitcast<vec3<f32>>(load_attribute(first_attribute + ORIGIN).xyz);
+    }
+}
+
+// A free slot has no state to store, but its preview must say that it is free.
+fn store_traveller(slot: u32, first_attribute: u32, first: Identity, is_used: bool) {
+    let instant = wide_sub(run.now, it.age);
+    let tag = select(0u, make_tag(first.entry, instant), it.is_alive);
+    let position = vec4(bitcast<vec3<u32>>(it.motion.position), tag);
+    let velocity = vec4(bitcast<vec3<u32>>(it.motion.velocity), instant.x);
+    if is_used & (interval().writes_state == 1u) {
+        store_state(slot, position, velocity);
+        store_attributes(first_attribute);
+    }
+    if interval().writes_preview == 1u {
+        store_attribute(first_attribute + PREVIEW_POSITION, position);
+        store_attribute(first_attribute + PREVIEW_VELOCITY, velocity);
+        store_attributes(first_attribute + PREVIEW_ATTRIBUTES);
+    }
+}
+
+fn store_attributes(first: u32) {
+    if CHILD {
+        store_attribute(first + KIN, vec4(bitcast<vec3<u32>>(it.tint), it.level | (it.collisions << 8u)));
+    }
+    if TRAILS {
+        store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(it.origin), 0u));
+    }
+}
+
+// `vector` with each component within LARGEST, or that of `instead` for one that is not a number.
+fn bounded(vector: vec3<f32>, instead: vec3<f32>) -> vec3<f32> {
+    let bits = bitcast<vec3<u32>>(vector);
+    let size = bits & vec3(~SIGN);
+    let within = (bits & vec3(SIGN)) | min(size, vec3(LARGEST));
+    return bitcast<vec3<f32>>(select(within, bitcast<vec3<u32>>(instead), size > vec3(INFINITE)));
+}
+
+// Every move and birth ends here, so that the state is finite whatever overflowed on the way.
+fn arrive(motion: Motion) {
+    it.motion = Motion(bounded(motion.position, it.motion.position), bounded(motion.velocity, vec3(0.0)));
+}
+
+// The instant at which the traveller has `age`, or 0 if that has passed.
+fn instant_of(age: Wide) -> u32 {
+    return wide_saturate(wide_excess(wide_add(age, Wide(run.unstepped, 0u)), it.age));
+}

@@ -1,0 +1,121 @@
+//! One dispatch or draw, ready to be recorded.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::gpu::run_table::RunTable;
+use crate::gpu::tuning::QUADS_PER_INSTANCE;
+use crate::gpu::{self, Pipeline};
+use crate::particles::BoundBatch;
+
+const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
+
+pub struct Call<T> {
+    pub pipeline: Pipeline,
+    /// The first two bind groups, if it reads particles.
+    pub particles: Option<BoundBatch>,
+    pub groups: Vec<wgpu::BindGroup>,
+    pub amount: T,
+}
+
+/// Its amount is in workgroups.
+pub type Dispatch = Call<[u32; 2]>;
+pub type Draw = Call<Shapes>;
+
+#[derive(Clone)]
+pub enum Shapes {
+    Quads(u32),
+    /// So many billboards, each cut out of one triangle.
+    Triangles(u32),
+    /// As many quads as a buffer says at an offset, up to `most`.
+    Listed {
+        arguments: (wgpu::Buffer, u64),
+        most: u32,
+    },
+    /// Two triangles over a layer's box.
+    Box,
+}
+
+/// The indices of an instance of quads, and then of one of triangles.
+pub fn indices(device: &wgpu::Device) -> Result<wgpu::Buffer> {
+    let instance = |corners: &'static [u32]| {
+        (0..QUADS_PER_INSTANCE)
+            .flat_map(move |quad| corners.iter().map(move |corner| (4 * quad + corner) as u16))
+    };
+    let indices: Vec<u16> = instance(&CORNERS).chain(instance(&CORNERS[..3])).collect();
+    gpu::filled(device, "motes quads", bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
+}
+
+impl<T> Call<T> {
+    /// Of a stage that does not read particles.
+    pub fn new(pipeline: Pipeline, groups: impl Into<Vec<wgpu::BindGroup>>, amount: T) -> Self {
+        Self { pipeline, particles: None, groups: groups.into(), amount }
+    }
+
+    /// Each bind group with its index and its dynamic offsets.
+    fn bindings<'a>(
+        &'a self,
+        table: &'a RunTable,
+    ) -> impl Iterator<Item = (u32, (&'a wgpu::BindGroup, &'a [u32]))> {
+        let particles = self.particles.iter().flat_map(|batch| {
+            [(&batch.arena, &[][..]), (table.group(), std::slice::from_ref(&batch.listed.offset))]
+        });
+        (0..).zip(particles.chain(self.groups.iter().map(|group| (group, &[][..]))))
+    }
+}
+
+impl Dispatch {
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, table: &RunTable) -> Result<()> {
+        pass.set_pipeline(self.pipeline.compute()?);
+        for (index, (group, offsets)) in self.bindings(table) {
+            pass.set_bind_group(index, group, offsets);
+        }
+        pass.dispatch_workgroups(self.amount[0], self.amount[1], 1);
+        Ok(())
+    }
+}
+
+impl Draw {
+    /// A pipeline that has failed draws nothing. Whoever planned it has reported that.
+    pub fn record(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        table: &RunTable,
+        indices: &wgpu::Buffer,
+    ) {
+        let Ok(pipeline) = self.pipeline.render() else { return };
+        pass.set_pipeline(pipeline);
+        for (index, (group, offsets)) in self.bindings(table) {
+            pass.set_bind_group(index, group, offsets);
+        }
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+        let (first, corners, count) = match self.amount {
+            Shapes::Quads(count) => (0, 6, count),
+            Shapes::Triangles(count) => (6 * QUADS_PER_INSTANCE, 3, count),
+            Shapes::Listed { arguments: (ref buffer, offset), .. } => {
+                return pass.draw_indexed_indirect(buffer, offset);
+            }
+            Shapes::Box => return pass.draw(0..6, 0..1),
+        };
+        let indices = first..first + corners * count.min(QUADS_PER_INSTANCE);
+        pass.draw_indexed(indices, 0, 0..count.div_ceil(QUADS_PER_INSTANCE));
+    }
+}
+
+/// Cuts `draws` into runs of at most `most_quads`, each for a pass of its own. There is always one.
+pub fn parts(draws: &[Draw], most_quads: u32) -> Vec<Range<usize>> {
+    let (mut parts, mut start, mut quads) = (Vec::new(), 0, 0);
+    for (index, draw) in draws.iter().enumerate() {
+        let own = match draw.amount {
+            Shapes::Quads(most) | Shapes::Triangles(most) | Shapes::Listed { most, .. } => most,
+            Shapes::Box => 0,
+        };
+        if quads + own > most_quads {
+            parts.push(start..index);
+            (start, quads) = (index, 0);
+        }
+        quads += own;
+    }
+    parts.push(start..draws.len());
+    parts
+}

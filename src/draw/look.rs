@@ -1,0 +1,50 @@
+//! An emitter's look in one view, as the shaders' uniform.
+
+use super::plan::Unit;
+use crate::gpu::layout::Look;
+use crate::particles::Particles;
+use crate::scene::{Blend, Emitter, Flipbook};
+
+/// `boxes` are those of the layers that it is splatted and reduced into.
+pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look {
+    let (emitter, (sprites, number), routes) = (member.emitter(), member.sprites(), unit.routes);
+    let (book, trail) = (emitter.flipbook.as_ref(), emitter.trail.as_ref());
+    let largest_splat = routes.largest_splat.map_or(-1.0, |area| match routes.has_quads {
+        true => area,
+        false => f32::MAX,
+    });
+    Look {
+        intensity: emitter.intensity,
+        stretch: emitter.stretch,
+        flipbook_fps: book.and_then(|book| book.fps).unwrap_or(0.0),
+        flipbook_starts: book
+            .filter(|book| book.random_start)
+            .map_or(0.0, |book| book.frames as f32),
+        trail_length: trail.map_or(0.0, |trail| trail.length),
+        trail_width: trail.map_or(0.0, |trail| trail.width),
+        style: style(emitter, number as u32),
+        largest_splat,
+        smooth_side: sprites.smooth_side(number).filter(|_| routes.reduces).unwrap_or(1e30),
+        first_record: unit.first_record,
+        records: unit.places,
+        first_mark: unit.lists.map_or(0, |lists| lists.first_word + 1 + lists.tiles),
+        list_stride: unit.lists.filter(|_| !unit.is_nested()).map_or(0, |lists| lists.stride),
+        splat_box: boxes[0],
+        reduced_box: boxes[1],
+        padding: 0,
+    }
+}
+
+/// The bits that `shaders/draw/billboard.wesl` describes.
+fn style(emitter: &Emitter, sprite: u32) -> u32 {
+    let book = emitter.flipbook.clone().unwrap_or(Flipbook::new(1, 1));
+    let flags = [
+        (1, emitter.blend == Blend::Premultiplied),
+        (2, emitter.blend == Blend::Add),
+        (3, emitter.has_mipmaps()),
+        (7, book.blend),
+        (8, book.fps.is_some()),
+    ];
+    let flags: u32 = flags.into_iter().map(|(bit, is_set)| u32::from(is_set) << bit).sum();
+    flags | sprite << 4 | (book.columns - 1) << 9 | (book.rows - 1) << 14 | (book.frames - 1) << 19
+}

@@ -1,0 +1,220 @@
+//! Gives each group its routes, its batches, and its part of the workspace.
+
+use super::Camera;
+use super::choice::{Routes, Setting};
+use super::group::{self, Group};
+use super::recipes::Recipes;
+use super::workspace::{self, Room};
+use crate::error::{Error, Result};
+use crate::gpu::layout::Lists;
+use crate::gpu::run_table::RunTable;
+use crate::gpu::{Context, TILE_WORDS};
+use crate::particles::{BoundBatch, Particles, Piece, Walk};
+
+/// The resolutions below the full one; see `shaders/draw/billboard.wesl`.
+pub const MOST_HALVINGS: u32 = 3;
+/// A list that overflows costs a walk over its whole group. By then, filling so many large
+/// billboards costs more than that.
+const MOST_LARGE: u32 = 1 << 20;
+const MOST_REDUCED: u32 = 1 << 16;
+/// The words of a box in the marks. The first such place holds the count of large billboards.
+const BOX_WORDS: u32 = 4;
+
+/// What one set of lists and draws serves: a group with records, or a batch of a fused one.
+pub struct Unit<'g, 'a> {
+    pub recipes: Recipes<'g, 'a>,
+    pub routes: Routes,
+    pub batches: Vec<(Particles<'a>, BoundBatch)>,
+    /// Its billboards or nodes.
+    pub places: u32,
+    pub first_record: u32,
+    /// The instances of its members that are sorted by birth, and its other members.
+    pub labels: u32,
+    /// Without any, its quads are all of its places.
+    pub lists: Option<Lists>,
+    /// Two boxes in the marks, for the layers that it may open.
+    pub boxes: [u32; 2],
+}
+
+impl Unit<'_, '_> {
+    /// Whether its one list in paint order is cut into runs at several resolutions.
+    pub fn is_nested(&self) -> bool {
+        self.routes.reduces && !self.recipes.group.adds()
+    }
+
+    /// The particles that its splats and quads read, if it has no records.
+    pub fn fused_batch(&self) -> Option<BoundBatch> {
+        self.recipes.group.is_fused.then(|| self.batches[0].1.clone())
+    }
+
+    pub fn list_count(&self) -> u32 {
+        if self.routes.reduces && !self.is_nested() { 1 + MOST_HALVINGS } else { 1 }
+    }
+}
+
+pub struct Planner<'t> {
+    context: &'t Context,
+    table: &'t mut RunTable,
+    pub room: Room,
+    /// What the sorted groups, which cannot do without, leave of the list.
+    spare_entries: u32,
+}
+
+/// Fuses the groups whose records do not fit. Sorted ones have the first claim.
+pub fn fit_records(context: &Context, groups: &mut [Vec<Group<'_>>]) -> Result<()> {
+    let most = workspace::most_records(context).min(workspace::most_entries(context));
+    let mut records = 0;
+    for sorted in groups.iter().flatten().filter(|group| group.is_sorted()) {
+        records += sorted.count();
+        if records > most {
+            return Err(Error::Unsupported(format!(
+                "it sorts {most} particles in a view, and {} is sorted among {records}; \
+                 lower the count, or give it `order = \"none\"`",
+                sorted.first().label()
+            )));
+        }
+    }
+    for group in groups.iter_mut().flatten().filter(|own| !own.is_sorted() && !own.is_fused) {
+        group.is_fused = records + group.count() > workspace::most_records(context);
+        records += if group.is_fused { 0 } else { group.count() };
+    }
+    Ok(())
+}
+
+impl<'t> Planner<'t> {
+    pub fn new(context: &'t Context, table: &'t mut RunTable, groups: &[Vec<Group<'_>>]) -> Self {
+        let sorted = groups.iter().flatten().filter(|group| group.is_sorted());
+        let spare = workspace::most_entries(context) - sorted.map(Group::count).sum::<u64>();
+        let room = Room { marks: BOX_WORDS.into(), ..Room::default() };
+        Self { context, table, room, spare_entries: spare as u32 }
+    }
+
+    /// The units of one simulation's `groups`, in paint order.
+    pub fn units<'g, 'a>(
+        &mut self,
+        setting: Setting,
+        groups: &'g [Group<'a>],
+        camera: &Camera,
+    ) -> Vec<Unit<'g, 'a>> {
+        let mut units = Vec::new();
+        for run in group::runs(groups) {
+            let options = setting.options(run);
+            let routes = setting.routes(run, &options, camera);
+            for ((group, options), routes) in run.iter().zip(options).zip(routes) {
+                let recipes = Recipes { setting, group, options };
+                match group.is_fused {
+                    _ if group.count() == 0 => {}
+                    true => units.extend(self.fused(recipes, routes)),
+                    false => units.push(self.recorded(recipes, routes)),
+                }
+            }
+        }
+        units
+    }
+
+    fn fused<'g, 'a>(&mut self, recipes: Recipes<'g, 'a>, routes: Routes) -> Vec<Unit<'g, 'a>> {
+        let (Recipes { setting, group, .. }, particles) = (recipes, recipes.group.first());
+        let commutes = group.adds() && setting.target.adds_whole_steps();
+        let any_order = !routes.has_quads || commutes && setting.tuning.blends_commute;
+        let mut pieces: Vec<Piece<'_>> = particles.pieces().collect();
+        if any_order {
+            pieces.sort_by_key(|piece| piece.chunk.arena);
+        }
+        let walk = if any_order { Walk::AnyOrder } else { Walk::ByBirth };
+        let batches = particles.bind(&pieces, walk, self.table, |_| (0, 0));
+        let unit = |batch: BoundBatch| {
+            let places = batch.listed.places.saturating_mul(group.places_per_particle() as u32);
+            self.unit(recipes, routes, vec![(particles, batch)], places)
+        };
+        batches.into_iter().map(unit).collect()
+    }
+
+    fn recorded<'g, 'a>(&mut self, recipes: Recipes<'g, 'a>, routes: Routes) -> Unit<'g, 'a> {
+        let (group, mut batches) = (recipes.group, Vec::new());
+        let (mut first_output, mut label) = (0, 0);
+        for &member in &group.members {
+            let (by_birth, mut instance) = (member.needs_sorting_by_birth(false), None);
+            let place = |piece: Piece<'a>| {
+                // Each instance's children are sorted among themselves.
+                let own = if by_birth { piece.instance } else { 0 };
+                label += u32::from(instance.replace(own) != Some(own));
+                first_output += piece.count() as u32;
+                ((first_output - piece.count() as u32, label - 1), piece)
+            };
+            let mut placed: Vec<_> = member.pieces().map(place).collect();
+            placed.sort_by_key(|(_, piece)| piece.chunk.arena);
+            let (places, pieces): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
+            let mut places = places.into_iter();
+            let bound = member.bind(&pieces, Walk::ByBirth, self.table, |_| {
+                places.next().expect("each piece has a place")
+            });
+            batches.extend(bound.into_iter().map(|batch| (member, batch)));
+        }
+        let layers = if recipes.has_flipbook() { 4 } else { 2 + u32::from(group.is_sorted()) };
+        self.room.record_layers = self.room.record_layers.max(layers);
+        let unit = self.unit(recipes, routes, batches, group.count() as u32);
+        self.room.records += unit.places;
+        Unit { labels: label, ..unit }
+    }
+
+    fn unit<'g, 'a>(
+        &mut self,
+        recipes: Recipes<'g, 'a>,
+        routes: Routes,
+        batches: Vec<(Particles<'a>, BoundBatch)>,
+        places: u32,
+    ) -> Unit<'g, 'a> {
+        let boxes = [(); 2].map(|()| self.take_marks(BOX_WORDS));
+        let first_record = self.room.records;
+        let mut unit =
+            Unit { recipes, routes, batches, places, first_record, labels: 0, lists: None, boxes };
+        // Only a list that is sure to fit can be nested.
+        let is_sure = recipes.group.is_sorted() || places <= self.spare_entries;
+        unit.routes.reduces &= is_sure || recipes.group.adds();
+        if routes.has_quads && (routes.largest_splat.is_some() || !recipes.group.is_fused) {
+            unit.lists = Some(self.lists(&unit));
+        }
+        unit
+    }
+
+    fn take_marks(&mut self, words: u32) -> u32 {
+        self.room.marks += u64::from(words);
+        (self.room.marks - u64::from(words)) as u32
+    }
+
+    fn lists(&mut self, unit: &Unit<'_, '_>) -> Lists {
+        let (places, count) = (unit.places, unit.list_count());
+        let is_split = unit.routes.largest_splat.is_some();
+        let mut spare = |wanted: u32, lists: u32| {
+            let each = wanted.min(self.spare_entries / lists.max(1));
+            self.spare_entries -= each * lists;
+            each
+        };
+        let capacity = match unit.recipes.group.is_sorted() {
+            true => places,
+            false => spare(if is_split { places.min(MOST_LARGE) } else { places }, 1),
+        };
+        let reduced_capacity = spare(places.min(MOST_REDUCED), count - 1);
+        let tiles = places.div_ceil(32 * TILE_WORDS);
+        let (stride, slice_length) =
+            (1 + tiles + tiles * TILE_WORDS, self.context.tuning.most_quads_in_a_pass);
+        let lists = Lists {
+            first_word: self.take_marks(count * stride),
+            stride,
+            tiles,
+            places,
+            first_entry: self.room.entries,
+            capacity,
+            reduced_capacity,
+            first_draw: self.room.draws,
+            slices: places.div_ceil(slice_length),
+            slice_length,
+            first_record: unit.first_record,
+            is_split: is_split.into(),
+        };
+        self.room.entries += capacity + (count - 1) * reduced_capacity;
+        self.room.draws +=
+            lists.slices * if unit.is_nested() { 2 * MOST_HALVINGS + 1 } else { count };
+        lists
+    }
+}

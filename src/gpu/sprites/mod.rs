@@ -1,0 +1,201 @@
+//! Sprites on the GPU, each uploaded once for a device however many use it.
+
+mod mipmaps;
+mod outline;
+mod stamps;
+
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use glam::{Vec2, Vec4};
+
+use self::outline::Outline;
+use super::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
+use super::mailbox::lock;
+use super::{Level, filled, filled_texture, guarded};
+use crate::error::Result;
+use crate::scene::{Blend, Emitter, MOST_SORTED_SPRITES, Sprite};
+
+/// The sprites' sizes, a sampler, and a texture for each; see `shaders/draw/sprite.wesl`.
+pub const SPRITES: Layout = Layout(
+    wgpu::ShaderStages::VERTEX_FRAGMENT.union(wgpu::ShaderStages::COMPUTE),
+    &[
+        UNIFORM, SAMPLER, FILTERED, FILTERED, FILTERED, FILTERED, FILTERED, FILTERED, FILTERED,
+        FILTERED,
+    ],
+);
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// All that a sprite's texture is made from.
+#[derive(Clone, PartialEq)]
+pub struct Source {
+    sprite: Sprite,
+    has_mipmaps: bool,
+    is_premultiplied: bool,
+    /// A flipbook's columns and rows, unless its users disagree.
+    grid: Option<[u32; 2]>,
+}
+
+impl Source {
+    /// One that serves all of `users`, which have the same sprite.
+    pub fn new<'a>(users: impl Iterator<Item = &'a Emitter> + Clone) -> Option<Self> {
+        let grid = |user: &Emitter| {
+            user.flipbook.as_ref().map_or([1, 1], |book| [book.columns, book.rows])
+        };
+        let first = users.clone().next()?;
+        Some(Self {
+            sprite: first.sprite.clone(),
+            has_mipmaps: users.clone().any(Emitter::has_mipmaps),
+            is_premultiplied: users.clone().any(|user| user.blend == Blend::Premultiplied),
+            grid: users.map(grid).all(|own| own == grid(first)).then(|| grid(first)),
+        })
+    }
+
+    fn levels(&self) -> Vec<Level> {
+        let image = self.sprite.image();
+        let mut levels = vec![(image.dimensions().into(), image.to_vec())];
+        if self.has_mipmaps {
+            levels.extend(mipmaps::mipmaps(&self.sprite, self.is_premultiplied));
+        }
+        levels
+    }
+}
+
+pub struct SpriteTexture {
+    source: Source,
+    pub texture: wgpu::TextureView,
+    outline: Outline,
+    is_blank: bool,
+    is_white: bool,
+}
+
+/// The sprites of one draw.
+pub struct SpriteSet {
+    pub sprites: Vec<Arc<SpriteTexture>>,
+    /// The sizes and the sampler.
+    shared: [Resource; 2],
+    plain: wgpu::BindGroup,
+    stamped: OnceLock<wgpu::BindGroup>,
+}
+
+#[derive(Default)]
+pub struct SpriteCache {
+    textures: Mutex<Vec<Weak<SpriteTexture>>>,
+    sets: Mutex<Vec<Weak<SpriteSet>>>,
+}
+
+/// The one in `cache` that `fits`, or else a new one.
+fn shared<T>(
+    cache: &Mutex<Vec<Weak<T>>>,
+    fits: impl Fn(&T) -> bool,
+    create: impl FnOnce() -> Result<T>,
+) -> Result<Arc<T>> {
+    let mut cache = lock(cache);
+    cache.retain(|known| known.strong_count() > 0);
+    if let Some(known) = cache.iter().filter_map(Weak::upgrade).find(|known| fits(known)) {
+        return Ok(known);
+    }
+    let created = Arc::new(create()?);
+    cache.push(Arc::downgrade(&created));
+    Ok(created)
+}
+
+impl SpriteCache {
+    /// `sources` has from one to [`MOST_SORTED_SPRITES`].
+    pub fn get(
+        &self,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        sources: &[Source],
+    ) -> Result<Arc<SpriteSet>> {
+        let texture = |source: &Source| {
+            let create = || SpriteTexture::new(device, queue, source);
+            shared(&self.textures, |known| known.source == *source, create)
+        };
+        let fits = |known: &SpriteSet| known.sprites.iter().map(|own| &own.source).eq(sources);
+        shared(&self.sets, fits, || {
+            SpriteSet::new(device, sources.iter().map(texture).collect::<Result<_>>()?)
+        })
+    }
+}
+
+impl SpriteTexture {
+    fn new(device: &wgpu::Device, queue: &wgpu::Queue, source: &Source) -> Result<Self> {
+        let (levels, sprite) = (source.levels(), &source.sprite);
+        Ok(Self {
+            texture: guarded(device, || filled_texture(device, queue, FORMAT, &levels))?,
+            outline: Outline::new(source),
+            is_blank: sprite.is_blank(),
+            is_white: !source.is_premultiplied && sprite.one_color() == Some(glam::Vec3::ONE),
+            source: source.clone(),
+        })
+    }
+}
+
+impl SpriteSet {
+    fn new(device: &wgpu::Device, sprites: Vec<Arc<SpriteTexture>>) -> Result<Self> {
+        let mut sizes = [Vec4::ZERO; MOST_SORTED_SPRITES];
+        for (size, own) in sizes.iter_mut().zip(&sprites) {
+            let (width, height) = own.source.sprite.image().dimensions();
+            *size = (own.outline.lit_share, Vec2::new(width as f32, height as f32)).into();
+        }
+        guarded(device, || {
+            let usage = wgpu::BufferUsages::UNIFORM;
+            let sizes = filled(device, "motes sprites", bytemuck::bytes_of(&sizes), usage)?;
+            let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            });
+            let shared = [Resource::Buffer(sizes), Resource::Sampler(sampler)];
+            let plain = bind(device, &shared, sprites.iter().map(|own| &own.texture));
+            Ok(Self { sprites, shared, plain, stamped: OnceLock::new() })
+        })?
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.sprites.iter().all(|own| own.is_blank)
+    }
+
+    pub fn is_white(&self) -> bool {
+        self.sprites.iter().all(|own| own.is_white)
+    }
+
+    pub fn has_stamps(&self) -> bool {
+        self.sprites.iter().all(|own| stamps::fits(&own.source))
+    }
+
+    /// The width in texels at which a sprite can be drawn and scaled up unnoticed, if there is one.
+    pub fn smooth_side(&self, sprite: usize) -> Option<f32> {
+        self.sprites[sprite].outline.smooth_side
+    }
+
+    pub fn group(
+        &self,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        is_stamped: bool,
+    ) -> &wgpu::BindGroup {
+        if !is_stamped {
+            return &self.plain;
+        }
+        self.stamped.get_or_init(|| {
+            let sheet = stamps::sheet(self.sprites.iter().map(|own| own.source.levels()));
+            bind(device, &self.shared, [&filled_texture(device, queue, FORMAT, &[sheet])])
+        })
+    }
+}
+
+fn bind<'a>(
+    device: &wgpu::Device,
+    shared: &[Resource; 2],
+    textures: impl IntoIterator<Item = &'a wgpu::TextureView, IntoIter: Clone>,
+) -> wgpu::BindGroup {
+    let textures = textures.into_iter().cycle().take(MOST_SORTED_SPRITES).map(Resource::from);
+    SPRITES.bind(device, &shared.iter().cloned().chain(textures).collect::<Vec<_>>())
+}
+
+/// Filters between the four of `texel`s about a place, which counts in texels from the corner.
+fn bilinear(at: Vec2, texel: impl Fn(i32, i32) -> Vec4) -> Vec4 {
+    let (corner, share) = ((at - 0.5).floor().as_ivec2(), (at - 0.5).fract_gl());
+    let row = |y| texel(corner.x, y).lerp(texel(corner.x + 1, y), share.x);
+    row(corner.y).lerp(row(corner.y + 1), share.y)
+}

@@ -1,0 +1,53 @@
+//! A small sprite at every level of detail, filtered between its mipmaps in advance. One bilinear
+//! sample of a stamp gives what a trilinear sample of the sprite would, in half the time on a CPU.
+//!
+//! A stamp has a texel at the middle and at each edge of the finer level's. Both levels bend only
+//! there, so the result is exact but for the steps between stamps, which are those of a GPU's own
+//! filter. An octave of stamps lies in a row, with the coarser ones below.
+
+use glam::{UVec2, Vec4};
+
+use super::{Source, bilinear};
+use crate::gpu::Level;
+
+const LARGEST_SIDE: u32 = 64;
+const IN_AN_OCTAVE: u32 = 16;
+const WIDTH: u32 = IN_AN_OCTAVE * (2 * LARGEST_SIDE + 1);
+/// Those of one sprite.
+const ROWS: u32 = 4 * LARGEST_SIDE + 8;
+
+pub fn fits(source: &Source) -> bool {
+    let (width, height) = source.sprite.image().dimensions();
+    let is_square = width == height && width.is_power_of_two();
+    is_square && width <= LARGEST_SIDE && source.grid == Some([1, 1])
+}
+
+/// Each of `sprites` is its levels.
+pub fn sheet(sprites: impl Iterator<Item = Vec<Level>>) -> Level {
+    let mut texels = Vec::new();
+    for levels in sprites {
+        let mut top = texels.len();
+        texels.resize(top + (ROWS * WIDTH) as usize, [0; 4]);
+        for (index, finer) in levels.iter().enumerate() {
+            let (knots, coarser) = (2 * finer.0[0] + 1, levels.get(index + 1).unwrap_or(finer));
+            for knot in (0..knots * knots).map(|at| UVec2::new(at % knots, at / knots)) {
+                let [from, to] = [finer, coarser].map(|level| sample(level, knot, knots));
+                for step in 0..IN_AN_OCTAVE {
+                    let texel = from.lerp(to, step as f32 / IN_AN_OCTAVE as f32) + 0.5;
+                    texels[top + (knot.y * WIDTH + step * knots + knot.x) as usize] =
+                        texel.to_array().map(|channel| channel as u8);
+                }
+            }
+            top += (knots * WIDTH) as usize;
+        }
+    }
+    ([WIDTH, texels.len() as u32 / WIDTH], texels.into_flattened())
+}
+
+fn sample(([side, _], bytes): &Level, knot: UVec2, knots: u32) -> Vec4 {
+    let texel = |x: i32, y: i32| {
+        let [x, y] = [x, y].map(|at| at.clamp(0, *side as i32 - 1) as u32);
+        Vec4::from(bytes.as_chunks::<4>().0[(y * side + x) as usize].map(f32::from))
+    };
+    bilinear(knot.as_vec2() / (knots - 1) as f32 * *side as f32, texel)
+}

@@ -1,0 +1,277 @@
+//! The read-only view of a simulation, which is all that drawing and sampling see of it.
+//! `shaders/particles/view.wesl` is its other half.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use glam::Vec4;
+
+use crate::error::InputError;
+use crate::gpu::Context;
+use crate::gpu::bindings::{ARENA_READER, BATCH, Layout};
+use crate::gpu::flags::Flags;
+use crate::gpu::layout::{Reading, Run};
+use crate::gpu::run_table::{Listed, RunTable};
+use crate::gpu::sprites::SpriteSet;
+use crate::instance_id::InstanceId;
+use crate::mode::Mode;
+use crate::scene::{Blend, Emitter, Order, Space};
+use crate::schedule::Extent;
+use crate::simulation::{Chunk, Simulation};
+use crate::time::seconds;
+
+/// The first two bind groups of a stage that reads particles.
+pub const PARTICLES: [Layout; 2] = [ARENA_READER, BATCH];
+
+/// One emitter's particles at the present instant, of all instances.
+#[derive(Clone, Copy)]
+pub(crate) struct Particles<'a> {
+    simulation: &'a Simulation,
+    index: usize,
+}
+
+/// Some serials of one chunk.
+#[derive(Clone)]
+pub(crate) struct Piece<'a> {
+    /// The index of its instance.
+    pub instance: usize,
+    pub chunk: &'a Chunk,
+    pub serials: Range<u64>,
+}
+
+impl Piece<'_> {
+    pub fn count(&self) -> u64 {
+        self.serials.end - self.serials.start
+    }
+}
+
+/// The order in which a stage's places go through a piece.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Walk {
+    ByBirth,
+    /// As they lie in memory, which differs between runs.
+    AnyOrder,
+}
+
+/// A batch that is ready to bind.
+#[derive(Clone)]
+pub(crate) struct BoundBatch {
+    pub arena: wgpu::BindGroup,
+    pub is_recorded: bool,
+    pub listed: Listed,
+}
+
+impl BoundBatch {
+    pub fn bind(&self, pass: &mut wgpu::ComputePass<'_>, table: &RunTable) {
+        pass.set_bind_group(0, &self.arena, &[]);
+        pass.set_bind_group(1, table.group(), &[self.listed.offset]);
+    }
+}
+
+impl Simulation {
+    pub(crate) fn check_runs_on(&self, context: &Arc<Context>) -> Result<(), InputError> {
+        if Arc::ptr_eq(&self.context, context) {
+            return Ok(());
+        }
+        let cure = "create views, snapshots and simulations on one device";
+        Err(InputError::new("the simulation runs on another device", cure))
+    }
+
+    /// Those of the emitter at `index`.
+    pub(crate) fn particles_of(&self, index: usize) -> Particles<'_> {
+        Particles { simulation: self, index }
+    }
+
+    /// Those of each emitter that is not muted, in paint order.
+    pub(crate) fn emitters(&self) -> impl Iterator<Item = Particles<'_>> + Clone {
+        self.scene().unmuted().map(|index| self.particles_of(index))
+    }
+}
+
+impl<'a> Particles<'a> {
+    pub fn emitter(self) -> &'a Emitter {
+        &self.simulation.scene().emitters[self.index]
+    }
+
+    /// What messages call its emitter.
+    pub fn label(self) -> String {
+        self.simulation.scene().label(self.index)
+    }
+
+    /// The sprites that it is drawn with, and the number of its own among them.
+    pub fn sprites(self) -> (&'a SpriteSet, usize) {
+        let (set, number) = &self.simulation.sprites[self.index];
+        (set, *number)
+    }
+
+    /// The queue that its sprites were uploaded through.
+    pub fn queue(self) -> &'a wgpu::Queue {
+        &self.simulation.queue
+    }
+
+    /// The places that each trail remembers.
+    pub fn trail_points(self) -> Option<u32> {
+        self.simulation.pools[self.index].trail.map(|(_, points)| points)
+    }
+
+    /// All that may be alive, by instance and serial.
+    pub fn pieces(self) -> impl Iterator<Item = Piece<'a>> + Clone {
+        self.simulation.instances.iter().enumerate().flat_map(move |(instance, state)| {
+            let chunks = state.sources[self.index].chunks.iter();
+            chunks.map(move |chunk| Piece { instance, chunk, serials: chunk.serials.clone() })
+        })
+    }
+
+    pub fn instance_of(self, piece: &Piece<'_>) -> InstanceId {
+        self.simulation.instances[piece.instance].id
+    }
+
+    /// How many may be alive now.
+    pub fn count(self) -> u64 {
+        self.pieces().map(|piece| piece.count()).sum()
+    }
+
+    /// The most that can be alive, in either mode. Those that the host asks for have no bound but
+    /// their chunks.
+    pub fn most(self) -> u64 {
+        let sources = self.simulation.instances.iter().map(|state| &state.sources[self.index]);
+        sources
+            .map(|source| match source.feed.may_grow {
+                true => source.chunks.iter().map(|chunk| u64::from(chunk.slots)).sum(),
+                false => self.most_in_an_instance(),
+            })
+            .sum()
+    }
+
+    /// Of the scene as it is written.
+    pub fn most_in_an_instance(self) -> u64 {
+        self.simulation.pools[self.index].sizing.most_alive
+    }
+
+    /// Whether the scene's own births have spawn data.
+    pub fn is_recorded(self) -> bool {
+        self.simulation.pools[self.index].sizing.kind.is_recorded
+    }
+
+    pub fn has_closed_form(self) -> bool {
+        !self.simulation.pools[self.index].kernels.previews()
+    }
+
+    /// Whether the closed form knows all that has happened to `piece`. Compute mode forgets how an
+    /// instance has moved, and what its rate and gravity have been.
+    pub fn has_whole_history(self, piece: &Piece<'_>) -> bool {
+        let state = &self.simulation.instances[piece.instance];
+        let source = &state.sources[self.index];
+        source.horizon() >= state.gravity.known_from
+            && (piece.chunk.is_recorded || source.feed.has_closed_form)
+    }
+
+    /// Whether paint order shows, and is not the order of its [`pieces`](Self::pieces). With
+    /// `are_recorded`, it answers for particles that have spawn data.
+    pub fn needs_sorting_by_birth(self, are_recorded: bool) -> bool {
+        let emitter = self.emitter();
+        let shows = emitter.blend != Blend::Add && emitter.order != Order::None;
+        // A recorded ancestor has a life of its own.
+        let has_records =
+            || are_recorded || self.is_recorded() || self.pieces().any(|own| own.chunk.is_recorded);
+        let is_out_of_order = self.simulation.pools[self.index].is_born_out_of_order;
+        shows && emitter.parent.is_some() && (is_out_of_order || has_records())
+    }
+
+    /// The flags of a shader that reads them as the simulation runs.
+    pub fn flags(self, is_recorded: bool) -> Flags {
+        self.flags_by(self.simulation.options.mode, is_recorded)
+    }
+
+    /// The same by the route `mode`.
+    pub fn flags_by(self, mode: Mode, is_recorded: bool) -> Flags {
+        let mut flags = self.simulation.pools[self.index].kernels.flags(is_recorded);
+        flags.line.closed_form = mode == Mode::ClosedForm;
+        flags.line.gravity_changes = flags.line.closed_form && self.simulation.gravity_was_set;
+        flags
+    }
+
+    fn is_local(self) -> bool {
+        let first = self.simulation.pools[self.index].first;
+        self.simulation.scene().emitters[first].space == Space::Local
+    }
+
+    /// Bounds on them as the scene is written.
+    pub fn own_extent(self) -> Extent {
+        self.simulation.pools[self.index].extent
+    }
+
+    /// Bounds on them, for each instance that has any.
+    pub fn extents(self) -> impl Iterator<Item = Extent> {
+        let instances = self.simulation.instances.iter();
+        instances.filter(move |state| !state.sources[self.index].chunks.is_empty()).map(
+            move |state| {
+                let extent = self.own_extent().reaching(&state.sources[self.index].feed.reach);
+                match state.place {
+                    _ if self.simulation.gravity_was_set => extent.anywhere(),
+                    Some(place) if self.is_local() => extent.carried(place),
+                    _ => extent,
+                }
+            },
+        )
+    }
+
+    /// Adds `pieces` to `table`, in order. `place` says where each goes in the stage's output, and
+    /// gives its label.
+    pub fn bind(
+        self,
+        pieces: &[Piece<'_>],
+        walk: Walk,
+        table: &mut RunTable,
+        mut place: impl FnMut(&Piece<'_>) -> (u32, u32),
+    ) -> Vec<BoundBatch> {
+        let pool = &self.simulation.pools[self.index];
+        let by_slot = walk == Walk::AnyOrder && pool.sizing.kind.has_state;
+        let mut bound = Vec::new();
+        for pieces in pieces.chunk_by(|first, second| first.chunk.arena == second.chunk.arena) {
+            let describe = |piece| {
+                let ((run, reading), (first_output, label)) =
+                    (self.run(piece, table), place(piece));
+                let places = if by_slot { piece.chunk.high_water } else { run.count };
+                let by_slot = by_slot.into();
+                (Run { places, ..run }, Reading { first_output, label, by_slot, ..reading })
+            };
+            let runs: Vec<_> = pieces.iter().map(describe).collect();
+            let arena = &pool.arenas[pieces[0].chunk.arena];
+            let batches = table.push(&runs, pool.sizing.is_shared);
+            bound.extend(batches.into_iter().map(|listed| BoundBatch {
+                arena: arena.buffers.reader.clone(),
+                is_recorded: arena.kind.is_recorded,
+                listed,
+            }));
+        }
+        bound
+    }
+
+    fn run(self, piece: &Piece<'_>, table: &mut RunTable) -> (Run, Reading) {
+        let state = &self.simulation.instances[piece.instance];
+        let (source, world) = (&state.sources[self.index], state.world(self.simulation.scene()));
+        let mut run = source.run(world, piece.chunk, piece.serials.clone());
+        let mut reading = Reading::zeroed();
+        if self.is_local() {
+            let place = state.place.unwrap_or_default();
+            (run.position, run.rotation) = (place.position, place.rotation.into());
+        }
+        if let Some((apart, points)) = self.simulation.pools[self.index].trail {
+            let newest = world.ticks.last_by(source.stepped).div_euclid(apart.into());
+            let stored = world.ticks.instant(newest * i64::from(apart));
+            reading.trail_newest = newest.rem_euclid(points.into()) as u32;
+            reading.trail_since = seconds(source.now - stored) as f32;
+        }
+        if state.gravity.has_changed() {
+            let changes = state.gravity.changes(source.horizon(), source.now);
+            let changes: Vec<Vec4> = changes
+                .map(|(instant, before)| before.extend(seconds(source.now - instant) as f32))
+                .collect();
+            reading.changes = changes.len() as u32;
+            reading.first_change = table.push_texels(&changes);
+        }
+        (run, reading)
+    }
+}
