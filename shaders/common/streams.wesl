@@ -59,6 +59,14 @@ fn load_velocity(index: u32) -> vec4<u32> {
     return velocities[index];
 }
 
+// Only the last word of an attribute.
+fn load_attribute_word(index: u32) -> u32 {
+    if WIDE_LOADS {
+        return u32(wide_attributes[index].y >> 32u);
+    }
+    return attributes[index].w;
+}
+
 fn load_attribute(index: u32) -> vec4<u32> {
     if WIDE_LOADS {
         return narrow(wide_attributes[index]);

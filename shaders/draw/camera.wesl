@@ -27,7 +27,7 @@ struct Camera {
 }
 
 @group(STAGE_GROUP) @binding(0) var<uniform> bound_camera: Camera;
-// The viewport's part of the host's depth or, for projecting, the nearest of each tile of that.
+// The viewport's part of the host's depth or, for projecting, the nearest of each cell of that.
 @group(STAGE_GROUP) @binding(1) var host_depth: texture_2d<f32>;
 
 // Loaded with the other uniforms.

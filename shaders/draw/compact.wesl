@@ -3,59 +3,72 @@
 
 import super::lists::{list, lists, marks, publish};
 
-// The words of a tile, with a thread for each.
-override TILE_WORDS: u32;
+// A tile has a thread for each of its rows of words.
+override TILE_ROWS: u32;
+override ROW_WORDS: u32;
 
-// The threads add up in rows of this many.
-const ROW = 16u;
+// Each thread's own bits, and its share of those of earlier tiles.
+var<workgroup> row_counts: array<vec2<u32>, TILE_ROWS>;
 
-var<workgroup> before_tile: atomic<u32>;
-var<workgroup> word_counts: array<u32, TILE_WORDS>;
-var<workgroup> row_counts: array<atomic<u32>, TILE_WORDS / ROW>;
-
-fn bits_at(tile: vec3<u32>, lane: u32) -> u32 {
-    return atomicLoad(&marks[lists.first_word + tile.y * lists.stride + 1u + lists.tiles + tile.x * TILE_WORDS + lane]);
+fn header_of(tile: vec3<u32>) -> u32 {
+    return lists.first_word + tile.y * lists.stride;
 }
 
-@compute @workgroup_size(TILE_WORDS)
+// A thread's first word, counted from the start of its list's bits.
+fn row_of(tile: vec3<u32>, lane: u32) -> u32 {
+    return (tile.x * TILE_ROWS + lane) * ROW_WORDS;
+}
+
+fn bits_at(tile: vec3<u32>, word: u32) -> u32 {
+    return atomicLoad(&marks[header_of(tile) + 1u + lists.tiles + word]);
+}
+
+fn count_row(tile: vec3<u32>, lane: u32) -> u32 {
+    var sum = 0u;
+    for (var word = 0u; word < ROW_WORDS; word++) {
+        sum += countOneBits(bits_at(tile, row_of(tile, lane) + word));
+    }
+    return sum;
+}
+
+@compute @workgroup_size(TILE_ROWS)
 fn count(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let bits = bits_at(tile, lane);
-    if bits != 0u {
-        atomicAdd(&marks[lists.first_word + tile.y * lists.stride + 1u + tile.x], countOneBits(bits));
+    let sum = count_row(tile, lane);
+    if sum != 0u {
+        atomicAdd(&marks[header_of(tile) + 1u + tile.x], sum);
     }
 }
 
-@compute @workgroup_size(TILE_WORDS)
+@compute @workgroup_size(TILE_ROWS)
 fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let header = lists.first_word + tile.y * lists.stride;
-    var bits = bits_at(tile, lane);
-    word_counts[lane] = countOneBits(bits);
-    if bits != 0u {
-        atomicAdd(&row_counts[lane / ROW], countOneBits(bits));
+    let header = header_of(tile);
+    let own = count_row(tile, lane);
+    var before_tile = 0u;
+    for (var earlier = lane; earlier < tile.x; earlier += TILE_ROWS) {
+        before_tile += atomicLoad(&marks[header + 1u + earlier]);
     }
-    for (var earlier = lane; earlier < tile.x; earlier += TILE_WORDS) {
-        atomicAdd(&before_tile, atomicLoad(&marks[header + 1u + earlier]));
-    }
+    row_counts[lane] = vec2(own, before_tile);
     workgroupBarrier();
 
-    let is_last = (tile.x + 1u == lists.tiles) & (lane + 1u == TILE_WORDS);
-    if (bits == 0u) & !is_last {
+    let is_last = (tile.x + 1u == lists.tiles) & (lane + 1u == TILE_ROWS);
+    if (own == 0u) & !is_last {
         return;
     }
-    var entry = atomicLoad(&before_tile);
-    for (var row = 0u; row < lane / ROW; row++) {
-        entry += atomicLoad(&row_counts[row]);
-    }
-    for (var word = lane - lane % ROW; word < lane; word++) {
-        entry += word_counts[word];
+    var entry = 0u;
+    for (var row = 0u; row < TILE_ROWS; row++) {
+        let counts = row_counts[row];
+        entry += counts.y + select(0u, counts.x, row < lane);
     }
     let capacity = select(lists.reduced_capacity, lists.capacity, tile.y == 0u);
     let first = lists.first_entry + select(lists.capacity + (tile.y - 1u) * lists.reduced_capacity, 0u, tile.y == 0u);
-    let length = entry + countOneBits(bits);
-    while (bits != 0u) & (entry < capacity) {
-        list[first + entry] = 32u * (tile.x * TILE_WORDS + lane) + firstTrailingBit(bits);
-        bits &= bits - 1u;
-        entry++;
+    let length = entry + own;
+    for (var word = row_of(tile, lane); entry < min(length, capacity); word++) {
+        var bits = bits_at(tile, word);
+        while (bits != 0u) & (entry < capacity) {
+            list[first + entry] = 32u * word + firstTrailingBit(bits);
+            bits &= bits - 1u;
+            entry++;
+        }
     }
     if is_last {
         atomicStore(&marks[header], length);

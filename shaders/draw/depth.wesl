@@ -1,8 +1,9 @@
 // Copies the viewport's part of the host's depth, so that the host's pass may go on writing it, and
-// finds the nearest in each tile of that copy.
+// finds the nearest in each cell of that copy.
+
+import super::grid::cell_size;
 
 const TILE = 8u;
-override DEPTH_TILE: u32;
 
 struct DepthCopy {
     origin: vec2<u32>,
@@ -37,15 +38,31 @@ fn copy_multisampled(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
 }
 
+// The bits of a depth, which sort as it does, turned round so that the nearest is the largest.
+var<workgroup> nearest: atomic<u32>;
+
+// A workgroup for each cell.
 @compute @workgroup_size(TILE, TILE)
-fn find_nearest(@builtin(global_invocation_id) thread: vec3<u32>) {
-    if all(thread.xy < textureDimensions(copy)) {
-        let last = textureDimensions(single) - 1u;
-        var nearest = 1.0;
-        for (var index = 0u; index < DEPTH_TILE * DEPTH_TILE; index++) {
-            let pixel = min(thread.xy * DEPTH_TILE + vec2(index % DEPTH_TILE, index / DEPTH_TILE), last);
-            nearest = min(nearest, textureLoad(single, pixel, 0).x * settings.depth_sign);
+fn find_nearest(@builtin(workgroup_id) cell: vec3<u32>, @builtin(local_invocation_id) lane: vec3<u32>) {
+    let size = textureDimensions(single);
+    let sides = vec2<u32>(cell_size(vec2<f32>(size)));
+    let end = min((cell.xy + 1u) * sides, size);
+    atomicStore(&nearest, 0u);
+    workgroupBarrier();
+    var own = 0u;
+    for (var y = cell.y * sides.y + lane.y; y < end.y; y += TILE) {
+        for (var x = cell.x * sides.x + lane.x; x < end.x; x += TILE) {
+            let bits = bitcast<u32>(saturate(textureLoad(single, vec2(x, y), 0).x)) & 0x7fffffffu;
+            own = max(own, turned_round(bits));
         }
-        textureStore(copy, thread.xy, vec4(nearest * settings.depth_sign));
     }
+    atomicMax(&nearest, own);
+    workgroupBarrier();
+    if all(lane.xy == vec2(0u)) {
+        textureStore(copy, cell.xy, vec4(bitcast<f32>(turned_round(atomicLoad(&nearest)))));
+    }
+}
+
+fn turned_round(bits: u32) -> u32 {
+    return select(bits, bitcast<u32>(1.0f) - bits, settings.depth_sign > 0.0);
 }

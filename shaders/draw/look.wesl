@@ -25,7 +25,8 @@ struct Look {
     list_stride: u32,
     splat_box: u32,
     reduced_box: u32,
-    padding: u32,
+    // Its group's shade, or 0.
+    first_shade: u32,
 }
 
 @group(STAGE_GROUP) @binding(2) var<uniform> bound_look: Look;

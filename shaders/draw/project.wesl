@@ -6,8 +6,9 @@ import package::particles::particle::{Particle, reading};
 import package::particles::view::{open_particles, particle_at};
 import super::billboard::{ADDS, Billboard, CULLED, MOST_HALVINGS, QUAD, SPLAT, bounds_of, covered_pixels};
 import super::camera::{OCCLUDED, STAGE_GROUP, bound_camera, camera, host_depth, share_in_front};
+import super::grid::{cells_of, next_cell};
 import super::look::{bound_look, look};
-import super::marks::{box_about, mark, widen_box};
+import super::marks::{box_about, is_shaded, mark, shade, widen_box};
 import super::projection::project;
 import super::records::{FLIPBOOK, FRAME, KEYS, PAINT, PLACE, pack_paint, record_at};
 
@@ -17,8 +18,8 @@ override REDUCES: bool;
 // Its group is sorted, and its own particles need that for their order of birth too.
 override SORTED: bool;
 override BY_BIRTH: bool;
-// The side of a tile of `host_depth`.
-override DEPTH_TILE: u32;
+// It covers, in a sorted group whose added light may be splatted.
+override SHADES: bool;
 
 @group(STAGE_GROUP) @binding(3) var records: texture_storage_2d_array<rgba32uint, write>;
 
@@ -35,13 +36,20 @@ fn project_places(@builtin(global_invocation_id) thread: vec3<u32>) {
         let place = first + turn * batch.lanes;
         let particle = particle_at(place);
         var billboard = project(particle);
-        if SPLATS | REDUCES {
-            let pixels = covered_pixels(billboard.center, bounds_of(billboard));
-            if REDUCES {
-                billboard.route += halvings_of(billboard, pixels);
-                reduced_box = max(reduced_box, select(vec4(0.0), box_about(pixels), billboard.route > QUAD));
+        let pixels = covered_pixels(billboard.center, bounds_of(billboard));
+        if SHADES {
+            shade(pixels, keys_of(particle).x, billboard.route != CULLED);
+        }
+        if SPLATS {
+            if SORTED {
+                let is_covered = is_shaded(pixels, keys_of(particle).x, billboard.route == SPLAT);
+                billboard.route = select(billboard.route, QUAD, is_covered);
             }
             splat_box = max(splat_box, select(vec4(0.0), box_about(pixels), billboard.route == SPLAT));
+        }
+        if REDUCES {
+            billboard.route += halvings_of(billboard, pixels);
+            reduced_box = max(reduced_box, select(vec4(0.0), box_about(pixels), billboard.route > QUAD));
         }
         if place < run.places {
             store(reading().first_output + place, billboard, particle);
@@ -74,19 +82,16 @@ fn halvings_of(billboard: Billboard, pixels: vec4<f32>) -> u32 {
 }
 
 // Faint sprites come in heaps, so they are not let off any more lightly than this.
-const FAINTEST_SHARE = 0.6;
+const FAINTEST_SHARE = 0.45;
 
 // Whether none of the host's geometry comes near it, even where scaling up spreads it. Any other
 // is drawn at full size, so that no edge gets a halo.
 fn is_clear(billboard: Billboard, pixels: vec4<f32>) -> bool {
     let spread = f32(2u << MOST_HALVINGS);
-    let corners = clamp(pixels + vec4(-spread, -spread, spread, spread), vec4(0.0), camera.size.xyxy - 1.0);
-    let tiles = vec4<i32>(corners / f32(DEPTH_TILE));
+    let cells = cells_of(pixels + vec4(-spread, -spread, spread, spread), camera.size);
     var nearest = 1.0;
-    for (var row = tiles.y; row <= tiles.w; row++) {
-        for (var column = tiles.x; column <= tiles.z; column++) {
-            nearest = min(nearest, textureLoad(host_depth, vec2(column, row), 0).x * camera.depth_sign);
-        }
+    for (var cell = cells.xy; cell.y <= cells.w; cell = next_cell(cell, cells)) {
+        nearest = min(nearest, textureLoad(host_depth, cell, 0).x * camera.depth_sign);
     }
     return share_in_front(billboard.center, billboard.depth, nearest * camera.depth_sign) == 1.0;
 }

@@ -87,6 +87,10 @@ fn sum_before(lane: u32, amount: u32) -> u32 {
 
 @compute @workgroup_size(SORT_LANES)
 fn count(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    for (var digit = lane; digit < SORT_DIGITS; digit += SORT_LANES) {
+        atomicStore(&tally[digit], 0u);
+    }
+    workgroupBarrier();
     let sort = settings;
     let own = keys_of(tile.x);
     var first = own.x;
@@ -145,6 +149,9 @@ fn scan(
 @compute @workgroup_size(SORT_LANES)
 fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let sort = settings;
+    for (var word = lane; word < 2u * SORT_DIGITS * LANE_WORDS; word += SORT_LANES) {
+        atomicStore(&holders[word], 0u);
+    }
     find_places(tile.x, sort.tiles, lane);
     let own = keys_of(tile.x);
     var first = own.x;

@@ -4,11 +4,13 @@
 import package::common::batch::{batch, first_place_of, locate};
 import package::common::threads::{PLACES_PER_THREAD, WORKGROUP_SIZE};
 import package::particles::view::{open_particles, particle_at};
-import super::band::{Band, CHANNELS, COVERS, LOW_BITS, LOW_MASK, PACKED, band, pixel_index, unpack_lows};
+import super::band::{
+    Band, CHANNELS, COVERS, PACKED, PACKED_BITS, PACKED_MASK, band, band_pixels, pack_parts, pixel_index, unpack_parts,
+};
 import super::billboard::{ADDS, Billboard, QUAD, SPLAT, bounds_of, covered_pixels, is_soft, outer_extent};
 import super::camera::{READS_PARTICLES, STAGE_GROUP, bound_camera, camera, clearance};
 import super::look::{bound_look, look};
-import super::marks::mark;
+import super::marks::{box_about, mark, widen_box};
 import super::projection::project;
 import super::records::load_billboard;
 import super::sprite::{brush_of, light_at, overlap};
@@ -46,6 +48,7 @@ fn splat_places(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
         first = first_place_of(thread);
         first_in_run = locate(first);
     }
+    var carry_box = vec4(0.0);
     var turn = 0u;
     loop {
         let index = first + turn * lanes;
@@ -63,13 +66,14 @@ fn splat_places(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
         pixels.y = max(pixels.y, f32(band.top));
         pixels.w = min(pixels.w, f32(band.bottom));
         if (billboard.route == SPLAT) & all(pixels.xy < pixels.zw) {
-            splat(billboard, pixels);
+            carry_box = max(carry_box, select(vec4(0.0), box_about(pixels), splat(billboard, pixels)));
         }
         turn++;
         if turn == PLACES_PER_THREAD {
             break;
         }
     }
+    widen_box(band.carry_box, carry_box);
 }
 
 // A rectangle is where two strips cross. For each, the x of its middle changes by `slope` in a row,
@@ -97,7 +101,8 @@ fn span_of(billboard: Billboard, strips: Strips, pixels: vec4<f32>, row: f32) ->
     return vec2(max(ceil(max(left.x, left.y)), pixels.x), min(ceil(min(right.x, right.y)), pixels.z));
 }
 
-fn splat(billboard: Billboard, pixels: vec4<f32>) {
+// Returns whether it has carried.
+fn splat(billboard: Billboard, pixels: vec4<f32>) -> bool {
     // With one channel, the resolve applies the colour.
     let color = select(billboard.color, vec4(1.0, 1.0, 1.0, billboard.color.a), CHANNELS == 1u);
     let brush = brush_of(color, billboard.style & ~ADDS, billboard.frame, billboard.extent);
@@ -106,7 +111,10 @@ fn splat(billboard: Billboard, pixels: vec4<f32>) {
     let inverse_extent = 1.0 / billboard.extent;
     var span = span_of(billboard, strips, pixels, pixels.y);
     var row = pixels.y;
-    var earlier: Added;
+    // A carry takes a turn of the loop for itself, so that it costs nothing until there is one.
+    var carry: Add;
+    var unchecked: Add;
+    var has_carried = false;
     loop {
         let center = vec2(span.x, row) + 0.5;
         var own = center - billboard.center;
@@ -115,21 +123,31 @@ fn splat(billboard: Billboard, pixels: vec4<f32>) {
             own = vec2(dot(own, billboard.axis), dot(own, vec2(-billboard.axis.y, billboard.axis.x)));
             cover *= overlap(own, reach);
         }
-        let pixel = pixel_index(vec2<u32>(vec2<i32>(center)));
-        let added = add(pixel, amounts_of(light_at(brush, own * inverse_extent, cover)));
+        let amounts = amounts_of(light_at(brush, own * inverse_extent, cover));
+        let is_carrying = is_any(carry.amounts);
+        let pixel = select(pixel_index(vec2<u32>(vec2<i32>(center))), carry.pixel, is_carrying);
+        let added = add(pixel, select(amounts, carry.amounts, is_carrying));
         if DEFERS_CARRIES {
-            carry(earlier);
-            earlier = added;
+            carry = carry_of(unchecked);
+            unchecked = added;
         } else {
-            carry(added);
+            carry = carry_of(added);
         }
-        let ends_row = (span.x + 1.0 >= span.y) | (row >= pixels.w);
+        has_carried |= is_carrying;
+
+        span.x += f32(!is_carrying);
+        let ends_row = !is_carrying & (span.x >= span.y);
         row += f32(ends_row);
-        span = select(span + vec2(1.0, 0.0), span_of(billboard, strips, pixels, row), ends_row);
-        if row >= pixels.w + f32(DEFERS_CARRIES) {
+        span = select(span, span_of(billboard, strips, pixels, row), ends_row);
+        if (row >= pixels.w) & !is_any(carry.amounts | unchecked.amounts) {
             break;
         }
     }
+    return has_carried;
+}
+
+fn is_any(amounts: vec4<u32>) -> bool {
+    return (amounts.x | amounts.y | amounts.z | amounts.w) != 0u;
 }
 
 fn amounts_of(premultiplied: vec4<f32>) -> vec4<u32> {
@@ -142,34 +160,34 @@ fn amounts_of(premultiplied: vec4<f32>) -> vec4<u32> {
     return select(vec4(0u), vec4<u32>(vec4<i32>(light * band.unit + 0.5)), vec4(0u, 1u, 2u, 3u) < vec4(CHANNELS));
 }
 
-// An add to a pixel, and the low parts that it found there.
-struct Added {
+// An add to a pixel's low or high parts, and what it found there.
+struct Add {
     pixel: u32,
     amounts: vec4<u32>,
     before: vec4<u32>,
 }
 
-fn add(pixel: u32, amounts: vec4<u32>) -> Added {
-    var added = Added(pixel, amounts, vec4(0u));
+fn add(pixel: u32, amounts: vec4<u32>) -> Add {
+    var before = vec4(0u);
     if PACKED {
-        if (amounts.x | amounts.y | amounts.z) != 0u {
-            added.before = add_packed(pixel, amounts & vec4(LOW_MASK));
+        if is_any(amounts) {
+            before = add_packed(pixel, amounts);
         }
-        return added;
+        return Add(pixel, amounts, before);
     }
-    added.before.x = add_to(pixel * CHANNELS, amounts.x);
+    before.x = add_to(pixel * CHANNELS, amounts.x);
     if CHANNELS > 1u {
-        added.before.y = add_to(pixel * CHANNELS + 1u, amounts.y);
-        added.before.z = add_to(pixel * CHANNELS + 2u, amounts.z);
+        before.y = add_to(pixel * CHANNELS + 1u, amounts.y);
+        before.z = add_to(pixel * CHANNELS + 2u, amounts.z);
     }
     if CHANNELS > 3u {
-        added.before.w = add_to(pixel * CHANNELS + 3u, amounts.w);
+        before.w = add_to(pixel * CHANNELS + 3u, amounts.w);
     }
-    return added;
+    return Add(pixel, amounts, before);
 }
 
-fn add_packed(pixel: u32, lows: vec4<u32>) -> vec4<u32> {
-    return unpack_lows(atomicAdd(&packed_sums[pixel], (u64(lows.x) << 1u) | (u64(lows.y) << 22u) | (u64(lows.z) << 43u)));
+fn add_packed(pixel: u32, amounts: vec4<u32>) -> vec4<u32> {
+    return unpack_parts(atomicAdd(&packed_sums[pixel], pack_parts(amounts & vec4(PACKED_MASK))));
 }
 
 fn add_to(word: u32, amount: u32) -> u32 {
@@ -179,43 +197,20 @@ fn add_to(word: u32, amount: u32) -> u32 {
     }
     var before = 0u;
     if is_wanted {
-        before = atomicAdd(&sums[word], amount << 1u);
+        before = atomicAdd(&sums[word], amount);
     }
-    return before >> 1u;
+    return before;
 }
 
-// Adds to the high words what the low parts could not hold.
-fn carry(added: Added) {
-    var totals = added.before + (added.amounts & vec4(LOW_MASK));
+// What the low parts could not hold. The unit is such that the high ones never overflow.
+fn carry_of(added: Add) -> Add {
+    var carries = vec4<u32>(added.before > ~added.amounts);
     if PACKED {
-        // A low part's overflow also lands in the next one, as a millionth of the light that it stands for.
-        totals.y += totals.x >> LOW_BITS;
-        totals.z += totals.y >> LOW_BITS;
+        // A part's overflow also lands in the next, as half a millionth of the light that it is.
+        var totals = added.before + added.amounts;
+        totals.y += (added.before.x + (added.amounts.x & PACKED_MASK)) >> PACKED_BITS;
+        totals.z += (totals.y - (added.amounts.y & ~PACKED_MASK)) >> PACKED_BITS;
+        carries = totals >> vec4(PACKED_BITS);
     }
-    let carries = (totals >> vec4(LOW_BITS)) + (added.amounts >> vec4(LOW_BITS));
-    if (carries.x | carries.y | carries.z | carries.w) == 0u {
-        return;
-    }
-    let pixels = (band.bottom - band.top) * band.size.x;
-    if PACKED {
-        carry_packed(pixels, added.pixel, carries);
-        return;
-    }
-    atomicOr(&sums[added.pixel * CHANNELS], 1u);
-    let high = (pixels + added.pixel) * CHANNELS;
-    atomicAdd(&sums[high], carries.x);
-    if CHANNELS > 1u {
-        atomicAdd(&sums[high + 1u], carries.y);
-        atomicAdd(&sums[high + 2u], carries.z);
-    }
-    if CHANNELS > 3u {
-        atomicAdd(&sums[high + 3u], carries.w);
-    }
-}
-
-// The high parts are two more words: red under green, and blue.
-fn carry_packed(pixels: u32, pixel: u32, carries: vec4<u32>) {
-    atomicOr(&packed_sums[pixel], u64(1u));
-    atomicAdd(&packed_sums[pixels + 2u * pixel], u64(carries.x) | (u64(carries.y) << 32u));
-    atomicAdd(&packed_sums[pixels + 2u * pixel + 1u], u64(carries.z));
+    return Add(added.pixel + band_pixels(), carries, vec4(0u));
 }

@@ -18,10 +18,12 @@ override PREMULTIPLIED: bool;
 override HAS_MIPMAPS: bool;
 // The first texture holds every sprite's stamps; see `src/gpu/sprites/stamps.rs`.
 override STAMPED: bool;
+// The billboards are so small that the nearest texel of a stamp will do.
+override NEAREST: bool;
 
 const SPRITE_GROUP = STAGE_GROUP + 1u;
 const STAMPS_IN_AN_OCTAVE = 16u;
-const STAMP_ROWS = 264u;
+const STAMP_ROWS = 512u;
 const STAMP_SHEET = vec2(2064.0, f32(SPRITES * STAMP_ROWS));
 
 struct SpriteSizes {
@@ -43,7 +45,7 @@ struct SpriteSizes {
 struct Brush {
     // Multiplied by its alpha. One that adds its light has none, so one blend serves all.
     color: vec4<f32>,
-    // A stamp's middle texel in 12 bits each and its width in 8, or the bits of a level of detail.
+    // A stamp's middle texel in 12 bits each and the texels across it in 8, or the bits of a level of detail.
     source: u32,
     style: u32,
     frame: f32,
@@ -85,12 +87,12 @@ fn brush_of(color: vec4<f32>, style: u32, frame: f32, extent: vec2<f32>) -> Brus
         return Brush(premultiplied, bitcast<u32>(lod), style, frame);
     }
     let stamp = u32(i32(lod * f32(STAMPS_IN_AN_OCTAVE) + 0.5));
-    let octave = stamp / STAMPS_IN_AN_OCTAVE;
-    let whole = u32(i32(texels_of(style).x));
-    let side = whole >> octave;
-    let left = stamp % STAMPS_IN_AN_OCTAVE * (2u * side + 1u);
-    let top = sprite_number(style) * STAMP_ROWS + 4u * (whole - side) + octave;
-    return Brush(premultiplied, (left + side) | ((top + side) << 12u) | (side << 25u), style, frame);
+    // Every sprite's octaves lie where those of the same size would for one of 64 texels.
+    let octave = stamp / STAMPS_IN_AN_OCTAVE + 6u - firstLeadingBit(u32(i32(texels_of(style).x)));
+    let across = min(512u >> octave, 128u);
+    let left = stamp % STAMPS_IN_AN_OCTAVE * (across + 1u);
+    let top = sprite_number(style) * STAMP_ROWS + octave + select(512u - 2u * across, 128u * octave, octave < 2u);
+    return Brush(premultiplied, (left + across / 2u) | ((top + across / 2u) << 12u) | (across << 24u), style, frame);
 }
 
 fn sprite_texel(number: u32, uv: vec2<f32>, lod: f32) -> vec4<f32> {
@@ -128,6 +130,9 @@ fn stored_texel(brush: Brush, offset: vec2<f32>) -> vec4<f32> {
     if STAMPED {
         let stamp = vec3<f32>(vec3<i32>((vec3(brush.source) >> vec3(0u, 12u, 24u)) & vec3(0xfffu)));
         let at = stamp.xy + 0.5 + clamp(offset, vec2(-0.5), vec2(0.5)) * stamp.z;
+        if NEAREST {
+            return textureLoad(sprite_0, vec2<i32>(at), 0);
+        }
         return textureSampleLevel(sprite_0, sprite_sampler, at * (1.0 / STAMP_SHEET), 0.0);
     }
     let lod = select(0.0, bitcast<f32>(brush.source), HAS_MIPMAPS);

@@ -6,7 +6,7 @@ import super::camera::{READS_PARTICLES, bound_camera, camera, clearance};
 import super::draws::{call, index_of, is_drawn, quad_of, records};
 import super::look::{bound_look, look};
 import super::records::{PAINT, load_billboard, record_at, route_in};
-import super::sprite::{brush_of, light_at};
+import super::sprite::{STAMPED, brush_of, light_at};
 import super::trail::{Node, node_at};
 
 struct Varyings {
@@ -14,6 +14,8 @@ struct Varyings {
     // Pixels from the ribbon's middle, its width, and a flipbook's frame.
     @location(0) across: vec3<f32>,
     @location(1) color: vec4<f32>,
+    // The source and the style of one corner's brush.
+    @location(2) @interpolate(flat, either) brush: vec2<u32>,
 }
 
 fn node_of(index: u32, step: u32) -> Node {
@@ -36,7 +38,9 @@ fn vs_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance
     let aside = (f32(vertex & 1u) - 0.5) * (node.width + 1.0);
     let position = vec4(node.clip.xy + node.across * (2.0 * aside * max(node.clip.w, 1e-9)) / camera.size, node.clip.zw);
     let shows = is_drawn(quad, select(CULLED, QUAD, node.shows));
-    return Varyings(select(vec4(0.0, 0.0, 0.0, 1.0), position, shows), vec3(aside, node.width, node.frame), node.color);
+    let brush = brush_of(node.color, bound_look.style, 0.0, vec2(node.width));
+    let across = vec3(aside, node.width, node.frame);
+    return Varyings(select(vec4(0.0, 0.0, 0.0, 1.0), position, shows), across, node.color, vec2(brush.source, brush.style));
 }
 
 @fragment
@@ -44,7 +48,9 @@ fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
     camera = bound_camera;
     let width = in.across.y;
     // A frame is the same at every corner, and must not fall short of a whole one by rounding.
-    let brush = brush_of(in.color, bound_look.style, in.across.z + 1e-4, vec2(width));
+    var brush = brush_of(in.color, in.brush.y, in.across.z + 1e-4, vec2(width));
+    // Stamps come in steps anyway, so one serves the whole quad.
+    brush.source = select(brush.source, in.brush.x, STAMPED);
     let cover = saturate(0.5 * width + 0.5 - abs(in.across.x)) * clearance(in.position.xy - camera.origin, in.position.z);
     return light_at(brush, vec2(0.0, in.across.x / width), cover);
 }

@@ -7,11 +7,13 @@ import package::common::slot::{
     KIN, Motion, ORIGIN, PREVIEWED, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, TRAILS, first_attribute,
     integrate, stored_age, tagged_entry,
 };
-import package::common::streams::{indices, load_attribute, load_position, load_velocity, order_word};
+import package::common::streams::{indices, load_attribute, load_attribute_word, load_position, load_velocity, order_word};
 import package::common::wide::wide_saturate;
 import package::own::birth::{descendant, drag_on, force_on, hold_of, time_in_motion};
 import package::own::emitter::{DRAG, HOLD, emitter};
 import super::particle::{Particle, describe, reading};
+
+override IGNORES_VELOCITY: bool;
 
 // The run's `place`th birth, oldest first, or else whatever is in that slot. Walking slots reads
 // memory densely, however shuffled the births are.
@@ -27,7 +29,11 @@ fn simulated_particle(place: u32) -> Particle {
     var velocity: vec4<u32>;
     if PREVIEWED {
         position = load_attribute(attributes + PREVIEW_POSITION);
-        velocity = load_attribute(attributes + PREVIEW_VELOCITY);
+        if IGNORES_VELOCITY {
+            velocity.w = load_attribute_word(attributes + PREVIEW_VELOCITY);
+        } else {
+            velocity = load_attribute(attributes + PREVIEW_VELOCITY);
+        }
     } else {
         position = load_position(slot);
         velocity = load_velocity(slot);

@@ -1,7 +1,7 @@
 // Fills the bloom's finest level. A texel is the mean of the pixels under it, each by the area that
 // they share, which keeps the light at any ratio of sizes.
 
-import super::viewport::{Corner, overflowed, post, source, viewport_corner};
+import super::viewport::{Corner, bilinear, overflowed, post, source, viewport_corner};
 
 // Leaves room for the rounding of later levels, where one infinity would spoil the whole glow.
 const BRIGHTEST = 60000.0;
@@ -20,12 +20,15 @@ fn fs_main(corner: Corner) -> @location(0) vec4<f32> {
     var pixel = floor(low);
     var sum = vec3(0.0);
     loop {
-        let light = textureLoad(source, vec2<i32>(pixel), 0).rgb;
-        let finite = select(clamp(light, vec3(0.0), vec3(BRIGHTEST)), vec3(BRIGHTEST), overflowed(light));
         // Never below 0, because lavapipe 22 adds a turn for lanes that have left the loop.
-        let overlap = saturate(min(pixel + 1.0, high) - max(pixel, low));
-        sum += finite * (overlap.x * overlap.y);
-        pixel = select(vec2(floor(low.x), pixel.y + 1.0), vec2(pixel.x + 1.0, pixel.y), pixel.x + 1.0 < high.x);
+        let edges = clamp(pixel.xyxy + vec4(0.0, 0.0, 2.0, 2.0), low.xyxy, high.xyxy);
+        let area = edges.zw - edges.xy;
+        // One filtered sample weighs a block of four pixels.
+        let beyond_first = max(edges.zw - (pixel + 1.0), vec2(0.0)) / max(area, vec2(1e-9));
+        let light = textureSampleLevel(source, bilinear, (pixel + 0.5 + beyond_first) / size, 0.0).rgb;
+        let finite = select(clamp(light, vec3(0.0), vec3(BRIGHTEST)), vec3(BRIGHTEST), overflowed(light));
+        sum += finite * (area.x * area.y);
+        pixel = select(vec2(floor(low.x), pixel.y + 2.0), vec2(pixel.x + 2.0, pixel.y), pixel.x + 2.0 < high.x);
         if pixel.y >= high.y {
             break;
         }

@@ -28,8 +28,10 @@ fn tone_map(light: vec3<f32>) -> vec3<f32> {
     return min(light, vec3(1.0));
 }
 
+// A polynomial in the fourth root is within a 40th of a step of sRGB's curve, and cheaper.
 fn encode(light: vec3<f32>) -> vec3<f32> {
-    let curved = 1.055 * pow(max(light, vec3(0.0031308)), vec3(1.0 / 2.4)) - 0.055;
+    let root = sqrt(sqrt(light));
+    let curved = root * (0.20310355 + root * (1.10442635 + root * (root * 0.07350587 - 0.31549751))) - 0.06553826;
     return select(curved, 12.92 * light, light <= vec3(0.0031308));
 }
 

@@ -100,12 +100,17 @@ impl Setting {
     /// For each of `run`, which are groups that may share a layer.
     pub fn options(self, run: &[Group<'_>]) -> Vec<Options> {
         let renderer = self.effective_renderer();
-        let can_splat = |group: &Group<'_>| renderer != Renderer::Quads && group.is_order_free();
-        let mut tints =
-            run.iter().filter(|group| can_splat(group)).map(|own| self.tint(own.first()));
+        let can_splat = |group: &Group<'_>| match renderer {
+            Renderer::Auto => group.can_splat(),
+            Renderer::Splat => group.can_splat() && !group.by_depth,
+            Renderer::Quads => false,
+        };
+        let splatted = run.iter().filter(|group| can_splat(group)).flat_map(Group::splatted);
+        let mut tints = splatted.map(|member| self.tint(member));
         let tint = tints.next().flatten().filter(|&first| tints.all(|tint| tint == Some(first)));
         let options = |group: &Group<'_>| Options {
-            layer: can_splat(group).then(|| LayerKind { covers: !group.adds(), tint }),
+            layer: can_splat(group)
+                .then(|| LayerKind { covers: !group.adds() && !group.by_depth, tint }),
             reduces: renderer == Renderer::Auto
                 && group.subject == Subject::Billboards
                 && !group.is_fused
@@ -139,11 +144,12 @@ impl Setting {
             options.layer.is_some_and(|kind| span.shortest.powi(2) <= break_even(kind))
         });
         // The pools' sizes and not the counts, so that the renderer does not change as they fill.
-        let most: u64 = candidates.clone().map(|((group, _), _)| group.most()).sum();
+        let splatted = candidates.clone().flat_map(|((group, _), _)| group.splatted());
+        let most: u64 = splatted.map(Particles::most).sum();
         let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
         let is_worthwhile = most >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY)
             || run[0].adds() && !self.target.is_8_bit() && most >= MANY_FOR_FLOATS
-            || candidates.clone().any(|(_, span)| span.strongest < FAINT);
+            || !run[0].by_depth && candidates.clone().any(|(_, span)| span.strongest < FAINT);
 
         let routes = |((group, options), span): ((&Group<'_>, &Options), &Span)| {
             let largest_splat = options.layer.and_then(|kind| match self.renderer {
@@ -155,7 +161,8 @@ impl Setting {
             });
             let largest_splat = largest_splat.filter(|&area| span.shortest.powi(2) <= area);
             // The margin covers what rounding and Euler's drift add to the extent.
-            let has_quads = largest_splat.is_none_or(|area| span.longest > 0.75 * area.sqrt());
+            let has_quads = group.by_depth
+                || largest_splat.is_none_or(|area| span.longest > 0.75 * area.sqrt());
             let (sprites, number) = group.first().sprites();
             let is_large = sprites.smooth_side(number).is_some_and(|side| span.longest > side);
             let is_short = group.adds() || group.most().max(group.count()) <= MOST_NESTED;

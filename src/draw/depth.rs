@@ -7,7 +7,7 @@ use crate::error::{InputError, Result};
 use crate::gpu::bindings::{Layout, MULTISAMPLED, UNFILTERED, UNIFORM};
 use crate::gpu::flags::Flags;
 use crate::gpu::shader::{Recipe, Stage};
-use crate::gpu::{self, DEPTH_TILE, layout};
+use crate::gpu::{self, GRID_SIDE, layout};
 use crate::scene::Bounds;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
@@ -80,7 +80,7 @@ impl HostDepth {
     }
 }
 
-/// A view's copy of the host's depth, and the nearest in each tile of it.
+/// A view's copy of the host's depth, and the nearest in each cell of it.
 pub struct DepthCopy {
     pub copy: wgpu::TextureView,
     pub nearest: wgpu::TextureView,
@@ -95,7 +95,7 @@ impl DepthCopy {
 
     fn of_size(device: &wgpu::Device, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING;
-        let [copy, nearest] = [size, size.map(|side| side.div_ceil(DEPTH_TILE))]
+        let [copy, nearest] = [size, [GRID_SIDE; 2]]
             .map(|size| gpu::texture(device, "motes depth", size, FORMAT, usage));
         Self { copy, nearest, source: None }
     }
@@ -132,16 +132,18 @@ impl Frame<'_> {
                 ..Default::default()
             })
         }));
-        let steps = [(source.clone(), own.copy.clone()), (own.copy.clone(), own.nearest.clone())];
+        let steps = [
+            (source.clone(), own.copy.clone(), self.size.map(|side| side.div_ceil(TILE))),
+            (own.copy.clone(), own.nearest.clone(), [GRID_SIDE; 2]),
+        ];
         let samples = depth.texture.sample_count() as i32;
         let settings =
             self.uniform(layout::DepthCopy { origin: depth.origin, depth_sign, samples });
-        for ((from, to), recipe) in
+        for ((from, to, workgroups), recipe) in
             steps.iter().zip(recipes(depth)).take(1 + usize::from(has_reduced))
         {
             let group = self.bind(recipe.layouts[0], [settings.clone(), to.into(), from.into()]);
-            let workgroups = size_of_view(to).map(|side| side.div_ceil(TILE));
-            let dispatch = Call::new(self.context.pipeline(recipe), [group], workgroups);
+            let dispatch = Call::new(self.context.pipeline(recipe), [group], *workgroups);
             self.commands.depth_copies.push(dispatch);
         }
         Ok(())

@@ -105,7 +105,7 @@ impl Frame<'_> {
     fn add(&mut self, unit: &Unit<'_, '_>) -> Result<()> {
         let group = unit.recipes.group;
         let splatted = unit.recipes.options.layer.filter(|_| unit.routes.largest_splat.is_some());
-        let splat_box = splatted.map_or(Ok(0), |kind| self.open_splat_layer(unit, kind))?;
+        let splat_box = splatted.map_or(0, |kind| self.splat_box(unit, kind));
         let reduced_box = if unit.routes.reduces { self.open_reduced_layer(unit)? } else { 0 };
         let look_of = |frame: &mut Self, member: Particles<'_>| {
             frame.uniform(look::look(unit, member, [splat_box, reduced_box]))
@@ -115,15 +115,13 @@ impl Frame<'_> {
             self.project(unit, *member, batch, look);
         }
         let look = look_of(self, group.first());
-        if let Some(kind) = splatted {
-            self.splat(unit, kind, &look);
-        }
         match unit.lists {
             Some(lists) => self.listed_quads(unit, lists, &look)?,
             None if unit.routes.has_quads => self.all_quads(unit, &look),
             None => {}
         }
-        Ok(())
+        // A sorted group's splats lie in front of its quads, and any other's commute with them.
+        splatted.map_or(Ok(()), |kind| self.splat(unit, kind, &look))
     }
 
     fn project(
@@ -236,7 +234,7 @@ impl Frame<'_> {
         layout::Draw {
             to_clip: reduced::to_clip(self.size, halvings),
             first_record: unit.first_record,
-            first_route: QUAD + halvings,
+            first_route: if unit.is_nested() { QUAD + halvings.min(1) } else { QUAD + halvings },
             last_route: QUAD + if unit.is_nested() { MOST_HALVINGS } else { halvings },
             largest_triangle: if halvings == 0 { side * side } else { 0.0 },
             ..Zeroable::zeroed()

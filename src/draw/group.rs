@@ -70,9 +70,19 @@ impl<'a> Group<'a> {
         !self.is_sorted() && self.first().emitter().blend == Blend::Add
     }
 
-    /// Whether the splat renderer may take its billboards.
-    pub fn is_order_free(&self) -> bool {
-        self.subject == Subject::Billboards && self.first().emitter().is_order_free()
+    /// Whether the splat renderer may take some of its billboards: any that are order-free, or in
+    /// depth order those that add their light in front of all that cover.
+    pub fn can_splat(&self) -> bool {
+        self.subject == Subject::Billboards && self.splatted().next().is_some()
+    }
+
+    /// The members that those belong to.
+    pub fn splatted(&self) -> impl Iterator<Item = Particles<'a>> + Clone {
+        self.members.iter().copied().filter(|&member| self.splats(member))
+    }
+
+    pub fn splats(&self, member: Particles<'_>) -> bool {
+        member.emitter().is_order_free() || self.by_depth && member.emitter().blend == Blend::Add
     }
 
     /// A billboard, or a trail's nodes.

@@ -9,10 +9,13 @@ use crate::scene::{Blend, Emitter, Flipbook};
 pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look {
     let (emitter, (sprites, number), routes) = (member.emitter(), member.sprites(), unit.routes);
     let (book, trail) = (emitter.flipbook.as_ref(), emitter.trail.as_ref());
-    let largest_splat = routes.largest_splat.map_or(-1.0, |area| match routes.has_quads {
-        true => area,
-        false => f32::MAX,
-    });
+    let largest_splat =
+        routes.largest_splat.filter(|_| unit.recipes.group.splats(member)).map_or(-1.0, |area| {
+            match routes.has_quads {
+                true => area,
+                false => f32::MAX,
+            }
+        });
     Look {
         intensity: emitter.intensity,
         stretch: emitter.stretch,
@@ -31,7 +34,7 @@ pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look
         list_stride: unit.lists.filter(|_| !unit.is_nested()).map_or(0, |lists| lists.stride),
         splat_box: boxes[0],
         reduced_box: boxes[1],
-        padding: 0,
+        first_shade: unit.first_shade,
     }
 }
 

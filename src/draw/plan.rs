@@ -8,8 +8,9 @@ use super::workspace::{self, Room};
 use crate::error::{Error, Result};
 use crate::gpu::layout::Lists;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::{Context, TILE_WORDS};
+use crate::gpu::{Context, GRID_SIDE, TILE_WORDS};
 use crate::particles::{BoundBatch, Particles, Piece, Walk};
+use crate::scene::Blend;
 
 /// The resolutions below the full one; see `shaders/draw/billboard.wesl`.
 pub const MOST_HALVINGS: u32 = 3;
@@ -32,8 +33,12 @@ pub struct Unit<'g, 'a> {
     pub labels: u32,
     /// Without any, its quads are all of its places.
     pub lists: Option<Lists>,
-    /// Two boxes in the marks, for the layers that it may open.
-    pub boxes: [u32; 2],
+    /// In the marks, for the layers that it may open: of the splats, the reduced, and the carries.
+    pub boxes: [u32; 3],
+    /// Where its shade starts in the marks, or 0.
+    pub first_shade: u32,
+    /// It is the first of its group.
+    pub is_first: bool,
 }
 
 impl Unit<'_, '_> {
@@ -122,11 +127,14 @@ impl<'t> Planner<'t> {
         }
         let walk = if any_order { Walk::AnyOrder } else { Walk::ByBirth };
         let batches = particles.bind(&pieces, walk, self.table, |_| (0, 0));
-        let unit = |batch: BoundBatch| {
+        let unit = |(index, batch): (usize, BoundBatch)| {
             let places = batch.listed.places.saturating_mul(group.places_per_particle() as u32);
-            self.unit(recipes, routes, vec![(particles, batch)], places)
+            Unit {
+                is_first: index == 0,
+                ..self.unit(recipes, routes, vec![(particles, batch)], places)
+            }
         };
-        batches.into_iter().map(unit).collect()
+        batches.into_iter().enumerate().map(unit).collect()
     }
 
     fn recorded<'g, 'a>(&mut self, recipes: Recipes<'g, 'a>, routes: Routes) -> Unit<'g, 'a> {
@@ -150,6 +158,8 @@ impl<'t> Planner<'t> {
             });
             batches.extend(bound.into_iter().map(|batch| (member, batch)));
         }
+        // Those that cover leave their shade for the others.
+        batches.sort_by_key(|(member, _)| member.emitter().blend == Blend::Add);
         let layers = if recipes.has_flipbook() { 4 } else { 2 + u32::from(group.is_sorted()) };
         self.room.record_layers = self.room.record_layers.max(layers);
         let unit = self.unit(recipes, routes, batches, group.count() as u32);
@@ -164,10 +174,22 @@ impl<'t> Planner<'t> {
         batches: Vec<(Particles<'a>, BoundBatch)>,
         places: u32,
     ) -> Unit<'g, 'a> {
-        let boxes = [(); 2].map(|()| self.take_marks(BOX_WORDS));
+        let boxes = [(); 3].map(|()| self.take_marks(BOX_WORDS));
+        let has_shade = recipes.group.is_sorted() && routes.largest_splat.is_some();
+        let first_shade = if has_shade { self.take_marks(GRID_SIDE * GRID_SIDE) } else { 0 };
         let first_record = self.room.records;
-        let mut unit =
-            Unit { recipes, routes, batches, places, first_record, labels: 0, lists: None, boxes };
+        let mut unit = Unit {
+            recipes,
+            routes,
+            batches,
+            places,
+            first_record,
+            labels: 0,
+            lists: None,
+            boxes,
+            first_shade,
+            is_first: true,
+        };
         // Only a list that is sure to fit can be nested.
         let is_sure = recipes.group.is_sorted() || places <= self.spare_entries;
         unit.routes.reduces &= is_sure || recipes.group.adds();
@@ -196,8 +218,8 @@ impl<'t> Planner<'t> {
         };
         let reduced_capacity = spare(places.min(MOST_REDUCED), count - 1);
         let tiles = places.div_ceil(32 * TILE_WORDS);
-        let (stride, slice_length) =
-            (1 + tiles + tiles * TILE_WORDS, self.context.tuning.most_quads_in_a_pass);
+        let stride = 1 + tiles + tiles * TILE_WORDS;
+        let slice_length = self.context.tuning.most_quads_in_a_pass;
         let lists = Lists {
             first_word: self.take_marks(count * stride),
             stride,

@@ -79,7 +79,9 @@ impl Recipes<'_, '_> {
             flipbook: self.has_flipbook(),
             ..draw
         };
-        Flags { draw, ..member.flags(is_recorded) }
+        let mut flags = Flags { draw, ..member.flags(is_recorded) };
+        flags.line.ignores_velocity = !draw.stretched;
+        flags
     }
 
     pub fn project(self, member: Particles<'_>, is_recorded: bool) -> Recipe {
@@ -88,7 +90,8 @@ impl Recipes<'_, '_> {
             Subject::Trails => Stage::ProjectTrails,
         };
         let draw = DrawFlags {
-            splats: self.options.layer.is_some(),
+            splats: self.options.layer.is_some() && self.group.splats(member),
+            shades: self.options.layer.is_some() && !self.group.splats(member),
             reduces: self.options.reduces,
             occluded: self.options.reduces && self.setting.is_occluded,
             sorted: self.group.is_sorted(),
@@ -139,6 +142,7 @@ impl Recipes<'_, '_> {
     pub fn splat(self, kind: LayerKind, is_recorded: bool) -> Recipe {
         let draw = DrawFlags {
             occluded: self.setting.is_occluded,
+            nearest: self.is_stamped(),
             // By the kind and not by its tint, so that another colour compiles nothing.
             skips_saturated: kind.saturation(self.setting.target) < f32::MAX,
             ..kind.flags(self.setting)

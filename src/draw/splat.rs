@@ -15,9 +15,11 @@ use crate::error::{Error, Result};
 use crate::gpu::bindings::Resource;
 use crate::gpu::{self, Context, largest_binding, layout};
 
-/// A light of 1 in a low part of 31 bits, and at least and at most in one of 21.
-const UNIT: f32 = (1 << 23) as f32;
-const PACKED_UNITS: [f32; 2] = [(1 << 16) as f32, (1 << 24) as f32];
+/// A light of 1 in a sum of 64 bits.
+const UNIT: f32 = (1 << 24) as f32;
+/// The same in a packed one, unless the light is faint or could overflow what that holds.
+const PACKED_UNIT: f32 = (1 << 16) as f32;
+const PACKED_SUM: f32 = (1_u64 << 41) as f32;
 /// Half of what a low word holds: a higher saturation could not be told from that word alone.
 const HIGHEST_SKIPPABLE: f32 = 128.0;
 /// An optical depth that leaves less than 1e-5 of the light.
@@ -28,7 +30,7 @@ const DENSE: u64 = 2;
 /// A layer's memory; see `shaders/draw/band.wesl`.
 #[derive(Clone)]
 pub struct Sums {
-    /// The picture's size, and the channels.
+    /// The picture's size, and the bytes of a pixel.
     shape: ([u32; 2], u32),
     pub bands: Vec<(Range<u32>, wgpu::Buffer)>,
 }
@@ -40,6 +42,7 @@ pub struct SplatLayer {
     /// Each band's uniform, which is written once all that it takes are known.
     uniforms: Vec<(Resource, usize)>,
     layer_box: u32,
+    carry_box: u32,
     has_fused: bool,
     particles: u64,
     strongest: f32,
@@ -59,12 +62,15 @@ impl LayerKind {
     }
 }
 
+/// The strongest light keeps 16 bits however faint it is, and all of them fit on one pixel.
+fn packed_unit(strongest: f32, particles: u64) -> f32 {
+    let fitting = PACKED_SUM / (strongest.max(1e-9) * particles as f32);
+    (PACKED_UNIT / strongest.min(1.0)).min(fitting).min(UNIT).log2().floor().exp2()
+}
+
 impl Sums {
-    fn new(
-        context: &Context,
-        shape @ ([width, height], channels): ([u32; 2], u32),
-    ) -> Result<Self> {
-        let (device, row_bytes) = (&context.device, 8 * u64::from(channels) * u64::from(width));
+    fn new(context: &Context, shape @ ([width, height], bytes): ([u32; 2], u32)) -> Result<Self> {
+        let (device, row_bytes) = (&context.device, u64::from(bytes) * u64::from(width));
         let most_rows = (largest_binding(&context.limits) / row_bytes).min(height.into()) as u32;
         if most_rows == 0 {
             let problem = format!("a row of {width} pixels does not fit a storage buffer");
@@ -80,13 +86,18 @@ impl Sums {
 }
 
 impl Frame<'_> {
-    /// Starts a layer for `unit` unless the last one can take it, and returns that layer's box.
-    pub fn open_splat_layer(&mut self, unit: &Unit<'_, '_>, kind: LayerKind) -> Result<u32> {
-        let last = self.commands.splat_layers.last();
-        if let Some(layer) = last.filter(|layer| self.is_open[0] && layer.kind == kind) {
-            return Ok(layer.layer_box);
-        }
-        let (index, shape) = (self.commands.splat_layers.len(), (self.size, kind.channels()));
+    fn open_splat_layer(&self, kind: LayerKind) -> Option<&SplatLayer> {
+        self.commands.splat_layers.last().filter(|layer| self.is_open[0] && layer.kind == kind)
+    }
+
+    /// The box of the layer that `unit` is to be splatted into.
+    pub fn splat_box(&self, unit: &Unit<'_, '_>, kind: LayerKind) -> u32 {
+        self.open_splat_layer(kind).map_or(unit.boxes[0], |layer| layer.layer_box)
+    }
+
+    fn start_splat_layer(&mut self, unit: &Unit<'_, '_>, kind: LayerKind) -> Result<()> {
+        let bytes = if kind.is_packed(self.context.tuning) { 16 } else { 8 * kind.channels() };
+        let (index, shape) = (self.commands.splat_layers.len(), (self.size, bytes));
         if self.stores.sums.get(index).is_none_or(|sums| sums.shape != shape) {
             self.stores.sums.truncate(index);
             self.stores.sums.push(Sums::new(self.context, shape)?);
@@ -109,19 +120,23 @@ impl Frame<'_> {
             target: setting.target,
             uniforms,
             layer_box: unit.boxes[0],
+            carry_box: unit.boxes[2],
             has_fused: false,
             particles: 0,
             strongest: 0.0,
         });
-        Ok(unit.boxes[0])
+        Ok(())
     }
 
-    /// Plans the splatting of `unit` into the layer that was opened last.
-    pub fn splat(&mut self, unit: &Unit<'_, '_>, kind: LayerKind, look: &Resource) {
+    /// Plans the splatting of `unit` into the last layer, or into a new one.
+    pub fn splat(&mut self, unit: &Unit<'_, '_>, kind: LayerKind, look: &Resource) -> Result<()> {
+        if self.open_splat_layer(kind).is_none() {
+            self.start_splat_layer(unit, kind)?;
+        }
         let particles = unit.fused_batch();
         let layer = self.commands.splat_layers.last_mut().expect("its layer is open");
         layer.has_fused |= particles.is_some();
-        layer.particles += u64::from(unit.places);
+        layer.particles += unit.recipes.group.count() * u64::from(unit.is_first);
         layer.strongest = layer.strongest.max(unit.routes.strongest);
         let bands = layer.uniforms.iter().zip(&layer.sums.bands);
         let bands: Vec<_> = bands.map(|((own, _), (_, sums))| [own.clone(), sums.into()]).collect();
@@ -138,16 +153,15 @@ impl Frame<'_> {
             let (pipeline, particles) = (pipeline.clone(), particles.clone());
             self.commands.splats.push(Call { pipeline, particles, groups, amount });
         }
+        Ok(())
     }
 
     pub fn finish_splat_layers(&mut self) {
         let pixels: u64 = self.size.map(u64::from).into_iter().product();
         for layer in &self.commands.splat_layers {
             let saturation = layer.kind.saturation(layer.target);
-            let [least, most] = PACKED_UNITS;
             let unit = match layer.kind.is_packed(self.context.tuning) {
-                // The strongest light keeps 16 bits, however faint it is.
-                true => (least / layer.strongest.log2().ceil().exp2()).clamp(least, most),
+                true => packed_unit(layer.strongest, layer.particles),
                 false => UNIT,
             };
             let skips = saturation <= HIGHEST_SKIPPABLE && layer.particles >= DENSE * pixels;
@@ -159,9 +173,9 @@ impl Frame<'_> {
                     top: rows.start,
                     bottom: rows.end,
                     unit,
-                    skip_from: if skips { 2 * (saturation * unit).ceil() as u32 } else { 0 },
+                    skip_from: if skips { (saturation * unit).ceil() as u32 } else { 0 },
                     layer_box: if layer.has_fused { 0 } else { layer.layer_box },
-                    padding: 0,
+                    carry_box: layer.carry_box,
                 };
                 self.stores.uniforms.write(*place, band);
             }

@@ -219,9 +219,7 @@ impl View {
     /// Frees the memory that only other scenes needed.
     fn shed<'a>(&mut self, groups: impl Iterator<Item = &'a Group<'a>> + Clone) -> Result<()> {
         let layers = groups.clone().count() * usize::from(self.renderer != Renderer::Quads);
-        self.stores
-            .sums
-            .truncate(layers.min(groups.clone().filter(|own| own.is_order_free()).count()));
+        self.stores.sums.truncate(layers.min(groups.clone().filter(|own| own.can_splat()).count()));
         self.stores.pyramids.truncate(layers);
         let places = groups.map(|group| group.most().max(group.count())).sum();
         if self.stores.workspace.is_wasted_on(places) {
@@ -233,9 +231,9 @@ impl View {
     }
 
     fn count(&mut self, units: &[Unit<'_, '_>]) {
-        let groups =
-            units.chunk_by(|one, next| std::ptr::eq(one.recipes.group, next.recipes.group));
-        for Unit { recipes: Recipes { group, .. }, routes, .. } in groups.map(|units| &units[0]) {
+        for Unit { recipes: Recipes { group, .. }, routes, .. } in
+            units.iter().filter(|unit| unit.is_first)
+        {
             match routes.largest_splat {
                 _ if group.subject == Subject::Trails => {}
                 Some(_) => self.given.splat += group.count(),

@@ -11,8 +11,9 @@ use super::tuning::{QUADS_PER_INSTANCE, Tuning, WORKGROUP_SIZE};
 
 /// The words of marks that a workgroup turns into entries of a list.
 pub const TILE_WORDS: u32 = 256;
-/// The side of the tiles in which the nearest of the host's depth is found.
-pub const DEPTH_TILE: u32 = 16;
+/// The cells along each side of `shaders/draw/grid.wesl`. With more, a thread's searches could reach
+/// the 65,535 turns after which lavapipe ends all its loops.
+pub const GRID_SIDE: u32 = 40;
 
 pub struct Context {
     pub device: wgpu::Device,
@@ -79,8 +80,9 @@ pub(super) fn device_flags(tuning: Tuning) -> DeviceFlags {
         quads_per_instance: QUADS_PER_INSTANCE,
         lanes: tuning.lanes,
         sort_lanes: tuning.sort_lanes,
-        tile_words: TILE_WORDS,
-        depth_tile: DEPTH_TILE,
+        tile_rows: tuning.tile_rows,
+        row_words: TILE_WORDS / tuning.tile_rows,
+        grid_side: GRID_SIDE,
         wide_loads: tuning.has_wide_loads,
         defers_carries: tuning.defers_carries,
     }

@@ -268,7 +268,7 @@ shared_with_wgsl! {
         list_stride: u32,
         splat_box: u32,
         reduced_box: u32,
-        padding: u32,
+        first_shade: u32,
     }
 
     struct Lists {
@@ -336,7 +336,7 @@ shared_with_wgsl! {
         unit: f32,
         skip_from: u32,
         layer_box: u32,
-        padding: u32,
+        carry_box: u32,
     }
 }
 

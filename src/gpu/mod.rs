@@ -19,7 +19,7 @@ pub mod uniforms;
 pub mod wait;
 
 pub use belt::Belt;
-pub use context::{Context, DEPTH_TILE, TILE_WORDS};
+pub use context::{Context, GRID_SIDE, TILE_WORDS};
 pub use faults::{check_device, failure, guarded, watched};
 pub use pipelines::Pipeline;
 use wgpu::util::DeviceExt;

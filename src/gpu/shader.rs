@@ -175,7 +175,11 @@ impl Recipe {
                 layout: Some(&layout),
                 module,
                 entry_point: None,
-                compilation_options: Default::default(),
+                // Our shaders clear what they need, which is less and is shared among their threads.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
                 cache: None,
             };
             return Compiled::Compute(device.create_compute_pipeline(&descriptor));

@@ -14,6 +14,8 @@ pub struct Tuning {
     pub places_per_thread: u32,
     /// So many neighbouring threads read neighbouring places: a CPU's vector, or a GPU's warp.
     pub lanes: u32,
+    /// The threads that share a tile of marks.
+    pub tile_rows: u32,
     /// The threads of a workgroup of the sort.
     pub sort_lanes: u32,
     /// A tile of the sort has about so many keys. Short ones keep a GPU busy, and long ones spread
@@ -47,6 +49,7 @@ impl Tuning {
         let discrete = Self {
             places_per_thread: 2,
             lanes: 32,
+            tile_rows: 64,
             sort_lanes: 128,
             sort_tile: 2048,
             fewest_chunks: 4,
@@ -64,11 +67,12 @@ impl Tuning {
             DeviceType::Cpu => Self {
                 places_per_thread: 16,
                 lanes: 8,
+                tile_rows: 8,
                 sort_lanes: 32,
                 sort_tile: 8192,
                 fewest_chunks: 16,
                 most_slots_in_an_arena: 1 << 23,
-                break_even_areas: [105.0, 41.5],
+                break_even_areas: [150.0, 41.5],
                 blends_commute: true,
                 defers_carries: false,
                 uses_stamps: true,

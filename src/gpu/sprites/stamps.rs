@@ -1,9 +1,10 @@
 //! A small sprite at every level of detail, filtered between its mipmaps in advance. One bilinear
 //! sample of a stamp gives what a trilinear sample of the sprite would, in half the time on a CPU.
 //!
-//! A stamp has a texel at the middle and at each edge of the finer level's. Both levels bend only
+//! A stamp has texels at the middle and at each edge of the finer level's. Both levels bend only
 //! there, so the result is exact but for the steps between stamps, which are those of a GPU's own
-//! filter. An octave of stamps lies in a row, with the coarser ones below.
+//! filter. Small stamps have eight texels to one, so that a splat can take the nearest unfiltered.
+//! An octave of stamps lies in a row, with the coarser ones below.
 
 use glam::{UVec2, Vec4};
 
@@ -14,7 +15,7 @@ const LARGEST_SIDE: u32 = 64;
 const IN_AN_OCTAVE: u32 = 16;
 const WIDTH: u32 = IN_AN_OCTAVE * (2 * LARGEST_SIDE + 1);
 /// Those of one sprite.
-const ROWS: u32 = 4 * LARGEST_SIDE + 8;
+const ROWS: u32 = 512;
 
 pub fn fits(source: &Source) -> bool {
     let (width, height) = source.sprite.image().dimensions();
@@ -26,10 +27,12 @@ pub fn fits(source: &Source) -> bool {
 pub fn sheet(sprites: impl Iterator<Item = Vec<Level>>) -> Level {
     let mut texels = Vec::new();
     for levels in sprites {
-        let mut top = texels.len();
-        texels.resize(top + (ROWS * WIDTH) as usize, [0; 4]);
+        let first = texels.len();
+        texels.resize(first + (ROWS * WIDTH) as usize, [0; 4]);
         for (index, finer) in levels.iter().enumerate() {
-            let (knots, coarser) = (2 * finer.0[0] + 1, levels.get(index + 1).unwrap_or(finer));
+            let (knots, coarser) = (knots_of(finer.0[0]), levels.get(index + 1).unwrap_or(finer));
+            let larger = (finer.0[0].ilog2() + 1..=LARGEST_SIDE.ilog2()).map(|power| 1 << power);
+            let top = first + (larger.map(knots_of).sum::<u32>() * WIDTH) as usize;
             for knot in (0..knots * knots).map(|at| UVec2::new(at % knots, at / knots)) {
                 let [from, to] = [finer, coarser].map(|level| sample(level, knot, knots));
                 for step in 0..IN_AN_OCTAVE {
@@ -38,10 +41,14 @@ pub fn sheet(sprites: impl Iterator<Item = Vec<Level>>) -> Level {
                         texel.to_array().map(|channel| channel as u8);
                 }
             }
-            top += (knots * WIDTH) as usize;
         }
     }
     ([WIDTH, texels.len() as u32 / WIDTH], texels.into_flattened())
+}
+
+/// The texels along a stamp of a level with this side.
+fn knots_of(side: u32) -> u32 {
+    (8 * side).min(2 * LARGEST_SIDE) + 1
 }
 
 fn sample(([side, _], bytes): &Level, knot: UVec2, knots: u32) -> Vec4 {
