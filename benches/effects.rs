@@ -47,13 +47,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
     }
-    println!("{:22}{:>10}{:>10}{:>10}  (milliseconds, with quads)", "", "step", "sort", "draw");
+    println!("{:22}{:>10}{:>10}{:>10}  (milliseconds, with quads)", "", "step", "prepare", "draw");
     for (name, _, times) in benches {
-        let [step, sort, frame] = times.map(|mut times| {
+        let [step, prepare, frame] = times.map(|mut times| {
             times.sort();
             1e3 * times[ROUNDS / 2].as_secs_f64()
         });
-        println!("{name:22}{step:10.1}{sort:10.1}{:10.1}", frame - step - sort);
+        println!("{name:22}{step:10.1}{prepare:10.1}{:10.1}", frame - step - prepare);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The device that the benchmarks run on.
 
-/// Opens the fastest adapter with WebGPU's default limits.
+/// Opens the fastest adapter with WebGPU's default limits, and the optional features that help.
 pub fn open() -> Result<(wgpu::Device, wgpu::Queue), Box<dyn std::error::Error>> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
@@ -10,5 +10,7 @@ pub fn open() -> Result<(wgpu::Device, wgpu::Queue), Box<dyn std::error::Error>>
         ..Default::default()
     }))?;
     eprintln!("adapter: {}", adapter.get_info().name);
-    Ok(pollster::block_on(adapter.request_device(&Default::default()))?)
+    let required_features = adapter.features() & motes::OPTIONAL_FEATURES;
+    let descriptor = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+    Ok(pollster::block_on(adapter.request_device(&descriptor))?)
 }

@@ -38,7 +38,9 @@ impl Screen {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let required_features = adapter.features() & motes::OPTIONAL_FEATURES;
+        let descriptor = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
 
         let mut config = surface.get_default_config(&adapter, 1, 1).ok_or("cannot present")?;
         let format = config.format.add_srgb_suffix();

@@ -1,7 +1,7 @@
 // A batch is the runs of one dispatch or draw. Its places are those of its runs, each padded to
 // whole pages, and a table says which run a page belongs to.
 
-import super::threads::PLACES_PER_THREAD;
+import super::threads::{PLACES_PER_THREAD, TEXTURE_WIDTH};
 import super::wide::Wide;
 
 // Small emitters share a batch among instances. A large one's run has its own, and comes as a
@@ -83,8 +83,6 @@ struct Bound {
     lone_words: StageWords,
 }
 
-const TABLE_WIDTH = 2048u;
-
 @group(1) @binding(0) var<uniform> bound: Bound;
 // A texture, which leaves the stage's storage buffers to the particles.
 @group(1) @binding(1) var table: texture_2d<u32>;
@@ -104,7 +102,7 @@ fn load_batch() {
 }
 
 fn table_texel(index: u32) -> vec4<u32> {
-    return textureLoad(table, vec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+    return textureLoad(table, vec2(index % TEXTURE_WIDTH, index / TEXTURE_WIDTH), 0);
 }
 
 fn load_run(first: u32) {

@@ -1,7 +1,7 @@
 // A projected particle in 32 bytes, which is all that the shared draw shaders know of it.
 //
 // Records lie in a texture, because a storage binding would hold only four million. Each has a
-// texel in two layers, and in a third and a fourth if the frame has flipbooks or sorts.
+// texel in two layers, and in a third and a fourth if the frame has sorts or flipbooks.
 //
 // | layer | words |
 // |---|---|
@@ -10,18 +10,18 @@
 // | KEYS | those that it is sorted by |
 // | FRAME | a flipbook's frame and whole style |
 
+import package::common::threads::TEXTURE_WIDTH;
 import super::billboard::Billboard;
 
 override FLIPBOOK: bool;
 
-const RECORDS_IN_A_ROW = 4096u;
 const PLACE = 0;
 const PAINT = 1;
 const KEYS = 2;
 const FRAME = 3;
 
 fn record_at(index: u32) -> vec2<u32> {
-    return vec2(index % RECORDS_IN_A_ROW, index / RECORDS_IN_A_ROW);
+    return vec2(index % TEXTURE_WIDTH, index / TEXTURE_WIDTH);
 }
 
 // Floats of 5 and 11 bits with no sign, from 2⁻²⁵ up to 128. They are finer than f16, and no GPU

@@ -65,6 +65,11 @@ impl<'a> Group<'a> {
         self.by_depth || self.by_birth
     }
 
+    /// Whether the ages of `member` are among its keys.
+    pub fn sorts_by_birth(&self, member: Particles<'_>) -> bool {
+        self.by_birth && member.needs_sorting_by_birth(true)
+    }
+
     /// Whether it only adds light, which can be moved past other added light.
     pub fn adds(&self) -> bool {
         !self.is_sorted() && self.first().emitter().blend == Blend::Add

@@ -141,7 +141,7 @@ impl<'t> Planner<'t> {
         let (group, mut batches) = (recipes.group, Vec::new());
         let (mut first_output, mut label) = (0, 0);
         for &member in &group.members {
-            let (by_birth, mut instance) = (member.needs_sorting_by_birth(false), None);
+            let (by_birth, mut instance) = (group.sorts_by_birth(member), None);
             let place = |piece: Piece<'a>| {
                 // Each instance's children are sorted among themselves.
                 let own = if by_birth { piece.instance } else { 0 };

@@ -95,7 +95,7 @@ impl Recipes<'_, '_> {
             reduces: self.options.reduces,
             occluded: self.options.reduces && self.setting.is_occluded,
             sorted: self.group.is_sorted(),
-            by_birth: self.group.by_birth && member.needs_sorting_by_birth(is_recorded),
+            by_birth: self.group.sorts_by_birth(member),
             ..DrawFlags::default()
         };
         let layouts = [PARTICLES[0], PARTICLES[1], PROJECT];
@@ -156,7 +156,12 @@ impl Recipes<'_, '_> {
         let (group, mut all) = (self.group, Vec::new());
         let own = |member: Particles<'_>| is_recorded || member.is_recorded();
         if !group.is_fused {
-            all.extend(group.members.iter().map(|&member| self.project(member, own(member))));
+            // Those that were born before the host's calls are still there.
+            for &member in &group.members {
+                all.extend(
+                    [member.is_recorded(), own(member)].map(|own| self.project(member, own)),
+                );
+            }
         }
         if let Some(kind) = self.options.layer {
             all.extend([self.splat(kind, own(group.first())), kind.resolve(self.setting)]);

@@ -57,9 +57,10 @@ pub(super) struct Stores {
 }
 
 impl Stores {
-    fn new(device: &wgpu::Device) -> Self {
+    fn new(context: &Context) -> Self {
+        let device = &context.device;
         Self {
-            workspace: Workspace::new(device),
+            workspace: Workspace::new(context),
             scratch: Scratch::new(device),
             sums: Vec::new(),
             pyramids: Vec::new(),
@@ -94,7 +95,7 @@ impl View {
                 renderer: Renderer::Auto,
                 compiles_ahead: true,
                 depth: None,
-                stores: Stores::new(device),
+                stores: Stores::new(&context),
                 table: RunTable::new(&context),
                 belt: Belt::new(device),
                 indices: call::indices(device)?,
@@ -158,7 +159,7 @@ impl View {
     pub(super) fn rest(&mut self) -> Result<()> {
         self.forget_frame();
         let device = &self.context.device;
-        self.stores = gpu::guarded(device, || Stores::new(device))?;
+        self.stores = gpu::guarded(device, || Stores::new(&self.context))?;
         Ok(())
     }
 
@@ -225,7 +226,7 @@ impl View {
         if self.stores.workspace.is_wasted_on(places) {
             let device = &self.context.device;
             (self.stores.workspace, self.stores.scratch) =
-                gpu::guarded(device, || (Workspace::new(device), Scratch::new(device)))?;
+                gpu::guarded(device, || (Workspace::new(&self.context), Scratch::new(device)))?;
         }
         Ok(())
     }

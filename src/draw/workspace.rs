@@ -1,12 +1,12 @@
 //! The memory that a view's groups share within a frame: records, marks, lists and draws.
 
+use super::post::size_of_view;
 use crate::error::{Error, Result};
 use crate::gpu::bindings;
 use crate::gpu::uniforms::UNIFORM_STRIDE;
 use crate::gpu::{self, Context, largest_binding};
 
 /// See `shaders/draw/records.wesl`.
-const RECORDS_IN_A_ROW: u32 = 4096;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 const DIMENSION: wgpu::TextureViewDimension = wgpu::TextureViewDimension::D2Array;
 pub const RECORDS_READER: wgpu::BindingType = bindings::words(DIMENSION);
@@ -36,7 +36,7 @@ pub struct Workspace {
 }
 
 pub fn most_records(context: &Context) -> u64 {
-    u64::from(RECORDS_IN_A_ROW) * u64::from(context.limits.max_texture_dimension_2d)
+    u64::from(context.tuning.texture_width) * u64::from(context.limits.max_texture_dimension_2d)
 }
 
 /// Indices run a little past the last entry, and must not wrap.
@@ -60,11 +60,12 @@ pub fn grow(context: &Context, buffer: &mut wgpu::Buffer, label: &str, bytes: u6
 }
 
 impl Workspace {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(context: &Context) -> Self {
+        let device = &context.device;
         use wgpu::BufferUsages as Usage;
         let usage = Usage::STORAGE | Usage::UNIFORM | Usage::INDIRECT | Usage::COPY_DST;
         Self {
-            records: records(device, 1, 2),
+            records: records(context, 1, 2),
             marks: gpu::storage(device, "motes marks", 16),
             list: gpu::storage(device, "motes list", 4),
             draws: gpu::buffer(device, "motes draws", 4, usage),
@@ -73,19 +74,19 @@ impl Workspace {
 
     /// Whether it holds far more than so many `places` could need.
     pub fn is_wasted_on(&self, places: u64) -> bool {
-        let rows = u64::from(self.records.texture().height());
-        let held = (rows * u64::from(RECORDS_IN_A_ROW)).max(self.list.size() / 16);
-        held > 4 * places.max(RECORDS_IN_A_ROW.into())
+        let [width, rows] = size_of_view(&self.records).map(u64::from);
+        let held = (rows * width).max(self.list.size() / 16);
+        held > 4 * places.max(width)
     }
 
     pub fn fit(&mut self, context: &Context, room: Room) -> Result<()> {
         let (device, present) = (&context.device, self.records.texture().size());
-        let rows = room.records.div_ceil(RECORDS_IN_A_ROW);
+        let rows = room.records.div_ceil(present.width);
         if rows > present.height || room.record_layers > present.depth_or_array_layers {
             let rows =
                 (rows + rows / 2).clamp(present.height, context.limits.max_texture_dimension_2d);
             let layers = room.record_layers.max(present.depth_or_array_layers);
-            self.records = gpu::guarded(device, || records(device, rows, layers))?;
+            self.records = gpu::guarded(device, || records(context, rows, layers))?;
         }
         grow(context, &mut self.marks, "motes marks", 4 * room.marks)?;
         grow(context, &mut self.list, "motes list", 4 * u64::from(room.entries))?;
@@ -93,11 +94,11 @@ impl Workspace {
     }
 }
 
-fn records(device: &wgpu::Device, rows: u32, layers: u32) -> wgpu::TextureView {
+fn records(Context { device, tuning, .. }: &Context, rows: u32, layers: u32) -> wgpu::TextureView {
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: Some("motes records"),
         size: wgpu::Extent3d {
-            width: RECORDS_IN_A_ROW,
+            width: tuning.texture_width,
             height: rows,
             depth_or_array_layers: layers,
         },

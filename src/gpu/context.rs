@@ -55,7 +55,7 @@ impl Context {
             if let Some(context) = living.find(|context| is_same(&context.device, device)) {
                 return context;
             }
-            let tuning = Tuning::new(device_type(), device.features());
+            let tuning = Tuning::new(device_type(), device.features(), &device.limits());
             let context = Arc::new(Self {
                 device: device.clone(),
                 limits: device.limits(),
@@ -78,6 +78,7 @@ pub(super) fn device_flags(tuning: Tuning) -> DeviceFlags {
         workgroup_size: WORKGROUP_SIZE,
         places_per_thread: tuning.places_per_thread,
         quads_per_instance: QUADS_PER_INSTANCE,
+        texture_width: tuning.texture_width,
         lanes: tuning.lanes,
         sort_lanes: tuning.sort_lanes,
         tile_rows: tuning.tile_rows,

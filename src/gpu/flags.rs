@@ -36,6 +36,7 @@ flags! {
         workgroup_size: u32,
         places_per_thread: u32,
         quads_per_instance: u32,
+        texture_width: u32,
         lanes: u32,
         sort_lanes: u32,
         tile_rows: u32,

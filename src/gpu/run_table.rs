@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 
 /// An average run has at least this many pages, so that little of a batch is padding.
 const PAGES_PER_RUN: u64 = 8;
-const TABLE_WIDTH: u32 = 2048;
 
 type Texel = [u32; 4];
 
@@ -43,7 +42,7 @@ pub struct Listed {
 
 impl RunTable {
     pub fn new(context: &Arc<Context>) -> Self {
-        let bound = Allocation::new(&context.device, 1 << 12, 1);
+        let bound = Allocation::new(context, 1 << 12, 1);
         Self { context: Arc::clone(context), batches: Vec::new(), texels: Vec::new(), bound }
     }
 
@@ -106,9 +105,10 @@ impl RunTable {
     }
 
     fn upload(&mut self, belt: &mut Belt, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let Context { device, limits, .. } = &*self.context;
+        let Context { device, limits, tuning, .. } = &*self.context;
+        let width = tuning.texture_width;
         let (bytes, rows) =
-            (self.batches.len() as u64, self.texels.len().div_ceil(TABLE_WIDTH as usize) as u32);
+            (self.batches.len() as u64, self.texels.len().div_ceil(width as usize) as u32);
         let (most_bytes, most_rows) =
             (limits.max_buffer_size & !3, limits.max_texture_dimension_2d);
         if bytes > most_bytes || rows > most_rows {
@@ -120,15 +120,15 @@ impl RunTable {
         if bytes > present.0 || rows > present.1 {
             let bytes = bytes.next_power_of_two().clamp(present.0, most_bytes);
             let rows = rows.next_power_of_two().clamp(present.1, most_rows);
-            self.bound = guarded(device, || Allocation::new(device, bytes, rows))?;
+            self.bound = guarded(device, || Allocation::new(&self.context, bytes, rows))?;
         }
         belt.upload(encoder, &self.bound.batches, 0, &self.batches)?;
         if rows > 1 {
-            self.texels.resize((rows * TABLE_WIDTH) as usize, Texel::zeroed());
+            self.texels.resize((rows * width) as usize, Texel::zeroed());
         }
-        let row_bytes = TABLE_WIDTH as usize * size_of::<Texel>();
+        let row_bytes = width as usize * size_of::<Texel>();
         let at_once = (most_bytes as usize / row_bytes).max(1);
-        let parts = self.texels.chunks(at_once * TABLE_WIDTH as usize);
+        let parts = self.texels.chunks(at_once * width as usize);
         (0..).step_by(at_once).zip(parts).try_for_each(|(top, texels)| {
             belt.upload_rows(encoder, self.bound.table.texture(), top, texels)
         })
@@ -141,12 +141,12 @@ impl RunTable {
 }
 
 impl Allocation {
-    fn new(device: &wgpu::Device, bytes: u64, rows: u32) -> Self {
+    fn new(Context { device, tuning, .. }: &Context, bytes: u64, rows: u32) -> Self {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let batches = buffer(device, "motes batches", bytes, usage);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let format = wgpu::TextureFormat::Rgba32Uint;
-        let table = texture(device, "motes runs", [TABLE_WIDTH, rows], format, usage);
+        let table = texture(device, "motes runs", [tuning.texture_width, rows], format, usage);
         let one_batch = Resource::Part(batches.clone(), 0, size_of::<Bound>() as u64);
         Self { group: BATCH.bind(device, &[one_batch, (&table).into()]), batches, table }
     }

@@ -10,10 +10,12 @@ use super::tuning::Tuning;
 
 fn devices() -> [DeviceFlags; 2] {
     use wgpu::DeviceType::{Cpu, DiscreteGpu};
-    [Cpu, DiscreteGpu].map(|kind| device_flags(Tuning::new(kind, Tuning::FEATURES)))
+    [Cpu, DiscreteGpu]
+        .map(|kind| device_flags(Tuning::new(kind, Tuning::FEATURES, &Default::default())))
 }
 
-pub fn recipe(stage: Stage, flags: Flags) -> Recipe {
+fn recipe(stage: Stage, mut flags: Flags) -> Recipe {
+    flags.draw.reads_particles |= matches!(stage, Stage::Project | Stage::ProjectTrails);
     let is_drawn = stage.source().0.contains("@fragment");
     let color = wgpu::ColorTargetState::from(wgpu::TextureFormat::Rgba8Unorm);
     let code = (stage == Stage::Travel).then(crate::simulation::code_of_everything);

@@ -3,10 +3,11 @@
 //!
 //! Those for software were measured on lavapipe. Those for hardware come from vendors' guidance.
 
-use wgpu::{DeviceType, Features};
+use wgpu::{DeviceType, Features, Limits};
 
 pub const WORKGROUP_SIZE: u32 = 256;
 pub const QUADS_PER_INSTANCE: u32 = 256;
+const WIDEST_TEXTURE: u32 = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tuning {
@@ -33,6 +34,8 @@ pub struct Tuning {
     pub most_quads_in_a_pass: u32,
     /// Whether adding into 8 bits gives the same bytes in any order. On AMD and Intel it does not.
     pub blends_commute: bool,
+    /// The texels in a row of a texture that stands for an array.
+    pub texture_width: u32,
     pub defers_carries: bool,
     /// Whether small sprites are sampled from stamps, where a filter between mipmaps costs double.
     pub uses_stamps: bool,
@@ -45,7 +48,8 @@ impl Tuning {
     pub const FEATURES: Features =
         Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_ALL_OPS);
 
-    pub fn new(device_type: DeviceType, features: Features) -> Self {
+    pub fn new(device_type: DeviceType, features: Features, limits: &Limits) -> Self {
+        let texture_width = 1 << limits.max_texture_dimension_2d.clamp(1, WIDEST_TEXTURE).ilog2();
         let discrete = Self {
             places_per_thread: 2,
             lanes: 32,
@@ -57,6 +61,7 @@ impl Tuning {
             break_even_areas: [18.5, 9.5],
             most_quads_in_a_pass: 1 << 24,
             blends_commute: false,
+            texture_width,
             defers_carries: true,
             uses_stamps: false,
             has_wide_loads: false,
@@ -75,7 +80,7 @@ impl Tuning {
                 break_even_areas: [150.0, 41.5],
                 blends_commute: true,
                 defers_carries: false,
-                uses_stamps: true,
+                uses_stamps: texture_width == WIDEST_TEXTURE,
                 has_wide_loads: features.contains(Features::SHADER_INT64),
                 ..discrete
             },

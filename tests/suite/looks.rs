@@ -85,12 +85,19 @@ fn equal_depths_keep_the_paint_order_in_every_frame() {
 
 #[test]
 fn the_sort_holds_at_every_size_and_across_chunks() {
+    let limits = wgpu::Limits {
+        max_storage_buffer_binding_size: 1 << 20,
+        max_compute_workgroups_per_dimension: 24,
+        ..Default::default()
+    };
+    for device_type in DEVICE_TYPES {
+        check_the_sort(&Gpu::tuned_as(device_type, limits.clone()));
+    }
+}
+
+fn check_the_sort(gpu: &Gpu) {
     // Each pixel gets half-opaque particles of random greys, at depths a few last bits apart. Any
     // that is missing, doubled or out of order shows.
-    let gpu = Gpu::with_limits(wgpu::Limits {
-        max_storage_buffer_binding_size: 1 << 20,
-        ..Default::default()
-    });
     let mut canvas = Canvas::new(&gpu.device, [128, 128]).unwrap();
     for count in [1_u32, 1023, 1025, 7328, 65_537] {
         let pixels = count.div_ceil(4).min(128 * 128);

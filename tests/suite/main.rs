@@ -1,6 +1,7 @@
 //! Motes as its users see it. One binary, because each would link wgpu again.
 
 mod access;
+mod auto;
 mod births;
 mod camera_keys;
 mod child_order;
@@ -11,6 +12,7 @@ mod commands;
 mod control;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod desktop;
+mod devices;
 mod drawing;
 mod examples;
 mod faults;
@@ -42,4 +44,5 @@ mod sprite_files;
 mod support;
 mod time_and_births;
 #[cfg(all(feature = "cli", target_os = "linux"))]
+mod warmup;
 mod window;

@@ -95,7 +95,7 @@ fn paint_of_several_colours_is_averaged_and_covers_exactly() {
 fn auto_splits_added_light_by_size_without_a_seam() {
     let gpu = Gpu::new();
     let scene = emitter(&format!(
-        "count = 2500; size = {{ min = 1, max = 14 }}; blend = 'add'; sprite = 'glow'; {CLOUD}"
+        "count = 2500; size = {{ min = 1, max = 20 }}; blend = 'add'; sprite = 'glow'; {CLOUD}"
     ));
     for mode in MODES {
         let (picture, drawn) = draw_at(&gpu, &scene, mode, Renderer::Auto, SIZE);
@@ -106,16 +106,19 @@ fn auto_splits_added_light_by_size_without_a_seam() {
 
 #[test]
 fn more_large_sprites_than_their_list_holds_are_each_drawn_once() {
-    // A list holds half as many as there are pixels. Each sprite adds 1/255 where it covers.
-    let gpu = Gpu::new();
+    // A list holds 16,384 here. Each sprite adds 1/255 where it covers.
+    let gpu = Gpu::with_limits(wgpu::Limits {
+        max_storage_buffer_binding_size: 1 << 16,
+        ..Default::default()
+    });
     let scene = emitter(&format!(
-        "count = 3000; size = {{ min = 4, max = 20 }}; blend = 'add'; sprite = 'square'; color = '#010000'; {}",
+        "count = 60000; size = {{ min = 4, max = 24 }}; blend = 'add'; sprite = 'square'; color = '#010000'; {}",
         CLOUD.replace("fade = 1.5; ", "")
     ));
     for mode in MODES {
-        let (picture, drawn) = draw_at(&gpu, &scene, mode, Renderer::Auto, [48, 36]);
-        assert!(drawn.quads > 48 * 36 / 2 && drawn.splat > 100, "{drawn:?}");
-        assert_eq!(picture, draw_at(&gpu, &scene, mode, Renderer::Quads, [48, 36]).0);
+        let (picture, drawn) = draw_at(&gpu, &scene, mode, Renderer::Auto, [384, 288]);
+        assert!(drawn.quads > 1 << 14 && drawn.splat > 100, "{drawn:?}");
+        assert_eq!(picture, draw_at(&gpu, &scene, mode, Renderer::Quads, [384, 288]).0);
         assert!(picture.rgba.chunks(4).any(|pixel| (20..255).contains(&pixel[0])));
     }
 }
@@ -126,7 +129,10 @@ fn auto_keeps_the_quads_where_order_matters_or_they_are_cheaper() {
     let cases = [
         ("count = 5000; size = 2", false),
         ("count = 5000; size = 2; order = 'none'", true),
-        ("count = 5000; size = { min = 2, max = 40 }; order = 'none'", false),
+        (
+            "count = 5000; size = { min = 2, max = 40 }; order = 'none'; color = { min = [0, 0, 0], max = [1, 1, 1] }",
+            false,
+        ),
         ("count = 5000; size = 2; blend = 'add'", true),
         ("count = 5000; size = 30; blend = 'add'", false),
         ("count = 50; size = 2; blend = 'add'", false),
@@ -182,7 +188,10 @@ fn float_light(gpu: &Gpu, scene: &Scene, renderer: Renderer) -> f32 {
 
 #[test]
 fn a_million_particles_on_one_pixel_do_not_wrap() {
-    let gpu = Gpu::new();
+    Gpu::all().for_each(check_sums);
+}
+
+fn check_sums(gpu: Gpu) {
     let on_one_pixel =
         |keys: &str| emitter(&format!("life = 2; size = 1; sprite = 'square'; {keys}"));
     // A power of two of full lights leaves a low word at exactly zero.
@@ -204,6 +213,13 @@ fn a_million_particles_on_one_pixel_do_not_wrap() {
         let scene =
             on_one_pixel(&format!("count = {count}; blend = 'add'; color = [1, 1, 1, 0.01]"));
         assert_near(float_light(&gpu, &scene, renderer) / count as f32, 0.01, 1e-5);
+    }
+    // In three channels, with light too faint and too strong for one word's usual share.
+    for (count, alpha, intensity) in [(100_000, 0.3, 1.0), (100_000, 1e-4, 1.0), (300, 1.0, 99.0)] {
+        let colors = format!("color = {{ min = [1, 0, 1, {alpha}], max = [1, 1, 1, {alpha}] }}");
+        let keys = format!("count = {count}; blend = 'add'; intensity = {intensity}; {colors}");
+        let light = float_light(&gpu, &on_one_pixel(&keys), Renderer::Splat);
+        assert_near(light / (count as f32 * alpha * intensity), 1.0, 1e-3);
     }
 }
 

@@ -1,9 +1,11 @@
 use std::sync::LazyLock;
 
 use motes::glam::Vec3;
+use motes::measure::Tuned;
 use motes::scene::Preset;
 use motes::verify::{Report, Settings};
 use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time, View};
+use wgpu::DeviceType;
 
 /// The classic presets, with `swarm`.
 pub const CLASSICS: &[Preset] = Preset::ALL.split_at(8).0;
@@ -18,21 +20,59 @@ static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {
         .expect("the tests need an adapter; scripts/test installs a software one")
 });
 
-/// A device of a test's own, with WebGPU's default limits and no optional feature.
+pub const DEVICE_TYPES: [DeviceType; 3] =
+    [DeviceType::Cpu, DeviceType::IntegratedGpu, DeviceType::DiscreteGpu];
+
+/// A device of a test's own.
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// It also keeps the pipelines from one simulation to the next.
+    pub tuned: Tuned,
 }
 
 impl Gpu {
+    /// With WebGPU's default limits and no optional feature.
     pub fn new() -> Self {
         Self::with_limits(wgpu::Limits::default())
     }
 
-    pub fn with_limits(required_limits: wgpu::Limits) -> Self {
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    /// `MOTES_TEST_AS=discrete` or `integrated` gives every test the settings for such a GPU.
+    pub fn with_limits(limits: wgpu::Limits) -> Self {
+        match std::env::var("MOTES_TEST_AS").as_deref() {
+            Ok("discrete") => Self::tuned_as(DeviceType::DiscreteGpu, limits),
+            Ok("integrated") => Self::tuned_as(DeviceType::IntegratedGpu, limits),
+            _ => Self::open(ADAPTER.get_info().device_type, wgpu::Features::empty(), limits),
+        }
+    }
+
+    /// With the settings for `device_type`, and the optional features that the adapter has. An
+    /// integrated GPU stands for those that have none.
+    pub fn tuned_as(device_type: DeviceType, limits: wgpu::Limits) -> Self {
+        let features = match device_type {
+            DeviceType::IntegratedGpu => wgpu::Features::empty(),
+            _ => ADAPTER.features() & motes::OPTIONAL_FEATURES,
+        };
+        Self::open(device_type, features, limits)
+    }
+
+    /// One of each type, with the default limits.
+    pub fn all() -> impl Iterator<Item = Self> {
+        DEVICE_TYPES.into_iter().map(|device_type| {
+            eprintln!("as {device_type:?}");
+            Self::tuned_as(device_type, wgpu::Limits::default())
+        })
+    }
+
+    fn open(
+        device_type: DeviceType,
+        required_features: wgpu::Features,
+        required_limits: wgpu::Limits,
+    ) -> Self {
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(ADAPTER.request_device(&descriptor)).unwrap();
-        Self { device, queue }
+        Self { tuned: Tuned::new(&device, device_type), device, queue }
     }
 
     pub fn start(&self, scene: &Scene, mode: Mode) -> Simulation {

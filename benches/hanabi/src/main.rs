@@ -1,18 +1,19 @@
-//! Times bevy_hanabi and Motes in turn on the swarm workload, and prints the ratios.
+//! Times bevy_hanabi and Motes in turn on each workload, and prints the ratios.
 //! `scripts/compare` builds both and runs this.
 
 mod peer;
-mod swarm;
+mod workloads;
 
 use std::error::Error;
 use std::process::{Command, ExitCode, Stdio};
 
 use crate::peer::{Peer, Work};
+use crate::workloads::{SIZE, Workload};
 
 const USAGE: &str =
-    "usage: hanabi-bench PATH_TO_MOTES [PARTICLES=1000000] [ROUNDS=5] [INSTANCES=1]";
+    "usage: hanabi-bench PATH_TO_MOTES [SWARM_PARTICLES=1000000] [ROUNDS=5] [INSTANCES=1]";
 /// The frames of each kind that either side times in a round.
-const FRAMES: u32 = 5;
+const FRAMES: u32 = 3;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -40,68 +41,76 @@ fn run() -> Outcome<()> {
 
     let mut peer = Peer::new();
     let [idle_step, idle_frame] = [Work::Step, Work::Frame].map(|work| peer.time(work, 30));
-    eprintln!("filling hanabi's pool");
-    peer.fill(particles, instances);
-
-    // Each row holds a pair of times for every round: the yardstick's, then Motes'.
-    let mut rows = [
-        "step, against hanabi",
-        "frame with auto, against hanabi",
-        "frame with quads, against hanabi",
-        "step, against the touch kernel",
-    ]
-    .map(|name| (name, Vec::new()));
-    for round in 1..=rounds {
-        eprintln!("round {round} of {rounds}");
-        let step = peer.time(Work::Step, FRAMES) - idle_step;
-        let auto = bench(motes, &peer.adapter(), [particles, instances], "auto")?;
-        let frame = peer.time(Work::Frame, FRAMES) - idle_frame;
-        let quads = bench(motes, &peer.adapter(), [particles, instances], "quads")?;
-        let pairs = [
-            [step, auto("step_ms")],
-            [frame, auto("frame_ms")],
-            [frame, quads("frame_ms")],
-            [auto("touch_ms"), auto("step_ms")],
-        ];
-        rows.iter_mut().zip(pairs).for_each(|((_, all), pair)| all.push(pair));
-    }
-
-    println!(
-        "swarm, {particles} particles (instances: {instances}) at {}x{}, on {}",
-        swarm::SIZE.x,
-        swarm::SIZE.y,
-        peer.adapter()
-    );
-    println!("hanabi lit {} pixels", peer.lit_pixels().ok_or("hanabi drew no picture")?);
+    let adapter = peer.adapter();
+    println!("{}x{} into Rgba8Unorm on {adapter}, with instances: {instances}", SIZE.x, SIZE.y);
     println!(
         "Bevy's time with no effect is subtracted: {idle_step:.2} ms a step, {idle_frame:.2} ms a frame\n"
     );
     println!("{:34}{:>10}{:>10}  Motes is this many times as fast", "", "other ms", "Motes ms");
-    for (name, pairs) in rows {
-        let column = |value: fn(&[f64; 2]) -> f64| pairs.iter().map(value).collect::<Vec<f64>>();
-        let (other, motes, ratios) =
-            (column(|pair| pair[0]), column(|pair| pair[1]), column(|pair| pair[0] / pair[1]));
-        let [least, most] =
-            [f64::min, f64::max].map(|pick| ratios.iter().copied().fold(ratios[0], pick));
-        println!(
-            "{name:34}{:10.2}{:10.2}  {:.2} (rounds: {least:.2} to {most:.2})",
-            median(&other),
-            median(&motes),
-            median(&ratios)
-        );
+    let counts = [
+        (Workload::Swarm, particles),
+        (Workload::Sparks, 200_000),
+        (Workload::Mist, 500_000),
+        (Workload::Smoke, 4_000),
+    ];
+    let mut frames = Vec::new();
+    for (workload, particles) in counts.into_iter().take(if instances == 1 { 4 } else { 1 }) {
+        let (preset, count) = (workload.preset(), [particles, instances]);
+        peer.fill(workload, particles, instances);
+        // Each round has a pair of times for every row: the other's, then Motes'.
+        let mut all = Vec::new();
+        for _ in 0..rounds {
+            let step = peer.time(Work::Step, FRAMES) - idle_step;
+            let auto = bench([motes, &adapter, preset], count, "auto")?;
+            let frame = peer.time(Work::Frame, FRAMES) - idle_frame;
+            let quads = bench([motes, &adapter, preset], count, "quads")?;
+            all.push([
+                [frame, auto("frame_ms")],
+                [frame, quads("frame_ms")],
+                [step, auto("step_ms")],
+                [auto("touch_ms"), auto("step_ms")],
+            ]);
+        }
+        let lit = peer.lit_pixels().filter(|&lit| lit > 0).ok_or("hanabi drew no picture")?;
+        println!("{preset}, {particles} particles; hanabi lit {lit} pixels");
+        let rows =
+            ["frame with auto", "frame with quads", "step", "step, against the touch kernel"];
+        let ratios: Vec<f64> = (0..)
+            .zip(rows)
+            .map(|(row, name)| print_row(name, &all.iter().map(|own| own[row]).collect::<Vec<_>>()))
+            .collect();
+        frames.push((ratios[0], preset));
     }
+    frames.sort_by(|first, second| first.0.total_cmp(&second.0));
+    let ((worst, at_worst), (best, at_best)) = (frames[0], frames[frames.len() - 1]);
+    println!("\nframes with auto: {worst:.2} at worst ({at_worst}), {best:.2} at best ({at_best})");
     Ok(())
+}
+
+/// Returns the median of the ratios.
+fn print_row(name: &str, pairs: &[[f64; 2]]) -> f64 {
+    let column = |value: fn(&[f64; 2]) -> f64| pairs.iter().map(value).collect::<Vec<f64>>();
+    let (other, motes, ratios) =
+        (column(|pair| pair[0]), column(|pair| pair[1]), column(|pair| pair[0] / pair[1]));
+    let [least, most] =
+        [f64::min, f64::max].map(|pick| ratios.iter().copied().fold(ratios[0], pick));
+    println!(
+        "  {name:32}{:10.2}{:10.2}  {:.2} (rounds: {least:.2} to {most:.2})",
+        median(&other),
+        median(&motes),
+        median(&ratios)
+    );
+    median(&ratios)
 }
 
 /// Runs `motes bench` on the peer's adapter, and gives its figures by key.
 fn bench(
-    motes: &str,
-    adapter: &str,
+    [motes, adapter, preset]: [&str; 3],
     [particles, instances]: [u32; 2],
     renderer: &str,
 ) -> Outcome<impl Fn(&str) -> f64 + use<>> {
     let mut command = Command::new(motes);
-    command.args(["bench", "swarm", "--json", "--adapter", adapter, "--renderer", renderer]);
+    command.args(["bench", preset, "--json", "--adapter", adapter, "--renderer", renderer]);
     command.args(["--particles", &particles.to_string(), "--rounds", &FRAMES.to_string()]);
     command.args(["--instances", &instances.to_string()]);
     let output = command

@@ -1,4 +1,4 @@
-//! A headless Bevy app that runs the swarm, a tick a frame, and waits for the GPU after each.
+//! A headless Bevy app that runs a workload, a tick a frame, and waits for the GPU after each.
 
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -19,7 +19,8 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use bevy_hanabi::prelude::*;
 
-use crate::{median, swarm};
+use crate::median;
+use crate::workloads::{self, Workload};
 
 const TICK_RATE: u32 = 60;
 /// Bevy takes a few frames to act on a change.
@@ -60,12 +61,16 @@ impl Peer {
         app.finish();
         app.cleanup();
 
-        let size =
-            Extent3d { width: swarm::SIZE.x, height: swarm::SIZE.y, depth_or_array_layers: 1 };
+        let size = Extent3d {
+            width: workloads::SIZE.x,
+            height: workloads::SIZE.y,
+            depth_or_array_layers: 1,
+        };
+        // Bevy blends in its target's format, and this is the one that `motes bench` has.
         let mut image = Image::new_uninit(
             size,
             TextureDimension::D2,
-            TextureFormat::Rgba8UnormSrgb,
+            TextureFormat::Rgba8Unorm,
             RenderAssetUsages::RENDER_WORLD,
         );
         image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
@@ -74,10 +79,10 @@ impl Peer {
             Camera3d::default(),
             RenderTarget::from(target.clone()),
             Projection::Perspective(PerspectiveProjection {
-                fov: swarm::FOV_DEGREES.to_radians(),
+                fov: workloads::FOV_DEGREES.to_radians(),
                 ..default()
             }),
-            Transform::from_xyz(0.0, 0.0, swarm::EYE_DISTANCE).looking_at(Vec3::ZERO, Vec3::Y),
+            Transform::from_xyz(0.0, 0.0, workloads::EYE_DISTANCE).looking_at(Vec3::ZERO, Vec3::Y),
             Msaa::Off,
             Tonemapping::None,
             DebandDither::Disabled,
@@ -90,22 +95,27 @@ impl Peer {
         self.app.world().resource::<RenderAdapterInfo>().name.clone()
     }
 
-    /// Adds the swarm as so many `instances` of one effect, and plays until it is full.
-    pub fn fill(&mut self, particles: u32, instances: u32) {
+    /// Replaces what runs with so many `instances` of one effect, and plays until it is full.
+    pub fn fill(&mut self, workload: Workload, particles: u32, instances: u32) {
         let world = self.app.world_mut();
-        let effect = swarm::effect(particles.div_ceil(instances));
+        self.effects.drain(..).for_each(|effect| _ = world.despawn(effect));
+        self.time(Work::Step, 1);
+        let world = self.app.world_mut();
+        let effect = workload.effect(particles.div_ceil(instances));
         let asset = world.resource_mut::<Assets<EffectAsset>>().add(effect);
-        self.effects.extend((0..instances).map(|seed| {
-            world
-                .spawn(ParticleEffect {
-                    prng_seed: Some(seed),
-                    ..ParticleEffect::new(asset.clone())
-                })
-                .id()
-        }));
+        let glow = world.resource_mut::<Assets<Image>>().add(workloads::glow());
+        for seed in 0..instances {
+            let prng_seed = Some(seed);
+            let mut entity =
+                world.spawn(ParticleEffect { prng_seed, ..ParticleEffect::new(asset.clone()) });
+            if workload.has_sprite() {
+                entity.insert(EffectMaterial { images: vec![glow.clone()] });
+            }
+            self.effects.push(entity.id());
+        }
         // Drawing compiles the pipelines, without which nothing is born.
         self.time(Work::Frame, 5);
-        self.time(Work::Step, (1.25 * swarm::LIFE) as u32 * TICK_RATE);
+        self.time(Work::Step, (1.25 * workloads::LIFE) as u32 * TICK_RATE);
     }
 
     /// The median of `frames` frames, in milliseconds.
@@ -132,7 +142,7 @@ impl Peer {
         1e3 * started.elapsed().as_secs_f64()
     }
 
-    /// The pixels that a frame lights, which shows that the swarm is really drawn.
+    /// The pixels that a frame lights, which shows that the effect is really drawn.
     pub fn lit_pixels(&mut self) -> Option<usize> {
         let (sender, receiver) = mpsc::channel();
         let count = move |captured: On<ScreenshotCaptured>| {

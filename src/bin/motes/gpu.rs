@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use motes::{Options, Scene, Simulation};
+use motes::{Options, Scene, Simulation, Warmup};
 
 use crate::failure::{Failure, Outcome};
+use crate::terminal::Bar;
 use crate::{memory, values};
 
 const INSTALL_A_DRIVER: &str = if cfg!(target_os = "linux") {
@@ -153,6 +154,24 @@ impl Gpu {
     pub fn options(&self) -> Options {
         // The commands run one instance, and so no count, as it is dragged, compiles a shader.
         Options::default().memory_limit(self.memory).few_instances(true)
+    }
+
+    /// Compiles what simulates `scene`, with a progress bar.
+    pub fn warm_up(&self, scene: &Scene, options: Options) -> Outcome<Warmup> {
+        let bar = Bar::new("compiling");
+        let warmup = Warmup::new(&self.device, &self.queue, scene, options)?;
+        warmup.wait(|progress| bar.set(progress.share))?;
+        Ok(warmup)
+    }
+
+    /// How many particles of a typical scene an adapter of this kind plays smoothly.
+    pub fn playable_particles(&self) -> u64 {
+        let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+        match self.adapter.get_info().device_type {
+            wgpu::DeviceType::DiscreteGpu => 2_000_000,
+            wgpu::DeviceType::Cpu => (25_000 * cores).min(400_000),
+            _ => 500_000,
+        }
     }
 
     /// How many particles of `scene` the adapter holds, if their number can be scaled.

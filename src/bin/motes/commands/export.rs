@@ -67,6 +67,7 @@ pub fn run(args: &ExportArgs) -> Outcome {
     }
     let gpu = args.gpu.open()?;
     let options = args.integrator.options(&gpu).mode(args.mode.mode());
+    let _warmup = gpu.warm_up(&scene, options)?;
     let mut simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
     let written = frames.visit(&mut simulation, |simulation, time, path, report| {
         simulation.seek_and_wait(time, |_| ())?;

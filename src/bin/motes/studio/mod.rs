@@ -21,11 +21,11 @@ use crate::failure::Outcome;
 use crate::gpu::GpuArgs;
 use crate::values;
 
-const DEFAULT_SCENE: (&str, u64) = ("nebula", 2_000_000);
+const DEFAULT_SCENE: &str = "nebula";
 
 #[derive(Args)]
 pub struct ViewArgs {
-    /// A preset's name, a scene file or a Particle Designer effect [default: nebula, with 2M particles]
+    /// A preset's name, a scene file or a Particle Designer effect [default: nebula, at a count that the adapter can play]
     scene: Option<PathBuf>,
     /// Start at T seconds
     #[arg(long, value_name = "T", value_parser = values::time, default_value = "0")]
@@ -54,12 +54,8 @@ pub fn run(args: ViewArgs) -> Outcome {
 
 impl ViewArgs {
     fn panels(&self) -> Outcome<Panels> {
-        let mut overrides = self.changes;
-        let name = self.scene.clone().unwrap_or_else(|| {
-            overrides.particles.get_or_insert(DEFAULT_SCENE.1);
-            DEFAULT_SCENE.0.into()
-        });
-        Ok(Panels::new(Editor::open(&name)?, overrides, self))
+        let name = self.scene.clone().unwrap_or(DEFAULT_SCENE.into());
+        Ok(Panels::new(Editor::open(&name)?, self))
     }
 
     #[cfg(test)]

@@ -48,8 +48,8 @@ pub struct Report {
     pub adapter: String,
     /// The last whole pictures: one, or those of both modes and their difference.
     pub pictures: Vec<egui::TextureId>,
-    /// The frames for which the stage has put off compiling, so that the window can say so.
-    pub frames_of_warning: u8,
+    /// The share that is ready of the pipelines that the request waits for.
+    pub compiling: Option<f32>,
     /// The share that is done of a seek that is under way.
     pub seeking: Option<f32>,
     /// Why the request is not what shows.
@@ -70,7 +70,7 @@ pub struct Report {
 
 impl Report {
     pub fn is_preparing(&self) -> bool {
-        self.frames_of_warning > 0
+        self.compiling.is_some()
     }
 }
 

@@ -106,6 +106,9 @@ pub fn run(args: &RenderArgs) -> Outcome {
     canvas.view().set_renderer(args.picture.renderer());
     args.picture.warn_about(&scene);
     let options = args.integrator.options(&gpu).mode(args.mode.mode());
+    // What draws it compiles during the seek.
+    let mut warmup = gpu.warm_up(&scene, options)?;
+    warmup.include_scene_view(canvas.view())?;
     let mut reel = Reel {
         frames: &frames,
         size: args.picture.size,

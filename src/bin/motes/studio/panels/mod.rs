@@ -26,6 +26,7 @@ use super::ViewArgs;
 use super::editor::Editor;
 use super::request::{Look, Report, Request, Setup, Show};
 use crate::args::SceneArgs;
+use crate::terminal;
 
 const INSPECTOR_WIDTH: f32 = 320.0;
 const FIGURES_WIDTH: f32 = 220.0;
@@ -46,6 +47,8 @@ pub struct Panels {
     pub screenshot: Option<PathBuf>,
     /// What has just happened, until it is dismissed.
     pub notice: Option<String>,
+    /// Nobody has named a scene or a count, so the adapter is to decide it.
+    lacks_count: bool,
     facts: Facts,
     choices: Choices,
     clock: Clock,
@@ -87,7 +90,7 @@ impl Facts {
 }
 
 impl Panels {
-    pub fn new(editor: Editor, overrides: SceneArgs, args: &ViewArgs) -> Self {
+    pub fn new(editor: Editor, args: &ViewArgs) -> Self {
         let mut clock = Clock::new(args.time, args.paused);
         clock.follow(editor.scene());
         Self {
@@ -95,11 +98,12 @@ impl Panels {
             editor,
             screenshot: None,
             notice: None,
+            lacks_count: args.scene.is_none() && args.changes.particles.is_none(),
             choices: Choices {
                 show: if args.compare { Show::Compare } else { Show::One(args.mode.mode()) },
                 integrator: args.integrator.integrator(),
                 renderer: args.picture.renderer(),
-                overrides,
+                overrides: args.changes,
                 dragged_particles: None,
             },
             clock,
@@ -132,6 +136,18 @@ impl Panels {
 
     fn shows_figures(&self) -> bool {
         self.wants_figures.unwrap_or(self.is_wide)
+    }
+
+    /// Plays `particles`, and says so, if the count was left to the adapter.
+    pub fn offer_count(&mut self, particles: u64) {
+        if std::mem::take(&mut self.lacks_count) {
+            self.choices.overrides.particles = Some(particles);
+            let count = terminal::count(particles);
+            terminal::note(&format!(
+                "note: playing {count} particles, which suits this adapter; --particles sets another count"
+            ));
+            self.notice = Some(format!("Playing {count} particles, which suits this adapter"));
+        }
     }
 
     /// Lays out the whole window, and returns what the stage should show.

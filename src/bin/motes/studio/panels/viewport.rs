@@ -152,8 +152,8 @@ impl Panels {
         {
             self.notice = None;
         }
-        if report.is_preparing() {
-            badge(ui, "Compiling shaders…", None);
+        if let Some(share) = report.compiling {
+            ui.add(egui::ProgressBar::new(share).desired_width(160.0).text("Compiling shaders"));
         } else if let Some(share) = report.seeking {
             ui.add(egui::ProgressBar::new(share).desired_width(160.0).text("Seeking"));
         }

@@ -1,16 +1,16 @@
 //! The stage: from a request to whole pictures on the GPU, and the figures of what they cost.
 //!
-//! It draws on textures of its own and not in the window. So a seek of many frames leaves the last
-//! picture standing, and a frame that changes only the panels costs no particles.
+//! It draws on textures of its own and not in the window. So a seek or a compilation of many frames
+//! leaves the last picture standing, and a frame that changes only the panels costs no particles.
 
 pub mod pictures;
 mod player;
 pub mod screenshot;
 
 use motes::measure::Stopwatch;
-use motes::{Drift, Error, Result, Scene, SceneView};
+use motes::{Drift, Error, Renderer, Result, Scene, SceneView, Warmup};
 
-use self::pictures::{FORMAT, Pictures, begin_pass};
+use self::pictures::{FORMAT, Pictures};
 use self::player::Player;
 use super::request::{Errors, Reading, Report, Request, Setup};
 use crate::failure::{Failure, Outcome};
@@ -25,6 +25,8 @@ pub struct Stage {
     views: [SceneView; 2],
     drift: Drift,
     stopwatch: Stopwatch,
+    /// The pipelines of the newest request, and what they are for.
+    warmups: Option<((Setup, Renderer), Vec<Warmup>)>,
     /// The last setup that was tried, whether it runs or not.
     tried: Option<Setup>,
     /// The request that is done, or that a seek is on the way to.
@@ -43,6 +45,7 @@ impl Stage {
             views: [view()?, view()?],
             drift: Drift::new(&gpu.device)?,
             stopwatch: Stopwatch::new(&gpu.device, &gpu.queue),
+            warmups: None,
             tried: None,
             taken: None,
             unread: None,
@@ -79,19 +82,16 @@ impl Stage {
             _ => {}
         }
         let is_new = self.tried.is_none_or(|tried| tried.opening != request.setup.opening);
-        let gains_part = self.tried != Some(request.setup) && self.player.lacks_parts_of(scene);
-        // Compiling blocks. The panels hear of it in the first frame, and say so in the second.
-        if (is_new || gains_part) && report.frames_of_warning < 2 {
-            if is_new {
-                self.player = Player::default();
-                self.pictures.targets.clear();
-                (report.counts, report.problem, report.peak) = Default::default();
-            }
-            (self.taken, report.seeking) = (None, None);
-            report.frames_of_warning += 1;
-            return true;
+        if is_new {
+            self.player = Player::default();
+            self.pictures.targets.clear();
+            (report.counts, report.problem, report.peak) = Default::default();
         }
-        report.frames_of_warning = 0;
+        report.compiling = self.compile(gpu, scene, request);
+        if report.is_preparing() {
+            (self.taken, report.seeking) = (None, None);
+            return false;
+        }
         if self.tried != Some(request.setup) {
             self.restart(gpu, scene, request.setup, report);
         }
@@ -104,6 +104,19 @@ impl Stage {
         report.seeking = recorded.as_ref().ok().copied().flatten();
         report.problem = self.refusal.clone().or(recorded.err().map(explain));
         true
+    }
+
+    /// Starts to compile what `request` needs, and returns the share that is done unless that is all.
+    fn compile(&mut self, gpu: &Gpu, scene: &Scene, request: Request) -> Option<f32> {
+        let wanted @ (setup, renderer) = (request.setup, request.look.renderer);
+        if self.warmups.as_ref().is_none_or(|(known, _)| *known != wanted) {
+            self.views[0].set_renderer(renderer);
+            // Restarting reports a setup that is refused.
+            let warmups = player::warm_up(gpu, scene, setup, &self.views[0]).unwrap_or_default();
+            self.warmups = Some((wanted, warmups));
+        }
+        let progress = self.warmups.iter().flat_map(|(_, all)| all).map(Warmup::progress);
+        progress.filter(|own| !own.arrived).map(|own| own.share).reduce(f32::min)
     }
 
     fn restart(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup, report: &mut Report) {
@@ -145,7 +158,7 @@ impl Stage {
         }
         self.pictures.resize(2 * running.len() - 1, look.size)?;
         for (view, target) in self.views.iter().zip(&self.pictures.targets) {
-            view.render(&mut begin_pass(encoder, target, view.clear_color()));
+            view.render_into(encoder, target);
         }
         self.pictures.subtract(encoder);
         self.unread = Some(request);

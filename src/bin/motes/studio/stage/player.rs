@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use motes::{Error, Mode, Options, Result, Scene, Simulation, Time};
+use motes::{Error, Mode, Options, Result, Scene, SceneView, Simulation, Time, Warmup};
 
 use crate::gpu::Gpu;
 use crate::studio::request::{Setup, Show};
 
 #[derive(Default)]
 pub struct Player {
-    /// The second is the closed form. It stays while it is not shown, for its compiled shaders.
+    /// The second is the closed form.
     simulations: Vec<Simulation>,
     /// What runs, which is the last setup that was not refused.
     pub setup: Option<Setup>,
@@ -18,14 +18,40 @@ pub struct Player {
     births: VecDeque<(Time, u64)>,
 }
 
+/// `scene` with the seed and the count of `setup`.
+fn adjusted(scene: &Scene, setup: Setup) -> Result<Scene> {
+    let mut scene = scene.clone();
+    scene.seed = setup.seed.unwrap_or(scene.seed);
+    match setup.particles {
+        Some(particles) => scene.with_particles(particles),
+        None => Ok(scene),
+    }
+}
+
+fn first_mode(setup: Setup) -> Mode {
+    if let Show::One(mode) = setup.show { mode } else { Mode::Compute }
+}
+
+/// Starts to compile what plays `setup`, and what draws it like `view`.
+pub fn warm_up(gpu: &Gpu, scene: &Scene, setup: Setup, view: &SceneView) -> Result<Vec<Warmup>> {
+    let (scene, is_compared) = (adjusted(scene, setup)?, setup.show == Show::Compare);
+    let start = |mode| {
+        let options = gpu.options().integrator(setup.integrator).mode(mode);
+        let mut warmup = Warmup::new(&gpu.device, &gpu.queue, &scene, options)?;
+        warmup.include_scene_view(view)?;
+        if is_compared {
+            warmup.include_drift();
+        }
+        Ok(warmup)
+    };
+    let modes = [first_mode(setup), Mode::ClosedForm];
+    modes.into_iter().take(1 + usize::from(is_compared)).map(start).collect()
+}
+
 impl Player {
     /// Starts over with `setup`, or else goes on as before.
     pub fn restart(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup) -> Result<()> {
-        let mut scene = scene.clone();
-        scene.seed = setup.seed.unwrap_or(scene.seed);
-        if let Some(particles) = setup.particles {
-            scene = scene.with_particles(particles)?;
-        }
+        let scene = adjusted(scene, setup)?;
         let outcome = self.play(gpu, &scene, setup);
         let (Err(Error::OutOfMemory), Some(before)) = (&outcome, self.setup) else {
             return outcome;
@@ -42,9 +68,7 @@ impl Player {
     }
 
     fn play(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup) -> Result<()> {
-        // So that no count, as it is dragged, compiles a shader.
-        let options = gpu.options().integrator(setup.integrator).few_instances(true);
-        let mode = if let Show::One(mode) = setup.show { mode } else { Mode::Compute };
+        let (options, mode) = (gpu.options().integrator(setup.integrator), first_mode(setup));
         self.start(gpu, 0, scene, options.mode(mode))?;
         self.births.clear();
         self.setup = Some(Setup { show: Show::One(mode), ..setup });
@@ -52,6 +76,7 @@ impl Player {
             self.start(gpu, 1, scene, options.mode(Mode::ClosedForm))?;
             self.setup = Some(setup);
         }
+        self.simulations.truncate(self.running().len());
         Ok(())
     }
 
@@ -61,12 +86,6 @@ impl Player {
         }
         self.simulations.push(Simulation::with_options(&gpu.device, &gpu.queue, scene, options)?);
         Ok(())
-    }
-
-    /// Whether `scene` has more emitters, fields or colliders than what runs.
-    pub fn lacks_parts_of(&self, scene: &Scene) -> bool {
-        let parts = |own: &Scene| own.emitters.len() + own.fields.len() + own.colliders.len();
-        self.simulations.first().is_some_and(|running| parts(running.scene()) < parts(scene))
     }
 
     /// The simulations that are shown.

@@ -17,6 +17,8 @@ use crate::terminal;
 
 /// In points. A smaller window shows a part of this, so that the panels keep their sizes.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(640.0, 400.0);
+/// While pipelines compile, frames would only take the processor from them.
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(50);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 /// So many losses, each this soon after the last, are taken to be the scene's doing.
 const SUSPECT_LOSSES: (u32, Duration) = (3, Duration::from_secs(30));
@@ -125,6 +127,8 @@ impl<S: Screen> Studio<S> {
         let wish = (request, self.context.egui_is_using_pointer());
         if stage.update(gpu, self.panels.editor.scene(), wish, &mut self.report) {
             self.context.request_repaint();
+        } else if self.report.is_preparing() {
+            self.context.request_repaint_after(LOOK_AGAIN_AFTER);
         }
         let is_whole = self.report.seeking.is_none() && !self.report.is_preparing();
         if let Some(stem) = self.panels.screenshot.take_if(|_| is_whole) {
@@ -165,6 +169,7 @@ impl<S: Screen> Studio<S> {
             let why = "the GPU keeps failing on this scene\nhelp: lower the number of particles; any edit tries again";
             graphics.stage.refuse(self.panels.setup(), why);
         }
+        self.panels.offer_count(graphics.gpu.playable_particles());
         let info = graphics.gpu.adapter.get_info();
         self.report.adapter = format!("{} ({})", info.name, info.backend);
         self.graphics = Some(graphics);

@@ -76,6 +76,10 @@ impl Rig {
     fn settle(&mut self) {
         let is_idle = (0..100).any(|frame| {
             self.frame(Vec::new());
+            while self.studio.report.is_preparing() {
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                self.frame(Vec::new());
+            }
             frame > 1 && !self.context.requested_repaint_last_pass()
         });
         assert!(is_idle, "a paused studio goes on drawing");
@@ -249,4 +253,42 @@ fn the_render_command_gives_the_screenshot_of_a_steered_dense_view() {
     assert!(
         shown == rendered && shown.pixels().filter(|pixel| pixel.0 == [0, 255, 0]).count() > 1000
     );
+}
+
+#[test]
+fn frames_go_on_with_the_last_picture_while_an_edit_compiles() {
+    let mut rig = Rig::new(DOT, "--time 2");
+    rig.frame(Vec::new());
+    assert!(rig.studio.report.compiling.is_some_and(|share| share < 1.0));
+    rig.settle();
+    let compare = Event::Key {
+        key: Key::Num3,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    rig.frame(vec![compare]);
+    assert!(rig.studio.report.is_preparing());
+    assert_eq!(rig.studio.report.pictures.len(), 1);
+    assert!(rig.count([0, 255, 0]) > 0);
+    rig.settle();
+    assert_eq!(rig.studio.report.pictures.len(), 3);
+}
+
+#[test]
+fn with_no_scene_and_no_count_the_adapter_decides_and_it_says_so() {
+    let open = |words: &[&str]| {
+        let args = ViewArgs::of(words);
+        let screen =
+            Offscreen { args: args.gpu.clone(), size: [9, 9], is_unplugged: false, frame: None };
+        let studio = Studio::new(args.panels().unwrap(), egui::Context::default(), screen).unwrap();
+        let playable = studio.graphics.as_ref().unwrap().gpu.playable_particles();
+        (studio.panels.setup().particles, playable, studio.panels.notice)
+    };
+    let (count, playable, notice) = open(&[]);
+    assert_eq!(count, Some(playable));
+    assert!(notice.unwrap().contains(&crate::terminal::count(playable)));
+    assert_eq!(open(&["--particles", "77"]), (Some(77), playable, None));
+    assert_eq!(open(&["nebula"]), (None, playable, None));
 }
