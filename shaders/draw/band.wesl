@@ -8,7 +8,7 @@
 override CHANNELS: u32;
 // The sums are of optical depth, -log(1 - alpha), and not of added light.
 override COVERS: bool;
-// The three low parts share a word of 64 bits, as do the high ones,, so a pixel takes one atomic.
+// The three low parts share a word of 64 bits, as do the high ones, so a pixel takes one atomic.
 override PACKED: bool;
 
 const PACKED_BITS = 21u;

@@ -4,7 +4,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_hanabi::prelude::*;
-use bevy_hanabi::{AlphaMode, Gradient};
+use bevy_hanabi::{AlphaMode, Gradient, SlotDimension};
 
 pub const SIZE: UVec2 = UVec2::new(1280, 720);
 pub const LIFE: f32 = 3.2;
@@ -56,11 +56,11 @@ impl Workload {
         .map(|(attribute, value)| SetAttributeModifier::new(attribute, value.expr()));
         let gravity = AccelModifier::new(writer.lit(Vec3::new(0.0, -0.2, 0.0)).expr());
         let drag = LinearDragModifier::new(writer.lit(0.5_f32).expr());
-        let sprite = ParticleTextureModifier::new(writer.lit(0_u32).expr());
+        let sprite = ParticleTextureModifier::new(0);
         let own_rotation = writer.attr(Attribute::F32_0).expr();
         let mut module = writer.finish();
         if self.has_sprite() {
-            module.add_texture_slot("glow");
+            module.add_texture_slot("glow", SlotDimension::D2);
         }
 
         // Motes keeps about as many spare slots.
