@@ -13,3 +13,5 @@ const IMAGE_IN_TURN = 8u;
 // Three texels for a triangle: its corners, with a threshold and an alias that pick triangles by
 // area. One for a pixel: column, row and colour.
 @group(0) @binding(6) var shape_data: texture_2d<u32>;
+// The texels in a full row.
+const SHAPE_WIDTH = 4096u;

@@ -47,7 +47,8 @@ fn identify(entries_back: u32) -> Identity {
     who.burst = wide_sub(run.newest_burst, Wide(who.bursts_back, 0u));
     who.number = who.id;
     if LOOPS & (run.cycle != 0u) {
-        who.burst = Wide((run.newest_in_cycle + run.cycle - who.bursts_back % run.cycle) % run.cycle, 0u);
+        let turned = who.bursts_back % run.cycle;
+        who.burst = Wide(run.newest_in_cycle - turned + select(0u, run.cycle, turned > run.newest_in_cycle), 0u);
         who.number = wide_multiply_add(who.burst.x, run.burst_count, in_burst);
     }
     who.number = select(who.number, Wide(in_burst, 0u), FIRST_REPLAYS);

@@ -81,7 +81,8 @@ struct Emitter {
     child_period_fraction: u32,
     // The places in a trail's ring. Every level has the last one's, which sizes a slot.
     trail_points: u32,
-    more_padding: vec2<u32>,
+    form: u32,
+    is_hollow: u32,
 }
 
 struct Key {

@@ -2,7 +2,7 @@
 
 import package::common::batch::run;
 import package::common::features::{EXPLICIT, FADE_BY_LIFE, LOCAL, MOVES};
-import package::common::forms::{IMAGE, NO_SHAPE};
+import package::common::forms::IMAGE;
 import package::common::geometry::{across, circle, rotate, with_length};
 import package::common::identity::scheduled_age;
 import package::common::keys::{keyed, scene_time};
@@ -75,9 +75,6 @@ fn turned(who: Identity, vector: vec3<f32>) -> vec3<f32> {
 // In the emitter's own space, without its path.
 fn own_position(who: Identity) -> vec3<f32> {
     let center = draw(POSITION, emitter.position, who).xyz + draw(OFFSET, emitter.offset, who).xyz;
-    if FORM == NO_SHAPE {
-        return center;
-    }
     return center + shape_point(who).position;
 }
 
@@ -107,11 +104,7 @@ fn own_velocity(who: Identity) -> vec3<f32> {
         velocity = vec3(velocity.x * way + velocity.y * vec2(-way.y, way.x), velocity.z);
     }
     if OUTWARD {
-        var way = draw(POSITION, emitter.position, who).xyz;
-        if FORM != NO_SHAPE {
-            way = shape_point(who).outward;
-        }
-        velocity += with_length(way, draw(OUTWARD_SPEED, emitter.outward, who).x);
+        velocity += with_length(shape_point(who).outward, draw(OUTWARD_SPEED, emitter.outward, who).x);
     }
     if SPREAD {
         let share = shares(SPREAD_WAY, who);

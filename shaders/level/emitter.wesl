@@ -30,6 +30,8 @@ override CLAMPED_CURVES: bool;
 // Its shape; see `common/forms.wesl`.
 override FORM: u32;
 override HOLLOW: bool;
+// The parameters name the shape instead, which is none that comes from a file.
+override ANY_FORM: bool;
 
 var<private> emitter: Emitter;
 

@@ -1,10 +1,10 @@
 // Uniform points of shapes. `src/schedule/shapes.rs` is the CPU's twin.
 
-import package::common::forms::{BOX, CONE, DISC, IMAGE, IMAGE_IN_TURN, LINE, MESH, SPHERE, shape_data};
+import package::common::forms::{BOX, CONE, DISC, IMAGE, IMAGE_IN_TURN, LINE, MESH, NO_SHAPE, SHAPE_WIDTH, SPHERE, shape_data};
 import package::common::geometry::{circle, with_length};
-import package::common::random::{Identity, SHAPE, SHAPE_DEPTH};
+import package::common::random::{Identity, POSITION, SHAPE, SHAPE_DEPTH};
 import package::common::wide::{Wide, wide_less, wide_product};
-import super::emitter::{FORM, HOLLOW, emitter, random_bits, shares};
+import super::emitter::{ANY_FORM, FORM, HOLLOW, draw, emitter, random_bits, shares};
 
 struct ShapePoint {
     position: vec3<f32>,
@@ -14,8 +14,7 @@ struct ShapePoint {
 
 fn shape_texel(index: u32) -> vec4<u32> {
     let at = emitter.shape_first + index;
-    let width = textureDimensions(shape_data).x;
-    return textureLoad(shape_data, vec2(at % width, at / width), 0);
+    return textureLoad(shape_data, vec2(at % SHAPE_WIDTH, at / SHAPE_WIDTH), 0);
 }
 
 fn random_item(who: Identity) -> u32 {
@@ -36,8 +35,15 @@ fn mesh_point(who: Identity, share: vec4<f32>) -> ShapePoint {
     return ShapePoint(corner + edges * weights, cross(with_length(edges[0], 1.0), with_length(edges[1], 1.0)));
 }
 
-// The largest of n uniform numbers has the density of a radius in n dimensions, with no root to take.
 fn shape_point(who: Identity) -> ShapePoint {
+    if ANY_FORM {
+        return point_of(emitter.form, emitter.is_hollow == 1u, who);
+    }
+    return point_of(FORM, HOLLOW, who);
+}
+
+// The largest of n uniform numbers has the density of a radius in n dimensions, with no root to take.
+fn point_of(form: u32, is_hollow: bool, who: Identity) -> ShapePoint {
     let share = shares(SHAPE, who);
     let depths = shares(SHAPE_DEPTH, who);
     let ring = circle(share.x);
@@ -46,22 +52,24 @@ fn shape_point(who: Identity) -> ShapePoint {
     let in_space = max(max(depths.x, depths.y), depths.z);
     let axes = mat3x3(emitter.shape_x, emitter.shape_y, emitter.shape_z);
     var unit = 2.0 * share.xyz - 1.0;
-    if FORM == SPHERE {
+    if form == NO_SHAPE {
+        return ShapePoint(vec3(0.0), draw(POSITION, emitter.position, who).xyz);
+    } else if form == SPHERE {
         let way = flat * sqrt((1.0 - unit.y) * (1.0 + unit.y)) + vec3(0.0, unit.y, 0.0);
-        return ShapePoint(axes * way * select(in_space, 1.0, HOLLOW), way);
-    } else if FORM == DISC {
-        unit = flat * select(in_plane, 1.0, HOLLOW);
-    } else if (FORM == BOX) & HOLLOW {
+        return ShapePoint(axes * way * select(in_space, 1.0, is_hollow), way);
+    } else if form == DISC {
+        unit = flat * select(in_plane, 1.0, is_hollow);
+    } else if (form == BOX) & is_hollow {
         let beyond = vec2(share.w) >= emitter.shape_faces;
         let face = vec3(!beyond.x, beyond.x & !beyond.y, beyond.y);
         let side = select(vec3(-1.0), vec3(1.0), unit >= vec3(0.0));
         return ShapePoint(axes * select(unit, side, face), select(vec3(0.0), side, face));
-    } else if FORM == CONE {
+    } else if form == CONE {
         // From the tip down to the base.
         let is_side = share.w < emitter.shape_faces.x;
-        let down = select(in_space, select(1.0, in_plane, is_side), HOLLOW);
-        unit = flat * in_plane * select(down, 1.0, HOLLOW) + vec3(0.0, 1.0 - down, 0.0);
-    } else if FORM == LINE {
+        let down = select(in_space, select(1.0, in_plane, is_side), is_hollow);
+        unit = flat * in_plane * select(down, 1.0, is_hollow) + vec3(0.0, 1.0 - down, 0.0);
+    } else if form == LINE {
         return ShapePoint(emitter.shape_origin + emitter.shape_y * unit.y, axes * flat);
     } else if FORM == MESH {
         let point = mesh_point(who, share);

@@ -94,6 +94,7 @@ flags! {
         clamped_curves: bool,
         form: u32,
         hollow: bool,
+        any_form: bool,
         fields: bool,
         predicts: bool,
         winds: bool,

@@ -90,7 +90,8 @@ shared_with_wgsl! {
         trail_apart: u32,
         child_period_fraction: u32,
         trail_points: u32,
-        more_padding: [u32; 2],
+        form: u32,
+        is_hollow: u32,
     }
 
     struct Key {

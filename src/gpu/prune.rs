@@ -22,6 +22,10 @@ pub fn prune(module: &mut Module, entry_points: &[impl AsRef<str>]) {
         pruner.function(&mut entry.function, &[]);
     }
     (module.functions, module.entry_points) = (pruner.functions, kept);
+    // A name would keep a flag that nothing reads, and with it a pipeline of its own.
+    for (_, constant) in module.constants.iter_mut() {
+        constant.name = None;
+    }
     naga::compact::compact(module, naga::compact::KeepUnused::No);
 }
 
@@ -171,5 +175,17 @@ mod tests {
         };
         assert_eq!(left("kept"), ["first", "pick"]);
         assert_eq!(left("unknown"), ["first", "second", "pick"]);
+    }
+
+    #[test]
+    fn a_constant_that_nothing_reads_is_dropped() {
+        let source = "
+            const IS_READ = 3u;
+            const IS_IGNORED = true;
+            var<private> sum: u32;
+            @compute @workgroup_size(1) fn kept() { sum *= IS_READ; }";
+        let mut module = naga::front::wgsl::parse_str(source).unwrap();
+        prune(&mut module, &["kept"]);
+        assert_eq!(module.constants.len(), 1);
     }
 }

@@ -33,6 +33,7 @@ pub(crate) use list::List;
 pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
+pub(crate) use shapes::Form;
 pub(crate) use span::{Kin, Span};
 pub(crate) use ticks::Ticks;
 pub(crate) use transform::Leg;

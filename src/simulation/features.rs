@@ -4,7 +4,7 @@
 use super::{Integrator, Options};
 use crate::gpu::flags::{Flags, LevelFlags, LineFlags};
 use crate::scene::{Births, Emitter, Event, FadeUnit, FieldKind, Scene, Space};
-use crate::schedule::Draws;
+use crate::schedule::{Draws, Form};
 use crate::time::nanos;
 
 /// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
@@ -73,6 +73,7 @@ fn level_flags(scene: &Scene, lineage: &[usize], level: usize, draws: &Draws<'_>
         clamped_curves: has_clamped_curves(emitter),
         form: draws.figure.form as u32,
         hollow: draws.figure.is_hollow,
+        any_form: false,
         fields: has_field(|_| true),
         predicts: has_field(|kind| matches!(kind, FieldKind::Wgsl(code) if code.reads_velocity())),
         winds: has_field(|kind| matches!(kind, FieldKind::Wind { .. })),
@@ -82,6 +83,18 @@ fn level_flags(scene: &Scene, lineage: &[usize], level: usize, draws: &Draws<'_>
         heir_on_life: heir_on == Some(Event::Life),
         heir_inherits_color: heir.is_some_and(|heir| heir.inherit_color),
     }
+}
+
+/// `flags` for a stage that makes births. It runs once in a life, so it leaves to the parameters all
+/// that costs little, and most emitters share one pipeline.
+pub fn of_births(mut flags: Flags) -> Flags {
+    (flags.line.moves, flags.line.bursts) = (true, true);
+    let first = &mut flags.levels[0];
+    (first.varied, first.clamped_life, first.outward, first.spread) = (u32::MAX, true, true, true);
+    if first.form < Form::Mesh as u32 {
+        (first.any_form, first.form, first.hollow) = (true, Form::None as u32, false);
+    }
+    flags
 }
 
 fn has_varied_curves(emitter: &Emitter) -> bool {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::features;
 use crate::gpu::bindings::{ARENA_WRITER, BATCH};
 use crate::gpu::flags::Flags;
 use crate::gpu::shader::{Code, Recipe, Stage};
@@ -46,11 +47,11 @@ impl Kernels {
     pub fn simulators(&mut self, is_recorded: bool) -> &[Pipeline] {
         let index = usize::from(is_recorded);
         if self.has_state && self.simulators[index].is_none() {
-            let (flags, mut moving) = (self.flags(is_recorded), self.flags(is_recorded));
-            moving.line.moves = true;
+            let flags = self.flags(is_recorded);
+            let births = self.get(Stage::Births, features::of_births(flags), Code::default());
             let stage = if self.previews() { Stage::Travel } else { Stage::Step };
             let step = self.get(stage, flags, self.code.clone().unwrap_or_default());
-            self.simulators[index] = Some([self.get(Stage::Births, moving, Code::default()), step]);
+            self.simulators[index] = Some([births, step]);
         }
         self.simulators[index].as_ref().map_or(&[], |both| both)
     }
@@ -59,9 +60,8 @@ impl Kernels {
     /// emitter in local space come to it placed in that space.
     pub fn recorder(&mut self) -> &Pipeline {
         let recorder = self.recorder.take().unwrap_or_else(|| {
-            let mut flags = self.flags(false);
-            let line = &mut flags.line;
-            (line.bursts, line.drops, line.moves, line.local) = (true, true, true, false);
+            let mut flags = features::of_births(self.flags(false));
+            (flags.line.drops, flags.line.local) = (true, false);
             self.get(Stage::Record, flags, Code::default())
         });
         self.recorder.insert(recorder)

@@ -87,6 +87,8 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         shape_origin: figure.origin,
         shape_count: figure.count,
         shape_faces: figure.faces,
+        form: figure.form as u32,
+        is_hollow: figure.is_hollow.into(),
         spread: draws.spread(),
         collision_radius: emitter.collision_radius,
         hold_sweep: emitter.hold_sweep,

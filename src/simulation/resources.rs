@@ -7,7 +7,7 @@ use crate::gpu;
 use crate::scene::Scene;
 use crate::schedule::Draws;
 
-/// The texels in a row of a shape's data.
+/// The texels in a row of a shape's data; see `shaders/common/forms.wesl`.
 const SHAPE_WIDTH: usize = 4096;
 
 pub struct Resources {
