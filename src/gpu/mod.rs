@@ -17,6 +17,8 @@ mod translation;
 pub mod tuning;
 pub mod uniforms;
 pub mod wait;
+#[cfg(not(target_family = "wasm"))]
+mod workers;
 
 pub use belt::Belt;
 pub use context::{Context, GRID_SIDE, TILE_WORDS};

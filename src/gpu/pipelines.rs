@@ -1,10 +1,9 @@
 //! A device's pipelines. Asking for one never waits: other threads compile it where there are any,
 //! and whoever needs it first waits for them, or does the work itself.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::thread::JoinHandle;
 
 use super::flags::DeviceFlags;
 use super::guarded;
@@ -38,8 +37,8 @@ struct Compiler {
 pub struct Pipelines {
     compiler: Arc<Compiler>,
     cache: Mutex<Cache>,
-    backlog: Arc<Mutex<Backlog>>,
-    workers: Mutex<Vec<JoinHandle<()>>>,
+    #[cfg(not(target_family = "wasm"))]
+    workers: super::workers::Workers,
 }
 
 #[derive(Default)]
@@ -47,12 +46,6 @@ struct Cache {
     /// Each with the number of its last use.
     jobs: HashMap<Recipe, (Pipeline, u64)>,
     uses: u64,
-}
-
-#[derive(Default)]
-struct Backlog {
-    jobs: VecDeque<Pipeline>,
-    workers: usize,
 }
 
 impl Compiler {
@@ -116,9 +109,13 @@ impl Pipeline {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, flags: DeviceFlags) -> Self {
-        let (outcomes, compiled, cache, backlog, workers) = Default::default();
-        let compiler = Arc::new(Compiler { device: device.clone(), flags, outcomes, compiled });
-        Self { compiler, cache, backlog, workers }
+        let (outcomes, compiled) = Default::default();
+        Self {
+            compiler: Arc::new(Compiler { device: device.clone(), flags, outcomes, compiled }),
+            cache: Mutex::default(),
+            #[cfg(not(target_family = "wasm"))]
+            workers: Default::default(),
+        }
     }
 
     pub fn get(&self, recipe: Recipe) -> Pipeline {
@@ -135,41 +132,12 @@ impl Pipelines {
         let pipeline = Pipeline(Arc::new(job));
         cache.jobs.insert(recipe, (pipeline.clone(), cache.uses));
         cache.trim();
-        self.start(&pipeline);
-        pipeline
-    }
-
-    /// A browser has no threads for this, and compiles in the background by itself.
-    #[cfg(target_family = "wasm")]
-    fn start(&self, pipeline: &Pipeline) {
+        #[cfg(not(target_family = "wasm"))]
+        self.workers.start(&pipeline);
+        // A browser has no threads for this, and compiles in the background by itself.
+        #[cfg(target_family = "wasm")]
         pipeline.wait().ok();
-    }
-
-    #[cfg(not(target_family = "wasm"))]
-    fn start(&self, pipeline: &Pipeline) {
-        let mut backlog = lock(&self.backlog);
-        backlog.jobs.push_back(pipeline.clone());
-        if backlog.workers >= std::thread::available_parallelism().map_or(1, usize::from) {
-            return;
-        }
-        let shared = Arc::clone(&self.backlog);
-        let next = move || {
-            let mut backlog = lock(&shared);
-            backlog.workers -= usize::from(backlog.jobs.is_empty());
-            backlog.jobs.pop_front()
-        };
-        let work = || std::iter::from_fn(next).for_each(|pipeline| _ = pipeline.wait());
-        // Compilers recurse, so they get the stack that a main thread has.
-        let thread = std::thread::Builder::new().name("motes compiler".into()).stack_size(8 << 20);
-        match thread.spawn(work) {
-            Ok(worker) => {
-                backlog.workers += 1;
-                let mut workers = lock(&self.workers);
-                workers.retain(|worker| !worker.is_finished());
-                workers.push(worker);
-            }
-            Err(_) => _ = backlog.jobs.pop_back().map(|pipeline| pipeline.wait().is_ok()),
-        }
+        pipeline
     }
 
     /// How many the driver has been given, once all that were asked for are done.
@@ -190,13 +158,5 @@ impl Cache {
         if let Some(&newest_dropped) = last_uses.iter().rev().nth(MOST_SPARE) {
             self.jobs.retain(|_, (own, last_use)| *last_use > newest_dropped || !is_spare(own));
         }
-    }
-}
-
-/// A process that ends while a thread is inside the driver may crash.
-impl Drop for Pipelines {
-    fn drop(&mut self) {
-        lock(&self.backlog).jobs.clear();
-        lock(&self.workers).drain(..).for_each(|worker| drop(worker.join()));
     }
 }

@@ -58,11 +58,13 @@ fn it_gets_ready_with_nobody_waiting_and_refuses_what_a_simulation_would() {
 fn emitters_that_differ_in_shape_and_look_share_the_pipelines_that_move_them() {
     let gpu = Gpu::new();
     let compiled_after = |keys: &str| {
-        let mut simulation = gpu.start(&emitter(&format!("rate = 9; life = 1; {keys}")), Mode::Compute);
+        let mut simulation =
+            gpu.start(&emitter(&format!("rate = 9; life = 1; {keys}")), Mode::Compute);
         seek(&mut simulation, 0.5);
         gpu.tuned.compiled()
     };
     let first = compiled_after("position = { shape = 'sphere', radius = 1 }");
-    let others = "position = { shape = 'disc', radius = 1 }; fade = 0.5; size_unit = 'world'; blend = 'add'";
+    let others =
+        "position = { shape = 'disc', radius = 1 }; fade = 0.5; size_unit = 'world'; blend = 'add'";
     assert_eq!(compiled_after(others), first);
 }

@@ -4,7 +4,7 @@ use clap::Command;
 
 /// A command's name, a line to type, and what that does. The first have no command.
 const EXAMPLES: &[(&str, &str, &str)] = &[
-    ("", "motes", "Watch two million particles"),
+    ("", "motes", "Watch a nebula, at a count that this adapter can play"),
     ("", "motes verify pulse", "Show that a preset is right"),
     ("", "motes new sparks.toml && motes view sparks.toml", "Shape a scene of your own"),
     ("", "motes render sparks.toml --to 3 -o sparks.mp4", "Make a video of it"),

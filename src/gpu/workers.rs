@@ -1,0 +1,56 @@
+//! The threads that compile a device's pipelines: one a core at most, and none when there is no work.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use super::mailbox::lock;
+use super::pipelines::Pipeline;
+
+#[derive(Default)]
+pub struct Workers {
+    backlog: Arc<Mutex<Backlog>>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
+
+#[derive(Default)]
+struct Backlog {
+    pipelines: VecDeque<Pipeline>,
+    busy_threads: usize,
+}
+
+impl Workers {
+    pub fn start(&self, pipeline: &Pipeline) {
+        let mut backlog = lock(&self.backlog);
+        backlog.pipelines.push_back(pipeline.clone());
+        if backlog.busy_threads >= std::thread::available_parallelism().map_or(1, usize::from) {
+            return;
+        }
+        let shared = Arc::clone(&self.backlog);
+        let next = move || {
+            let mut backlog = lock(&shared);
+            backlog.busy_threads -= usize::from(backlog.pipelines.is_empty());
+            backlog.pipelines.pop_front()
+        };
+        let work = || std::iter::from_fn(next).for_each(|pipeline| _ = pipeline.wait());
+        // Compilers recurse, so they get the stack that a main thread has.
+        let builder = std::thread::Builder::new().name("motes compiler".into()).stack_size(8 << 20);
+        match builder.spawn(work) {
+            Ok(thread) => {
+                backlog.busy_threads += 1;
+                let mut threads = lock(&self.threads);
+                threads.retain(|thread| !thread.is_finished());
+                threads.push(thread);
+            }
+            Err(_) => _ = backlog.pipelines.pop_back().map(|pipeline| pipeline.wait().is_ok()),
+        }
+    }
+}
+
+/// A process that ends while a thread is inside the driver may crash.
+impl Drop for Workers {
+    fn drop(&mut self) {
+        lock(&self.backlog).pipelines.clear();
+        lock(&self.threads).drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
