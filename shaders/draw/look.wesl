@@ -27,6 +27,10 @@ struct Look {
     reduced_box: u32,
     // Its group's shade, or 0.
     first_shade: u32,
+    // How many times as plainly a flaw shows as in one sprite of the target.
+    prominence: f32,
+    padding: u32,
+    more_padding: vec2<u32>,
 }
 
 @group(STAGE_GROUP) @binding(2) var<uniform> bound_look: Look;

@@ -72,7 +72,7 @@ fn project_places(@builtin(global_invocation_id) thread: vec3<u32>) {
 fn halvings_of(billboard: Billboard, pixels: vec4<f32>) -> u32 {
     let color = billboard.color;
     let strength = color.a * max(max(color.r, color.g), max(color.b, 1.0 - f32((billboard.style & ADDS) != 0u)));
-    let needed = look.smooth_side * max(sqrt(strength), FAINTEST_SHARE);
+    let needed = look.smooth_side * max(sqrt(strength * look.prominence), FAINTEST_SHARE);
     let room = min(billboard.extent.x, billboard.extent.y) / needed;
     var halvings = select(0u, u32(room >= 2.0) + u32(room >= 4.0) + u32(room >= 8.0), billboard.route == QUAD);
     if OCCLUDED {

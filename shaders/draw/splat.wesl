@@ -109,6 +109,7 @@ fn splat(billboard: Billboard, pixels: vec4<f32>) -> bool {
     let strips = strips_of(billboard);
     let reach = select(vec2(1e9), 0.5 * billboard.extent + 0.5, is_soft(billboard));
     let inverse_extent = 1.0 / billboard.extent;
+    let rounding = rounding_of(billboard);
     var span = span_of(billboard, strips, pixels, pixels.y);
     var row = pixels.y;
     // A carry takes a turn of the loop for itself, so that it costs nothing until there is one.
@@ -123,7 +124,7 @@ fn splat(billboard: Billboard, pixels: vec4<f32>) -> bool {
             own = vec2(dot(own, billboard.axis), dot(own, vec2(-billboard.axis.y, billboard.axis.x)));
             cover *= overlap(own, reach);
         }
-        let amounts = amounts_of(light_at(brush, own * inverse_extent, cover));
+        let amounts = amounts_of(light_at(brush, own * inverse_extent, cover), rounding);
         let is_carrying = is_any(carry.amounts);
         let pixel = select(pixel_index(vec2<u32>(vec2<i32>(center))), carry.pixel, is_carrying);
         let added = add(pixel, select(amounts, carry.amounts, is_carrying));
@@ -150,14 +151,24 @@ fn is_any(amounts: vec4<u32>) -> bool {
     return (amounts.x | amounts.y | amounts.z | amounts.w) != 0u;
 }
 
-fn amounts_of(premultiplied: vec4<f32>) -> vec4<u32> {
+// A packed sum's steps are coarse, so each billboard rounds at a threshold of its own. Light below a
+// step then counts in the mean.
+fn rounding_of(billboard: Billboard) -> f32 {
+    if !PACKED {
+        return 0.5;
+    }
+    let bits = bitcast<vec2<u32>>(billboard.center) * vec2(3242174889u, 2447445413u);
+    return (f32(i32((bits.x + bits.y) >> 22u)) + 0.5) / 1024.0;
+}
+
+fn amounts_of(premultiplied: vec4<f32>, rounding: f32) -> vec4<u32> {
     var light = premultiplied;
     if COVERS {
         let optical_depth = -log(1.0 - min(light.a, HIGHEST_ALPHA));
         let straight = select(light.rgb / max(light.a, 1e-20), vec3(1.0), CHANNELS == 1u);
         light = min(vec4(straight, 1.0) * max(optical_depth, light.a), vec4(127.0));
     }
-    return select(vec4(0u), vec4<u32>(vec4<i32>(light * band.unit + 0.5)), vec4(0u, 1u, 2u, 3u) < vec4(CHANNELS));
+    return select(vec4(0u), vec4<u32>(vec4<i32>(light * band.unit + rounding)), vec4(0u, 1u, 2u, 3u) < vec4(CHANNELS));
 }
 
 // An add to a pixel's low or high parts, and what it found there.

@@ -16,13 +16,14 @@ pub struct Camera {
     projection: Mat4,
     size: [u32; 2],
     size_scale: f32,
+    exposure: f32,
 }
 
 impl Camera {
     /// A camera from your own matrices, with wgpu's depth range of 0 to 1, for a viewport of
     /// `size` pixels. Either handedness will do, and so will an infinite far plane.
     pub fn new(view: Mat4, projection: Mat4, size: [u32; 2]) -> Self {
-        Self { view, projection, size, size_scale: 1.0 }
+        Self { view, projection, size, size_scale: 1.0, exposure: 0.0 }
     }
 
     /// A scene's own camera, for a viewport of `size` pixels.
@@ -55,6 +56,20 @@ impl Camera {
         Self { size_scale: self.size_scale * scale, ..self }
     }
 
+    /// The same camera for a picture that is brightened afterwards by so many `stops`, as by
+    /// [`Hdr::exposure`](scene::Hdr). It brightens nothing itself, but keeps the detail and the faint
+    /// light that will then show.
+    #[must_use]
+    pub fn with_exposure(self, stops: f32) -> Self {
+        Self { exposure: stops, ..self }
+    }
+
+    /// How many times as plainly a flaw will show as in the target.
+    pub(super) fn gain(&self) -> f32 {
+        const MOST_STOPS: f32 = 32.0;
+        if self.exposure > 0.0 { self.exposure.min(MOST_STOPS).exp2() } else { 1.0 }
+    }
+
     /// The same camera with its picture moved by `pixels`.
     pub(super) fn shifted(self, pixels: Vec2) -> Self {
         let shift = 2.0 * pixels / UVec2::from(self.size).as_vec2().max(Vec2::ONE);
@@ -83,6 +98,18 @@ impl Camera {
         0.5 * self.size[1] as f32 * self.projection.row(1).truncate().truncate().length()
     }
 
+    /// The pixels of a unit of `emitter`'s size at w = 1.
+    fn pixels_per_size(&self, emitter: &scene::Emitter) -> f32 {
+        let is_world = emitter.size_unit == scene::SizeUnit::World;
+        if is_world { self.focal_length() } else { self.size_scale }
+    }
+
+    /// The width of `extent` in sides of its largest sprite.
+    pub(super) fn spread(&self, emitter: &scene::Emitter, extent: &Extent) -> f32 {
+        let width = (extent.position.max - extent.position.min).max_element();
+        width * self.focal_length() / (extent.size.max * self.pixels_per_size(emitter)).max(1e-9)
+    }
+
     /// The shortest and the longest side in pixels of the boxes that hold the sprites of `extent`.
     pub(crate) fn sides(&self, emitter: &scene::Emitter, extent: &Extent) -> [f32; 2] {
         let w = (self.projection * self.view).row(3);
@@ -91,7 +118,7 @@ impl Camera {
         let [nearest, farthest] =
             [low.min(high), low.max(high)].map(|terms| (terms.element_sum() + w.w).max(1e-9));
         let is_world = emitter.size_unit == scene::SizeUnit::World;
-        let scale = if is_world { self.focal_length() } else { self.size_scale };
+        let scale = self.pixels_per_size(emitter);
         let [shortest, longest] =
             [extent.size.min / farthest, extent.size.max / nearest].map(|side| side * scale);
         let longest = match (emitter.stretch != 0.0, emitter.is_turned()) {

@@ -20,14 +20,15 @@ pub enum Renderer {
     /// The rasteriser alone and at full size, which is the reference.
     Quads,
     /// A compute rasteriser wherever paint order allows it: for `add`, and for `alpha` with
-    /// `order = "none"`. Sprites over 48 × 48 pixels in area still go to the quads, and so do all if
+    /// `order = "none"`. Sprites over 40 × 40 pixels in area still go to the quads, and so do all if
     /// the target has a depth attachment and the view has no [`HostDepth`](crate::HostDepth).
     Splat,
 }
 
-/// The most pixels that one thread splats. The limits are not round, so that round sizes do not
+/// The most pixels in a splat. With a carry for each, a thread's splats stay within the 65,535
+/// turns after which lavapipe ends its loops. The limits are not round, so that round sizes do not
 /// sit on them, where two shaders might round differently.
-const LARGEST_SPLAT: f32 = 48.3 * 48.3;
+const LARGEST_SPLAT: f32 = 40.3 * 40.3;
 /// Clearing and resolving this many pixels costs about what one quad does.
 const PIXELS_PER_QUAD: u64 = 32;
 /// So many particles are splatted in a picture of any size.
@@ -41,6 +42,10 @@ const FAINT: f32 = 8.0 / 255.0;
 pub const LARGEST_TRIANGLE: f32 = 8.3;
 /// One workgroup cuts a list in paint order into its resolutions; see `shaders/draw/nest.wesl`.
 const MOST_NESTED: u64 = 1 << 18;
+/// A reduced layer for one group is not worth its passes unless that can fill this share of the picture.
+const LEAST_REDUCED_FILL: f32 = 0.125;
+/// Sprites that lie within this share of their side of each other have their flaws in the same places.
+const HEAP_WIDTH: f32 = 1.0 / 16.0;
 
 /// What a layer of sums holds. Groups of one kind that follow each other share a layer.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -79,6 +84,8 @@ pub struct Routes {
     pub has_triangles: bool,
     /// The most light that one of them can add to a channel.
     pub strongest: f32,
+    /// How many times as plainly its flaws show as one sprite's, by exposure and by lying in a heap.
+    pub prominence: f32,
 }
 
 /// What the choice depends on, apart from the scene and the camera.
@@ -114,7 +121,7 @@ impl Setting {
             reduces: renderer == Renderer::Auto
                 && group.subject == Subject::Billboards
                 && !group.is_fused
-                && group.members.iter().all(|&member| self.can_reduce(member)),
+                && self.can_reduce(group),
         };
         run.iter().map(options).collect()
     }
@@ -125,12 +132,15 @@ impl Setting {
         Some(self.target.decode(color) * self.target.decode(sprite) * particles.emitter().intensity)
     }
 
-    fn can_reduce(self, particles: Particles<'_>) -> bool {
-        let ((sprites, number), emitter) = (particles.sprites(), particles.emitter());
-        // Such a target clamps each sprite's colour before it blends, and a layer would not.
-        let is_clamped =
-            !self.target.is_float() && emitter.blend != Blend::Add && emitter.intensity > 1.0;
-        sprites.smooth_side(number).is_some() && !is_clamped
+    fn can_reduce(self, group: &Group<'_>) -> bool {
+        let members = || group.members.iter().map(|member| (member.emitter(), member.outline()));
+        let covers = members().any(|(emitter, _)| emitter.blend != Blend::Add);
+        let can_pass_white = members().any(|(emitter, outline)| {
+            emitter.blend == Blend::Add || emitter.intensity > 1.0 || outline.adds_light
+        });
+        // Such a target clamps light before the next sprite covers it, and a layer would not.
+        let is_clamped = !self.target.is_float() && covers && can_pass_white;
+        members().all(|(_, outline)| outline.smooth_side.is_some()) && !is_clamped
     }
 
     /// For each of `run` with its `options`.
@@ -151,6 +161,8 @@ impl Setting {
             || run[0].adds() && !self.target.is_8_bit() && most >= MANY_FOR_FLOATS
             || !run[0].by_depth && candidates.clone().any(|(_, span)| span.strongest < FAINT);
 
+        // Encoding linear light for a display brings out a sprite's faint rim.
+        let by_encoding = if self.target.is_linear() { 2.0 } else { 1.0 };
         let routes = |((group, options), span): ((&Group<'_>, &Options), &Span)| {
             let largest_splat = options.layer.and_then(|kind| match self.renderer {
                 Renderer::Splat => Some(LARGEST_SPLAT),
@@ -163,16 +175,19 @@ impl Setting {
             // The margin covers what rounding and Euler's drift add to the extent.
             let has_quads = group.by_depth
                 || largest_splat.is_none_or(|area| span.longest > 0.75 * area.sqrt());
-            let (sprites, number) = group.first().sprites();
-            let is_large = sprites.smooth_side(number).is_some_and(|side| span.longest > side);
-            let is_short = group.adds() || group.most().max(group.count()) <= MOST_NESTED;
+            let is_large =
+                group.first().outline().smooth_side.is_some_and(|own| span.longest > own);
+            let most = group.most().max(group.count());
+            let fill = most as f32 * span.longest.powi(2) / pixels as f32;
+            let has_layer = group.adds() || most <= MOST_NESTED && fill >= LEAST_REDUCED_FILL;
             Routes {
                 largest_splat,
                 has_quads,
-                reduces: options.reduces && has_quads && is_large && is_short,
+                reduces: options.reduces && has_quads && is_large && has_layer,
                 // A lone triangle covers only the centres of its pixels.
                 has_triangles: span.longest <= LARGEST_TRIANGLE && self.target.samples == 1,
                 strongest: span.strongest,
+                prominence: camera.gain() * span.heap * by_encoding,
             }
         };
         run.iter().zip(options).zip(&spans).map(routes).collect()
@@ -184,11 +199,13 @@ struct Span {
     shortest: f32,
     longest: f32,
     strongest: f32,
+    /// So many must lie on one spot.
+    heap: f32,
 }
 
 impl Span {
     fn new(group: &Group<'_>, camera: &Camera) -> Self {
-        let mut span = Self { shortest: f32::INFINITY, longest: 0.0, strongest: 0.0 };
+        let mut span = Self { shortest: f32::INFINITY, longest: 0.0, strongest: 0.0, heap: 1.0 };
         for member in &group.members {
             span.strongest = span.strongest.max(member.own_extent().strongest);
             for extent in member.extents() {
@@ -196,6 +213,9 @@ impl Span {
                 span.shortest = span.shortest.min(shortest);
                 span.longest = span.longest.max(longest);
                 span.strongest = span.strongest.max(extent.strongest);
+                let spots =
+                    (camera.spread(member.emitter(), &extent) / HEAP_WIDTH).max(1.0).powi(2);
+                span.heap = span.heap.max(member.most_in_an_instance() as f32 / spots);
             }
         }
         if group.subject == Subject::Trails {

@@ -53,6 +53,8 @@ pub struct Frame<'v> {
     pub stores: &'v mut Stores,
     pub camera: Resource,
     pub size: [u32; 2],
+    /// See `Camera::gain`.
+    pub gain: f32,
     pub commands: Commands,
     /// Whether the last layer of sums, and the last reduced one, can take more added light.
     pub is_open: [bool; 2],

@@ -7,7 +7,7 @@ use crate::scene::{Blend, Emitter, Flipbook};
 
 /// `boxes` are those of the layers that it is splatted and reduced into.
 pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look {
-    let (emitter, (sprites, number), routes) = (member.emitter(), member.sprites(), unit.routes);
+    let (emitter, (_, number), routes) = (member.emitter(), member.sprites(), unit.routes);
     let (book, trail) = (emitter.flipbook.as_ref(), emitter.trail.as_ref());
     let largest_splat =
         routes.largest_splat.filter(|_| unit.recipes.group.splats(member)).map_or(-1.0, |area| {
@@ -27,7 +27,7 @@ pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look
         trail_width: trail.map_or(0.0, |trail| trail.width),
         style: style(emitter, number as u32),
         largest_splat,
-        smooth_side: sprites.smooth_side(number).filter(|_| routes.reduces).unwrap_or(1e30),
+        smooth_side: member.outline().smooth_side.filter(|_| routes.reduces).unwrap_or(1e30),
         first_record: unit.first_record,
         records: unit.places,
         first_mark: unit.lists.map_or(0, |lists| lists.first_word + 1 + lists.tiles),
@@ -35,6 +35,9 @@ pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look
         splat_box: boxes[0],
         reduced_box: boxes[1],
         first_shade: unit.first_shade,
+        prominence: routes.prominence,
+        padding: 0,
+        more_padding: [0; 2],
     }
 }
 

@@ -18,6 +18,8 @@ pub const MOST_HALVINGS: u32 = 3;
 /// billboards costs more than that.
 const MOST_LARGE: u32 = 1 << 20;
 const MOST_REDUCED: u32 = 1 << 16;
+/// Each takes 3 bytes a pixel, and three passes. Later groups are drawn at full size.
+const MOST_REDUCED_LAYERS: u32 = 8;
 /// The words of a box in the marks. The first such place holds the count of large billboards.
 const BOX_WORDS: u32 = 4;
 
@@ -63,6 +65,9 @@ pub struct Planner<'t> {
     pub room: Room,
     /// What the sorted groups, which cannot do without, leave of the list.
     spare_entries: u32,
+    reduced_layers: u32,
+    /// Whether the last of those can take more added light.
+    is_layer_open: bool,
 }
 
 /// Fuses the groups whose records do not fit. Sorted ones have the first claim.
@@ -91,7 +96,14 @@ impl<'t> Planner<'t> {
         let sorted = groups.iter().flatten().filter(|group| group.is_sorted());
         let spare = workspace::most_entries(context) - sorted.map(Group::count).sum::<u64>();
         let room = Room { marks: BOX_WORDS.into(), ..Room::default() };
-        Self { context, table, room, spare_entries: spare as u32 }
+        Self {
+            context,
+            table,
+            room,
+            spare_entries: spare as u32,
+            reduced_layers: 0,
+            is_layer_open: false,
+        }
     }
 
     /// The units of one simulation's `groups`, in paint order.
@@ -104,7 +116,8 @@ impl<'t> Planner<'t> {
         let mut units = Vec::new();
         for run in group::runs(groups) {
             let options = setting.options(run);
-            let routes = setting.routes(run, &options, camera);
+            let mut routes = setting.routes(run, &options, camera);
+            self.claim_reduced_layer(run, &mut routes);
             for ((group, options), routes) in run.iter().zip(options).zip(routes) {
                 let recipes = Recipes { setting, group, options };
                 match group.is_fused {
@@ -115,6 +128,20 @@ impl<'t> Planner<'t> {
             }
         }
         units
+    }
+
+    fn claim_reduced_layer(&mut self, run: &[Group<'_>], routes: &mut [Routes]) {
+        let is_wanted =
+            run.iter().zip(&*routes).any(|(group, own)| own.reduces && group.count() > 0);
+        self.is_layer_open &= run[0].adds();
+        if !is_wanted || self.is_layer_open {
+            return;
+        }
+        if self.reduced_layers == MOST_REDUCED_LAYERS {
+            return routes.iter_mut().for_each(|own| own.reduces = false);
+        }
+        self.reduced_layers += 1;
+        self.is_layer_open = run[0].adds();
     }
 
     fn fused<'g, 'a>(&mut self, recipes: Recipes<'g, 'a>, routes: Routes) -> Vec<Unit<'g, 'a>> {

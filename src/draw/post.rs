@@ -31,7 +31,7 @@ pub(super) const LAYOUT: Layout =
 /// let mut post = Post::new(device, wgpu::TextureFormat::Bgra8Unorm)?;
 ///
 /// // Each frame:
-/// view.prepare(&mut encoder, &[&sparks], &camera)?;
+/// view.prepare(&mut encoder, &[&sparks], &camera.with_exposure(1.0))?;
 /// view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
 ///     color_attachments: &[Some(wgpu::RenderPassColorAttachment {
 ///         view: post.texture([1280, 720])?,

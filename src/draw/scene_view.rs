@@ -124,7 +124,9 @@ impl SceneView {
         let camera = self.camera.unwrap_or_else(|| simulation.scene().camera_at(simulation.time()));
         self.view.compiles_ahead = self.compiles_ahead;
         self.view.set_renderer(self.renderer);
-        self.view.prepare(encoder, &[simulation], &Camera::of_scene(&camera, size).shifted(shift))
+        let exposure = simulation.scene().hdr.as_ref().map_or(0.0, |hdr| hdr.exposure);
+        let camera = Camera::of_scene(&camera, size).shifted(shift).with_exposure(exposure);
+        self.view.prepare(encoder, &[simulation], &camera)
     }
 
     /// The view that [`prepare_particles`](Self::prepare_particles) has prepared.

@@ -62,10 +62,11 @@ impl LayerKind {
     }
 }
 
-/// The strongest light keeps 16 bits however faint it is, and all of them fit on one pixel.
-fn packed_unit(strongest: f32, particles: u64) -> f32 {
+/// White after the exposure's `gain` keeps 16 bits, as does the strongest light however faint it
+/// is, if all of them then fit on one pixel.
+fn packed_unit(strongest: f32, particles: u64, gain: f32) -> f32 {
     let fitting = PACKED_SUM / (strongest.max(1e-9) * particles as f32);
-    (PACKED_UNIT / strongest.min(1.0)).min(fitting).min(UNIT).log2().floor().exp2()
+    (PACKED_UNIT * gain.max(1.0 / strongest)).min(fitting).min(UNIT).log2().floor().exp2()
 }
 
 impl Sums {
@@ -161,7 +162,7 @@ impl Frame<'_> {
         for layer in &self.commands.splat_layers {
             let saturation = layer.kind.saturation(layer.target);
             let unit = match layer.kind.is_packed(self.context.tuning) {
-                true => packed_unit(layer.strongest, layer.particles),
+                true => packed_unit(layer.strongest, layer.particles, self.gain),
                 false => UNIT,
             };
             let skips = saturation <= HIGHEST_SKIPPABLE && layer.particles >= DENSE * pixels;

@@ -203,6 +203,7 @@ impl View {
             camera: self.stores.uniforms.push(&context.device, uniform),
             stores: &mut self.stores,
             size: camera.size(),
+            gain: camera.gain(),
             commands: Commands { marks: room.marks, ..Commands::default() },
             is_open: [false; 2],
         };

@@ -270,6 +270,9 @@ shared_with_wgsl! {
         splat_box: u32,
         reduced_box: u32,
         first_shade: u32,
+        prominence: f32,
+        padding: u32,
+        more_padding: [u32; 2],
     }
 
     struct Lists {

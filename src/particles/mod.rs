@@ -13,7 +13,7 @@ use crate::gpu::bindings::{ARENA_READER, BATCH, Layout};
 use crate::gpu::flags::Flags;
 use crate::gpu::layout::{Reading, Run};
 use crate::gpu::run_table::{Listed, RunTable};
-use crate::gpu::sprites::SpriteSet;
+use crate::gpu::sprites::{Outline, SpriteSet};
 use crate::instance_id::InstanceId;
 use crate::mode::Mode;
 use crate::scene::{Blend, Emitter, Order, Space};
@@ -103,6 +103,11 @@ impl<'a> Particles<'a> {
     pub fn sprites(self) -> (&'a SpriteSet, usize) {
         let (set, number) = &self.simulation.sprites[self.index];
         (set, *number)
+    }
+
+    pub fn outline(self) -> &'a Outline {
+        let (sprites, number) = self.sprites();
+        &sprites.sprites[number].outline
     }
 
     /// The queue that its sprites were uploaded through.

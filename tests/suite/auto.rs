@@ -3,7 +3,9 @@
 use motes::glam::camera::rh::proj::directx;
 use motes::glam::{Mat4, Vec3};
 use motes::scene::Sprite;
-use motes::{Camera, Canvas, HostDepth, Mode, Picture, Renderer, Scene, Simulation, View};
+use motes::{
+    Camera, Canvas, HostDepth, Mode, Picture, Renderer, Scene, Shot, Simulation, Time, View,
+};
 use wgpu::TextureFormat as Format;
 
 use crate::support::*;
@@ -153,4 +155,64 @@ fn added_light_in_depth_order_is_hidden_only_by_what_is_in_front() {
         let drawn = canvas.view().drawn();
         assert!(drawn.splat > 10_000 && drawn.quads > 500, "{drawn:?}");
     }
+}
+
+#[test]
+fn smoke_hides_fire_that_is_brighter_than_white() {
+    let glows = "life = 9; size_unit = 'world'; size = 1.2; sprite = 'glow'; order = 'depth'";
+    let place =
+        |z: f32| format!("position = {{ min = [-0.5, -0.3, {z}], max = [0.5, 0.3, {}] }}", z + 0.2);
+    let fire = format!("{glows}; count = 60; blend = 'add'; color = '#ff8030'; {}", place(-0.5));
+    let smoke = format!("{glows}; count = 12; color = [0.1, 0.1, 0.1, 0.5]; {}", place(-0.2));
+    compare_at(&Gpu::new(), &emitter(&format!("{fire}; [[emitter]]; {smoke}")), 1.0, "smoke");
+}
+
+#[test]
+fn a_heap_and_a_high_exposure_keep_their_detail() {
+    let glows = "life = 9; size_unit = 'world'; sprite = 'glow'; blend = 'add'";
+    let heap =
+        "count = 40; size = 1.4; position = { min = [-0.03, -0.03, 0], max = [0.03, 0.03, 0] }";
+    let exposed = "count = 40; size = 0.6; color = [1, 0.6, 0.3, 0.2]; \
+        position = { min = [-1.6, -0.9, 0], max = [1.6, 0.9, 0] }; [hdr]; exposure = 4; bloom = 0";
+    let gpu = Gpu::new();
+    for look in [heap, exposed] {
+        compare_at(&gpu, &emitter(&format!("{glows}; {look}")), 1.0, look);
+    }
+}
+
+#[test]
+fn many_emitters_share_a_few_reduced_layers_and_the_rest_keep_their_order() {
+    let puffs = |index| format!("name = 'e{index}'; {PUFFS}; size = 0.6; capacity = 12");
+    let all: Vec<_> = (0..12).map(puffs).collect();
+    compare_at(&Gpu::new(), &emitter(&all.join("; [[emitter]]; ")), 1.0, "twelve emitters");
+}
+
+/// The sum of a linear picture's green, by `renderer`, with 64-bit atomics if the adapter has them.
+fn light_of(keys: &str, renderer: Renderer) -> f64 {
+    let gpu = Gpu::tuned_as(wgpu::DeviceType::Cpu, Default::default());
+    let mut simulation = gpu.start(&emitter(keys), Mode::Compute);
+    let mut canvas = Canvas::new(&gpu.device, SIZE).unwrap();
+    canvas.view().set_renderer(renderer);
+    let shot = canvas.shoot_linear(&mut simulation, Time::from_seconds(1.0), Shot::default());
+    shot.unwrap().wait().unwrap().rgba.chunks(4).map(|pixel| f64::from(pixel[1])).sum()
+}
+
+const GREENS: &str = "life = 9; sprite = 'square'; blend = 'add'; \
+    color = { min = [0, 1, 0], max = [1, 1, 1] }; position = { min = [-0.1, -0.1, 0], max = [0.1, 0.1, 0] }";
+
+#[test]
+fn light_below_a_step_of_the_sums_is_kept() {
+    // The clip camera gives a unit half the picture's height.
+    let (count, size) = (400_000.0, 1e-5);
+    let expected = count * (size * f64::from(SIZE[1]) / 2.0).powi(2);
+    let specks = format!("{GREENS}; count = {count}; size_unit = 'world'; size = {size}");
+    let found = light_of(&format!("{specks}; [camera]; projection = 'clip'"), Renderer::Auto);
+    assert!((found / expected - 1.0).abs() < 0.01, "{found}, not {expected}");
+}
+
+#[test]
+fn the_largest_and_brightest_splats_are_whole() {
+    let squares = "count = 512; size = 40; intensity = 100; [camera]; projection = 'clip'";
+    let found = light_of(&format!("{GREENS}; {squares}"), Renderer::Splat);
+    assert!((found / (512.0 * 40.0 * 40.0 * 100.0) - 1.0).abs() < 0.01, "{found}");
 }

@@ -120,19 +120,7 @@ impl Player {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let advanced = simulation.seek(&mut encoder, time);
         let prepared = self.view.prepare(&mut encoder, simulation, size);
-
-        self.view.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &frame.texture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(self.view.clear_color()),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        }));
+        self.view.render_into(&mut encoder, &frame.texture.create_view(&Default::default()));
         // An encoder that Motes has recorded into is submitted even after an error.
         self.queue.submit([encoder.finish()]);
         self.queue.present(frame);

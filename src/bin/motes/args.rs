@@ -211,7 +211,7 @@ pub fn renderer_name(renderer: Renderer) -> &'static str {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum RendererName {
-    /// The cheaper of the two, by size on screen
+    /// The cheapest way for each sprite, by its size on screen
     #[default]
     Auto,
     /// The rasteriser alone, which is the reference

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use glam::{Vec2, Vec4};
 
-use self::outline::Outline;
+pub use self::outline::Outline;
 use super::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
 use super::mailbox::lock;
 use super::{Level, filled, filled_texture, guarded};
@@ -63,7 +63,7 @@ impl Source {
 pub struct SpriteTexture {
     source: Source,
     pub texture: wgpu::TextureView,
-    outline: Outline,
+    pub outline: Outline,
     is_blank: bool,
     is_white: bool,
 }
@@ -162,11 +162,6 @@ impl SpriteSet {
 
     pub fn has_stamps(&self) -> bool {
         self.sprites.iter().all(|own| stamps::fits(&own.source))
-    }
-
-    /// The width in texels at which a sprite can be drawn and scaled up unnoticed, if there is one.
-    pub fn smooth_side(&self, sprite: usize) -> Option<f32> {
-        self.sprites[sprite].outline.smooth_side
     }
 
     pub fn group(

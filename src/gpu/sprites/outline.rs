@@ -1,6 +1,7 @@
 //! What drawing can save on a sprite: the empty rim, and the resolution that it does not need.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{IVec2, UVec2, Vec2, Vec4};
+use image::Rgba;
 
 use super::{Source, bilinear};
 
@@ -9,6 +10,8 @@ const SIDES: [f32; 9] = [8.0, 10.0, 13.0, 16.0, 20.0, 26.0, 32.0, 45.0, 64.0];
 /// The root mean square of the error that an opaque sprite may have, over its square. Scaling up in
 /// several steps makes it half as large again, which is 42 dB.
 const LARGEST_ERROR: f32 = 0.0056;
+/// The most that its sharpest detail may change.
+const LARGEST_PEAK_ERROR: f32 = 0.08;
 /// The error is taken at so many places, whatever the sprite's size.
 const SAMPLES: u32 = 4096;
 /// Steps that spread points evenly over a square, and never in a grid.
@@ -17,15 +20,22 @@ const R2: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 pub struct Outline {
     /// The shares of its sides, about the middle, outside which it has no light.
     pub lit_share: Vec2,
+    /// The width in texels at which it can be drawn and scaled up unnoticed, if there is one.
     pub smooth_side: Option<f32>,
+    /// It is premultiplied, and somewhere brighter than it is opaque.
+    pub adds_light: bool,
 }
 
 impl Outline {
     pub fn new(source: &Source) -> Self {
         let smooth_side = source.grid.and_then(|grid| {
-            SIDES.into_iter().find(|&side| error_at(source, grid.into(), side) <= LARGEST_ERROR)
+            let sharpest = sharpest_texel(source);
+            SIDES.into_iter().find(|&side| is_smooth_at(source, grid.into(), side, sharpest))
         });
-        Self { lit_share: lit_share(source), smooth_side }
+        let outshines =
+            |&Rgba([red, green, blue, alpha]): &Rgba<u8>| red.max(green).max(blue) > alpha;
+        let adds_light = source.is_premultiplied && source.sprite.image().pixels().any(outshines);
+        Self { lit_share: lit_share(source), smooth_side, adds_light }
     }
 }
 
@@ -46,32 +56,54 @@ fn lit_share(source: &Source) -> Vec2 {
     Vec2::select(share.cmplt(Vec2::ONE), share + 1e-3, Vec2::splat(UNTRIMMED))
 }
 
-/// How far the sprite is from itself when it is drawn `side` texels wide and scaled up.
-fn error_at(source: &Source, grid: UVec2, side: f32) -> f32 {
+/// Beyond the image, that of its edge.
+fn light_of_texel(source: &Source, at: IVec2) -> Vec4 {
     let image = source.sprite.image();
-    let size = UVec2::from(image.dimensions());
-    let cell = size.as_vec2() / grid.as_vec2();
-    let light = |frame: UVec2, uv: Vec2| {
+    let at = at.max(IVec2::ZERO).as_uvec2().min(UVec2::from(image.dimensions()) - 1);
+    let texel = Vec4::from(image.get_pixel(at.x, at.y).0.map(f32::from)) / 255.0;
+    if source.is_premultiplied { texel } else { (texel * texel.w).with_w(texel.w) }
+}
+
+/// The texel that stands out most from its neighbours. Samples could miss a pinpoint.
+fn sharpest_texel(source: &Source) -> UVec2 {
+    let image = source.sprite.image();
+    let light = |x: u32, y: u32| {
+        let Rgba([red, green, blue, alpha]) = *image.get_pixel(x, y);
+        let weight = if source.is_premultiplied { 255 } else { alpha };
+        i32::from(red.max(green).max(blue)) * i32::from(weight) + 255 * i32::from(alpha)
+    };
+    let contrast = |&(x, y): &(u32, u32)| {
+        (4 * light(x, y) - light(x - 1, y) - light(x + 1, y) - light(x, y - 1) - light(x, y + 1))
+            .abs()
+    };
+    let inner = (1..image.height() - 1).flat_map(|y| (1..image.width() - 1).map(move |x| (x, y)));
+    inner.max_by_key(contrast).unwrap_or_default().into()
+}
+
+/// Whether the sprite stays itself when it is drawn `side` texels wide and scaled up.
+fn is_smooth_at(source: &Source, grid: UVec2, side: f32, sharpest: UVec2) -> bool {
+    let cell = UVec2::from(source.sprite.image().dimensions()).as_vec2() / grid.as_vec2();
+    let light = |frame: Vec2, uv: Vec2| {
         if uv.cmplt(Vec2::ZERO).any() || uv.cmpgt(Vec2::ONE).any() {
             return Vec4::ZERO;
         }
         let inside = (uv * cell).min(cell - 0.5).max(Vec2::splat(0.5));
-        let texel = bilinear(frame.as_vec2() * cell + inside, |x, y| {
-            let at = UVec2::new(x.max(0) as u32, y.max(0) as u32).min(size - 1);
-            Vec4::from(image.get_pixel(at.x, at.y).0.map(f32::from)) / 255.0
-        });
-        if source.is_premultiplied { texel } else { (texel * texel.w).with_w(texel.w) }
+        bilinear(frame * cell + inside, |x, y| light_of_texel(source, IVec2::new(x, y)))
+    };
+    // The coarse texels may lie anywhere under the sprite, so each `shift` gives another phase.
+    let error = |frame: Vec2, uv: Vec2, shift: u32| {
+        let phase = (R2 * shift as f32).fract();
+        let coarse = |x, y| light(frame, (Vec2::new(x as f32, y as f32) + 0.5 - phase) / side);
+        (bilinear(uv * side + phase, coarse) - light(frame, uv)).abs().max_element()
     };
     let squared_error = |sample: u32| {
         let index = sample % grid.element_product();
-        let frame = UVec2::new(index % grid.x, index / grid.x);
-        let uv = (R2 * sample as f32).fract();
-        // The coarse texels may lie anywhere under the sprite.
-        let phase = (R2 * (sample / 61) as f32).fract();
-        let coarse = |x, y| light(frame, (Vec2::new(x as f32, y as f32) + 0.5 - phase) / side);
-        (bilinear(uv * side + phase, coarse) - light(frame, uv)).abs().max_element().powi(2)
+        let frame = UVec2::new(index % grid.x, index / grid.x).as_vec2();
+        error(frame, (R2 * sample as f32).fract(), sample / 61).powi(2)
     };
-    ((0..SAMPLES).map(squared_error).sum::<f32>() / SAMPLES as f32).sqrt()
+    let peak = (sharpest.as_vec2() + 0.5) / cell;
+    (0..8).all(|shift| error(peak.floor(), peak.fract(), shift) <= LARGEST_PEAK_ERROR)
+        && (0..SAMPLES).map(squared_error).sum::<f32>() <= SAMPLES as f32 * LARGEST_ERROR.powi(2)
 }
 
 #[cfg(test)]
@@ -84,12 +116,13 @@ mod tests {
     }
 
     #[test]
-    fn a_glow_is_smooth_and_edges_and_stripes_are_not() {
+    fn a_glow_is_smooth_and_edges_stripes_and_pinpoints_are_not() {
         assert!(outline(Sprite::glow()).smooth_side.is_some_and(|side| side <= 20.0));
         let stripes = (0..256 * 256).flat_map(|at| [255, 255, 255, 8 * (at % 2) as u8]).collect();
-        for sprite in
-            [Sprite::disc(), Sprite::square(), Sprite::from_rgba([256; 2], stripes).unwrap()]
-        {
+        let pinpoint = (0..256 * 256).flat_map(|at| [255, 255, 255, 255 * u8::from(at == 30_000)]);
+        let [stripes, pinpoint] =
+            [stripes, pinpoint.collect()].map(|rgba| Sprite::from_rgba([256; 2], rgba).unwrap());
+        for sprite in [Sprite::disc(), Sprite::square(), stripes, pinpoint] {
             assert_eq!(outline(sprite).smooth_side, None);
         }
     }

@@ -106,9 +106,11 @@ pub fn run(args: &RenderArgs) -> Outcome {
     canvas.view().set_renderer(args.picture.renderer());
     args.picture.warn_about(&scene);
     let options = args.integrator.options(&gpu).mode(args.mode.mode());
-    // What draws it compiles during the seek.
+    // What draws it compiles during the seek. An EXR is drawn in linear light, with or without HDR.
     let mut warmup = gpu.warm_up(&scene, options)?;
-    warmup.include_scene_view(canvas.view())?;
+    if format != Format::Exr || scene.hdr.is_some() {
+        warmup.include_scene_view(canvas.view())?;
+    }
     let mut reel = Reel {
         frames: &frames,
         size: args.picture.size,

@@ -44,7 +44,7 @@ impl Choices {
         ui.label("Renderer");
         for (renderer, name) in RENDERERS {
             let tip = match renderer {
-                Renderer::Auto => "The cheaper of the two, by size on screen",
+                Renderer::Auto => "The cheapest way for each sprite, by its size on screen",
                 Renderer::Splat => "A compute rasteriser, wherever paint order allows it",
                 _ => "The rasteriser alone, which is the reference",
             };
