@@ -161,8 +161,8 @@ impl Setting {
             || run[0].adds() && !self.target.is_8_bit() && most >= MANY_FOR_FLOATS
             || !run[0].by_depth && candidates.clone().any(|(_, span)| span.strongest < FAINT);
 
-        // Encoding linear light for a display brings out a sprite's faint rim.
-        let by_encoding = if self.target.is_linear() { 2.0 } else { 1.0 };
+        // Encoding linear light for a display brings out the faint rim of a light in the dark.
+        let by_encoding = if self.target.is_linear() && run[0].adds() { 2.0 } else { 1.0 };
         let routes = |((group, options), span): ((&Group<'_>, &Options), &Span)| {
             let largest_splat = options.layer.and_then(|kind| match self.renderer {
                 Renderer::Splat => Some(LARGEST_SPLAT),
