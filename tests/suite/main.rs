@@ -43,6 +43,6 @@ mod splat;
 mod sprite_files;
 mod support;
 mod time_and_births;
-#[cfg(all(feature = "cli", target_os = "linux"))]
 mod warmup;
+#[cfg(all(feature = "cli", target_os = "linux"))]
 mod window;
