@@ -59,10 +59,13 @@ struct Run {
     // The bursts in a loop, or 0, and the newest's place among them.
     cycle: u32,
     newest_in_cycle: u32,
+    // What stored positions count from, unless the births have spawn data.
+    anchor: vec3<f32>,
     // The places to walk: births or, if order does not matter, slots up to the high-water mark.
     places: u32,
+    // What a step adds to them first, because the anchor has moved.
+    shift: vec3<f32>,
     padding: u32,
-    more_padding: vec2<u32>,
 }
 
 struct Batch {
@@ -118,15 +121,16 @@ fn load_run(first: u32) {
     let h = table_texel(first + 11u);
     let drops = table_texel(first + 12u);
     let kin = table_texel(first + 13u);
+    let i = table_texel(first + 14u);
     run = Run(
         bitcast<vec3<f32>>(a.xyz), a.w, b.xyz, b.w, c.xyz, c.w,
         bitcast<vec3<f32>>(d.xyz), d.w, bitcast<vec3<f32>>(e.xyz), e.w, bitcast<vec3<f32>>(f.xyz), f.w,
         bitcast<vec4<f32>>(table_texel(first + 6u)), bitcast<vec4<f32>>(table_texel(first + 7u)),
         ids.xy, ids.zw, times.xy, times.zw, g.xy, g.zw, h.xy, h.z, h.w,
         drops.x, drops.y, drops.z, drops.w, kin.x, kin.y, kin.z, kin.w,
-        table_texel(first + 14u).x, 0u, vec2(0u),
+        bitcast<vec3<f32>>(i.xyz), i.w, bitcast<vec3<f32>>(table_texel(first + 15u).xyz), 0u,
     );
-    stage_words = StageWords(table_texel(first + 15u), table_texel(first + 16u));
+    stage_words = StageWords(table_texel(first + 16u), table_texel(first + 17u));
 }
 
 // Loads the run that a place of the batch lies in, and returns the place within that run, which

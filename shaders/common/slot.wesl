@@ -1,4 +1,5 @@
-// A slot is one element of `positions` and one of `velocities`: three floats and a word each.
+// A slot is one element of `positions` and one of `velocities`: three floats and a word each. The
+// position counts from the particle's anchor.
 //
 // The position's word is a tag: 0 if the slot is free, else the birth's entry plus one in 24 bits,
 // under bits 32 to 39 of the birth instant. The velocity's word is that instant's low 32 bits.
@@ -6,6 +7,7 @@
 import super::batch::run;
 import super::drag::drag_weights;
 import super::features::CHILD;
+import super::heading::{keep_heading, largest_part};
 import super::identity::scheduled_age;
 import super::random::Identity;
 import super::wide::{Wide, wide_sub};
@@ -62,7 +64,8 @@ fn coast(motion: Motion, acceleration: vec3<f32>, drag: f32, has_drag: bool, dt:
     if has_drag & !EULER {
         let weights = drag_weights(drag, dt);
         let travel = motion.velocity * weights.x + acceleration * weights.y;
-        return Motion(motion.position + travel, motion.velocity + (acceleration - drag * motion.velocity) * weights.x);
+        let slowed = motion.velocity + (acceleration - drag * motion.velocity) * weights.x;
+        return Motion(motion.position + travel, keep_heading(motion.velocity, slowed, 1e-6 * largest_part(motion.velocity)));
     }
     var velocity = fma(acceleration, vec3(dt), motion.velocity);
     if has_drag {

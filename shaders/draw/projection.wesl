@@ -1,6 +1,7 @@
 // Where a particle lands in the picture.
 
 import package::common::geometry::circle;
+import package::common::heading::largest_part;
 import package::particles::particle::Particle;
 import package::particles::view::{frame_share_of, turns_of};
 import super::billboard::{Billboard, CULLED, GOES_ROUND, QUAD, SOFT, SPLAT, bounds_of, frames_of, outer_extent};
@@ -27,8 +28,10 @@ fn frame_of(particle: Particle) -> f32 {
         return 0.0;
     }
     let frames = f32(frames_of(look.style));
-    let played = floor(frame_share_of(particle) * look.flipbook_starts) + particle.age * look.flipbook_fps;
-    let once = particle.age / max(particle.life, 1e-9) * frames;
+    // A frame that starts at this very instant must not be missed by the rounding of the age.
+    let age = particle.age * (1.0 + 1.0 / 2097152.0) + 2e-9;
+    let played = floor(frame_share_of(particle) * look.flipbook_starts) + age * look.flipbook_fps;
+    let once = age / max(particle.life, 1e-9) * frames;
     return select(once, played - frames * floor(played / frames), (look.style & GOES_ROUND) != 0u);
 }
 
@@ -66,11 +69,19 @@ fn softened(square: Billboard, particle: Particle, clip: vec4<f32>, side: f32) -
         billboard.axis = circle(fract(turns_of(particle))) * vec2(1.0, -1.0);
     }
     if STRETCHED {
-        let change = camera.view_projection * vec4(particle.velocity, 0.0);
-        let streak = (change.xy - clip.xy * (change.w / clip.w)) / clip.w * vec2(0.5, -0.5) * camera.size * look.stretch;
-        let reach = length(streak);
-        billboard.axis = select(billboard.axis, streak / max(reach, 1e-4), reach > 1e-4);
-        extent.x += min(reach, 4.0 * (camera.size.x + camera.size.y));
+        // The direction is taken apart from the speed, which may be next to nothing.
+        let speed = largest_part(particle.velocity);
+        let change = camera.view_projection * vec4(particle.velocity / max(speed, 1e-30), 0.0);
+        let inverse_w = 1.0 / clip.w;
+        let way = (change.xy - clip.xy * (change.w * inverse_w)) * inverse_w * vec2(0.5, -0.5) * camera.size;
+        let pace = length(way);
+        billboard.axis = select(billboard.axis, way / max(pace, 1e-30), pace > 1e-5 * camera.focal_length * inverse_w);
+        // The end that is nearer to the eye reaches farther, and is cut short before it passes it.
+        let travel = 0.5 * speed * look.stretch;
+        let depths = max(1.0 + vec2(1.0, -1.0) * (change.w * inverse_w * travel), vec2(1.0 / 16.0));
+        let ends = min(pace * travel / depths, vec2(2.0 * (camera.size.x + camera.size.y)));
+        billboard.center += billboard.axis * (0.5 * (ends.x - ends.y));
+        extent.x += ends.x + ends.y;
     }
     // Below a pixel it grows fainter instead of smaller.
     billboard.extent = max(extent, vec2(1.0));

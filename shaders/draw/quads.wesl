@@ -38,7 +38,7 @@ fn corner_of(vertex: u32, instance: u32) -> Corner {
     let billboard = billboard_of(quad);
     var sides = outer_extent(billboard);
     if !BLANK {
-        sides = min(sides, trimmed_extent(billboard.style, billboard.extent));
+        sides = min(sides, trimmed_extent(billboard.color, billboard.style, billboard.extent));
     }
     // A soft billboard is its own rectangle. Any other is its pixels, cut to the picture to spare
     // the clipper.

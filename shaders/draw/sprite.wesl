@@ -20,6 +20,12 @@ override HAS_MIPMAPS: bool;
 override STAMPED: bool;
 // The billboards are so small that the nearest texel of a stamp will do.
 override NEAREST: bool;
+// A bit for each sprite that is the built-in glow, where light may be so bright that the steps of
+// its 8 bits would show. At its texture's size and above, it is then drawn from its formula.
+override GLOWS: u32;
+
+// A bit of a brush's style.
+const BY_FORMULA = 0x80000000u;
 
 const SPRITE_GROUP = STAGE_GROUP + 1u;
 const STAMPS_IN_AN_OCTAVE = 16u;
@@ -68,16 +74,36 @@ fn level_of_detail(style: u32, extent: vec2<f32>) -> f32 {
         return 0.0;
     }
     let shrink = texels_of(style) / extent;
-    return select(0.0, max(log2(max(shrink.x, shrink.y)), 0.0), (style & MIPMAPS) != 0u);
+    var lod = max(log2(max(shrink.x, shrink.y)), 0.0);
+    if FLIPBOOK {
+        // Frames are told apart down to two texels or, if they halve evenly, down to one.
+        let bits = bitcast<vec2<u32>>(texels_of(style));
+        let deepest = vec2<f32>(bits >> vec2(23u)) - select(vec2(128.0), vec2(127.0), (bits << vec2(9u)) == vec2(0u));
+        let limits = select(max(deepest, vec2(0.0)), vec2(lod), grid_of(style) == vec2(1u));
+        lod = min(lod, min(limits.x, limits.y));
+    }
+    return select(0.0, lod, (style & MIPMAPS) != 0u);
+}
+
+fn is_by_formula(style: u32, extent: vec2<f32>) -> bool {
+    return (((GLOWS >> sprite_number(style)) & 1u) == 1u) & all(extent >= texels_of(style));
 }
 
 // The sides outside which the sprite has no light, with what its filter spreads.
-fn trimmed_extent(style: u32, extent: vec2<f32>) -> vec2<f32> {
-    let spread = select(0.0, 6.0 / min(extent.x, extent.y), level_of_detail(style, extent) > 0.0);
+fn trimmed_extent(color: vec4<f32>, style: u32, extent: vec2<f32>) -> vec2<f32> {
+    var spread = select(0.0, 6.0 / min(extent.x, extent.y), level_of_detail(style, extent) > 0.0);
+    if GLOWS != 0u {
+        // The formula reaches a little farther than the texture, which only a bright one shows.
+        spread += f32(is_by_formula(style, extent) & any(color.rgb * color.a > vec3(0.25)));
+    }
     return extent * (sizes.sprites[sprite_number(style)].xy + spread);
 }
 
-fn brush_of(color: vec4<f32>, style: u32, frame: f32, extent: vec2<f32>) -> Brush {
+fn brush_of(color: vec4<f32>, own_style: u32, frame: f32, extent: vec2<f32>) -> Brush {
+    var style = own_style;
+    if GLOWS != 0u {
+        style |= select(0u, BY_FORMULA, is_by_formula(style, extent));
+    }
     let premultiplied = vec4(color.rgb * color.a, select(color.a, 0.0, (style & ADDS) != 0u));
     if BLANK {
         return Brush(premultiplied, 0u, style, frame);
@@ -106,19 +132,28 @@ fn sprite_texel(number: u32, uv: vec2<f32>, lod: f32) -> vec4<f32> {
     return textureSampleLevel(sprite_0, sprite_sampler, uv, lod);
 }
 
+// Where `uv` of a frame lies on the sheet, kept among that frame's own texels at both levels that
+// the filter reads. A texel is the frame's that holds its middle.
+fn on_sheet(frame: u32, uv: vec2<f32>, lod: f32, style: u32) -> vec2<f32> {
+    let grid = vec2<f32>(grid_of(style)).xyxy;
+    let row = floor((f32(frame) + 0.5) / grid.x);
+    let corner = vec2(f32(frame) - row * grid.x, row).xyxy;
+    let levels = vec2<u32>(vec2(floor(lod), ceil(lod))).xxyy;
+    let texels = vec4<f32>(max(vec2<u32>(sizes.sprites[sprite_number(style)].zw).xyxy >> levels, vec4(1u)));
+    let first = (floor((corner * texels - 0.25) / grid + 0.5) + 0.5) / texels;
+    let last = (floor(((corner + 1.0) * texels - 0.25) / grid + 0.5) - 0.5) / texels;
+    return min(max((corner.xy + uv) / grid.xy, max(first.xy, first.zw)), min(last.xy, last.zw));
+}
+
 fn flipbook_texel(brush: Brush, uv: vec2<f32>, lod: f32) -> vec4<f32> {
     let style = brush.style;
-    let grid = grid_of(style);
-    // Half a texel of the coarser level keeps the neighbouring frames out.
-    let margin = min(0.5 * exp2(ceil(lod)) / texels_of(style), vec2(0.5));
-    let inside = clamp(uv, margin, 1.0 - margin);
     let frames = frames_of(style);
     let first = min(u32(brush.frame), frames - 1u);
     let second = select(min(first + 1u, frames - 1u), (first + 1u) % frames, (style & GOES_ROUND) != 0u);
     let share = select(0.0, saturate(brush.frame - f32(first)), (style & BLENDS_FRAMES) != 0u);
     let number = sprite_number(style);
-    let a = sprite_texel(number, (vec2<f32>(vec2(first % grid.x, first / grid.x)) + inside) / vec2<f32>(grid), lod);
-    let b = sprite_texel(number, (vec2<f32>(vec2(second % grid.x, second / grid.x)) + inside) / vec2<f32>(grid), lod);
+    let a = sprite_texel(number, on_sheet(first, uv, lod, style), lod);
+    let b = sprite_texel(number, on_sheet(second, uv, lod, style), lod);
     // A colour counts as far as it is opaque.
     let alpha = mix(a.a, b.a, share);
     let is_weighted = ((style & IS_PREMULTIPLIED) == 0u) & (alpha > 0.0);
@@ -147,7 +182,12 @@ fn light_at(brush: Brush, offset: vec2<f32>, cover: f32) -> vec4<f32> {
     if BLANK {
         return brush.color * cover;
     }
-    let texel = stored_texel(brush, offset);
+    var texel = stored_texel(brush, offset);
+    if GLOWS != 0u {
+        // That of `Sprite::glow`.
+        let falloff = max(1.0 - 4.2 * dot(offset, offset), 0.0);
+        texel.a = select(texel.a, falloff * falloff * falloff, (brush.style & BY_FORMULA) != 0u);
+    }
     if WHITE {
         return brush.color * (texel.a * cover);
     }

@@ -1,6 +1,7 @@
 // Writes out the batch's particles as the renderers see them, for the host and for reading back.
 
 import package::common::batch::{locate, run};
+import package::common::heading::without_heading;
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::Wide;
 import package::particles::particle::reading;
@@ -27,6 +28,6 @@ fn sample_batch(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index < run.count {
         let it = particle_at(index);
         let alive = it.alive | (reading().label << 1u);
-        samples[reading().first_output + index] = Sample(it.position, it.size, it.velocity, alive, it.color, it.who.id, it.age, it.life);
+        samples[reading().first_output + index] = Sample(it.position, it.size, without_heading(it.velocity), alive, it.color, it.who.id, it.age, it.life);
     }
 }

@@ -2,6 +2,7 @@
 
 import package::common::batch::run;
 import package::common::features::{ANCESTORS, CHILD};
+import package::common::heading::{keep_heading, without_heading};
 import package::common::keys::scene_time;
 import package::common::parameters::parameters;
 import package::common::random::{Identity, PROBE};
@@ -90,7 +91,7 @@ fn be_born(first: Identity) {
         it.age = Wide(run.unstepped - it.end, 0u);
         let velocity = birth_velocity(who, it.age) + emitter.inherit_velocity * it.motion.velocity;
         arrive(Motion(it.motion.position + birth_position(who, it.age), velocity));
-        it.origin = it.motion.position;
+        it.origin = it.anchor + it.motion.position;
         it.level = LEVEL;
         it.collisions = 0u;
     }
@@ -114,7 +115,7 @@ fn run_pieces(who: Identity, life: Wide, wanted: u32, slot: u32) {
             if (tick.end <= interval().length) & (phase % emitter.trail_apart == 0u) {
                 let point = phase / emitter.trail_apart % emitter.trail_points;
                 let ring = first_attribute(slot, emitter.trail_points) + RING;
-                store_attribute(ring + point, vec4(bitcast<vec3<u32>>(it.motion.position), 0u));
+                store_attribute(ring + point, vec4(bitcast<vec3<u32>>(it.anchor + it.motion.position), 0u));
             }
         }
         piece++;
@@ -156,6 +157,7 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
     sweep = Sweep(it.motion, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration, false, false, vec3(0.0), false);
     if COLLIDES {
         var left = duration;
+        sweep.motion.velocity = without_heading(sweep.motion.velocity);
         for (var flight = 0u; (flight < MOST_FLIGHTS) & (left > 0.0); flight++) {
             sweep.acceleration = pull.acceleration;
             sweep.flight = left;
@@ -176,12 +178,13 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
             left -= sweep.flight;
         }
         meet_colliders(PUSH_OUT, HAS_DRAG);
+        sweep.motion.velocity = keep_heading(it.motion.velocity, sweep.motion.velocity, 0.0);
     } else {
         sweep.motion = fly(duration, HAS_DRAG);
     }
     arrive(sweep.motion);
     if WRAPS {
-        let offset = it.motion.position - emitter.wrap_center - world.wrap_offset.xyz;
+        let offset = it.motion.position + (it.anchor - (emitter.wrap_center + world.wrap_offset.xyz));
         it.motion.position -= wraps_in(offset, emitter.wrap_half_size);
     }
 }

@@ -3,6 +3,7 @@
 
 import package::common::batch::{run, table_texel};
 import package::common::drag::drag_weights;
+import package::common::heading::{halted, keep_heading};
 import package::common::identity::{identify, scheduled_age};
 import package::own::birth::{birth_position, birth_velocity, drag_on, force_on, hold_of};
 import package::own::emitter::DRAG;
@@ -33,7 +34,10 @@ fn closed_form_particle(index: u32) -> Particle {
     let drag = drag_on(who);
     let start = birth_velocity(who, age);
     let whole = gain(drag, t);
-    var velocity = start - start * (drag * whole.x);
+    var velocity = start;
+    if DRAG {
+        velocity *= exp(-drag * t);
+    }
     var position = birth_position(who, age) + start * whole.x;
 
     // Each gravity acts from its start, less what it would have done since its end.
@@ -51,7 +55,7 @@ fn closed_form_particle(index: u32) -> Particle {
         }
     }
     velocity += (force + gravity) * (whole.x - after.x);
-    particle.velocity = select(velocity, vec3(0.0), particle.age < hold_of(who));
+    particle.velocity = select(keep_heading(start, velocity, 0.0), halted(start), particle.age < hold_of(who));
     particle.position = position + (force + gravity) * (whole.y - after.y);
     return particle;
 }

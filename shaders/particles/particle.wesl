@@ -25,8 +25,8 @@ struct Particle {
     life: f32,
     // For paint order, which a float would blur.
     exact_age: Wide,
-    // For its trail: where it is and where it was born, both as its slot holds them, and the first
-    // of that slot's attributes.
+    // For its trail: where it is and where it was born, both in its emitter's space and without an
+    // orbit, and the first of its slot's attributes.
     center: vec3<f32>,
     origin: vec3<f32>,
     first_attribute: u32,

@@ -1,7 +1,9 @@
 // The compute route: a particle's stored state, carried from the last tick to the present.
 
+import package::common::anchor::anchor_of;
 import package::common::batch::run;
 import package::common::features::{ANCESTORS, CHILD};
+import package::common::heading::halted;
 import package::common::identity::{back_of, entry_of, identify};
 import package::common::slot::{
     KIN, Motion, ORIGIN, PREVIEWED, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, TRAILS, first_attribute,
@@ -50,8 +52,8 @@ fn simulated_particle(place: u32) -> Particle {
         let elapsed = min(wide_saturate(time_in_motion(who, age)), run.unstepped);
         motion = integrate(motion, force_on(who) + run.gravity, drag_on(who), DRAG, elapsed);
     }
-    particle.position = motion.position;
-    particle.velocity = select(motion.velocity, vec3(0.0), HOLD & (particle.age < hold_of(who)));
+    particle.position = anchor_of(who) + motion.position;
+    particle.velocity = select(motion.velocity, halted(motion.velocity), HOLD & (particle.age < hold_of(who)));
     if CHILD {
         let kin = load_attribute(attributes + PREVIEW_ATTRIBUTES + KIN);
         particle.color *= vec4(bitcast<vec3<f32>>(kin.xyz), 1.0);

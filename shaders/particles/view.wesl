@@ -3,11 +3,12 @@
 import package::common::batch::{load_batch, run};
 import package::common::features::LOCAL;
 import package::common::geometry::rotate;
-import package::common::keys::keyed;
+import package::common::keys::{Keyed, keyed, scene_time};
 import package::common::parameters::parameters;
 import package::common::random::{END_ROTATION, FIRST_FRAME, ROTATION, SPIN};
 import package::common::slot::{RING, wraps_in};
 import package::common::streams::load_attribute;
+import package::common::wide::nanoseconds;
 import package::own::emitter::{ORBITS, draw, emitter, load_emitter, shares};
 import package::own::orbit::swing_at;
 import super::closed_form::closed_form_particle;
@@ -25,15 +26,19 @@ fn open_particles() {
     load_emitter();
 }
 
-fn to_world(position: vec3<f32>) -> vec3<f32> {
+// What the path did for particles that it carries, so many seconds `ago`.
+fn carriage(ago: f32) -> Keyed {
+    if !CARRIED {
+        return Keyed();
+    }
+    return keyed(parameters.levels[0].path, scene_time(nanoseconds(ago), emitter.loop_period));
+}
+
+fn to_world(position: vec3<f32>, ago: f32) -> vec3<f32> {
     if !LOCAL {
         return position;
     }
-    var own = position;
-    if CARRIED {
-        own += keyed(parameters.levels[0].path, run.scene_now).value.xyz;
-    }
-    return rotate(run.rotation, own) + run.position;
+    return rotate(run.rotation, position + carriage(ago).value.xyz) + run.position;
 }
 
 // The particle at a place of the located run. Beyond its end, none is alive.
@@ -51,9 +56,9 @@ fn particle_at(place: u32) -> Particle {
         particle.position += swing.position;
         particle.velocity += swing.velocity;
     }
-    particle.position = to_world(particle.position);
+    particle.position = to_world(particle.position, 0.0);
     if LOCAL {
-        particle.velocity = rotate(run.rotation, particle.velocity);
+        particle.velocity = rotate(run.rotation, particle.velocity + carriage(0.0).slope.xyz);
     }
     return particle;
 }
@@ -92,5 +97,5 @@ fn trail_node(particle: Particle, index: u32) -> vec4<f32> {
     let past = select(stored, vec4(particle.origin, particle.age), ago + 1e-4 > particle.age);
     let unwrapped = vec4(past.xyz - wraps_in(past.xyz - particle.center, emitter.wrap_half_size), past.w);
     let node = select(unwrapped, vec4(particle.center, 0.0), index == 0u);
-    return vec4(to_world(node.xyz + swing_at(particle.who, particle.age - node.w, particle.life).position), node.w);
+    return vec4(to_world(node.xyz + swing_at(particle.who, particle.age - node.w, particle.life).position, node.w), node.w);
 }

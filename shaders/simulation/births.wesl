@@ -1,5 +1,6 @@
 // Gives each birth of the batch a slot, holding its state at its own instant.
 
+import package::common::anchor::anchor_of;
 import package::common::batch::{load_batch, locate, run};
 import package::common::features::CHILD;
 import package::common::identity::{identify, scheduled_age};
@@ -26,7 +27,8 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
     var slot = 0u;
     if wide_less(select(age, Wide(), CHILD), life_of(who)) {
         let instant = wide_sub(run.now, age);
-        let position = bitcast<vec3<u32>>(birth_position(who, age));
+        let place = birth_position(who, age);
+        let position = bitcast<vec3<u32>>(place - anchor_of(who));
         slot = pop_slot();
         let velocity = bitcast<vec3<u32>>(birth_velocity(who, age));
         store_state(run.base + slot, vec4(position, make_tag(who.entry, instant)), vec4(velocity, instant.x));
@@ -36,7 +38,7 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
                 store_attribute(first + KIN, vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u));
             }
             if TRAILS {
-                store_attribute(first + ORIGIN, vec4(position, 0u));
+                store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(place), 0u));
             }
         }
     }

@@ -8,6 +8,7 @@ import package::common::drag::drag_weights;
 import package::common::geometry::{rotate, with_length};
 import package::common::parameters::Collider;
 import package::common::slot::{Motion, coast};
+import super::traveller::it;
 
 const PLANE = 0u;
 const SOLID = 1u;
@@ -79,7 +80,9 @@ fn fly(time: f32, has_drag: bool) -> Motion {
     return coast(sweep.motion, sweep.acceleration, sweep.drag, has_drag, time);
 }
 
-fn meet(action: u32, collider: Collider, kind: u32, has_drag: bool) {
+fn meet(action: u32, in_world: Collider, kind: u32, has_drag: bool) {
+    var collider = in_world;
+    collider.center -= it.anchor;
     let found = contact(collider, kind, sweep.motion.position);
     // Distances and speeds within rounding of zero.
     let extent = abs(sweep.motion.position) + abs(collider.center) + collider.radius;

@@ -44,7 +44,7 @@ fn step_slot(place: u32) -> bool {
     let who = identify(back_of(tagged_entry(max(position.w, 1u))));
     let age = stored_age(who, position.w, velocity.w);
     let died = !wide_less(age, life_of(who));
-    let stored = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    let stored = Motion(bitcast<vec3<f32>>(position.xyz) + run.shift, bitcast<vec3<f32>>(velocity.xyz));
     let in_motion = wide_saturate(time_in_motion(who, age));
     let motion = run_ticks(stored, force_on(who) + run.gravity, drag_on(who), in_motion);
     if is_used {

@@ -1,5 +1,6 @@
 // A slot of an emitter without a closed form, while a step holds it in registers.
 
+import package::common::anchor::anchor_of;
 import package::common::batch::run;
 import package::common::features::CHILD;
 import package::common::random::Identity;
@@ -20,6 +21,8 @@ const LARGEST = 0x5d800000u;
 // What a slot holds. Instants count from the stored state.
 struct Traveller {
     motion: Motion,
+    // What that position counts from. The places of a trail do not.
+    anchor: vec3<f32>,
     // At `run.now`.
     age: Wide,
     level: u32,
@@ -38,7 +41,8 @@ var<private> it: Traveller;
 // The slot's attributes start at `first_attribute`.
 fn load_traveller(slot: u32, first_attribute: u32, position: vec4<u32>, first: Identity) {
     let velocity = load_velocity(slot);
-    it.motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    it.motion = Motion(bitcast<vec3<f32>>(position.xyz) + run.shift, bitcast<vec3<f32>>(velocity.xyz));
+    it.anchor = anchor_of(first);
     it.age = stored_age(first, position.w, velocity.w);
     if CHILD {
         let kin = load_attribute(first_attribute + KIN);

@@ -98,6 +98,20 @@ impl Camera {
         0.5 * self.size[1] as f32 * self.projection.row(1).truncate().truncate().length()
     }
 
+    /// The most pixels that a particle at `position` moves for a unit, or 0 if it is out of sight.
+    pub(crate) fn magnification(&self, position: Vec3) -> f32 {
+        let clip = self.projection * (self.view * position.extend(1.0));
+        // A sprite may reach into the picture from outside.
+        if !(0.0..=clip.w).contains(&clip.z) || clip.x.abs().max(clip.y.abs()) >= 1.5 * clip.w {
+            return 0.0;
+        }
+        let along = |axis: usize| {
+            let row = self.projection.row(axis) - self.projection.row(3) * (clip[axis] / clip.w);
+            0.5 * self.size[axis] as f32 * row.truncate().length() / clip.w
+        };
+        along(0).max(along(1))
+    }
+
     /// The pixels of a unit of `emitter`'s size at w = 1.
     fn pixels_per_size(&self, emitter: &scene::Emitter) -> f32 {
         let is_world = emitter.size_unit == scene::SizeUnit::World;

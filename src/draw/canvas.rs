@@ -1,5 +1,7 @@
 //! Drawing without a window.
 
+use glam::Vec2;
+
 use super::film::{Film, LINEAR};
 use super::pending::Spares;
 use super::{LinearPicture, Pending, Picture, SceneView, Shot};
@@ -66,6 +68,18 @@ impl Canvas {
         self.fetch(simulation, &self.film, Picture::of_opaque)?.read().await
     }
 
+    /// Like [`read`](Self::read), with the picture moved by `shift` pixels.
+    pub(crate) async fn read_shifted(
+        &mut self,
+        simulation: &Simulation,
+        shift: Vec2,
+    ) -> Result<Picture> {
+        self.view.shift = shift;
+        let picture = self.read(simulation).await;
+        self.view.shift = Vec2::ZERO;
+        picture
+    }
+
     /// Seeks `simulation` to `time`, and takes a picture with transparency, supersampling or motion
     /// blur. Blur leaves the simulation at the shutter's last instant.
     ///
@@ -86,8 +100,11 @@ impl Canvas {
         shot: Shot,
     ) -> Result<Pending<Picture>> {
         self.film.expose(&mut self.view, simulation, time, shot)?;
-        let decode =
-            if shot.is_transparent { Picture::of_premultiplied } else { Picture::of_opaque };
+        let decode = match (shot.is_transparent, shot.is_premultiplied) {
+            (true, true) => |size, rgba| Picture { size, rgba },
+            (true, false) => Picture::of_premultiplied,
+            (false, _) => Picture::of_opaque,
+        };
         self.fetch(simulation, &self.film, decode)
     }
 

@@ -6,7 +6,8 @@
 pub struct Picture {
     /// Width and height.
     pub size: [u32; 2],
-    /// Four bytes of sRGB and straight alpha for each pixel, row by row from the top left.
+    /// Four bytes of sRGB and straight alpha for each pixel, row by row from the top left. A
+    /// [`Shot`](crate::Shot) can ask for premultiplied alpha.
     pub rgba: Vec<u8>,
 }
 

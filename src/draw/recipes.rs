@@ -128,8 +128,11 @@ impl Recipes<'_, '_> {
     /// For the host's pass, or for a reduced layer.
     pub fn quads(self, is_recorded: bool, is_reduced: bool) -> Recipe {
         let occluded = self.setting.is_occluded && !is_reduced;
+        let may_be_bright = self.setting.target.is_linear() || self.any(|own| own.intensity > 1.0);
+        let has_formula = may_be_bright && self.group.subject == Subject::Billboards;
+        let glows = if has_formula { self.group.first().sprites().0.glows() } else { 0 };
         let (flags, layouts) =
-            self.shading(QUADS, is_recorded, DrawFlags { occluded, ..DrawFlags::default() });
+            self.shading(QUADS, is_recorded, DrawFlags { occluded, glows, ..DrawFlags::default() });
         let stage = match self.group.subject {
             Subject::Trails => Stage::Trails,
             Subject::Billboards if flags.draw.blank => Stage::BlankQuads,

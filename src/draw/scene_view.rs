@@ -47,6 +47,8 @@ pub struct SceneView {
     /// The view for the other case, once there has been one.
     resting: Option<View>,
     pub(super) compiles_ahead: bool,
+    /// The pixels by which `prepare` moves the picture.
+    pub(super) shift: Vec2,
     post: Option<Post>,
     is_prepared: bool,
 }
@@ -64,6 +66,7 @@ impl SceneView {
             draws_light: false,
             resting: None,
             compiles_ahead: true,
+            shift: Vec2::ZERO,
             post: None,
             is_prepared: false,
         })
@@ -90,7 +93,7 @@ impl SceneView {
     ) -> Result<()> {
         let scene = simulation.scene();
         self.clear_color = background(scene, self.target);
-        self.prepare_particles(encoder, simulation, (size, Vec2::ZERO), scene.hdr.is_some())?;
+        self.prepare_particles(encoder, simulation, (size, self.shift), scene.hdr.is_some())?;
         if let Some(hdr) = &scene.hdr {
             let post = self.post.take().map_or_else(|| Post::new(&self.device, self.target), Ok)?;
             let post = self.post.insert(post);

@@ -20,6 +20,7 @@ use crate::error::InputError;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Shot {
     pub(super) is_transparent: bool,
+    pub(super) is_premultiplied: bool,
     supersample: u32,
     shutter: Duration,
     instants: u32,
@@ -36,7 +37,13 @@ pub(super) struct Glimpse {
 
 impl Default for Shot {
     fn default() -> Self {
-        Self { is_transparent: false, supersample: 1, shutter: Duration::ZERO, instants: 1 }
+        Self {
+            is_transparent: false,
+            is_premultiplied: false,
+            supersample: 1,
+            shutter: Duration::ZERO,
+            instants: 1,
+        }
     }
 }
 
@@ -53,6 +60,13 @@ impl Shot {
     #[must_use]
     pub fn transparent(self, is_transparent: bool) -> Self {
         Self { is_transparent, ..self }
+    }
+
+    /// With a transparent [`Picture`](crate::Picture)'s colours multiplied by their alpha, or
+    /// straight. Premultiplied, added light has no alpha, and brightens any ground.
+    #[must_use]
+    pub fn premultiplied(self, is_premultiplied: bool) -> Self {
+        Self { is_premultiplied, ..self }
     }
 
     /// With `side` × `side` samples in each pixel, up to 16 × 16. Sizes in pixels keep their meaning.

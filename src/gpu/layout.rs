@@ -169,9 +169,10 @@ shared_with_wgsl! {
         newest_in_brood: u32,
         cycle: u32,
         newest_in_cycle: u32,
+        anchor: Vec3,
         places: u32,
+        shift: Vec3,
         padding: u32,
-        more_padding: [u32; 2],
     }
 
     struct Interval {

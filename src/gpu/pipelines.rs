@@ -32,6 +32,8 @@ struct Compiler {
     /// By specialised text and by the rest of the recipe.
     outcomes: Mutex<HashMap<(String, Recipe), Weak<Outcome>>>,
     compiled: AtomicU32,
+    #[cfg(test)]
+    mistake: Mutex<Option<[&'static str; 2]>>,
 }
 
 pub struct Pipelines {
@@ -50,7 +52,12 @@ struct Cache {
 
 impl Compiler {
     fn compile(&self, recipe: &Recipe) -> Arc<Outcome> {
-        let specialised = match recipe.specialise(self.flags) {
+        let source = recipe.source(self.flags);
+        #[cfg(test)]
+        let source = lock(&self.mistake)
+            .iter()
+            .fold(source, |source, [right, wrong]| source.replace(right, wrong));
+        let specialised = match recipe.specialise(&source) {
             Ok(specialised) => specialised,
             Err(error) => return Arc::new(Err(error).into()),
         };
@@ -111,7 +118,14 @@ impl Pipelines {
     pub fn new(device: &wgpu::Device, flags: DeviceFlags) -> Self {
         let (outcomes, compiled) = Default::default();
         Self {
-            compiler: Arc::new(Compiler { device: device.clone(), flags, outcomes, compiled }),
+            compiler: Arc::new(Compiler {
+                device: device.clone(),
+                flags,
+                outcomes,
+                compiled,
+                #[cfg(test)]
+                mistake: Mutex::default(),
+            }),
             cache: Mutex::default(),
             #[cfg(not(target_family = "wasm"))]
             workers: Default::default(),
@@ -138,6 +152,14 @@ impl Pipelines {
         #[cfg(target_family = "wasm")]
         pipeline.wait().ok();
         pipeline
+    }
+
+    /// Replaces one text by another in the shaders that are asked for from now on. While the
+    /// result is kept, those that this leaves alone are not compiled again.
+    #[cfg(test)]
+    pub fn plant(&self, mistake: Option<[&'static str; 2]>) -> Vec<Pipeline> {
+        *lock(&self.compiler.mistake) = mistake;
+        lock(&self.cache).jobs.drain().map(|(_, (pipeline, _))| pipeline).collect()
     }
 
     /// How many the driver has been given, once all that were asked for are done.

@@ -136,15 +136,19 @@ impl Recipe {
         }
     }
 
-    pub fn specialise(&self, device: DeviceFlags) -> Result<Specialised> {
-        let source = [&self.flags.wgsl(device), self.stage.source().0, &self.code.text].concat();
+    /// Its flags, its stage and the scene's code, as one text.
+    pub fn source(&self, device: DeviceFlags) -> String {
+        [&self.flags.wgsl(device), self.stage.source().0, &self.code.text].concat()
+    }
+
+    pub fn specialise(&self, source: &str) -> Result<Specialised> {
         let fault = |message: String| Error::Gpu(format!("{:?}: {message}", self.stage));
-        let mut module = naga::front::wgsl::parse_str(&source)
-            .map_err(|error| fault(error.emit_to_string(&source)))?;
+        let mut module = naga::front::wgsl::parse_str(source)
+            .map_err(|error| fault(error.emit_to_string(source)))?;
         prune(&mut module, &self.entry_points());
         let info = Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&module)
-            .map_err(|error| fault(error.emit_to_string(&source)))?;
+            .map_err(|error| fault(error.emit_to_string(source)))?;
         let text =
             naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
                 .map_err(|error| fault(error.to_string()))?;

@@ -75,7 +75,8 @@ fn every_variant_is_valid_and_becomes_spirv_msl_and_hlsl() {
     assert_eq!(translate(&accessor), Ok(()));
     for &stage in Stage::ALL {
         for (flags, device) in variants().zip(devices().into_iter().cycle()) {
-            let specialised = recipe(stage, flags).specialise(device);
+            let recipe = recipe(stage, flags);
+            let specialised = recipe.specialise(&recipe.source(device));
             let module = specialised.unwrap_or_else(|error| panic!("{error}")).module;
             assert_eq!(translate(&module), Ok(()), "{stage:?} {flags:?}");
         }
@@ -104,7 +105,8 @@ fn closed_form_has_neither_integrator_nor_state() {
     let mut flags = Flags::switched(&|_| false);
     (flags.line.closed_form, flags.draw.reads_particles) = (true, true);
     for stage in [Stage::Quads, Stage::Splat, Stage::Project, Stage::Sample] {
-        let text = recipe(stage, flags).specialise(devices()[1]).unwrap().text;
+        let recipe = recipe(stage, flags);
+        let text = recipe.specialise(&recipe.source(devices()[1])).unwrap().text;
         assert!(text.contains("closed_form_particle"), "{stage:?}");
         assert!(!text.contains("coast") && !text.contains("positions"), "{stage:?}");
     }

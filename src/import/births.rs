@@ -53,6 +53,8 @@ impl Births {
 
 fn stop(entries: &mut Entries) -> Option<f64> {
     match entries.number("duration") {
+        // Starling never reads it, and many tools leave it out.
+        _ if entries.format == Format::Pex && entries.value("duration").is_none() => None,
         ..0.0 => None,
         ..0.001 => {
             entries.warn("`duration` is 0 or missing, so births last one frame of 1/60 s");

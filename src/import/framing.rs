@@ -13,6 +13,9 @@ const LEFT_OUT: f64 = 0.004;
 /// One that outgrows a screen was made to fly off it, and may lose more to keep its sprites large.
 const SCREEN_HEIGHT: f64 = 720.0;
 const LEFT_OFF_SCREEN: f64 = 0.08;
+/// A frame of so many sprites leaves each too few pixels to be seen, and gives way to one of fewer.
+const MOST_SPRITES_HIGH: f64 = 150.0;
+const USUAL_SPRITES_HIGH: f64 = 36.0;
 const MARGIN: f64 = 1.15;
 /// The narrowest picture that shows the whole width.
 const ASPECT: f64 = 4.0 / 3.0;
@@ -34,8 +37,32 @@ pub fn frame(design: &Design) -> Frame {
     let marks: Vec<Mark> = (0..PARTICLES).flat_map(|particle| marks(design, particle)).collect();
     let (whole, core) = (around(&marks, LEFT_OUT), around(&marks, LEFT_OFF_SCREEN));
     let height = whole.height.min(core.height.max(SCREEN_HEIGHT));
+    let light: f64 = marks.iter().map(|mark| mark.weight).sum();
+    let sprite = marks.iter().map(|mark| 2.0 * mark.half_size * mark.weight).sum::<f64>() / light;
+    if height > (MOST_SPRITES_HIGH * sprite).max(2.0 * SCREEN_HEIGHT) && light > 0.0 {
+        return brightest(marks, (USUAL_SPRITES_HIGH * sprite).max(SCREEN_HEIGHT).ceil());
+    }
     let cut = (whole.height - height) / (whole.height - core.height).max(1.0);
     Frame { center: whole.center.lerp(core.center, cut).round(), height }
+}
+
+/// The frame of `height` that holds the most light.
+fn brightest(mut marks: Vec<Mark>, height: f64) -> Frame {
+    for (axis, side) in [(1, height / MARGIN), (0, height * ASPECT / MARGIN)] {
+        marks.sort_unstable_by(|one, other| one.position[axis].total_cmp(&other.position[axis]));
+        let (mut start, mut light, mut best) = (0, 0.0, (0.0, 0..0));
+        for (end, mark) in marks.iter().enumerate() {
+            light += mark.weight;
+            while mark.position[axis] - marks[start].position[axis] > side {
+                (start, light) = (start + 1, light - marks[start].weight);
+            }
+            if light > best.0 {
+                best = (light, start..end + 1);
+            }
+        }
+        marks = marks.drain(best.1).collect();
+    }
+    Frame { center: around(&marks, LEFT_OUT).center.round(), height }
 }
 
 fn around(marks: &[Mark], left_out: f64) -> Frame {

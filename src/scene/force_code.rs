@@ -16,6 +16,8 @@ const CALLER: &str =
 /// The compiler recurses once for each, and would run out of stack.
 const MOST_OPERATORS: usize = 1000;
 const LONGEST: usize = 1 << 16;
+/// Drivers turn an array that is indexed at run time into a test for each element.
+const MOST_NUMBERS_IN_A_VALUE: u32 = 512;
 
 /// WGSL that defines `fn force(p: Probe) -> vec3<f32>`, and any functions, constants and structs
 /// that it needs. A `Probe` has `position` (from the field's centre), `velocity`, `age`, `life`,
@@ -78,6 +80,9 @@ impl ForceCode {
                     .collect(),
             )
         })?;
+        check_sizes(&module).map_err(|(error, span)| {
+            (error, span.to_range().map_or(0, |at| at.start.min(source.len())))
+        })?;
         Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
             |error| {
                 let causes = std::iter::successors(
@@ -124,16 +129,29 @@ impl ForceCode {
 }
 
 fn check_statements(source: &str) -> Result<(), (InputError, usize)> {
-    let mut operators = 0;
+    // For each open bracket, the operators of its present argument and of its longest earlier one.
+    let mut open = vec![[0, 0]];
     for Token { text, offset, .. } in tokens(source) {
-        operators =
-            if text == ";" { 0 } else { operators + usize::from("+-*/%&|^!~<>.[".contains(text)) };
+        let last = open.len() - 1;
+        open[last][0] += usize::from("+-*/%&|^!~<>.[".contains(text));
+        let [present, earlier] = open[last];
+        match text {
+            ";" => open = vec![[0, 0]],
+            "(" => open.push([0, 0]),
+            "," => open[last] = [0, present.max(earlier)],
+            ")" if last > 0 => {
+                open.pop();
+                open[last - 1][0] += present.max(earlier);
+            }
+            _ => {}
+        }
+        let operators: usize = open.iter().map(|[present, _]| present).sum();
         let fault = if text.ends_with("Barrier") {
             InputError::new(
                 "a force runs for each particle alone, and cannot wait for others",
                 "remove the barrier",
             )
-        } else if operators > MOST_OPERATORS {
+        } else if operators.max(open.len()) > MOST_OPERATORS {
             InputError::new(
                 format!("a statement has over {MOST_OPERATORS} operators"),
                 "split it with `let`",
@@ -144,6 +162,28 @@ fn check_statements(source: &str) -> Result<(), (InputError, usize)> {
         return Err((fault, offset));
     }
     Ok(())
+}
+
+/// A fault comes with the place of the variable, or of the value that is indexed.
+fn check_sizes(module: &naga::Module) -> Result<(), (InputError, naga::Span)> {
+    let numbers = |ty: &naga::Type| ty.inner.try_size(module.to_ctx()).unwrap_or(u32::MAX) / 4;
+    let Some((handle, _)) =
+        module.types.iter().find(|(_, ty)| numbers(ty) > MOST_NUMBERS_IN_A_VALUE)
+    else {
+        return Ok(());
+    };
+    let problem = format!(
+        "an array or a struct holds more than {MOST_NUMBERS_IN_A_VALUE} numbers, the limit"
+    );
+    let cure = "use a formula, or a shorter table: a driver would take minutes to compile this";
+    let locals = module.functions.iter().flat_map(|(_, function)| {
+        let own = function.local_variables.iter().filter(|(_, local)| local.ty == handle);
+        own.map(|(local, _)| function.local_variables.get_span(local))
+    });
+    let constants = module.constants.iter().filter(|(_, constant)| constant.ty == handle);
+    let mut spans =
+        locals.chain(constants.map(|(constant, _)| module.constants.get_span(constant)));
+    Err((InputError::new(problem, cure), spans.next().unwrap_or(module.types.get_span(handle))))
 }
 
 /// A word or a mark, and how many braces enclose it.

@@ -119,8 +119,7 @@ impl Scene {
     /// Reads a scene file, and the sprites and points that it names. An error holds all their faults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let (source, _) = read::read_text(path)?;
-        Reader::new(Some(path), Vec::new()).scene(&source)
+        Reader::new(Some(path), Vec::new()).scene(&read::read_text(path)?)
     }
 
     /// Reads the text of a scene file. Files that it names are sought from the current folder.
@@ -144,6 +143,21 @@ impl Scene {
     /// The built-in scene called `name`.
     pub fn preset(name: &str) -> Result<Self> {
         Preset::named(name)?.scene()
+    }
+
+    /// What is valid, and yet unlikely to be meant.
+    #[doc(hidden)]
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |(index, emitter): (usize, &Emitter)| {
+            let Births::Points(points) = &emitter.births else { return None };
+            let (step, offset) = points.loss_of_digits(emitter.offset.min)?;
+            Some(format!(
+                "the points of {} lie so far from the origin that they are rounded to steps of {step}; \
+                 `offset = {offset}` brings them near it, and keeps their digits",
+                self.label(index)
+            ))
+        };
+        self.emitters.iter().enumerate().filter_map(warning).collect()
     }
 
     /// Checks a scene that was built or changed in code, by the rules for files.

@@ -51,9 +51,3 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     }
     Ok(text.into_owned())
 }
-
-/// Whether every other one of the first bytes is 0, as in Latin text in UTF-16.
-pub(crate) fn is_unmarked_utf_16(bytes: &[u8]) -> bool {
-    let zeros = bytes.first_chunk().map(|start: &[u8; 4]| start.map(|byte| byte == 0));
-    matches!(zeros, Some([false, true, false, true] | [true, false, true, false]))
-}

@@ -3,11 +3,12 @@
 //! This is the twin of `shaders/level/emitter.wesl` and `birth.wesl`. A draw is built from
 //! operations that every GPU rounds alike, so both give the same bits.
 
-use glam::{DVec4, UVec4, Vec3, Vec4};
-use unicode_normalization::UnicodeNormalization;
+use std::borrow::Cow;
 
-use super::Pattern;
+use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
+
 use super::shapes::{Chance, Figure, across, circle};
+use super::{Pattern, Seed, hash};
 use crate::scene::{Column, Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket};
 use crate::time::{nanos, seconds};
 
@@ -57,12 +58,14 @@ pub(crate) enum Attribute {
     ShapeDepth = 15,
     Spread = 16,
     Gradient = 17,
+    Probe = 19,
     Angle = 20,
     EndRotation = 21,
     Orbit = 22,
     SizeKeys = 32,
     OpacityKeys = 48,
     ColorKeys = 64,
+    FieldVariation = 80,
 }
 
 const LATTICES: usize = Attribute::Orbit as usize + 1;
@@ -87,8 +90,10 @@ impl Lattice {
 
 /// One emitter's random values.
 pub(crate) struct Draws<'a> {
-    emitter: &'a Emitter,
+    emitter: Cow<'a, Emitter>,
     key: [u32; 2],
+    /// The emitter's `start`.
+    start: i64,
     loop_period: Option<i64>,
     path_instants: Vec<i64>,
     pub figure: Figure,
@@ -107,6 +112,22 @@ pub(crate) struct Draws<'a> {
 struct Identity {
     number: u64,
     burst: u64,
+}
+
+impl Identity {
+    /// For values that are never drawn once a burst, and for a points file, which is one burst.
+    fn of(number: u64) -> Self {
+        Self { number, burst: 0 }
+    }
+}
+
+/// The values of a row. One that has no position is never alive.
+fn cells(points: &Points, row: usize) -> impl Fn(Column, usize) -> Option<f64> {
+    let is_hole = points.is_hole(row);
+    move |column, component| match column {
+        Column::Position | Column::Life if is_hole => Some(0.0),
+        _ => points.get(row, column, component),
+    }
 }
 
 impl<'a> Draws<'a> {
@@ -151,14 +172,45 @@ impl<'a> Draws<'a> {
             per_burst |= u32::from(range.min != range.max && range.per == Per::Burst) << bit;
         }
         Self {
-            emitter,
-            key: seed.key(scene, index),
+            emitter: Cow::Borrowed(emitter),
+            key: seed.line_key(scene, index),
+            start: nanos(emitter.start),
             loop_period: scene.loop_period.map(nanos),
             path_instants: emitter.path.iter().map(key_instant).collect(),
             figure: Figure::new(emitter.shape.as_ref()),
             lattices: ranges.map(Lattice::new),
             shortest_life: life.min,
             life_range: (life.max - life.min) as u64,
+            varied,
+            per_burst,
+        }
+    }
+
+    pub fn into_owned(self) -> Draws<'static> {
+        let Self {
+            emitter,
+            key,
+            start,
+            loop_period,
+            path_instants,
+            figure,
+            lattices,
+            shortest_life,
+            life_range,
+            varied,
+            per_burst,
+        } = self;
+        let emitter = Cow::Owned(emitter.into_owned());
+        Draws {
+            emitter,
+            key,
+            start,
+            loop_period,
+            path_instants,
+            figure,
+            lattices,
+            shortest_life,
+            life_range,
             varied,
             per_burst,
         }
@@ -187,13 +239,35 @@ impl<'a> Draws<'a> {
 
     /// The birth of a row of `points`. A missing column takes the emitter's value.
     pub fn point(&self, points: &Points, row: usize) -> Birth {
-        let is_hole = points.is_hole(row);
-        let cell = |column, component| match column {
-            Column::Position | Column::Life if is_hole => Some(0.0),
-            _ => points.get(row, column, component),
+        let (instant, who) = (self.instant_of_point(points, row), Identity::of(row as u64));
+        self.birth(row as u64, instant, who, cells(points, row))
+    }
+
+    pub fn instant_of_point(&self, points: &Points, row: usize) -> i64 {
+        points.get(row, Column::Birth, 0).map_or(self.start, nanos)
+    }
+
+    pub fn life_of_point(&self, points: &Points, row: usize) -> i64 {
+        cells(points, row)(Column::Life, 0)
+            .map_or_else(|| self.life(Identity::of(row as u64)), nanos)
+    }
+
+    /// The birth at `instant` of the child that has `place` among this emitter's of its `first`
+    /// ancestor. Its position and velocity are its own, without its parent's.
+    pub fn child(
+        &self,
+        first: &Birth,
+        [place, brood, burst_count]: [u64; 3],
+        instant: i64,
+    ) -> Birth {
+        let among = |first: u64, each: u64, own: u64| first.wrapping_mul(each).wrapping_add(own);
+        let number = if self.emitter.replay {
+            place % burst_count
+        } else {
+            among(first.number, brood, place)
         };
-        let instant = nanos(cell(Column::Birth, 0).unwrap_or(self.emitter.start));
-        self.birth(row as u64, instant, Identity { number: row as u64, burst: 0 }, cell)
+        let burst = among(first.number, brood / burst_count, place / burst_count);
+        self.birth(among(first.id, brood, place), instant, Identity { number, burst }, |_, _| None)
     }
 
     fn birth(
@@ -203,7 +277,7 @@ impl<'a> Draws<'a> {
         who: Identity,
         cell: impl Fn(Column, usize) -> Option<f64>,
     ) -> Birth {
-        let emitter = self.emitter;
+        let emitter = &*self.emitter;
         let or_cells = |mut value: Vec4, column, components: usize| {
             for component in 0..components {
                 value[component] =
@@ -223,7 +297,10 @@ impl<'a> Draws<'a> {
             let place = self.shares(Attribute::Gradient as u32, who).x;
             color *= mix(&emitter.gradient, place.into(), |_, color| color.as_dvec4()).as_vec4();
         }
-        let position = center + self.draw(Attribute::Offset, who).truncate() + in_shape;
+        // In f64, so that an offset brings back the digits of a point that is far away.
+        let precise = |axis| cell(Column::Position, axis).unwrap_or(center[axis].into());
+        let offset = self.draw(Attribute::Offset, who).truncate().as_dvec3();
+        let position = (DVec3::from([0, 1, 2].map(precise)) + offset).as_vec3() + in_shape;
         let velocity =
             self.aim(value(Attribute::Velocity, Column::Velocity, 3).truncate(), outward, who);
         let [path, path_velocity] = self.path(instant);
@@ -281,7 +358,11 @@ impl<'a> Draws<'a> {
 
     /// The offset and the velocity that a birth at `instant` takes from the path.
     fn path(&self, instant: i64) -> [Vec3; 2] {
-        if self.emitter.space == Space::Local { [Vec3::ZERO; 2] } else { self.path_at(instant) }
+        match (&self.emitter.parent, self.emitter.space) {
+            (Some(_), _) => [self.path_at(instant)[0], Vec3::ZERO],
+            (None, Space::Local) => [Vec3::ZERO; 2],
+            (None, _) => self.path_at(instant),
+        }
     }
 
     pub fn path_at(&self, instant: i64) -> [Vec3; 2] {
@@ -304,13 +385,24 @@ impl<'a> Draws<'a> {
     }
 
     pub fn drag(&self, birth: &Birth) -> f32 {
-        self.draw(Attribute::Drag, Identity { number: birth.number, burst: 0 }).x
+        self.draw(Attribute::Drag, Identity::of(birth.number)).x
+    }
+
+    /// The `random` of a user's force.
+    pub fn probe(&self, birth: &Birth) -> Vec4 {
+        self.shares(Attribute::Probe as u32, Identity::of(birth.number))
+    }
+
+    /// From -1 to 1: how far the field with `key` is varied for `birth`.
+    pub fn variation(&self, birth: &Birth, key: [u32; 2]) -> f32 {
+        let key = [0, 1].map(|word| self.key[word] ^ key[word]);
+        2.0 * shares(bits(key, birth.number, 2 * Attribute::FieldVariation as u32)).x - 1.0
     }
 
     /// The radius at birth and at death, the turns at birth, and the turns in a second.
     pub fn orbit(&self, birth: &Birth) -> Option<Vec4> {
         let has_end = self.emitter.orbit?.end_radius.is_some();
-        let drawn = self.draw(Attribute::Orbit, Identity { number: birth.number, burst: 0 });
+        let drawn = self.draw(Attribute::Orbit, Identity::of(birth.number));
         Some(if has_end { drawn } else { drawn.with_y(drawn.x) })
     }
 
@@ -324,10 +416,7 @@ impl<'a> Draws<'a> {
     ) -> DVec4 {
         let most = if matches!(first_key, Attribute::SizeKeys) { DVec4::MAX } else { DVec4::ONE };
         mix(keys, share_of_life, |index, range| {
-            let shares = self.shares(
-                first_key as u32 + index as u32,
-                Identity { number: birth.number, burst: 0 },
-            );
+            let shares = self.shares(first_key as u32 + index as u32, Identity::of(birth.number));
             let [min, max] = [range.min, range.max].map(|end| widen(end).as_dvec4());
             (min + (max - min) * shares.as_dvec4()).clamp(DVec4::ZERO, most)
         })
@@ -345,17 +434,11 @@ impl<'a> Draws<'a> {
     fn bits(&self, attribute: u32, who: Identity) -> UVec4 {
         let per_burst = self.per_burst >> attribute.min(31) & 1;
         let number = if per_burst == 1 { who.burst } else { who.number };
-        let [low, high] = self.key;
-        hash(UVec4::new(
-            number as u32,
-            (number >> 32) as u32 ^ high,
-            low,
-            2 * attribute + per_burst,
-        ))
+        bits(self.key, number, 2 * attribute + per_burst)
     }
 
     fn shares(&self, attribute: u32, who: Identity) -> Vec4 {
-        (self.bits(attribute, who) >> 8_u32).as_vec4() / 16_777_216.0
+        shares(self.bits(attribute, who))
     }
 
     fn draw(&self, attribute: Attribute, who: Identity) -> Vec4 {
@@ -375,6 +458,15 @@ impl<'a> Draws<'a> {
     }
 }
 
+fn bits([low, high]: [u32; 2], number: u64, purpose: u32) -> UVec4 {
+    hash(UVec4::new(number as u32, (number >> 32) as u32 ^ high, low, purpose))
+}
+
+/// Four numbers from 0 up to 1.
+fn shares(bits: UVec4) -> Vec4 {
+    (bits >> 8_u32).as_vec4() / 16_777_216.0
+}
+
 /// `keys` at `time`, with each key's `value` by its index; ones if there are none.
 fn mix<T: Copy>(keys: &[Key<T>], time: f64, value: impl Fn(usize, T) -> DVec4) -> DVec4 {
     bracket(keys, time).map_or(DVec4::ONE, |(from, to, share)| {
@@ -385,46 +477,4 @@ fn mix<T: Copy>(keys: &[Key<T>], time: f64, value: impl Fn(usize, T) -> DVec4) -
 /// The time of a key on the scene's clock, as the decimal that was written.
 pub(crate) fn key_instant<T>(key: &Key<T>) -> i64 {
     nanos(key.time.to_string().parse().unwrap_or(0.0))
-}
-
-/// What selects an instance's random values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Seed {
-    pub seed: u64,
-    /// Tells apart the instances that have no seed of their own.
-    pub instance: u32,
-}
-
-impl Seed {
-    pub fn of(seed: u64) -> Self {
-        Self { seed, instance: 0 }
-    }
-
-    /// Folds this and an emitter's name into 64 bits. Unnamed emitters are told apart by their order.
-    pub fn key(self, scene: &Scene, index: usize) -> [u32; 2] {
-        let name = &scene.emitters[index].name;
-        let nth = scene.emitters[..index].iter().filter(|other| other.name == *name).count();
-        let Self { seed, instance } = self;
-        let start = hash(UVec4::new(seed as u32, (seed >> 32) as u32, nth as u32, instance));
-        fold(start, name.nfc().collect::<String>().bytes())
-    }
-}
-
-/// Folds `bytes` into 64 bits.
-pub(crate) fn fold(start: UVec4, bytes: impl IntoIterator<Item = u8>) -> [u32; 2] {
-    let state =
-        bytes.into_iter().fold(start, |state, byte| hash(state ^ UVec4::new(byte.into(), 0, 0, 0)));
-    [state.x, state.y]
-}
-
-/// The pcg4d hash of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
-fn hash(input: UVec4) -> UVec4 {
-    let stir = |mut words: UVec4| {
-        for (target, left, right) in [(0, 1, 3), (1, 2, 0), (2, 0, 1), (3, 1, 2)] {
-            words[target] = words[target].wrapping_add(words[left].wrapping_mul(words[right]));
-        }
-        words
-    };
-    let stirred = stir(input.map(|word| word.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
-    stir(stirred ^ (stirred >> 16_u32))
 }

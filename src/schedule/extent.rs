@@ -73,9 +73,8 @@ impl Extent {
         let Ranges { mut position, size, color, mut radius, life } = match schedule {
             _ if emitter.births == Births::Host => anything,
             Schedule::List(list) if emitter.parent.is_none() => list
-                .births
-                .iter()
-                .map(|birth| Ranges::exact(emitter, birth, scene.gravity))
+                .serials()
+                .map(|serial| Ranges::exact(emitter, &list.birth(serial), scene.gravity))
                 .reduce(Ranges::union)
                 .unwrap_or(anything),
             _ => Ranges::drawn(emitter, scene.gravity, figure.reach()),

@@ -1,69 +1,138 @@
-//! Explicit births, in paint order.
+//! Explicit births, in paint order. Those of a points file are drawn from its rows whenever they
+//! are asked for, since a [`Birth`] is ten times the size of a row.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::instants::Instants;
 use super::{Birth, Draws, Drops};
-use crate::scene::{Emitter, Points};
+use crate::scene::{Column, Emitter, Points};
 use crate::time::nanos;
 
-#[derive(Debug, Clone)]
-pub(crate) struct List {
-    /// The births that are not dropped, by serial.
-    pub births: Arc<[Birth]>,
-    /// For each serial, the instant by which it and all before it are dead.
-    all_dead: Arc<[i64]>,
-    dropped: Arc<[i64]>,
+#[derive(Clone)]
+pub(crate) struct List(Arc<Listed>);
+
+struct Listed {
+    values: Values,
+    /// By serial: its instant, and that by which it and all before it are dead.
+    born: Instants,
+    all_dead: Instants,
+    dropped: Instants,
+}
+
+enum Values {
+    Added(Vec<Birth>),
+    /// `rows` has the row of each serial, unless that is the serial.
+    Drawn {
+        points: Points,
+        draws: Box<Draws<'static>>,
+        rows: Option<Vec<u32>>,
+    },
+}
+
+impl Values {
+    fn life(&self, serial: u64) -> i64 {
+        match self {
+            Self::Added(births) => births[serial as usize].life,
+            Self::Drawn { points, draws, rows } => {
+                draws.life_of_point(points, row(rows.as_deref(), serial))
+            }
+        }
+    }
+}
+
+fn row(rows: Option<&[u32]>, serial: u64) -> usize {
+    rows.map_or(serial as usize, |rows| rows[serial as usize] as usize)
 }
 
 impl List {
-    pub fn of_points(emitter: &Emitter, points: &Points, draws: &Draws<'_>) -> Self {
-        let stop = emitter.stop.map_or(i64::MAX, nanos);
-        let mut rows: Vec<Birth> = (0..points.rows()).map(|row| draws.point(points, row)).collect();
-        rows.retain(|row| row.instant < stop);
-        rows.sort_by_key(|row| row.instant);
-
-        let longest_life = rows.iter().map(|row| row.life).max().unwrap_or(0);
-        let born_by = |now| rows.partition_point(|row| row.instant <= now);
-        let in_a_life = |row: &Birth| born_by(row.instant) - born_by(row.instant - longest_life);
-        let window = emitter.capacity.and_then(|_| rows.iter().map(in_a_life).max());
-        let drops = Drops::new(window.unwrap_or(0) as u64, emitter.capacity);
-
-        let (mut births, mut dropped) = (Vec::new(), Vec::new());
-        for row in rows {
-            if row.id % drops.window < drops.kept {
-                births.push(row);
-            } else {
-                dropped.push(row.instant);
-            }
+    pub fn of_points(emitter: &Emitter, points: &Points, draws: Draws<'_>) -> Self {
+        let instant = |&row: &u32| draws.instant_of_point(points, row as usize);
+        let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
+        if points.has(Column::Birth) {
+            rows.sort_by_cached_key(instant);
         }
-        Self { dropped: dropped.into(), ..Self::new(births) }
+        let stop = emitter.stop.map_or(i64::MAX, nanos);
+        rows.truncate(rows.partition_point(|row| instant(row) < stop));
+        let mut born: Instants = rows.iter().map(instant).collect();
+
+        let mut dropped = Instants::default();
+        if emitter.capacity.is_some() {
+            let lives = rows.iter().map(|&row| draws.life_of_point(points, row as usize));
+            let longest_life = lives.max().unwrap_or(0);
+            let in_a_life = born.steps().map(|(now, count)| count - born.by(now - longest_life));
+            let drops = Drops::new(in_a_life.max().unwrap_or(0), emitter.capacity);
+            let is_dropped = |row: &mut u32| u64::from(*row) % drops.window >= drops.kept;
+            dropped = rows.extract_if(.., is_dropped).map(|row| instant(&row)).collect();
+            born = rows.iter().map(instant).collect();
+        }
+        let is_in_order = (0..).zip(&rows).all(|(serial, &row)| serial == row);
+        let (points, draws) = (points.clone(), Box::new(draws.into_owned()));
+        let values = Values::Drawn { points, draws, rows: (!is_in_order).then_some(rows) };
+        Self::of(values, born, dropped)
     }
 
     pub fn new(births: Vec<Birth>) -> Self {
-        let all_dead = births.iter().scan(i64::MIN, |latest, birth| {
-            *latest = birth.death().max(*latest);
-            Some(*latest)
-        });
-        Self { all_dead: all_dead.collect(), births: births.into(), dropped: Arc::default() }
+        let born = births.iter().map(|birth| birth.instant).collect();
+        Self::of(Values::Added(births), born, Instants::default())
     }
 
-    pub fn born_by(&self, now: i64) -> u64 {
-        self.births.partition_point(|birth| birth.instant <= now) as u64
+    fn of(values: Values, born: Instants, dropped: Instants) -> Self {
+        let all_dead = (0..born.count()).scan(i64::MIN, |latest, serial| {
+            *latest = (born.get(serial) + values.life(serial)).max(*latest);
+            Some(*latest)
+        });
+        Self(Arc::new(Listed { all_dead: all_dead.collect(), values, born, dropped }))
+    }
+
+    pub fn serials(&self) -> Range<u64> {
+        0..self.0.born.count()
+    }
+
+    pub fn birth(&self, serial: u64) -> Birth {
+        match &self.0.values {
+            Values::Added(births) => births[serial as usize],
+            Values::Drawn { points, draws, rows } => {
+                draws.point(points, row(rows.as_deref(), serial))
+            }
+        }
+    }
+
+    /// The instants of its births.
+    pub fn born(&self) -> &Instants {
+        &self.0.born
+    }
+
+    pub fn death(&self, serial: u64) -> i64 {
+        self.0.born.get(serial) + self.0.values.life(serial)
+    }
+
+    /// The instant by which all of `serials`, which is not empty, are dead.
+    pub fn last_death(&self, serials: Range<u64>) -> i64 {
+        let with_older = self.0.all_dead.get(serials.end - 1);
+        if self.first_alive(with_older - 1) >= serials.start {
+            return with_older;
+        }
+        serials.map(|serial| self.death(serial)).fold(i64::MIN, i64::max)
     }
 
     pub fn dropped_by(&self, now: i64) -> u64 {
-        self.dropped.partition_point(|&instant| instant <= now) as u64
+        self.0.dropped.by(now)
     }
 
     pub fn first_alive(&self, now: i64) -> u64 {
-        self.all_dead.partition_point(|&death| death <= now) as u64
+        self.0.all_dead.by(now)
     }
 
     /// The longest range of serials that can be alive, or dead for less than `margin`.
     pub fn most_serials(&self, margin: i64) -> u64 {
-        let range = |(serial, birth): (u64, &Birth)| {
-            (serial + 1).saturating_sub(self.first_alive(birth.instant - margin))
-        };
-        (0..).zip(self.births.iter()).map(range).max().unwrap_or(0)
+        let range = |(now, born): (i64, u64)| born.saturating_sub(self.first_alive(now - margin));
+        self.0.born.steps().map(range).max().unwrap_or(0)
+    }
+}
+
+impl std::fmt::Debug for List {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "List({} births)", self.0.born.count())
     }
 }

@@ -7,16 +7,19 @@
 //! A [`Schedule`] is what the scene says. For each instance, a [`Feed`] takes births from it as time
 //! passes, with what the host has changed or added, and a [`Log`] holds those that may be alive.
 
+mod anchor;
 mod capacity;
 mod draws;
 mod extent;
 mod feed;
 mod gravity;
 mod host;
+mod instants;
 mod list;
 mod log;
 mod pattern;
 mod population;
+mod seed;
 mod shapes;
 mod span;
 mod ticks;
@@ -24,7 +27,8 @@ mod transform;
 
 use std::ops::Range;
 
-pub(crate) use draws::{Attribute, Birth, Draws, Lattice, Seed, fold, key_instant};
+pub(crate) use anchor::{Anchors, anchor_near};
+pub(crate) use draws::{Attribute, Birth, Draws, Lattice, key_instant};
 pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
 pub(crate) use gravity::Gravity;
@@ -33,6 +37,7 @@ pub(crate) use list::List;
 pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
+pub(crate) use seed::{Seed, fold, hash};
 pub(crate) use shapes::Form;
 pub(crate) use span::{Kin, Span};
 pub(crate) use ticks::Ticks;
@@ -55,7 +60,7 @@ impl Schedule {
         let emitter = &scene.emitters[index];
         match &emitter.births {
             Births::Points(points) => {
-                Self::List(List::of_points(emitter, points, &Draws::new(scene, index, seed)))
+                Self::List(List::of_points(emitter, points, Draws::new(scene, index, seed)))
             }
             _ => Self::Pattern(match scene.loop_period {
                 Some(period) => Pattern::looping(emitter, period),
@@ -75,7 +80,7 @@ impl Schedule {
     pub fn born_by(&self, now: i64) -> u64 {
         match self {
             Self::Pattern(pattern) => pattern.born_by(now),
-            Self::List(list) => list.born_by(now),
+            Self::List(list) => list.born().by(now),
         }
     }
 
@@ -99,7 +104,15 @@ impl Schedule {
     pub fn instant(&self, serial: u64) -> i64 {
         match self {
             Self::Pattern(pattern) => pattern.instant(serial),
-            Self::List(list) => list.births[serial as usize].instant,
+            Self::List(list) => list.born().get(serial),
+        }
+    }
+
+    /// The birth of `serial`, by the `draws` of its emitter.
+    pub fn birth(&self, draws: &Draws<'_>, serial: u64) -> Birth {
+        match self {
+            Self::Pattern(pattern) => draws.scheduled(pattern, serial),
+            Self::List(list) => list.birth(serial),
         }
     }
 
@@ -107,17 +120,7 @@ impl Schedule {
     pub fn last_death(&self, serials: Range<u64>) -> i64 {
         match self {
             Self::Pattern(pattern) => pattern.instant(serials.end - 1) + pattern.longest_life,
-            Self::List(_) => {
-                self.explicit(serials).iter().map(Birth::death).max().unwrap_or(i64::MIN)
-            }
-        }
-    }
-
-    /// The birth values of `serials`, if the GPU cannot derive them.
-    pub fn explicit(&self, serials: Range<u64>) -> &[Birth] {
-        match self {
-            Self::Pattern(_) => &[],
-            Self::List(list) => &list.births[serials.start as usize..serials.end as usize],
+            Self::List(list) => list.last_death(serials),
         }
     }
 

@@ -1,6 +1,7 @@
 //! How many particles a scene holds, and scaling it to hold another number.
 
-use super::{Birth, Pattern, Schedule, Seed};
+use super::instants::Instants;
+use super::{List, Pattern, Schedule, Seed};
 use crate::error::{InputError, Result};
 use crate::scene::{Births, Emitter, Event, Scene, SizeUnit};
 use crate::time::{Time, ceil_div, nanos, seconds};
@@ -130,10 +131,9 @@ enum Curve {
         pattern: Pattern,
         shortest_life: i64,
     },
-    /// Sorted instants.
     Listed {
-        births: Vec<i64>,
-        deaths: Vec<i64>,
+        list: List,
+        deaths: Instants,
     },
     /// So many `children` for each of `own`, whose births are their first ancestors' and whose
     /// lives are theirs, after delays that are spread evenly between two.
@@ -164,13 +164,11 @@ impl Curve {
                     let mean = life.min.max(0).midpoint(life.max);
                     (mean as f64 * share_that_lives(emitter)) as i64
                 });
-                let death = |birth: &Birth| birth.instant + mean_life.unwrap_or(birth.life);
-                let mut deaths: Vec<i64> = list.births.iter().map(death).collect();
-                deaths.sort_unstable();
-                Self::Listed {
-                    births: list.births.iter().map(|birth| birth.instant).collect(),
-                    deaths,
-                }
+                let death = |serial| match mean_life {
+                    Some(life) => list.born().get(serial) + life,
+                    None => list.death(serial),
+                };
+                Self::Listed { deaths: list.serials().map(death).collect(), list }
             }
         };
         let (mut children, mut delays) = (1.0, [0, 0]);
@@ -214,10 +212,7 @@ impl Curve {
                 (0..PARTS).map(|part| own.alive(now - delay(part))).sum::<f64>() * children
                     / PARTS as f64
             }
-            Self::Listed { births, deaths } => {
-                let by_now = |instants: &[i64]| instants.partition_point(|&instant| instant <= now);
-                (by_now(births) - by_now(deaths)) as f64
-            }
+            Self::Listed { list, deaths } => (list.born().by(now) - deaths.by(now)) as f64,
             Self::Pattern { pattern, shortest_life } => {
                 let longest_life = pattern.longest_life;
                 let [dead, dying, born] = [longest_life, 0.max(*shortest_life), 0]
@@ -249,14 +244,15 @@ impl Curve {
                     |(now, _)| (0..=PARTS).map(move |part| (now + delay(part), third(*life)));
                 own.candidates().into_iter().flat_map(after).collect()
             }
-            Self::Listed { births, deaths } => {
-                let fullest = births
-                    .iter()
-                    .rev()
-                    .map(|&birth| birth.max(0))
-                    .max_by_key(|&now| self.alive(now) as u64);
-                let next_death =
-                    |now| deaths.iter().find(|&&death| death > now).map_or(0, |death| death - now);
+            Self::Listed { list, deaths } => {
+                let births = list.born().steps().rev().map(|(birth, _)| birth.max(0));
+                let fullest = births.max_by_key(|&now| self.alive(now) as u64);
+                let next_death = |now| {
+                    deaths
+                        .steps()
+                        .find(|&(death, _)| death > now)
+                        .map_or(0, |(death, _)| death - now)
+                };
                 fullest.map(|now| (now, third(next_death(now)))).into_iter().collect()
             }
             Self::Pattern { pattern, .. } => {

@@ -52,7 +52,7 @@ fn pulls(scene: &Scene, index: usize, level: usize) -> String {
             text,
             "{{
                 let field = world.fields[{number}];
-                here.position = probe.position - field.center;
+                here.position = probe.position + (it.anchor - field.center);
                 var strength = level{level}_strength_of(field, {is_keyed}, {varies}, who, time);
                 if {is_wind} {{ strength = max(strength, 0.0); pull.drag += strength; }}
                 pull.acceleration += strength * ({acceleration});

@@ -31,6 +31,7 @@ pub fn flags(scene: &Scene, index: usize, levels: &[Draws<'_>], options: Options
         euler: options.integrator == Integrator::Euler,
         previewed: scene.lack_of_closed_form(index).is_some(),
         trails: emitter.trail.is_some(),
+        aligned: emitter.stretch != 0.0,
         fade_by_life: emitter.fade_unit == FadeUnit::Life,
         fades_in: emitter.fade_in > 0.0,
         size_curve: !emitter.size_over_life.is_empty(),

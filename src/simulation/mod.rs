@@ -18,6 +18,7 @@ mod source;
 mod sprites;
 mod start;
 mod state;
+mod upload;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,6 +31,7 @@ pub(crate) use chunk::Chunk;
 pub(crate) use code::code_of_everything;
 pub use instance::{Instance, Spawn};
 pub use options::{Integrator, Options};
+pub(crate) use parameters::field as field_parameters;
 pub(crate) use sizing::SPARE_TICKS;
 
 use self::pool::{Memory, Pool};

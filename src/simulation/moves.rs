@@ -35,6 +35,7 @@ impl Simulation {
     pub fn move_wrap(&mut self, offset: Vec3) -> Result<()> {
         check_vector("offset", offset)?;
         self.moved_world().wrap_offset = offset.extend(0.0);
+        self.pools.iter_mut().for_each(|pool| pool.sizing.anchors.wrap_offset = offset);
         Ok(())
     }
 

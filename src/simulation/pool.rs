@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::arena::{Arena, Kind, MOST_CHUNKS};
 use super::chunk::Chunk;
 use super::kernels::Kernels;
-use super::resources::Resources;
+use super::resources::{Resources, ShapeTextures};
 use super::round::Work;
 use super::sizing::Sizing;
 use super::{Options, code, features};
 use crate::error::{Error, Result};
 use crate::gpu::Context;
 use crate::mode::Mode;
-use crate::scene::{Births, Scene};
+use crate::scene::Scene;
 use crate::schedule::{Draws, Extent, Kin, Recall, Schedule, Seed};
 
 const FEWEST_RESERVED_SLOTS: u64 = 256;
@@ -61,6 +61,7 @@ impl Pool {
         (scene, index): (&Scene, usize),
         (sizing, schedule): (Sizing, Schedule),
         options: Options,
+        shapes: &mut ShapeTextures,
     ) -> Result<Self> {
         let (device, lineage) = (&context.device, scene.lineage(index));
         let levels: Vec<_> =
@@ -87,7 +88,7 @@ impl Pool {
             trail: scene.emitters[index].trail.as_ref().map(|trail| trail.spacing(scene.tick_rate)),
             schedule,
             sizing,
-            resources: Resources::new((device, queue), (scene, index), &levels)?,
+            resources: Resources::new((device, queue), (scene, index), &levels, shapes)?,
             arenas: Vec::new(),
             kernels: Kernels::new(context, flags, code, sizing.kind.has_state),
             work: Work::default(),
@@ -96,7 +97,7 @@ impl Pool {
             return Ok(pool);
         }
         pool.kernels.simulators(sizing.kind.is_recorded);
-        if first.births == Births::Host {
+        if sizing.kind.is_recorded && pool.schedule.pattern().is_some() {
             pool.kernels.recorder();
         }
         Ok(pool)

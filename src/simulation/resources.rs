@@ -4,7 +4,7 @@ use glam::UVec4;
 
 use crate::error::Result;
 use crate::gpu;
-use crate::scene::Scene;
+use crate::scene::{Mesh, Pixels, Scene, Shape};
 use crate::schedule::Draws;
 
 /// The texels in a row of a shape's data; see `shaders/common/forms.wesl`.
@@ -15,34 +15,58 @@ pub struct Resources {
     pub shapes: wgpu::TextureView,
 }
 
+/// The textures that a scene's emitters have so far, each by the files that it was made from.
+#[derive(Default)]
+pub struct ShapeTextures(Vec<(Vec<ShapeFile>, wgpu::TextureView)>);
+
+#[derive(PartialEq)]
+enum ShapeFile {
+    Mesh(Mesh),
+    Image(Pixels),
+}
+
 impl Resources {
     /// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
     pub fn new(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
         (scene, index): (&Scene, usize),
         levels: &[Draws<'_>],
+        ShapeTextures(known): &mut ShapeTextures,
     ) -> Result<Self> {
         let parameters = super::parameters::parameters(scene, index, levels);
-        let mut texels: Vec<UVec4> =
-            levels.iter().flat_map(|draws| &draws.figure.texels).copied().collect();
-        let width = texels.len().clamp(1, SHAPE_WIDTH);
-        texels.resize(texels.len().max(1).next_multiple_of(width), UVec4::ZERO);
-        let shapes = [(
-            [width as u32, (texels.len() / width) as u32],
-            bytemuck::cast_slice(&texels).to_vec(),
-        )];
+        let file = |level: usize| match scene.emitters[level].shape.clone()? {
+            Shape::Mesh { mesh, .. } => Some(ShapeFile::Mesh(mesh)),
+            Shape::Image { pixels, .. } => Some(ShapeFile::Image(pixels)),
+            _ => None,
+        };
+        let files: Vec<ShapeFile> = scene.lineage(index).into_iter().filter_map(file).collect();
         gpu::guarded(device, || {
+            let place = known.iter().position(|(own, _)| *own == files).unwrap_or_else(|| {
+                known.push((files, shape_texture(device, queue, levels)));
+                known.len() - 1
+            });
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-            let bytes = bytemuck::bytes_of(&*parameters);
-            Ok(Self {
-                parameters: gpu::filled(device, "motes emitter", bytes, usage)?,
-                shapes: gpu::filled_texture(
-                    device,
-                    queue,
-                    wgpu::TextureFormat::Rgba32Uint,
-                    &shapes,
-                ),
-            })
+            let parameters =
+                gpu::filled(device, "motes emitter", bytemuck::bytes_of(&*parameters), usage)?;
+            Ok(Self { parameters, shapes: known[place].1.clone() })
         })?
     }
+}
+
+fn shape_texture(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    levels: &[Draws<'_>],
+) -> wgpu::TextureView {
+    let texels = levels.iter().map(|draws| bytemuck::cast_slice(&draws.figure.texels));
+    let mut bytes = texels.collect::<Vec<&[u8]>>().concat();
+    let count = (bytes.len() / size_of::<UVec4>()).max(1);
+    let (width, height) = (count.min(SHAPE_WIDTH), count.div_ceil(SHAPE_WIDTH));
+    bytes.resize(width * height * size_of::<UVec4>(), 0);
+    gpu::filled_texture(
+        device,
+        queue,
+        wgpu::TextureFormat::Rgba32Uint,
+        &[([width as u32, height as u32], bytes)],
+    )
 }

@@ -8,16 +8,16 @@ use glam::Vec4;
 
 use super::chunk::Chunk;
 use super::pool::Pool;
+use super::upload::Upload;
 use crate::error::Result;
-use crate::gpu::layout::{Interval, Run, SpawnData};
+use crate::gpu::layout::{Interval, Run};
 use crate::gpu::run_table::{Listed, RunTable};
 use crate::gpu::{self, Belt, Context, Pipeline, shader};
 
 /// What is planned on one pool. The first of each tuple is an arena.
 #[derive(Default)]
 pub struct Work {
-    /// Spawn data to write from an element on.
-    pub uploads: Vec<(usize, u32, Vec<SpawnData>)>,
+    pub uploads: Vec<Upload>,
     /// Each with its tint.
     pub to_record: Vec<Job<[Vec4; 2]>>,
     pub births: Vec<Job<[u32; 8]>>,
@@ -52,13 +52,13 @@ impl Recorder {
         let (mut dispatches, mut uploaded) = (Vec::new(), Ok(()));
         for pool in pools.iter_mut() {
             pool.arenas.iter_mut().for_each(|arena| arena.settle(encoder));
-            uploaded = uploaded.and(pool.work.uploads.drain(..).try_for_each(
-                |(arena, first, records)| {
-                    let offset = u64::from(first) * size_of::<SpawnData>() as u64;
-                    let target = &pool.arenas[arena].buffers.spawn_data;
-                    self.belt.upload(encoder, target, offset, bytemuck::cast_slice(&records))
-                },
-            ));
+            uploaded = uploaded.and(pool.work.uploads.drain(..).try_for_each(|upload| {
+                upload.record(
+                    &mut self.belt,
+                    encoder,
+                    &pool.arenas[upload.arena].buffers.spawn_data,
+                )
+            }));
             self.batch(pool, &mut dispatches);
         }
         uploaded.and(self.table.flush(&mut self.belt, encoder))?;

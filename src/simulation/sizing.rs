@@ -6,7 +6,7 @@ use super::arena::Kind;
 use crate::gpu::{Context, largest_binding, most_threads};
 use crate::mode::Mode;
 use crate::scene::{Births, Scene};
-use crate::schedule::{Kin, Schedule, Ticks};
+use crate::schedule::{Anchors, Kin, Schedule, Ticks};
 
 /// A pool has the spare slots to fuse this many ticks into one dispatch, however full it is.
 pub const SPARE_TICKS: i64 = 8;
@@ -23,6 +23,7 @@ pub struct Sizing {
     pub chunk_slots: u32,
     /// What the scene's own births need.
     pub kind: Kind,
+    pub anchors: Anchors,
     /// Instances share arenas, dispatches and draws.
     pub is_shared: bool,
     /// The most slots of an arena without records, and with them.
@@ -40,9 +41,11 @@ impl Sizing {
         let (ticks, kin) = (Ticks { rate: scene.tick_rate }, Kin::of(scene, index));
         let state = u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
         let ring = emitter.trail.as_ref().map_or(0, |trail| trail.spacing(scene.tick_rate).1);
+        let (has_state, anchors) = (options.mode == Mode::Compute, Anchors::new(first));
         let kind = Kind {
-            has_state: options.mode == Mode::Compute,
-            is_recorded: matches!(first.births, Births::Points(_) | Births::Host),
+            has_state,
+            is_recorded: matches!(first.births, Births::Points(_) | Births::Host)
+                || has_state && anchors.is_wide,
             attributes: scene.lack_of_closed_form(index).map_or(0, |_| 2 * state + 2 + ring),
         };
         let most_slots = [false, true].map(|is_recorded| {
@@ -65,6 +68,7 @@ impl Sizing {
             chunks,
             chunk_slots: chunk_slots as u32,
             kind,
+            anchors,
             is_shared: !options.has_few_instances && serials < FEWEST_UNSHARED_SLOTS,
             most_slots,
         }

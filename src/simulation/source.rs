@@ -9,20 +9,23 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::chunk::Chunk;
 use super::pool::{Memory, Pool};
+use super::upload::Upload;
 use crate::error::Result;
-use crate::gpu::layout::{Interval, Run, SpawnData, wide};
+use crate::gpu::layout::{Interval, Run, wide};
 use crate::scene::{Emitter, Scene};
-use crate::schedule::{Feed, Gravity, Span, Ticks};
+use crate::schedule::{Feed, Gravity, Schedule, Span, Ticks};
 
 const MOST_FUSED_TICKS: i64 = 64;
 /// What loading and storing a slot costs, in ticks of arithmetic.
 const SLOT_COST: u64 = 8;
 /// The smallest chunk that growth adds.
 const FEWEST_ADDED_SLOTS: u64 = 64;
+/// How far births may get from their anchor before it follows them.
+const ANCHOR_SLACK: f32 = 32.0;
 
 pub struct Source {
     pub feed: Feed,
@@ -39,6 +42,8 @@ pub struct Source {
     departure: i64,
     /// Its last step ended at `now`, and so has left the preview too.
     has_preview: bool,
+    /// What the positions in its chunks without spawn data count from.
+    anchor: Vec3,
 }
 
 /// What a source is told of its instance.
@@ -79,6 +84,7 @@ impl Source {
             stepped: now,
             departure: now,
             has_preview: false,
+            anchor: Vec3::ZERO,
         }
     }
 
@@ -131,6 +137,8 @@ impl Source {
         if !means.pool.sizing.kind.has_state {
             (self.now, self.stepped) = (world.target, world.target);
             self.make_births(world, means)?;
+        } else if let Some(shift) = self.move_anchor(means.pool) {
+            cost = self.step(world, (self.stepped, shift), means.pool);
         } else if let Some(end) = self.end_of_stretch(world, budget, means.pool) {
             self.now = end;
             // Those that were made are stepped even if the rest did not fit, which frees the dead.
@@ -139,17 +147,31 @@ impl Source {
             let change = world.gravity.next_change(self.stepped).filter(|&change| change == end);
             let until = change.unwrap_or(last_tick);
             if until > self.stepped {
-                cost = self.step(world, until, means.pool);
+                cost = self.step(world, (until, Vec3::ZERO), means.pool);
             }
             made?;
         } else {
             // The dead of the frames since the last tick fill the pool. A step frees them.
-            cost = self.step(world, self.stepped, means.pool);
+            cost = self.step(world, (self.stepped, Vec3::ZERO), means.pool);
         }
         if self.has_arrived(world) {
             self.departure = self.now;
         }
         Ok(cost)
+    }
+
+    /// Keeps the anchor near the next births. Returns what the stored positions must gain, if any.
+    fn move_anchor(&mut self, pool: &Pool) -> Option<Vec3> {
+        let log = &self.feed.log;
+        let next = if log.made < log.end { log.span(log.made) } else { log.last()? };
+        let wanted = pool.sizing.anchors.shared(&next.leg, next.last_birth);
+        let (shift, is_in_use) =
+            (self.anchor - wanted, self.chunks.iter().any(|own| !own.is_recorded));
+        if next.is_recorded || is_in_use && shift.abs().max_element() <= ANCHOR_SLACK {
+            return None;
+        }
+        self.anchor = wanted;
+        is_in_use.then_some(shift)
     }
 
     /// How far one dispatch of births and one of ticks can go, if the pool has room for a tick.
@@ -203,8 +225,13 @@ impl Source {
             let chunk = &self.chunks[last];
             let mut run = self.run(world, chunk, serials.clone());
             let work = &mut means.pool.work;
-            if span.schedule.pattern().is_none() {
-                upload(span, chunk, serials.clone(), means.emitter, &mut work.uploads);
+            if let Schedule::List(list) = &span.schedule {
+                work.uploads.extend(Upload::all(
+                    (span, list),
+                    chunk,
+                    serials.clone(),
+                    means.emitter,
+                ));
             } else if span.is_recorded {
                 describe(span, serials.end - 1, self.now, &mut run);
                 work.to_record.push((chunk.arena, run, [span.tint, Vec4::ZERO]));
@@ -229,8 +256,9 @@ impl Source {
         }
     }
 
-    /// Integrates up to `until`, frees what is dead by now, and returns the cost.
-    fn step(&mut self, world: World<'_>, until: i64, pool: &mut Pool) -> u64 {
+    /// Adds `shift` to the positions that count from the anchor, integrates up to `until`, frees
+    /// what is dead by now, and returns the cost.
+    fn step(&mut self, world: World<'_>, (until, shift): (i64, Vec3), pool: &mut Pool) -> u64 {
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
         let pieces = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
@@ -247,8 +275,8 @@ impl Source {
             writes_preview: self.has_preview.into(),
             padding: 0,
         };
-        let cost =
-            self.plan_step(world, interval, pool) * (SLOT_COST + pieces as u64 * pool.tick_cost);
+        let cost = self.plan_step(world, interval, shift, pool)
+            * (SLOT_COST + pieces as u64 * pool.tick_cost);
         self.stepped = until;
         self.release(self.now, pool);
         cost
@@ -259,15 +287,16 @@ impl Source {
         if !self.has_preview {
             let length = (self.now - self.stepped) as u32;
             let whole = Interval { first_tick: u32::MAX, length, pieces: 1, ..Interval::zeroed() };
-            self.plan_step(world, Interval { writes_preview: 1, ..whole }, pool);
+            self.plan_step(world, Interval { writes_preview: 1, ..whole }, Vec3::ZERO, pool);
         }
     }
 
     /// Returns the slots that it takes.
-    fn plan_step(&self, world: World<'_>, interval: Interval, pool: &mut Pool) -> u64 {
+    fn plan_step(&self, world: World<'_>, interval: Interval, shift: Vec3, pool: &mut Pool) -> u64 {
         let job = |chunk: &Chunk| {
             let run = self.run(world, chunk, chunk.serials.clone());
-            (chunk.arena, Run { places: chunk.high_water, ..run }, interval)
+            let shift = if chunk.is_recorded { Vec3::ZERO } else { shift };
+            (chunk.arena, Run { places: chunk.high_water, shift, ..run }, interval)
         };
         pool.work.steps.extend(self.chunks.iter().map(job));
         self.chunks.iter().map(|chunk| u64::from(chunk.high_water)).sum()
@@ -295,6 +324,7 @@ impl Source {
             top: chunk.top,
             entries: chunk.slots,
             key: self.key,
+            anchor: self.anchor,
             now: wide(self.now as u64),
             scene_now: wide(
                 world.loop_period.map_or(self.now, |period| self.now.rem_euclid(period)) as u64,
@@ -344,25 +374,4 @@ fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
         inherited_velocity: span.leg.inherited,
         ..*run
     };
-}
-
-/// Plans the upload of explicit births into their entries, which may wrap around the ring.
-fn upload(
-    span: &Span,
-    chunk: &Chunk,
-    serials: Range<u64>,
-    emitter: &Emitter,
-    uploads: &mut Vec<(usize, u32, Vec<SpawnData>)>,
-) {
-    let record = |serial: u64| {
-        let own = span.to_own(serial);
-        SpawnData::from(
-            &span.leg.carry(&span.schedule.explicit(own..own + 1)[0], emitter.force_from_velocity),
-        )
-    };
-    let first = chunk.entry(serials.start);
-    let wrap = serials.end.min(serials.start + u64::from(chunk.slots - first));
-    for (entry, serials) in [(first, serials.start..wrap), (0, wrap..serials.end)] {
-        uploads.push((chunk.arena, chunk.base + entry, serials.map(record).collect()));
-    }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::pool::{Memory, Pool};
+use super::resources::ShapeTextures;
 use super::round::Recorder;
 use super::sizing::Sizing;
 use super::{Counts, Options, Simulation, Spawn, parameters, sprites};
@@ -124,7 +125,10 @@ impl Simulation {
         sized: Vec<(Sizing, Schedule)>,
     ) -> Result<Self> {
         let device = &context.device;
-        let pool = |(index, sized)| Pool::new((context, queue), (scene, index), sized, options);
+        let mut shapes = ShapeTextures::default();
+        let pool = |(index, sized)| {
+            Pool::new((context, queue), (scene, index), sized, options, &mut shapes)
+        };
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),

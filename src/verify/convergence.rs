@@ -17,6 +17,15 @@ const MOST_PARTICLES: u64 = 5000;
 /// Chaotic motion spreads any error in the end, so the young are compared where there are any.
 const YOUNG: f32 = 1.0;
 
+/// `scene` with few particles, if it has more and they can be scaled.
+pub fn thinned(scene: &Scene) -> Scene {
+    let is_large = scene.peak().alive > MOST_PARTICLES;
+    is_large
+        .then(|| scene.with_particles(MOST_PARTICLES).ok())
+        .flatten()
+        .unwrap_or_else(|| scene.clone())
+}
+
 /// Runs `scene` at one, two and four times its tick rate, and compares each of `emitters` at the
 /// first of `times` at which it has young particles, or else any.
 pub async fn measure(
@@ -26,11 +35,7 @@ pub async fn measure(
     times: &[Time],
     sampler: &mut Sampler,
 ) -> Result<Vec<Convergence>> {
-    let is_large = scene.peak().alive > MOST_PARTICLES;
-    let mut scene = is_large
-        .then(|| scene.with_particles(MOST_PARTICLES).ok())
-        .flatten()
-        .unwrap_or_else(|| scene.clone());
+    let mut scene = thinned(scene);
     // Near the limits on ticks, the three rates start lower.
     let allows = |rate: &u32| Scene { tick_rate: 4 * rate, ..scene.clone() }.validate().is_ok();
     let Some(coarsest) = [1, 2, 4].map(|part| scene.tick_rate / part).into_iter().find(allows)

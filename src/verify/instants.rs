@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Settings;
+use super::trace::{Line, Nudge};
 use crate::schedule::{Schedule, Ticks};
 use crate::simulation::Simulation;
 use crate::time::Time;
@@ -24,30 +25,37 @@ pub struct Stop {
 pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     let ticks = Ticks { rate: simulation.scene().tick_rate };
     let from = settings.from.nanos();
-    let schedules: Vec<&Schedule> = simulation.pools.iter().map(|pool| &pool.schedule).collect();
+    let pools = simulation.pools.iter().filter(|pool| pool.kin.brood > 0);
     let mut cut_short = false;
-    let mut windows: Vec<Range<i64>> = simulation
-        .pools
-        .iter()
-        .filter(|pool| pool.kin.brood > 0)
-        .filter_map(|pool| two_lives(&pool.schedule, pool.kin.afterlife, from))
+    // Each with the schedules whose births it is to look at.
+    let mut windows: Vec<(Range<i64>, Vec<&Schedule>)> = pools
+        .clone()
+        .filter_map(|pool| {
+            Some((two_lives(&pool.schedule, pool.kin.afterlife, from)?, vec![&pool.schedule]))
+        })
         .collect();
-    for window in &mut windows {
+    for (window, _) in &mut windows {
         let limit = (window.start + ticks.instant(MOST_TICKS)).min(Time::MAX.nanos());
         cut_short |= window.end > limit;
         window.end = window.end.min(limit);
     }
     if settings.to.is_some() || windows.is_empty() {
         cut_short = false;
-        windows.clear();
-        windows.push(from..settings.to.map_or(from, Time::nanos).max(from));
+        let window = from..settings.to.map_or(from, Time::nanos).max(from);
+        windows = vec![(window, pools.map(|pool| &pool.schedule).collect())];
     }
 
     let each = (settings.instants.get() as usize)
         .div_ceil(windows.len())
         .max(settings.instants.get().min(8) as usize);
-    let mut instants: Vec<i64> =
-        windows.iter().flat_map(|window| spread(window, each, ticks, &schedules)).collect();
+    let mut instants: Vec<i64> = windows
+        .iter()
+        .flat_map(|(window, schedules)| spread(window, each, ticks, schedules))
+        .collect();
+    let windows: Vec<Range<i64>> = windows.into_iter().map(|(window, _)| window).collect();
+    let is_played = |instant: i64| windows.iter().any(|window| window.contains(&instant));
+    let children = simulation.scene().unmuted().filter(|&own| simulation.pools[own].first != own);
+    instants.extend(children.filter_map(|child| mid_life(simulation, child, from, is_played)));
     if each == 1 && settings.to.is_none() {
         // A window may end on the last death, which alone would show nothing.
         instants = vec![simulation.scene().peak().picture_time.nanos().max(from)];
@@ -84,14 +92,58 @@ fn two_lives(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64
     Some(start..start.saturating_add(length).min(schedule.last_death(serials) + afterlife))
 }
 
-/// Instants across `window` that take turns to fall between ticks, on a tick, on a birth and on a
+/// An instant in the life of one of a child emitter's first particles from `from` on. Those of a
+/// short life could all fall between the other instants.
+fn mid_life(
+    simulation: &Simulation,
+    child: usize,
+    from: i64,
+    is_played: impl Fn(i64) -> bool,
+) -> Option<i64> {
+    const TRIES: usize = 32;
+    let (pool, line) = (&simulation.pools[child], Line::new(simulation, child));
+    let ancestors = pool.schedule.first_alive(from - pool.kin.afterlife)
+        ..pool.schedule.born_by(Time::MAX.nanos());
+    let recent = pool.schedule.born_by(from - 1).max(ancestors.start)..ancestors.end;
+    let tries = ancestors.take(TRIES / 4).chain(recent).take(TRIES);
+    let mut births = tries.filter_map(|first| {
+        line.birth(first * pool.kin.brood, Time::MAX.nanos(), Nudge::NONE).0.ok()?
+    });
+    births.find_map(|birth| {
+        Some(birth.instant + birth.life / 2).filter(|&instant| birth.life > 0 && is_played(instant))
+    })
+}
+
+/// An instant near `now`, and within `window`, at which a particle is well into its life. With
+/// short bursts, there is mostly none alive.
+fn within_a_life(schedule: &Schedule, window: &Range<i64>, now: i64, share: f64) -> Option<i64> {
+    let (born, all) = (schedule.born_by(now), schedule.born_by(window.end));
+    let oldest = Some(schedule.first_alive(now)).filter(|&oldest| oldest < born);
+    let life_of = |serial: u64| schedule.instant(serial)..schedule.last_death(serial..serial + 1);
+    if oldest.map(life_of).is_some_and(|life| now - life.start > (life.end - life.start) / 8) {
+        return Some(now);
+    }
+    let lives = [born.checked_sub(1), Some(born).filter(|&next| next < all)]
+        .into_iter()
+        .flatten()
+        .map(life_of);
+    let mut instants =
+        lives.map(|life| life.start + (share * (life.end - life.start) as f64) as i64);
+    instants.find(|instant| window.contains(instant))
+}
+
+/// Instants across `window` that take turns to fall inside a life, on a tick, on a birth and on a
 /// death, where rounding the wrong way would show.
 fn spread(window: &Range<i64>, count: usize, ticks: Ticks, schedules: &[&Schedule]) -> Vec<i64> {
     let interval = (window.end - window.start) / count as i64;
     let instant = |index: usize| {
         let even = window.end - interval * (count - 1 - index) as i64;
-        let schedule = schedules[index / 4 % schedules.len()];
+        let Some(schedule) = schedules.get(index / 4 % schedules.len().max(1)) else { return even };
         let special = match index % 4 {
+            0 if index + 1 < count => {
+                let share = [0.45, 0.85, 0.2][index / 4 % 3];
+                return within_a_life(schedule, window, even, share).unwrap_or(even);
+            }
             1 => Some(ticks.instant(ticks.last_by(even))),
             2 => schedule.born_by(even).checked_sub(1).map(|serial| schedule.instant(serial)),
             3 => schedule

@@ -4,14 +4,22 @@
 //! particle is compared between compute and the closed-form shader, and between that shader and an
 //! f64 reference, and the pool is audited. At some of them the two pictures are compared too.
 //!
-//! An emitter without a closed form is checked for finite values, for seeking against playing, and
-//! for an error that shrinks with the tick.
+//! Of an emitter without a closed form, a sample is compared with an f64 reference that follows
+//! fields, colliders and children. All of it is checked for finite values and for seeking against
+//! playing, and its error is measured against finer ticks.
 
 mod convergence;
 mod instants;
+mod look;
+mod motion;
 mod pictures;
 mod reference;
 mod report;
+mod rounding;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod tracking;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU32;
@@ -20,8 +28,11 @@ pub use pictures::PictureMatch;
 #[doc(hidden)]
 pub use pictures::difference;
 pub use report::{Agreement, Convergence, Lack, Report};
+pub use tracking::Tracking;
 
-use self::reference::Reference;
+use self::pictures::Slip;
+use self::reference::{Reference, State};
+use self::trace::stand_in;
 use crate::draw::{Canvas, Picture, Renderer};
 use crate::error::Result;
 use crate::gpu::wait;
@@ -117,11 +128,20 @@ pub async fn verify_async(
     let plan = instants::plan(&verifier.compute, settings);
     verifier.report.cut_short = plan.cut_short;
     let picture_interval = plan.stops.len().div_ceil(PICTURES);
+    let mut spare_pictures = 0..PICTURES;
     for (index, stop) in plan.stops.iter().enumerate() {
         let share = |part: f32| (index as f32 + part) / plan.stops.len() as f32;
         verifier.reach(stop, |part| report_share(share(0.5 * part))).await?;
         verifier.compare_particles(|part| report_share(share(0.5 + 0.5 * part))).await?;
-        if index % picture_interval == picture_interval / 2 {
+        verifier.track(plan.stops.len()).await?;
+        // Short lives may all have fallen between the pictures so far.
+        let is_blank = verifier.report.pictures.lit() == 0
+            && verifier.witness.as_ref().is_none_or(|(own, _)| own.alive == 0);
+        let is_overdue = index > picture_interval / 2
+            && is_blank
+            && verifier.alive > 0
+            && spare_pictures.next().is_some();
+        if index % picture_interval == picture_interval / 2 || is_overdue {
             verifier.compare_pictures().await?;
         }
     }
@@ -141,8 +161,14 @@ struct Summary {
 struct Verifier {
     compute: Simulation,
     closed_form: Simulation,
+    /// The emitters that feel a user's force, under a known one.
+    stand_in: Option<Simulation>,
     sampler: Sampler,
     canvas: Canvas,
+    size: [u32; 2],
+    /// At the present instant.
+    slip: Slip,
+    alive: u64,
     /// The present instant, and the fullest at which a picture was taken.
     present: Summary,
     witness: Option<(Summary, Picture)>,
@@ -168,16 +194,27 @@ impl Verifier {
             rest.emitters[lack.emitter].mute = true;
         }
         let closed_form = start(&rest, Mode::ClosedForm)?;
+        let track = |lack: &Lack| {
+            Tracking::new(lack.emitter, stand_in::has_users_force(scene, lack.emitter))
+        };
+        let tracking: Vec<_> = without_closed_form.iter().map(track).collect();
+        let known = tracking.iter().any(|own| own.has_stand_in).then(|| stand_in::scene(scene));
+        let known = known.transpose()?.as_ref().map(convergence::thinned);
+        let stand_in = known.as_ref().map(|known| start(known, Mode::Compute)).transpose()?;
         let mut canvas = Canvas::new(device, settings.size)?;
         canvas.view().set_renderer(settings.renderer);
         Ok(Self {
             sampler: Sampler::new(device)?,
             canvas,
+            size: settings.size,
+            slip: Slip::new(&compute, settings.size),
+            alive: 0,
             compute,
             closed_form,
+            stand_in,
             present: Summary::default(),
             witness: None,
-            report: Report { without_closed_form, ..Report::default() },
+            report: Report { without_closed_form, tracking, ..Report::default() },
         })
     }
 
@@ -194,13 +231,28 @@ impl Verifier {
             report_share((now - from) as f32 / (to - from) as f32);
         }
         self.compute.reach(stop.time, |_| ()).await?;
+        if let Some(stand_in) = &mut self.stand_in {
+            stand_in.reach(stop.time, |_| ()).await?;
+        }
         self.closed_form.reach(stop.time, |_| ()).await
+    }
+
+    /// Compares with the f64 reference the share of each sample that falls to one of so many `instants`.
+    async fn track(&mut self, instants: usize) -> Result<()> {
+        for tracking in &mut self.report.tracking {
+            let simulation = self.stand_in.as_ref().filter(|_| tracking.has_stand_in);
+            tracking
+                .compare(simulation.unwrap_or(&self.compute), &mut self.sampler, instants)
+                .await?;
+        }
+        Ok(())
     }
 
     async fn compare_particles(&mut self, mut report_share: impl FnMut(f32)) -> Result<()> {
         self.present = self.summarise().await?;
         let (time, mut compared) = (self.compute.time(), self.present.alive);
         let emitters = self.compute.pools.len();
+        self.slip = Slip::new(&self.compute, self.size);
         for index in self.closed_form.scene().unmuted() {
             let reference = Reference::new(&self.compute, index);
             // Beyond what can be alive, this covers all that either route still holds.
@@ -218,13 +270,18 @@ impl Verifier {
                 for ((serial, simulated), closed) in batch.clone().zip(simulated).zip(closed) {
                     let expected = reference.particle(serial);
                     compared += u64::from(expected.is_some());
-                    self.report.add_particle(time, simulated, closed, expected);
+                    let pair = [simulated, closed].map(|sample| sample.map(State::from));
+                    if let ([Some(first), Some(second)], Some(expected)) = (pair, expected) {
+                        self.slip.add([first, second], expected.bound);
+                    }
+                    self.report.add_particle(time, pair, expected);
                 }
                 let done =
                     (batch.end - serials.start) as f32 / (serials.end - serials.start) as f32;
                 report_share((index as f32 + done) / emitters as f32);
             }
         }
+        self.alive = compared;
         self.report.add_instant(time, compared, self.compute.read_audit().await?);
         Ok(())
     }
@@ -262,7 +319,7 @@ impl Verifier {
         self.compute.reach(played.time, |_| ()).await?;
         self.report.seeking_differs = self.summarise().await? != played;
         let sought = self.canvas.read(&self.compute).await?;
-        self.add_pictures([picture, sought]);
+        self.report.add_pictures([picture, sought], self.background());
 
         let emitters: Vec<usize> =
             self.report.without_closed_form.iter().map(|lack| lack.emitter).collect();
@@ -277,11 +334,15 @@ impl Verifier {
 
     async fn compare_pictures(&mut self) -> Result<()> {
         if self.report.without_closed_form.is_empty() {
-            let pictures = [
-                self.canvas.read(&self.compute).await?,
-                self.canvas.read(&self.closed_form).await?,
-            ];
-            self.add_pictures(pictures);
+            let found = self.canvas.read(&self.compute).await?;
+            let mut expected = self.canvas.read(&self.closed_form).await?;
+            if !PictureMatch::new(&found.rgba, &expected.rgba, self.background()).passed() {
+                expected = self
+                    .slip
+                    .nearest(&mut self.canvas, &self.closed_form, [&found, &expected])
+                    .await?;
+            }
+            self.report.add_pictures([found, expected], self.background());
         } else if self
             .witness
             .as_ref()
@@ -292,70 +353,7 @@ impl Verifier {
         Ok(())
     }
 
-    fn add_pictures(&mut self, pictures: [Picture; 2]) {
-        let background = self
-            .compute
-            .scene()
-            .background
-            .to_array()
-            .map(|channel| (channel * 255.0).round() as u8);
-        self.report.add_pictures(pictures, background);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::gpu;
-
-    /// Verifies one instant after `tamper` has rewritten the free list: its count, then its stack.
-    fn report_after(tamper: impl Fn(&mut [u32])) -> Report {
-        let (device, queue) = gpu::test_device();
-        let scene = Scene::parse("[[emitter]]\nrate = 500\nlife = { min = 0.2, max = 1 }").unwrap();
-        let mut verifier = Verifier::new(&device, &queue, &scene, Settings::default()).unwrap();
-        let stop = instants::Stop { play_from: Time::ZERO, time: Time::from_seconds(2.0) };
-        wait::block_on(verifier.reach(&stop, |_| ())).unwrap();
-
-        let indices = &verifier.compute.pools[0].arenas[0].buffers.indices;
-        let (staging, mut encoder) = (gpu::staging(&device, indices.size()), gpu::encoder(&device));
-        encoder.copy_buffer_to_buffer(indices, 0, &staging, 0, None);
-        let read = |bytes: &[u8]| bytemuck::cast_slice(bytes).to_vec();
-        let mut all: Vec<u32> =
-            wait::block_on(wait::submit_and_read(&device, &queue, encoder, &staging, read))
-                .unwrap();
-        let stack = crate::simulation::MOST_CHUNKS as usize + 1..all.len();
-        let places = [0].into_iter().chain(stack.step_by(2));
-        let mut words: Vec<u32> = places.clone().map(|place| all[place]).collect();
-        tamper(&mut words);
-        places.zip(words).for_each(|(place, word)| all[place] = word);
-        queue.write_buffer(indices, 0, bytemuck::cast_slice(&all));
-
-        wait::block_on(verifier.compare_particles(|_| ())).unwrap();
-        verifier.report
-    }
-
-    #[test]
-    fn an_untouched_pool_passes() {
-        let report = report_after(|_| ());
-        assert!(report.passed() && report.audit.live > 200, "{report:?}");
-    }
-
-    #[test]
-    fn a_leaked_slot_fails_the_audit() {
-        let report = report_after(|words| words[0] += 1);
-        assert_eq!((report.audit.leaked, report.audit.doubled), (1, 0));
-        assert!(!report.passed());
-    }
-
-    #[test]
-    fn a_slot_freed_twice_fails_the_audit() {
-        let report = report_after(|words| {
-            let top = words[0];
-            let slot = words[1 + top as usize] ^ top;
-            words[top as usize] = slot ^ (top - 1);
-            words[0] -= 1;
-        });
-        assert_eq!((report.audit.leaked, report.audit.doubled), (0, 1));
-        assert!(!report.passed());
+    fn background(&self) -> [u8; 3] {
+        self.compute.scene().background.to_array().map(|channel| (channel * 255.0).round() as u8)
     }
 }

@@ -1,6 +1,12 @@
 //! The measure by which two pictures are equal.
 
-use crate::draw::Picture;
+use glam::Vec2;
+
+use super::reference::State;
+use super::rounding::EPSILON;
+use crate::draw::{Camera, Canvas, Picture};
+use crate::error::Result;
+use crate::simulation::Simulation;
 
 /// A pixel matches if no channel differs by more than this, out of 255.
 const TOLERANCE: u8 = 4;
@@ -56,6 +62,58 @@ impl PictureMatch {
     /// Orders matches from best to worst; between equals, the emptier picture says less.
     pub(super) fn badness(&self) -> (bool, f64, f64, u64) {
         (!self.passed(), -self.share_matching(), self.mean_difference(), self.lit)
+    }
+}
+
+/// How far rounding has moved any sprite between the pictures of the two modes.
+pub struct Slip {
+    camera: Camera,
+    pixels: f32,
+}
+
+impl Slip {
+    pub fn new(simulation: &Simulation, size: [u32; 2]) -> Self {
+        let camera = Camera::of_scene(&simulation.scene().camera_at(simulation.time()), size);
+        Self { camera, pixels: 0.0 }
+    }
+
+    /// Takes in a particle by both routes. What is beyond its `bound` is no rounding.
+    pub fn add(&mut self, [first, second]: [State; 2], bound: f64) {
+        let distance = first.position.distance(second.position).min(bound);
+        if distance > 0.0 {
+            // Projecting rounds each of them too.
+            let distance = distance + 4.0 * EPSILON * first.position.length();
+            self.pixels = self
+                .pixels
+                .max(distance as f32 * self.camera.magnification(first.position.as_vec3()));
+        }
+    }
+
+    /// The picture nearest to `found` whose every channel lies among those of `expected`, which is
+    /// `simulation`'s, and of that moved by the slip.
+    pub async fn nearest(
+        &self,
+        canvas: &mut Canvas,
+        simulation: &Simulation,
+        [found, expected]: [&Picture; 2],
+    ) -> Result<Picture> {
+        let (mut lowest, mut highest) = (expected.rgba.clone(), expected.rgba.clone());
+        let corners = [Vec2::ONE, -Vec2::ONE, Vec2::ONE.perp(), -Vec2::ONE.perp()];
+        for shift in
+            [1.0, 0.3].into_iter().flat_map(|share| corners.map(|way| way * (share * self.pixels)))
+        {
+            let moved = canvas.read_shifted(simulation, shift).await?;
+            for ((low, high), own) in lowest.iter_mut().zip(&mut highest).zip(moved.rgba) {
+                (*low, *high) = (own.min(*low), own.max(*high));
+            }
+        }
+        let within = found
+            .rgba
+            .iter()
+            .zip(lowest)
+            .zip(highest)
+            .map(|((&own, low), high)| own.clamp(low, high));
+        Ok(Picture { size: found.size, rgba: within.collect() })
     }
 }
 

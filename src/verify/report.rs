@@ -1,14 +1,12 @@
 //! What a verification found.
 
+use super::look::or_infinite;
 use super::pictures::{PictureMatch, difference};
 use super::reference::{Expected, State};
+use super::tracking::Tracking;
 use crate::draw::Picture;
-use crate::inspect::{Audit, Sample};
+use crate::inspect::Audit;
 use crate::time::Time;
-
-const OPACITY_TOLERANCE: f64 = 1e-5;
-/// Of the size at its largest. A steep curve magnifies the rounding of the age.
-const SIZE_TOLERANCE: f64 = 1e-3;
 
 /// What a verification found.
 #[derive(Debug, Clone, Default)]
@@ -28,8 +26,10 @@ pub struct Report {
     pub closed_form: Agreement,
     /// The first audit that failed, or else the last one.
     pub audit: Audit,
-    /// The emitters that have no closed form. The next three fields check them instead.
+    /// The emitters that have no closed form. The next four fields check them instead.
     pub without_closed_form: Vec<Lack>,
+    /// How a sample of each compares with the f64 reference.
+    pub tracking: Vec<Tracking>,
     /// How often one of their particles had a value that is not finite.
     pub not_finite: u64,
     /// Whether seeking gave other particles than playing.
@@ -69,6 +69,9 @@ pub struct Agreement {
     pub opacity_error: f64,
     /// The largest difference in size, as a share of the size.
     pub size_error: f64,
+    /// Whether any difference in colour, and any in size, was beyond its particle's tolerance.
+    has_wrong_color: bool,
+    has_wrong_size: bool,
 }
 
 /// How far an emitter's particles move when the tick is halved: medians, in world units.
@@ -102,6 +105,17 @@ impl Report {
     pub fn failures(&self) -> Vec<String> {
         let mut failures = self.compute.failures("compute and the closed form");
         failures.extend(self.closed_form.failures("the closed form and the f64 reference"));
+        if self.particles == 0 {
+            failures.push("nothing was compared: no particle was alive at any instant".into());
+        }
+        for Tracking { emitter, compared, strayed, position_error, .. } in
+            self.tracking.iter().filter(|own| !own.passed())
+        {
+            failures.push(format!(
+                "emitter {emitter} strays from the f64 reference in {strayed} of {compared} particles, \
+                 by up to {position_error:.2e}"
+            ));
+        }
         if !self.audit.is_clean() {
             let Audit { leaked, doubled, stray, .. } = self.audit;
             failures.push(format!(
@@ -114,8 +128,11 @@ impl Report {
         if self.seeking_differs {
             failures.push("seeking gives other particles than playing".into());
         }
+        // Elsewhere the reference has shown that each tick is right, however coarse.
+        let is_users =
+            |emitter| self.tracking.iter().any(|own| own.emitter == emitter && own.has_stand_in);
         for Convergence { emitter, coarse, fine, .. } in
-            self.convergence.iter().filter(|each| !each.passed())
+            self.convergence.iter().filter(|each| !each.passed() && is_users(each.emitter))
         {
             failures.push(format!(
                 "the error of emitter {emitter} does not shrink with the tick: {coarse:.2e}, then {fine:.2e}; \
@@ -135,13 +152,11 @@ impl Report {
     pub(super) fn add_particle(
         &mut self,
         time: Time,
-        simulated: Option<Sample>,
-        closed: Option<Sample>,
+        [simulated, closed]: [Option<State>; 2],
         expected: Option<Expected>,
     ) {
-        let [simulated, closed] = [simulated, closed].map(|sample| sample.map(State::from));
         self.compute.add(time, [simulated, closed], expected);
-        self.closed_form.add(time, [closed, expected.map(|expected| expected.state)], expected);
+        self.closed_form.add(time, [closed, expected.map(|expected| expected.state())], expected);
     }
 
     pub(super) fn add_instant(&mut self, time: Time, particles: u64, audit: Audit) {
@@ -171,12 +186,11 @@ impl Agreement {
         if distance > self.share_of_bound * expected.bound {
             (self.share_of_bound, self.worst_time) = (distance / expected.bound, time);
         }
-        let channels = (first.color - second.color).abs().to_array();
-        self.opacity_error =
-            channels.into_iter().map(or_infinite).fold(self.opacity_error, f64::max);
-        self.size_error = self
-            .size_error
-            .max(or_infinite((first.size - second.size).abs() / expected.size_scale));
+        let (gap, tolerance) = (first.look.gap(second.look), expected.look.tolerance);
+        self.opacity_error = self.opacity_error.max(gap.color);
+        self.size_error = self.size_error.max(gap.size / expected.look.size_scale);
+        self.has_wrong_color |= gap.color > tolerance.color;
+        self.has_wrong_size |= gap.size > tolerance.size;
     }
 
     fn failures(&self, routes: &str) -> Vec<String> {
@@ -187,6 +201,8 @@ impl Agreement {
             worst_time,
             opacity_error,
             size_error,
+            has_wrong_color,
+            has_wrong_size,
         } = *self;
         let checks = [
             (wrong_ids > 0, format!("disagree {wrong_ids} times on who is alive")),
@@ -196,32 +212,13 @@ impl Agreement {
                     "are up to {position_error:.2e} apart, and {share_of_bound:.1} times the bound at {worst_time}"
                 ),
             ),
-            (
-                opacity_error > OPACITY_TOLERANCE,
-                format!("differ by {opacity_error:.2e} in opacity or colour"),
-            ),
-            (size_error > SIZE_TOLERANCE, format!("differ by {size_error:.2e} of a size")),
+            (has_wrong_color, format!("differ by {opacity_error:.2e} in opacity or colour")),
+            (has_wrong_size, format!("differ by {size_error:.2e} of a size")),
         ];
         checks
             .into_iter()
             .filter(|(failed, _)| *failed)
             .map(|(_, what)| format!("{routes} {what}"))
             .collect()
-    }
-}
-
-/// `f64::max` would let a NaN pass.
-fn or_infinite(error: f64) -> f64 {
-    if error.is_nan() { f64::INFINITY } else { error }
-}
-
-impl From<Sample> for State {
-    fn from(sample: Sample) -> Self {
-        Self {
-            id: sample.id,
-            position: sample.position.as_dvec3(),
-            size: sample.size.into(),
-            color: sample.color.as_dvec4(),
-        }
     }
 }

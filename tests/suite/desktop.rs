@@ -58,6 +58,7 @@ impl Desktop {
             .args(line.split_whitespace())
             .current_dir(self.folder.path())
             .env("DISPLAY", &self.display)
+            .env("XDG_STATE_HOME", self.folder.path())
             .env_remove("WAYLAND_DISPLAY");
         command
     }

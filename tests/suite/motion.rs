@@ -177,6 +177,16 @@ fn an_error_in_a_users_force_points_at_the_users_line() {
         ("fn force(p: Probe) -> vec3f {\n  return vec3(f32(run.count));\n}", 8, "run"),
         ("fn force(p: Probe) -> vec3f {\n  workgroupBarrier();\n}", 8, "each particle alone"),
         (&format!("\nconst x = {}1;", "- ".repeat(20_000)), 8, "operators"),
+        (
+            "fn force(p: Probe) -> vec3f {\n  var a: array<f32, 1000>;\n  return vec3(a[u32(p.age)]);\n}",
+            8,
+            "numbers, the limit",
+        ),
+        (
+            "fn force(p: Probe) -> vec3f {\n  var a: array<f32, 100000000>;\n  return vec3(a[u32(p.age)]);\n}",
+            8,
+            "numbers, the limit",
+        ),
         ("\nvar<private> sum: f32;", 8, "outside a function"),
         ("fn pull(p: Probe) -> vec3f { return vec3(0.0); }", 7, "fn force(p: Probe)"),
         ("fn force(p: Probe) -> vec3f { return vec3(0.0);", 7, "unfinished"),
@@ -371,4 +381,20 @@ fn verify_measures_convergence_at_the_limits_on_ticks() {
         let report = Gpu::new().verify(&scene, settings);
         assert!(report.passed() && report.convergence.len() == 1, "{report:?}");
     }
+}
+
+#[test]
+fn a_table_of_constants_is_not_counted_as_operators() {
+    let row = ["vec4<f32>(-0.5, -1.5e-3, -0.25 * 2.0, -1.0 / 3.0 + 0.5 - 0.5)"; 64].join(", ");
+    let code = format!(
+        "const TABLE = array({row});\nfn force(p: Probe) -> vec3f {{ return TABLE[u32(p.age)].xyz; }}"
+    );
+    let scene = Scene::parse(&format!(
+        "[[emitter]]\ncount = 1\nlife = 2\n[[field]]\nkind = 'wgsl'\ncode = '''{code}'''"
+    ))
+    .unwrap();
+    assert_at(
+        lone(&mut Gpu::new().start(&scene, Mode::Compute), 1.0).velocity,
+        Vec3::new(-0.5, -1.5e-3, -0.5),
+    );
 }

@@ -80,7 +80,7 @@ fn only_the_others_count_toward_the_peak() {
 #[test]
 fn a_scene_with_everything_muted_is_empty_and_finished() {
     let (gpu, scene) = (Gpu::new(), family(&[0, 1, 2]));
-    assert!(gpu.verify(&scene, Settings::default()).passed());
+    assert!(gpu.verify(&scene, Settings::default()).failures()[0].contains("nothing was compared"));
     in_both_modes(&scene, |simulation| {
         let mut first = simulation.first().unwrap();
         first.fire("shells", Burst::of(9)).unwrap();

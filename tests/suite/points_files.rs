@@ -18,7 +18,7 @@ pub fn input_error<T>(outcome: motes::Result<T>) -> InputError {
 }
 
 #[track_caller]
-fn read(file: impl AsRef<[u8]>) -> Points {
+pub fn read(file: impl AsRef<[u8]>) -> Points {
     let file = file.as_ref();
     Points::from_bytes(file).unwrap_or_else(|error| panic!("{error}\nin {}", file.escape_ascii()))
 }
@@ -33,23 +33,23 @@ fn with_mesh(file: &[u8]) -> motes::Result<Scene> {
 }
 
 /// `header` has the lines below the format, with `; ` between them.
-fn ply(format: &str, header: &str, data: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn ply(format: &str, header: &str, data: impl AsRef<[u8]>) -> Vec<u8> {
     let header = format!("ply; format {format} 1.0; {header}; end_header\n").replace("; ", "\n");
     [header.as_bytes(), data.as_ref()].concat()
 }
 
-fn xyz(scalar: &str) -> String {
+pub fn xyz(scalar: &str) -> String {
     ["x", "y", "z"].map(|name| format!("property {scalar} {name}")).join("; ")
 }
 
-fn npy(description: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(description: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header =
         format!("{{'descr': {description}, 'fortran_order': False, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
         .concat()
 }
 
-fn floats(numbers: &[f32]) -> Vec<u8> {
+pub fn floats(numbers: &[f32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
@@ -174,7 +174,7 @@ fn a_bad_points_file_names_itself_and_its_line() {
         ("x,y,z,vx,vu,vz\n1,2,3,4,5,6", 1, "did you mean `vy`"),
         ("x,y,z,X\n1,2,3,4", 1, "two columns"),
         ("x,y,z,life (ms)\n1,2,3,4", 1, "not in seconds"),
-        ("\n1,2,3", 2, "no row names the columns"),
+        ("\nlat,lon,h\n1,2,3", 2, "no row names the columns"),
         ("1,2,3\nx,y,z\n4,5,6", 1, "above the header"),
         ("x,y,z\n1,nan,3", 2, "`y` cannot be NaN"),
         ("x,y,z\n1,1e300,3", 2, "`y` cannot be 1e300"),

@@ -9,7 +9,7 @@ use proptest::test_runner::{RngSeed, TestRng};
 
 use crate::support::*;
 
-const FILES: &[(&str, &[u8])] = &[
+pub const FILES: &[(&str, &[u8])] = &[
     ("a.csv", b"x,y,z,vx,birth\n0,0.1,0,1,0\n0.25,0,-1,0,0.125"),
     ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0.5\nf 1 2 3"),
     ("a.png", include_bytes!("../reference/quadrants.png")),
@@ -171,7 +171,7 @@ pub fn valid_source(wild: f64, most_emitters: usize) -> impl Strategy<Value = St
 }
 
 /// `MOTES_SCENES=1000` tries so many times more.
-fn cases(usual: u32) -> ProptestConfig {
+pub fn cases(usual: u32) -> ProptestConfig {
     let times = std::env::var("MOTES_SCENES").map_or(1, |times| times.parse().unwrap());
     let (cases, rng_seed) = (usual * times, RngSeed::Fixed(6));
     ProptestConfig {

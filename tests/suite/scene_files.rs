@@ -252,3 +252,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_message_names_the_true_cause() {
+    let keyed =
+        |value: &str| format!("[{{ time = 0, value = {value} }}, {{ time = 1, value = {value} }}]");
+    let emitter = "[[emitter]]\nlife = 1\n";
+    for (source, cause) in [
+        (format!("{emitter}color = {}", keyed("'#fff'")), "`color_over_life` takes keys"),
+        (format!("{emitter}size = {}", keyed("1")), "`size_over_life` takes keys"),
+        (
+            format!("{emitter}[[field]]\nkind = 'radial'\ncenter = {}", keyed("[0, 0, 0]")),
+            "`center` cannot change by keys",
+        ),
+        (format!("```toml\n{emitter}```"), "Markdown"),
+        (format!("{emitter}sprite = '{}'", "k/".repeat(300_000)), "longer than 4096 bytes"),
+    ] {
+        let error = crate::points_files::input_error(Scene::parse(&source));
+        assert!(error.to_string().contains(cause) && error.faults().len() == 1, "{error}");
+    }
+    let error = crate::points_files::input_error(Scene::parse(&format!(
+        "{emitter}[[collider]]\nqqqqqq = 1"
+    )));
+    let list =
+        error.faults().map(|fault| fault.cure().to_owned()).find(|cure| cure.contains("radius"));
+    assert_eq!(list.unwrap().matches("radius").count(), 1, "{error}");
+}

@@ -70,6 +70,40 @@ fn every_kind_of_png_and_tiff_gives_its_pixels() {
 }
 
 #[test]
+#[cfg(feature = "more-images")]
+fn the_usual_textures_give_their_pixels() {
+    use image::ImageFormat::{Bmp, Gif, OpenExr, Tga, WebP};
+    let encoded = |image: image::DynamicImage, format| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut file, format).unwrap();
+        Sprite::from_bytes(file.get_ref()).unwrap()
+    };
+    for (format, name) in [(Bmp, "alpha"), (Tga, "alpha"), (WebP, "alpha"), (Gif, "opaque")] {
+        let image =
+            image::RgbaImage::from_fn(3, 2, |x, y| block(name, (3 * y + x) as usize).into());
+        assert_eq!(
+            encoded(image.into(), format),
+            sprite([3, 2], |x, y| block(name, (3 * y + x) as usize)),
+            "{format:?}"
+        );
+    }
+
+    // Premultiplied linear light: half cover of sRGB's middle grey, light that covers nothing, and too much.
+    let light = [0.108, 0.108, 0.108, 0.5, 0.2, 0.0, 0.0, 0.0, 9.0, 9.0, 0.0, 1.0];
+    let straight = [[128, 128, 128, 128], [255, 0, 0, 51], [255, 255, 0, 255]];
+    let exr = image::Rgba32FImage::from_raw(3, 1, light.into()).unwrap();
+    assert_eq!(encoded(exr.into(), OpenExr), sprite([3, 1], |x, _| straight[x as usize]));
+
+    // One block of DXT1, all of its first colour, which is red.
+    let mut words = [0_u32; 34];
+    words[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, 4, 4]);
+    words[19..22].copy_from_slice(&[32, 4, u32::from_le_bytes(*b"DXT1")]);
+    words[32] = 0xf800;
+    let dds = Sprite::from_bytes(words.map(u32::to_le_bytes).as_flattened()).unwrap();
+    assert_eq!(dds, sprite([4, 4], |_, _| [255, 0, 0, 255]));
+}
+
+#[test]
 fn a_jpeg_is_drawn_upright_in_its_colours() {
     let gpu = Gpu::new();
     for name in ["color-turned.jpg", "color-cmyk.jpg", "grey.jpg"] {
@@ -118,7 +152,8 @@ fn an_image_past_a_limit_is_refused_by_its_header() {
         (tiff([8193, 8192], 8, &[0; 4]), "67108864 in all"),
         (tiff([8192, 8192], 32, &[0; 4]), "512 MiB"),
         (tiff([64, 64], 8, &[0; 4]), "cannot read the sprite"),
-        (b"GIF89a".to_vec(), "not a PNG, JPEG or TIFF"),
+        (b"8BPS, and so on and on".to_vec(), "not a PNG, JPEG"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\x04CgBI".to_vec(), "for iOS"),
     ] {
         let error = input_error(Sprite::from_bytes(&file)).to_string();
         assert!(error.contains(words), "{error}");

@@ -103,9 +103,13 @@ impl SceneArgs {
             }
             Named::File(path) => {
                 let mut reader = format::Reader::new(Some(path), Vec::new());
-                (reader.scene(&format::read_text(path)?.0)?, Inputs::new(reader.sought()))
+                let scene = reader.scene(&format::read_text(path)?)?;
+                (scene, Inputs::new(reader.sought().chain([path])))
             }
         };
+        for warning in scene.warnings() {
+            terminal::note(&format!("warning: {}: {warning}", name.display()));
+        }
         scene.seed = self.seed.unwrap_or(scene.seed);
         if let Some(particles) = self.particles {
             let subject = format!("{} with --particles {particles}", name.display());

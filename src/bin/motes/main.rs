@@ -1,5 +1,6 @@
 //! The `motes` command line and studio.
 
+mod allocator;
 mod args;
 mod commands;
 mod examples;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+    output::interrupt::outlive_size_limit();
     match parse().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => ExitCode::from(failure.report()),

@@ -18,7 +18,24 @@ fn system() -> Option<u64> {
     )
     .ok()?;
     let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    Some(system.available_memory().min(container)).filter(|&bytes| bytes > 0)
+    let free = Some(system.available_memory().min(container)).filter(|&bytes| bytes > 0);
+    free.into_iter().chain(address_space()).min()
+}
+
+/// What `ulimit -v` leaves to this process.
+#[cfg(target_os = "linux")]
+fn address_space() -> Option<u64> {
+    let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is to a live struct of the type that it fills.
+    let is_known = unsafe { libc::getrlimit64(libc::RLIMIT_AS, &raw mut limit) } == 0;
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let used = status.lines().find_map(|line| line.strip_prefix("VmSize:")?.strip_suffix("kB"))?;
+    is_known.then_some(limit.rlim_cur.saturating_sub(1024 * used.trim().parse::<u64>().ok()?))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn address_space() -> Option<u64> {
+    None
 }
 
 #[cfg(any(windows, target_os = "linux"))]

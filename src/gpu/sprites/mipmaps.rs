@@ -1,13 +1,14 @@
 //! A sprite's coarser levels.
 
-use glam::{DVec4, Vec4};
+use glam::Vec4;
 
+use super::frames::Side;
 use crate::gpu::Level;
 use crate::scene::Sprite;
 
 /// The levels below the first. Each keeps the mean of colour times alpha, so a sprite's light does
-/// not change with its size.
-pub fn mipmaps(sprite: &Sprite, is_premultiplied: bool) -> Vec<Level> {
+/// not change with its size, and no texel mixes two frames of `grid`.
+pub fn mipmaps(sprite: &Sprite, [columns, rows]: [u32; 2], is_premultiplied: bool) -> Vec<Level> {
     let weight =
         |texel: Vec4| if is_premultiplied { Vec4::ONE } else { Vec4::splat(texel.w).with_w(1.0) };
     let mut size: [u32; 2] = sprite.image().dimensions().into();
@@ -16,18 +17,14 @@ pub fn mipmaps(sprite: &Sprite, is_premultiplied: bool) -> Vec<Level> {
         let texel = Vec4::from(texels[at].map(f32::from)) / 255.0;
         texel * weight(texel)
     };
-    // Where nothing shows, this colour keeps the filter from darkening the edge. A sum in f32 would
-    // stop growing in a large image.
-    let sum = (0..texels.len()).map(|at| first(at).as_dvec4()).sum::<DVec4>().as_vec4();
-    let unseen = if is_premultiplied { Vec4::ZERO } else { (sum / sum.w.max(1e-9)).with_w(0.0) };
     let mut light: Vec<Vec4> = Vec::new();
     let mut levels = Vec::new();
     while size != [1, 1] {
         let above = |at| if levels.is_empty() { first(at) } else { light[at] };
-        let (turned, turned_size) = halve_rows_and_turn(above, size);
-        (light, size) = halve_rows_and_turn(|at| turned[at], turned_size);
+        let (turned, turned_size) = halve_rows_and_turn(above, size, columns);
+        (light, size) = halve_rows_and_turn(|at| turned[at], turned_size, rows);
         let straight = light.iter().map(|&mean| {
-            if mean.w > 0.0 || is_premultiplied { mean / weight(mean) } else { unseen }
+            if mean.w > 0.0 || is_premultiplied { mean / weight(mean) } else { Vec4::ZERO }
         });
         levels.push((
             size,
@@ -43,16 +40,22 @@ pub fn mipmaps(sprite: &Sprite, is_premultiplied: bool) -> Vec<Level> {
 fn halve_rows_and_turn(
     texel: impl Fn(usize) -> Vec4,
     [width, height]: [u32; 2],
+    frames: u32,
 ) -> (Vec<Vec4>, [u32; 2]) {
     let half = (width / 2).max(1);
+    // Such a level is never drawn.
+    let frames = if half < frames { 1 } else { frames };
     let span = width as f32 / half as f32;
     let mean = &|column: u32, row: usize| {
-        let (start, end) = (column as f32 * span, (column + 1) as f32 * span);
-        let covered = start as usize..(end.ceil() as usize).min(width as usize);
-        covered
-            .map(|at| texel(row + at) * (end.min(at as f32 + 1.0) - start.max(at as f32)))
-            .sum::<Vec4>()
-            / span
+        let own = Side { texels: width, frames }
+            .texels_of(Side { texels: half, frames }.frame_of(column));
+        let (start, end) = (
+            (column as f32 * span).max(own.start as f32),
+            ((column + 1) as f32 * span).min(own.end as f32),
+        );
+        let weighted =
+            |at: usize| texel(row + at) * (end.min(at as f32 + 1.0) - start.max(at as f32));
+        (start as usize..end.ceil() as usize).map(weighted).sum::<Vec4>() / (end - start)
     };
     let columns = (0..half)
         .flat_map(|column| (0..height as usize).map(move |row| mean(column, row * width as usize)));

@@ -1,5 +1,7 @@
 //! Sprites on the GPU, each uploaded once for a device however many use it.
 
+mod bleed;
+mod frames;
 mod mipmaps;
 mod outline;
 mod stamps;
@@ -51,10 +53,13 @@ impl Source {
     }
 
     fn levels(&self) -> Vec<Level> {
-        let image = self.sprite.image();
+        let (image, grid) = (self.sprite.image(), self.grid.unwrap_or([1, 1]));
         let mut levels = vec![(image.dimensions().into(), image.to_vec())];
         if self.has_mipmaps {
-            levels.extend(mipmaps::mipmaps(&self.sprite, self.is_premultiplied));
+            levels.extend(mipmaps::mipmaps(&self.sprite, grid, self.is_premultiplied));
+        }
+        if !self.is_premultiplied {
+            bleed::bleed(&mut levels, grid);
         }
         levels
     }
@@ -66,6 +71,7 @@ pub struct SpriteTexture {
     pub outline: Outline,
     is_blank: bool,
     is_white: bool,
+    is_glow: bool,
 }
 
 /// The sprites of one draw.
@@ -125,6 +131,9 @@ impl SpriteTexture {
             outline: Outline::new(source),
             is_blank: sprite.is_blank(),
             is_white: !source.is_premultiplied && sprite.one_color() == Some(glam::Vec3::ONE),
+            is_glow: !source.is_premultiplied
+                && source.grid == Some([1, 1])
+                && *sprite == Sprite::glow(),
             source: source.clone(),
         })
     }
@@ -158,6 +167,11 @@ impl SpriteSet {
 
     pub fn is_white(&self) -> bool {
         self.sprites.iter().all(|own| own.is_white)
+    }
+
+    /// A bit for each that is the built-in glow.
+    pub fn glows(&self) -> u32 {
+        (0..).zip(&self.sprites).map(|(number, own)| u32::from(own.is_glow) << number).sum()
     }
 
     pub fn has_stamps(&self) -> bool {

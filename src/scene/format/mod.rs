@@ -176,9 +176,10 @@ pub fn eased(name: &str, share: f64) -> f64 {
 const MUTE: Entry = default("mute", Kind::Flag, "false").tip("Turns it off, and keeps its keys.");
 
 /// The extensions of images.
-pub const IMAGES: &[&str] = &["png", "jpg", "jpeg", "tif", "tiff"];
+pub const IMAGES: &[&str] =
+    &["png", "jpg", "jpeg", "tif", "tiff", "bmp", "dds", "exr", "gif", "tga", "webp"];
 /// The extensions of points files.
-pub const POINTS: &[&str] = &["csv", "ply", "npy"];
+pub const POINTS: &[&str] = &["csv", "ply", "npy", "xyz"];
 /// The extensions of meshes.
 pub const MESHES: &[&str] = &["obj"];
 

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Take};
 
+use super::csv_header::Header;
 use super::names::Author;
 use super::numbers::{Numbers, is_nan, is_number};
 use super::table::{COLUMNS, RED, Table, is_position};
@@ -14,13 +15,19 @@ const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", 
 
 /// `head` is the start of `bytes` as text.
 pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
-    let (start, delimiter) = csv_header::find(head)?;
+    let Header { start, delimiter, implied } = csv_header::find(head)?;
     let (source, ..) = encoding_rs::UTF_8.decode(bytes);
     // Counting takes a small share of the time that reading would, and no memory.
     let lines = source.as_bytes()[start..].split(|&byte| byte == b'\n' || byte == b'\r');
-    check_rows(lines.filter(|line| !line.is_empty()).skip(1).count() as u64)?;
+    check_rows(lines.filter(|line| !line.is_empty()).skip(implied.is_none().into()).count() as u64)?;
     let mut rows = Rows::new(&source, start, delimiter);
-    let Some(header) = rows.next()? else { return Ok(Table::default()) };
+    let header = match implied {
+        Some(names) => {
+            Some(Row { source: &source, offset: start, text: "", delimiter, cells: names.into() })
+        }
+        None => rows.next()?,
+    };
+    let Some(header) = header else { return Ok(Table::default()) };
     let names: Vec<String> = header.cells.iter().map(|&name| name.into()).collect();
     let columns =
         names::columns(&header.cells, Author::Person, |error, index| header.place(error, index))?;

@@ -1,6 +1,5 @@
 //! Explicit particles from CSV, PLY and npy files, which are told apart by their content.
 
-mod binary;
 mod colors;
 mod csv;
 mod csv_header;
@@ -9,11 +8,14 @@ mod npy;
 mod numbers;
 mod ply;
 mod ply_header;
+mod records;
 mod table;
 
 use std::fmt::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
 
 use super::text;
 use crate::error::{InputError, Result};
@@ -58,17 +60,15 @@ impl Points {
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
         text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
-        // Titles, comments and skipped columns may be in any encoding.
-        let (head, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(LONGEST_HEADER)]);
-        let first_line = lines(&head).next().map_or("", |(_, line)| line);
-        let table = if let Some(rest) = bytes.strip_prefix(npy::MAGIC) {
-            npy::read(rest)
-        } else if first_line.eq_ignore_ascii_case("ply") {
-            ply::read(&head, bytes)
-        } else if text::is_unmarked_utf_16(bytes) {
-            Err(InputError::new("this is UTF-16 with no byte-order mark", "save the file as UTF-8"))
+        let table = if bytes.starts_with(npy::MAGIC) {
+            npy::read(bytes)
         } else {
-            csv::read(&head, bytes)
+            // Titles, comments and skipped columns may be in any encoding.
+            let (head, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(LONGEST_HEADER)]);
+            match lines(&head).next() {
+                Some((_, first)) if first.eq_ignore_ascii_case("ply") => ply::read(&head, bytes),
+                _ => csv::read(&head, bytes),
+            }
         };
         Ok(Self(Arc::new(table?.finish()?)))
     }
@@ -95,6 +95,24 @@ impl Points {
         self.0.get(row, column as usize + component)
     }
 
+    pub(crate) fn has(&self, column: Column) -> bool {
+        self.get(0, column, 0).is_some()
+    }
+
+    /// If the points, moved by `offset`, lie so far out that the file's digits are lost: the step
+    /// that they are rounded to, and a round offset that would keep them.
+    pub(crate) fn loss_of_digits(&self, offset: Vec3) -> Option<(f32, DVec3)> {
+        /// Of a unit, which is a millimetre in a survey.
+        const NOTICED_STEP: f32 = 1e-3;
+        let [low, high] = self.0.bounds_if_fine()?;
+        let middle = low.midpoint(high);
+        let farthest = (middle + offset.as_dvec3()).abs().max_element();
+        let step = (farthest as f32).next_up() - farthest as f32;
+        let round = (-middle / 100.0).round() * 100.0 + 0.0;
+        let can_be_near = (high - low).max_element() < farthest;
+        (step > NOTICED_STEP && can_be_near).then_some((step, round))
+    }
+
     /// A file that reads back equal.
     pub(crate) fn to_csv(&self) -> String {
         let present: Vec<usize> =
@@ -104,7 +122,7 @@ impl Points {
             for (place, &column) in present.iter().enumerate() {
                 csv.push(if place == 0 { '\n' } else { ',' });
                 let number = self.0.get(row, column).unwrap_or_default();
-                let written = match table::is_time(column) {
+                let written = match table::is_time(column) || f64::from(number as f32) != number {
                     true => write!(csv, "{number:?}"),
                     false => write!(csv, "{:?}", number as f32),
                 };
@@ -168,6 +186,8 @@ mod tests {
             "x,y,z,r,birth,life\n0.1,-1000000000.0,7.038531e-26,1.0,524288.000000001,2.1\n";
         assert_eq!(points.to_csv(), written);
         assert_eq!(Points::decode(written.as_bytes()).unwrap(), points);
+        let surveyed = Points::decode(b"x,y,z\n1,2,3\n1,5400000.1,-7e8").unwrap();
+        assert_eq!(Points::decode(surveyed.to_csv().as_bytes()).unwrap(), surveyed);
         let holed = Points::decode(b"x,y,z\nnan,nan,nan\n1,2,3").unwrap();
         assert_eq!(Points::decode(holed.to_csv().as_bytes()).unwrap(), holed);
     }

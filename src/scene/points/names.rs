@@ -1,7 +1,7 @@
 //! Which of a file's columns mean something, and which are slips of the finger.
 
 use super::table::{AGE, COLUMNS, RED, is_time};
-use super::{Column, trim};
+use super::{Column, colors, trim};
 use crate::error::{Faults, InputError};
 
 /// What other programs call the columns, in letters and digits alone.
@@ -27,6 +27,9 @@ const VECTORS: [(&[&str], usize, usize); 3] = [
     (&["v"], Column::Velocity as usize, 3),
     (&["cd", "rgb", "rgba", "color", "colors", "colour"], RED, 4),
 ];
+
+/// The columns of a file that names none: the first three, or all.
+pub const UNNAMED: [&str; 6] = ["x", "y", "z", "r", "g", "b"];
 
 /// Who names a format's columns. A program makes no slips, and its files cannot be mended by hand.
 #[derive(PartialEq)]
@@ -85,7 +88,12 @@ pub fn columns(
     author: Author,
     place: impl Fn(InputError, usize) -> InputError,
 ) -> Result<Vec<Option<usize>>, InputError> {
-    let meanings: Vec<_> = names.iter().map(|name| column(name)).collect();
+    let is_gaussian = colors::is_gaussian(names);
+    let meaning = |name: &&str| match colors::GAUSSIAN.iter().position(|own| own == name) {
+        Some(channel) if is_gaussian => Some((RED + channel, true)),
+        _ => column(name),
+    };
+    let meanings: Vec<_> = names.iter().map(meaning).collect();
     let has = |wanted| meanings.iter().flatten().any(|&(column, _)| column == wanted);
     let present: [bool; COLUMNS.len()] = std::array::from_fn(has);
     let (mut columns, mut faults) = (Vec::new(), Faults::default());

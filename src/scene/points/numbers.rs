@@ -1,6 +1,6 @@
 //! Numbers in text, with one decimal mark throughout a file.
 
-use super::table::{COLUMNS, is_time};
+use super::table::{COLUMNS, FAR, is_position, is_time};
 use crate::error::InputError;
 
 const UNGROUP: &str = "save the numbers without separators between thousands, such as 1234.5";
@@ -24,7 +24,11 @@ impl Numbers {
     /// The number in `cell`, which is in the row at `offset`.
     pub fn read(&mut self, cell: &str, column: usize, offset: usize) -> Result<f64, InputError> {
         let name = COLUMNS[column].0;
-        let Some(number) = parse(cell, is_time(column)) else {
+        let number = match parse(cell, is_time(column)) {
+            Some(far) if is_position(column) && far.abs() >= FAR.into() => parse(cell, true),
+            number => number,
+        };
+        let Some(number) = number else {
             let is_grouped = parse(&cell.replace(is_separator, ""), true).is_some();
             return Err(match cell {
                 "" => InputError::new(format!("`{name}` is empty"), "write a number, such as 0.5"),
@@ -70,8 +74,12 @@ impl Numbers {
     }
 }
 
+pub fn value(cell: &str) -> Option<f64> {
+    parse(cell, true)
+}
+
 pub fn is_number(cell: &str) -> bool {
-    parse(cell, true).is_some()
+    value(cell).is_some()
 }
 
 pub fn is_nan(cell: &str) -> bool {

@@ -1,10 +1,13 @@
-//! The vertices of a PLY file. The crates for PLY place no fault in the data, and hold a whole
-//! element as maps of values, at many times its size.
+//! The vertices of a PLY file. Those in text are read as a CSV's numbers are, since the crate's
+//! grammar refuses `nan` and `.5`, and places no fault within its line.
 
-use super::binary::{self, Field, Kind};
+use ply_rs_bw::parser::Parser;
+use ply_rs_bw::ply::Property;
+
 use super::names::Author;
 use super::numbers::Numbers;
-use super::ply_header::{Element, Header};
+use super::ply_header::{Element, Field, Header, Record};
+use super::records::{self, Type};
 use super::table::{Table, is_color};
 use super::{check_rows, lines, names, offset_in};
 use crate::error::{Faults, InputError};
@@ -31,7 +34,8 @@ pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
     let vertices = &header.elements[index];
     let at_name = |error: InputError, name| error.at(head, offset_in(head, name));
     check_rows(vertices.count).map_err(|error| at_name(error, vertices.name))?;
-    let names: Vec<&str> = vertices.fields.iter().map(Field::column_name).collect();
+    let names: Vec<&str> =
+        vertices.fields.iter().map(|own| own.stored.map_or("", |_| own.name)).collect();
     let layout = Layout {
         before: &header.elements[..index],
         vertices,
@@ -40,10 +44,9 @@ pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
             at_name(error, vertices.fields[at].name)
         })?,
     };
-    if header.is_text() {
-        layout.read_text(&encoding_rs::UTF_8.decode(bytes).0, header.end)
-    } else {
-        layout.read_binary(data(bytes).unwrap_or_default())
+    match header.format {
+        "ascii" => layout.read_text(&encoding_rs::UTF_8.decode(bytes).0, header.end),
+        format => layout.read_binary(data(bytes).unwrap_or_default(), format.contains("big")),
     }
 }
 
@@ -58,16 +61,45 @@ fn data(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 impl Layout<'_> {
-    fn read_binary(&self, mut bytes: &[u8]) -> Result<Table, InputError> {
-        let Element { count, fields, .. } = self.vertices;
+    fn table(&self) -> Table {
+        Table::new(
+            &self.vertices.fields.iter().map(|own| own.name).collect::<Vec<_>>(),
+            &self.columns,
+        )
+    }
+
+    fn read_binary(&self, mut bytes: &[u8], is_big_endian: bool) -> Result<Table, InputError> {
+        let (parser, count) = (Parser::<Record>::new(), self.vertices.count);
+        let mut next = |Element { definition, .. }: &Element<'_>| match is_big_endian {
+            true => parser.read_big_endian_element(&mut bytes, definition),
+            false => parser.read_little_endian_element(&mut bytes, definition),
+        };
         for element in self.before {
-            let mut fields = (0..element.count).flat_map(|_| &element.fields);
-            let skipped = fields.try_for_each(|field| field.skip(&mut bytes));
-            skipped.ok_or_else(|| binary::cut_short(0, *count))?;
+            let skipped = (0..element.count).try_for_each(|_| next(element).map(drop));
+            skipped.map_err(|_| records::cut_short(0, count))?;
         }
-        let table = binary::read(&mut bytes, *count, fields, &self.columns)?;
+        let (mut table, mut faults) = (self.table(), Faults::default());
+        for row in 0..count {
+            let record = next(self.vertices).map_err(|_| records::cut_short(row, count));
+            let Some(Record(values)) = faults.keep(record).filter(|_| !faults.is_full()) else {
+                break;
+            };
+            for ((value, field), column) in
+                values.iter().zip(&self.vertices.fields).zip(&self.columns)
+            {
+                if let Some((column, stored)) = column.zip(field.stored) {
+                    records::push(
+                        &mut table,
+                        &mut faults,
+                        (row, column),
+                        (number(value, field), stored),
+                    );
+                }
+            }
+        }
+        faults.finish()?;
         if self.after.is_empty() && !bytes.trim_ascii().is_empty() {
-            return Err(binary::surplus());
+            return Err(records::surplus());
         }
         Ok(table)
     }
@@ -81,11 +113,11 @@ impl Layout<'_> {
             .map(|(_, line)| line)
             .filter(|line| !line.starts_with('#') && !line.starts_with("comment"))
             .skip(count_of(self.before));
-        let mut table = binary::table(&self.vertices.fields, &self.columns);
+        let mut table = self.table();
         let (mut numbers, mut faults) = (Numbers::new('.'), Faults::default());
         for row in 0..self.vertices.count {
             let Some(line) = lines.next() else {
-                let error = binary::cut_short(row, self.vertices.count);
+                let error = records::cut_short(row, self.vertices.count);
                 faults.add(error.at(source, source.trim_end().len()));
                 break;
             };
@@ -93,7 +125,8 @@ impl Layout<'_> {
             let read = self.each_value(line, |word, field, column| {
                 let pushed = numbers.read(word, column, offset).and_then(|number| {
                     check_whole(number, field, column)?;
-                    table.push(column, field.scalar.scaled(number, column))
+                    table
+                        .push(column, field.stored.map_or(number, |own| own.scaled(number, column)))
                 });
                 faults.keep(pushed.map_err(|error| error.at(source, offset_in(source, word))));
             });
@@ -103,7 +136,7 @@ impl Layout<'_> {
             }
         }
         if let Some(line) = lines.nth(count_of(self.after)) {
-            faults.add(binary::surplus().at(source, offset_in(source, line)));
+            faults.add(records::surplus().at(source, offset_in(source, line)));
         }
         faults.keep(numbers.finish(source));
         faults.finish().map(|()| table)
@@ -122,7 +155,7 @@ impl Layout<'_> {
             let word = words.next().ok_or_else(lacking)?;
             if let Some(column) = column {
                 visit(word, field, column);
-            } else if field.length.is_some() {
+            } else if field.stored.is_none() {
                 let length: usize = word.parse().map_err(|_| lacking())?;
                 if words.by_ref().take(length).count() < length {
                     return Err(lacking());
@@ -138,9 +171,24 @@ impl Layout<'_> {
     }
 }
 
+fn number(value: &Property, field: &Field<'_>) -> f64 {
+    match *value {
+        Property::Char(number) => number.into(),
+        Property::UChar(number) => number.into(),
+        Property::Short(number) => number.into(),
+        Property::UShort(number) => number.into(),
+        Property::Int(number) => number.into(),
+        Property::UInt(number) => number.into(),
+        Property::Float(number) => number.into(),
+        Property::Double(number) => (field.of_double)(number),
+        _ => unreachable!("a list fills no column"),
+    }
+}
+
 /// A colour of 0.5 that is declared as `uchar` would come out black.
 fn check_whole(number: f64, field: &Field<'_>, column: usize) -> Result<(), InputError> {
-    if !is_color(column) || field.scalar.kind == Kind::Float || number.fract() == 0.0 {
+    let is_float = matches!(field.stored, Some(Type::Single | Type::Double));
+    if !is_color(column) || is_float || number.fract() == 0.0 {
         return Ok(());
     }
     Err(InputError::new(

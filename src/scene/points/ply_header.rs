@@ -1,29 +1,27 @@
-//! The header of a PLY file.
+//! The header of a PLY file. Programs write capitals, spaces in names and 64-bit integers, which the
+//! crate's grammar lacks, so each line is put in its terms first.
 
-use super::binary::{Field, Kind, Scalar};
+use ply_rs_bw::parser::Parser;
+use ply_rs_bw::ply::{
+    Addable, ElementDef, Property, PropertyAccess, PropertyAccessResult, PropertyDef, PropertyType,
+    ScalarType,
+};
+
+use super::records::Type;
 use super::{LONGEST_HEADER, check_columns, lines, offset_in};
 use crate::error::{Faults, InputError};
 use crate::scene::spelling;
 
 const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_endian"];
-
-const TYPES: [([&str; 2], Kind, usize); 10] = [
-    (["char", "int8"], Kind::Signed, 1),
-    (["uchar", "uint8"], Kind::Unsigned, 1),
-    (["short", "int16"], Kind::Signed, 2),
-    (["ushort", "uint16"], Kind::Unsigned, 2),
-    (["int", "int32"], Kind::Signed, 4),
-    (["uint", "uint32"], Kind::Unsigned, 4),
-    (["long", "int64"], Kind::Signed, 8),
-    (["ulong", "uint64"], Kind::Unsigned, 8),
-    (["float", "float32"], Kind::Float, 4),
-    (["double", "float64"], Kind::Float, 8),
-];
+const TYPES: [&str; 8] = ["char", "uchar", "short", "ushort", "int", "uint", "float", "double"];
+/// They are read as doubles, whose bits are then taken back.
+const SIGNED_64: [&str; 2] = ["long", "int64"];
+const UNSIGNED_64: [&str; 2] = ["ulong", "uint64"];
 
 /// Its names are slices of the text that it was read from.
 #[derive(Default)]
 pub struct Header<'a> {
-    format: Option<&'static str>,
+    pub format: &'static str,
     pub elements: Vec<Element<'a>>,
     /// The offset that follows `end_header`.
     pub end: usize,
@@ -33,6 +31,29 @@ pub struct Element<'a> {
     pub name: &'a str,
     pub count: u64,
     pub fields: Vec<Field<'a>>,
+    pub definition: ElementDef,
+}
+
+pub struct Field<'a> {
+    pub name: &'a str,
+    /// A list has none.
+    pub stored: Option<Type>,
+    /// What the crate's double stands for.
+    pub of_double: fn(f64) -> f64,
+}
+
+/// The values of one element, in the order of its fields.
+pub struct Record(pub Vec<Property>);
+
+impl PropertyAccess for Record {
+    fn new() -> Self {
+        Self(Vec::with_capacity(24))
+    }
+
+    fn set_property(&mut self, _: &str, value: Property) -> PropertyAccessResult {
+        self.0.push(value);
+        PropertyAccessResult::Set
+    }
 }
 
 impl<'a> Header<'a> {
@@ -53,15 +74,11 @@ impl<'a> Header<'a> {
             }
         }
         faults.finish()?;
-        if header.format.is_none() {
+        if header.format.is_empty() {
             let cure = "put one such as `format ascii 1.0` below `ply`";
             return Err(InputError::new("the header has no `format` line", cure).at(head, 0));
         }
         Ok(header)
-    }
-
-    pub fn is_text(&self) -> bool {
-        self.format == Some("ascii")
     }
 
     fn read_line(&mut self, line: &'a str) -> Result<(), InputError> {
@@ -75,26 +92,28 @@ impl<'a> Header<'a> {
             (word, _) if word.starts_with('#') => {}
             ("format", &[name, ..]) if self.elements.is_empty() => {
                 let known = FORMATS.into_iter().find(|known| known.eq_ignore_ascii_case(name));
-                self.format = Some(known.ok_or_else(|| unknown("format", name, &FORMATS))?);
+                self.format = known.ok_or_else(|| unknown("format", name, &FORMATS))?;
             }
             ("format", _) => return misshapen("format ascii 1.0`, below `ply"),
             ("element", rest) => {
                 let count = rest.get(1).and_then(|count| count.parse().ok());
                 // Even a faulty one takes the properties below it, which are not at fault.
                 let name = rest.first().copied().unwrap_or_default();
-                self.elements.push(Element { name, count: count.unwrap_or(0), fields: Vec::new() });
+                let (fields, definition) = (Vec::new(), ElementDef::new(name.into()));
+                self.elements.push(Element { name, count: count.unwrap_or(0), fields, definition });
                 if count.is_none() || rest.len() > 2 {
                     return misshapen("element vertex 100");
                 }
             }
             ("property", &[list, length, item, name]) if list.eq_ignore_ascii_case("list") => {
-                let length = Some(self.scalar(length)?);
-                self.add(Field { name, scalar: self.scalar(item)?, length })?;
+                let list = PropertyType::List(scalar(length)?.0, scalar(item)?.0);
+                self.add(Field { name, stored: None, of_double: f64::from }, list)?;
             }
-            ("property", &[scalar, name, ..]) if !scalar.eq_ignore_ascii_case("list") => {
-                // Some programs leave the spaces in a name.
-                let name = &line[offset_in(line, name)..];
-                self.add(Field { name, scalar: self.scalar(scalar)?, length: None })?;
+            ("property", &[word, name, ..]) if !word.eq_ignore_ascii_case("list") => {
+                let (scalar, stored, of_double) = scalar(word)?;
+                let field =
+                    Field { name: &line[offset_in(line, name)..], stored: Some(stored), of_double };
+                self.add(field, PropertyType::Scalar(scalar))?;
             }
             ("property", _) => return misshapen("property float x"),
             (word, _) => {
@@ -108,22 +127,45 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    fn scalar(&self, name: &str) -> Result<Scalar, InputError> {
-        let is_named = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-        let is_big_endian = self.format == Some("binary_big_endian");
-        match TYPES.iter().find(|(names, ..)| is_named(names)) {
-            Some(&(_, kind, size)) => Ok(Scalar { kind, size, is_big_endian }),
-            None => Err(unknown("type", name, TYPES.map(|(names, ..)| names).as_flattened())),
-        }
-    }
-
-    fn add(&mut self, field: Field<'a>) -> Result<(), InputError> {
+    fn add(&mut self, field: Field<'a>, data_type: PropertyType) -> Result<(), InputError> {
         let element = self.elements.last_mut().ok_or_else(|| {
             let cure = "put a line such as `element vertex 100` above it";
             InputError::new("this property belongs to no element", cure)
         })?;
+        // By its number, since the crate keeps one property of a name.
+        element
+            .definition
+            .properties
+            .add(PropertyDef::new(element.fields.len().to_string(), data_type));
         element.fields.push(field);
         check_columns(element.fields.len())
+    }
+}
+
+/// The crate's type, ours, and the field's `of_double`.
+type Scalar = (ScalarType, Type, fn(f64) -> f64);
+
+fn scalar(word: &str) -> Result<Scalar, InputError> {
+    let name = &*word.to_lowercase();
+    if SIGNED_64.contains(&name) {
+        return Ok((ScalarType::Double, Type::OtherWhole, |bits| bits.to_bits() as i64 as f64));
+    }
+    if UNSIGNED_64.contains(&name) {
+        return Ok((ScalarType::Double, Type::OtherWhole, |bits| bits.to_bits() as f64));
+    }
+    let lone = format!("ply\nformat ascii 1.0\nelement e 0\nproperty {name} p\nend_header\n");
+    let header = Parser::<Record>::new().read_ply_header(&mut lone.as_bytes());
+    match header.ok().map(|header| header.elements["e"].properties["p"].data_type.clone()) {
+        Some(PropertyType::Scalar(scalar)) => {
+            let stored = match scalar {
+                ScalarType::Float => Type::Single,
+                ScalarType::Double => Type::Double,
+                ScalarType::UShort => Type::UnsignedShort,
+                _ => Type::OtherWhole,
+            };
+            Ok((scalar, stored, f64::from))
+        }
+        _ => Err(unknown("type", word, &TYPES)),
     }
 }
 

@@ -1,7 +1,9 @@
 //! The values of a points file, whatever its format.
 
+use glam::DVec3;
+
 use super::Column;
-use super::colors::{FULL, Scale};
+use super::colors::{self, FULL, Scale};
 use crate::error::InputError;
 use crate::scene::validate::Bounds;
 use crate::time::{nanos, seconds};
@@ -32,6 +34,8 @@ pub const COLUMNS: [(&str, Bounds); 18] = [
 pub const AGE: usize = Column::Life as usize + 1;
 pub const RED: usize = Column::Color as usize;
 const FIRST_TIME: usize = Column::Birth as usize;
+/// From here on, a coordinate keeps the digits that an f32 lacks, for an `offset` to bring back.
+pub const FAR: f32 = 1024.0;
 
 /// Whether a column means its decimals as written, which an f32 cannot hold.
 pub fn is_time(column: usize) -> bool {
@@ -50,8 +54,11 @@ pub fn is_color(column: usize) -> bool {
 #[derive(Default)]
 pub struct Table {
     values: [Vec<f32>; FIRST_TIME],
+    /// What is to be added to each coordinate, up to the last row that needs anything.
+    fine: [Vec<f32>; 3],
     times: [Vec<f64>; COLUMNS.len() - FIRST_TIME],
     scale: Scale,
+    is_gaussian: bool,
     /// The file's own names, and what each was read as.
     pub headings: Vec<(String, Option<&'static str>)>,
 }
@@ -61,7 +68,7 @@ impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&f32, &f32)| a == b || a.is_nan() && b.is_nan();
         let mut pairs = self.values.iter().zip(&other.values);
-        self.times == other.times
+        (&self.times, &self.fine) == (&other.times, &other.fine)
             && pairs.all(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(is_same))
     }
 }
@@ -72,6 +79,7 @@ impl Table {
         let meanings = columns.iter().map(|column| column.map(|column| COLUMNS[column].0));
         Self {
             scale: Scale::new((RED..RED + 3).all(|channel| columns.contains(&Some(channel)))),
+            is_gaussian: colors::is_gaussian(names),
             headings: names.iter().map(|&name| name.into()).zip(meanings).collect(),
             ..Self::default()
         }
@@ -84,12 +92,29 @@ impl Table {
     pub fn get(&self, row: usize, column: usize) -> Option<f64> {
         match column.checked_sub(FIRST_TIME) {
             Some(time) => self.times[time].get(row).copied(),
-            None => self.values[column].get(row).map(|&value| value.into()),
+            None => {
+                let fine = self.fine.get(column).and_then(|fine| fine.get(row));
+                let value = f64::from(*self.values[column].get(row)?);
+                Some(fine.map_or(value, |&fine| value + f64::from(fine)))
+            }
         }
     }
 
-    pub fn push(&mut self, column: usize, number: f64) -> Result<(), InputError> {
+    /// The box of the points, if any has more digits than an f32.
+    pub fn bounds_if_fine(&self) -> Option<[DVec3; 2]> {
+        let end = |pick: fn(f32, f32) -> f32| {
+            DVec3::from_array(std::array::from_fn(|axis| {
+                self.values[axis].iter().copied().fold(f32::NAN, pick).into()
+            }))
+        };
+        self.fine.iter().any(|fine| !fine.is_empty()).then(|| [end(f32::min), end(f32::max)])
+    }
+
+    pub fn push(&mut self, column: usize, mut number: f64) -> Result<(), InputError> {
         let (name, bounds) = COLUMNS[column];
+        if self.is_gaussian && is_color(column) {
+            number = colors::of_gaussian(column - RED, number);
+        }
         match number as f32 {
             _ if is_position(column) && number.is_nan() => Ok(()),
             _ if is_color(column) && (0.0..=255.0).contains(&number) => {
@@ -102,6 +127,11 @@ impl Table {
         match column.checked_sub(FIRST_TIME) {
             Some(time) => self.times[time].push(number),
             None => self.values[column].push(number as f32),
+        }
+        let short = number as f32;
+        if is_position(column) && short.abs() >= FAR && f64::from(short) != number {
+            self.fine[column].resize(self.values[column].len() - 1, 0.0);
+            self.fine[column].push((number - f64::from(short)) as f32);
         }
         Ok(())
     }
@@ -128,7 +158,7 @@ impl Table {
             let is_alive = *life > 0.0 && age <= *life;
             *life = if is_alive { seconds((nanos(*life) - nanos(age)).max(1)) } else { 0.0 };
         }
-        self.values.iter_mut().for_each(Vec::shrink_to_fit);
+        self.values.iter_mut().chain(&mut self.fine).for_each(Vec::shrink_to_fit);
         self.times.iter_mut().for_each(Vec::shrink_to_fit);
         Ok(self)
     }

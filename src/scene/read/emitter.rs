@@ -34,7 +34,7 @@ fn births(table: &Table<'_>, files: &mut Reader<'_>, emitter: &mut Emitter) {
     }
     emitter.max_events = table.get("max_events");
     let may_list_lives = match &emitter.births {
-        Births::Points(points) => points.get(0, Column::Life, 0).is_some(),
+        Births::Points(points) => points.has(Column::Life),
         _ => table.has("points"),
     };
     let life = if may_list_lives { table.get("life") } else { table.require("life") };

@@ -15,6 +15,9 @@ use super::values::FromField;
 use crate::error::InputError;
 use crate::scene::{Mesh, Pixels, Points, Scene, Sprite, spelling, text};
 
+/// In bytes, with its folders. Linux opens no longer one.
+const LONGEST_NAME: usize = 4096;
+
 /// What a file beside a scene holds.
 pub(super) trait Asset: Any + Clone {
     const LARGEST_FILE: u64;
@@ -96,6 +99,11 @@ impl<'a> Reader<'a> {
     /// What the file that `field` names holds. `built_in` are the names that need no file.
     pub(super) fn read<T: Asset>(&mut self, field: Field<'_>, built_in: &[&str]) -> Option<T> {
         let name = String::from_field(field)?.replace('\\', "/");
+        if name.len() > LONGEST_NAME {
+            let problem =
+                format!("this file's name is longer than {LONGEST_NAME} bytes, the limit");
+            return field.fault(InputError::new(problem, "move the file nearer to the scene"));
+        }
         let is_it = |given: &str| given.replace('\\', "/").nfc().eq(name.nfc());
         let given = self.memory.iter().find(|(given, _)| is_it(given)).map(|(_, bytes)| &**bytes);
         let on_disk =

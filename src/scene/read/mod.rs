@@ -9,7 +9,6 @@ mod world;
 
 use std::path::Path;
 
-use encoding_rs::Encoding;
 use glam::Vec4;
 
 pub use self::files::Reader;
@@ -22,10 +21,9 @@ use crate::error::InputError;
 
 const LARGEST_FILE: u64 = 4 << 20;
 
-/// The text of a scene file, and the encoding that its byte-order mark names.
-pub fn read_text(path: &Path) -> crate::Result<(String, Option<&'static Encoding>)> {
-    let mark = |bytes: &[u8]| Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    Ok(text::read(path, LARGEST_FILE, |bytes| Ok((text::decode(bytes)?, mark(bytes))))?)
+/// The text of a scene file.
+pub fn read_text(path: &Path) -> crate::Result<String> {
+    Ok(text::read(path, LARGEST_FILE, text::decode)?)
 }
 
 /// Reads `source`, and the `files` that it names.

@@ -75,6 +75,8 @@ fn cure(line: &str) -> &'static str {
         value.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
     if line.contains('\0') {
         "this is not text, or is UTF-16 with no byte-order mark; save the scene as UTF-8"
+    } else if line.trim_start().starts_with("```") {
+        "this is the fence of a Markdown code block; remove it, and the one at the end"
     } else if line.contains(['“', '”', '‘', '’', '„']) {
         "use straight quotes, not curly ones"
     } else if line.contains(['−', '–', '\u{a0}']) {

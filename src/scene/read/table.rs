@@ -2,6 +2,7 @@
 //! and then counts as missing, so that reading goes on and finds the other faults too.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 
 use toml_edit::{Item, TableLike, Value};
 
@@ -90,7 +91,10 @@ impl<'a> Table<'a> {
         known: impl IntoIterator<Item = &'static Entry>,
         problem: impl Fn(&str) -> String,
     ) -> Self {
-        let names: Vec<&str> = known.into_iter().map(|entry| entry.name).collect();
+        // Variants share keys.
+        let mut seen = HashSet::new();
+        let names: Vec<&str> =
+            known.into_iter().map(|entry| entry.name).filter(|&name| seen.insert(name)).collect();
         let entries = self.entries;
         for (key, _) in entries.iter().filter(|(key, _)| !names.contains(key)) {
             if self.reading.is_full() {
@@ -249,6 +253,23 @@ impl<'a> Field<'a> {
     }
 
     pub fn expected<T>(self, kind: &str, example: &str) -> Option<T> {
+        let first = self.elements().and_then(|elements| elements.first().copied());
+        let first_table =
+            self.item.and_then(Item::as_array_of_tables).and_then(|tables| tables.get(0));
+        let is_keyed = first.is_some_and(|key| key.has("time"))
+            || first_table.is_some_and(|key| key.contains_key("time"));
+        if is_keyed && !matches!(self.entry.kind, Kind::Keys { .. }) && kind != "a list of tables" {
+            let instead = match self.owner {
+                (Section::Emitter(_), "color") => "; `color_over_life` takes keys",
+                (Section::Emitter(_), "size") => "; `size_over_life` takes keys",
+                (Section::Emitter(_), "position" | "offset") => "; `path` takes keys",
+                _ => "",
+            };
+            let problem =
+                format!("`{}` cannot change by keys over time, and needs {kind}", self.path());
+            return self
+                .fault(InputError::new(problem, format!("write it like `{example}`{instead}")));
+        }
         let problem = format!("`{}` needs {kind} here", self.path());
         self.fault(InputError::new(problem, format!("write it like `{example}`")))
     }

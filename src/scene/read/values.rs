@@ -86,7 +86,11 @@ impl<T: Choice> FromField for T {
 }
 
 fn numbers(field: Field<'_>) -> Option<Vec<f32>> {
-    field.elements().unwrap_or_default().into_iter().map(f32::from_field).collect()
+    // A list of tables or of lists is wrong as a whole, and not in each member.
+    let elements = field
+        .elements()
+        .filter(|elements| elements.iter().all(|own| own.length() == 0) && !field.holds_tables());
+    elements.unwrap_or_default().into_iter().map(f32::from_field).collect()
 }
 
 impl FromField for Vec3 {

@@ -1,6 +1,7 @@
 //! The shapes that births are spread in.
 
 mod obj;
+mod polygon;
 
 use std::fmt;
 use std::path::Path;

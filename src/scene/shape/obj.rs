@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::{MOST_TRIANGLES, area, too_many_triangles};
+use super::{MOST_TRIANGLES, area, polygon, too_many_triangles};
 use crate::error::{Faults, InputError};
 use crate::scene::check_vector;
 
@@ -40,7 +40,27 @@ pub fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>, InputError> {
         }
         offset += line.len();
     }
-    faults.finish().map(|()| triangles)
+    match other_format(&source).filter(|_| triangles.is_empty()) {
+        Some(format) => Err(InputError::new(
+            format!("this is {format}, and a mesh shape reads only Wavefront OBJ"),
+            "export it as OBJ",
+        )),
+        None => faults.finish().map(|()| triangles),
+    }
+}
+
+fn other_format(source: &str) -> Option<&'static str> {
+    let starts = [
+        ("ply", "PLY"),
+        ("glTF", "glTF"),
+        ("{", "glTF"),
+        ("solid", "STL"),
+        ("Kaydara", "FBX"),
+        ("; FBX", "FBX"),
+        ("<", "XML"),
+    ];
+    let known = starts.into_iter().find(|(start, _)| source.trim_start().starts_with(start));
+    known.map(|(_, format)| format).or(source.contains('\0').then_some("a binary file"))
 }
 
 /// The first line, and those that backslashes join to it. A comment or a name may end in one too.
@@ -67,34 +87,29 @@ fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, InputErr
     }
 }
 
-/// Adds a fan of triangles, and stops once there are too many.
 fn face<'a>(
     words: impl Iterator<Item = &'a str>,
     vertices: &[Vec3],
     triangles: &mut Vec<[Vec3; 3]>,
 ) -> Result<(), InputError> {
-    let mut corners = words.map(|word| {
+    let corner = |word: &str| {
         let index = match word.split('/').next()?.parse::<isize>().ok()? {
             from_the_end @ ..0 => vertices.len().checked_add_signed(from_the_end)?,
             number => (number as usize).checked_sub(1)?,
         };
         vertices.get(index).copied()
-    });
-    let mut fan = || {
-        let mut triangle = [corners.next()??, corners.next()??, corners.next()??];
-        loop {
-            triangles.extend((area(triangle) > 0.0).then_some(triangle));
-            match corners.next().filter(|_| triangles.len() <= MOST_TRIANGLES) {
-                Some(corner) => triangle = [triangle[0], triangle[2], corner?],
-                None => return Some(()),
-            }
-        }
     };
-    fan().ok_or_else(|| {
+    let corners: Option<Vec<Vec3>> = words.map(corner).take(MOST_TRIANGLES + 3).collect();
+    let corners = corners.filter(|corners| corners.len() > 2).ok_or_else(|| {
         let cure = format!(
             "name three or more of the {} vertices before it, counting from 1",
             vertices.len()
         );
         InputError::new("this face names too few vertices, or one that is not there", cure)
-    })
+    })?;
+    if corners.len() > MOST_TRIANGLES + 2 {
+        return Err(too_many_triangles());
+    }
+    triangles.extend(polygon::triangles(&corners)?.into_iter().filter(|&own| area(own) > 0.0));
+    Ok(())
 }

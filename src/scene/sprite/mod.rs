@@ -35,7 +35,8 @@ impl Sprite {
         }
     }
 
-    /// Reads a PNG, JPEG or TIFF file, whatever its name.
+    /// Reads a PNG, JPEG or TIFF file, whatever its name. The `more-images` feature adds BMP, DDS,
+    /// EXR, GIF, TGA and WebP.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
     }

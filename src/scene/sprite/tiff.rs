@@ -1,5 +1,5 @@
-//! TIFF images. `image` reads neither palettes nor grey with alpha from them, and takes associated
-//! alpha for straight.
+//! The TIFF images that `image` does not read, such as palettes and grey with alpha, or reads
+//! wrongly: it takes associated alpha for straight, and rounds CMYK down.
 
 use std::io::Cursor;
 
@@ -17,6 +17,16 @@ const ASSOCIATED_ALPHA: u16 = 1;
 const STRAIGHT_ALPHA: u16 = 2;
 
 type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
+
+/// Whether `image` reads it rightly.
+pub fn is_ordinary(bytes: &[u8]) -> bool {
+    let Ok(mut tiff) = open(bytes) else { return true };
+    let is_plain = matches!(
+        tiff.colortype(),
+        Ok(ColorType::Gray(8 | 16) | ColorType::RGB(8 | 16) | ColorType::RGBA(8 | 16))
+    );
+    is_plain && first(&mut tiff, Tag::ExtraSamples).is_none_or(|extra| extra == STRAIGHT_ALPHA)
+}
 
 pub fn read(bytes: &[u8]) -> Result<RgbaImage, Flaw> {
     let mut tiff = open(bytes)?;

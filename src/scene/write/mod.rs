@@ -3,7 +3,7 @@
 mod emitter;
 mod values;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use self::values::{Pairs, ToToml};
@@ -27,7 +27,10 @@ impl Scene {
         let mut assets = Assets { stem: stem.replace('\\', "-"), files: Vec::new() };
         let text = scene(self, &mut assets);
         for (name, bytes) in &assets.files {
-            write_whole(&path.with_file_name(name), bytes)?;
+            let asset = path.with_file_name(name);
+            if !std::fs::read(&asset).is_ok_and(|present| present == *bytes) {
+                write_whole(&asset, bytes)?;
+            }
         }
         write_whole(path, text.as_bytes())
     }
@@ -37,6 +40,10 @@ fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         // A link stays a link.
         let path = &path.canonicalize().unwrap_or_else(|_| path.into());
+        // Renaming would replace it all the same.
+        if path.metadata().is_ok_and(|older| older.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         // `File::create_new` gives the usual permissions, not a temporary file's private ones.
         let mut file = tempfile::Builder::new()

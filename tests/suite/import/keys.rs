@@ -185,3 +185,19 @@ fn a_one_shot_effect_is_pictured_once_it_has_spread() {
     assert_near(time("maxParticles=900 particleLifespan=0.9 duration=0.01"), 0.31, 0.003);
     assert_near(time("maxParticles=900 particleLifespan=0.9 duration=0.6"), 0.6, 0.003);
 }
+
+#[test]
+fn a_pex_without_a_duration_is_endless() {
+    assert_eq!(emitter_of(pex("").replace("<duration value=\"-1\"/>", "")).stop, None);
+}
+
+#[test]
+fn an_effect_that_falls_far_is_framed_where_it_is_bright() {
+    let keys = "gravityy=-300 particleLifespan=1 particleLifespanVariance=10 startParticleSize=10 finishParticleSize=30";
+    let camera = import(plist(keys)).scene().camera;
+    // The particles are slowest, and so densest, at the source.
+    assert!(
+        camera.height <= 1000.0 && (0.0..0.5 * camera.height).contains(&-camera.target.y),
+        "{camera:?}"
+    );
+}

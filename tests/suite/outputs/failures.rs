@@ -33,6 +33,22 @@ fn what_cannot_be_written_is_refused_before_the_gpu_is_opened() {
     assert!(shell.list(".").is_empty());
 }
 
+#[test]
+fn a_picture_counts_against_the_memory_with_its_copies_and_its_particles() {
+    let shell = Shell::new();
+    for (line, cause) in [
+        ("pulse --size 8192x8192 --memory 600MB", "a picture of 8192x8192 needs"),
+        (
+            "pulse --size 1024x1024 --to 1 --flipbook 8x8 --memory 400MB",
+            "a picture of 1024x1024 needs",
+        ),
+        ("swarm --size 1024x1024 --memory 60MB", "the scene needs"),
+    ] {
+        let ran = shell.run(&format!("render {line} -o x.png"));
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{line}: {}", ran.stderr);
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::PermissionsExt;
@@ -49,10 +65,7 @@ mod unix {
     fn a_disk_without_room_is_an_error_and_the_old_file_stays() {
         let shell = shell_with(&squares("", &[CONFETTI]));
         // Past this limit, writes fail as on a full disk. The driver's cache would be limited too.
-        shell.write(
-            "full.sh",
-            "trap '' XFSZ; ulimit -f 1; MESA_SHADER_CACHE_DISABLE=true exec \"$@\"",
-        );
+        shell.write("full.sh", "ulimit -f 1; MESA_SHADER_CACHE_DISABLE=true exec \"$@\"");
         for (name, command) in [
             ("x.ply", "export s.toml"),
             ("x.png", "render s.toml --size 32x32"),
@@ -66,6 +79,46 @@ mod unix {
             assert_eq!(shell.read(name), b"old");
         }
         assert_eq!(shell.list("."), ["full.sh", "s.toml", "x.gif", "x.mp4", "x.ply", "x.png"]);
+    }
+
+    #[test]
+    fn a_protected_or_unreachable_output_is_refused_before_the_gpu_is_opened() {
+        let shell = shell_with(&squares("", &[CONFETTI]));
+        let protected = ["x.csv", "x.png", "x.svg", "x.toml", "7.png"];
+        for name in protected {
+            shell.write(name, "old");
+            std::fs::set_permissions(shell.path(name), PermissionsExt::from_mode(0o444)).unwrap();
+        }
+        let before = shell.list(".");
+        for (line, cause) in [
+            ("export s.toml -o x.csv", "read-only"),
+            ("export s.toml -o new/../x.csv", "read-only"),
+            ("render s.toml -o x.png", "read-only"),
+            ("render s.toml --to 1 -o %d.png", "7.png: it is read-only"),
+            ("verify s.toml --difference x.png", "read-only"),
+            ("bench s.toml --sweep --plot x.svg", "read-only"),
+            // No user can write there.
+            ("export s.toml -o x.csv/y.csv", "cannot write x.csv/y.csv"),
+            ("verify s.toml --difference x.csv/y.png", "cannot write x.csv/y.png"),
+        ] {
+            let ran = shell.run(&format!("{line} --adapter abacus"));
+            assert!(ran.status == 2 && ran.stderr.contains(cause), "{line}: {}", ran.stderr);
+        }
+        let saved = motes::Scene::preset("ring").unwrap().save(shell.path("x.toml"));
+        assert!(matches!(saved, Err(motes::Error::Write { .. })));
+        assert!(
+            shell.list(".") == before && protected.iter().all(|name| shell.read(name) == b"old")
+        );
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_run_that_is_refused_memory_says_so() {
+        let shell = shell_with("[[emitter]]\npoints = 'huge.csv'\nlife = 1");
+        std::fs::File::create(shell.path("huge.csv")).unwrap().set_len(2_000_000_000).unwrap();
+        shell.write("small.sh", "ulimit -v 1000000; exec \"$@\"");
+        let ran = Ran::of(shell.command("sh", "small.sh").args([MOTES, "check", "s.toml"]));
+        assert!(ran.status == 2 && ran.stderr.contains("does not fit in memory"), "{}", ran.stderr);
     }
 
     #[test]

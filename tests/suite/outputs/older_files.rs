@@ -60,10 +60,40 @@ fn no_output_replaces_a_file_that_the_scene_reads() {
         "render logo.toml -o ./logo.png",
         "verify logo.toml --difference logo.png",
         "export s.toml --to 1 -o dots-%d.csv",
+        "export s.toml -o new/../dots-2.csv",
         "render fire.pex -o fire.png",
     ] {
         let ran = shell.run(line);
         assert!(ran.status == 2 && ran.stderr.contains("the scene reads"), "{}", ran.stderr);
     }
     assert!(shell.list(".") == files && shell.read("logo.png") == logo);
+}
+
+#[test]
+#[cfg(unix)]
+fn no_spelling_of_a_name_replaces_the_scene_or_the_effect() {
+    let scene = squares("", &["count = 1; life = 1"]);
+    let effect = "<particleEmitterConfig><maxParticles value='1'/></particleEmitterConfig>";
+    let shell = shell_with(&scene);
+    shell.write("fx.toml", effect);
+    for (link, target) in [("link.csv", "s.toml"), ("here", "."), ("far.png", "new/../link.csv")] {
+        std::os::unix::fs::symlink(target, shell.path(link)).unwrap();
+    }
+    let files = shell.list(".");
+    for (line, cause) in [
+        ("export s.toml -o link.csv", "the scene reads"),
+        ("export here/s.toml -o new/../here/link.csv", "the scene reads"),
+        ("render s.toml -o far.png", "the scene reads"),
+        ("import fx.toml -o fx.toml --force", "the scene reads"),
+        ("import fx.toml -o new/../s.toml", "exists already"),
+        ("new new/../s.toml", "exists already"),
+    ] {
+        let ran = shell.run(line);
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{line}: {}", ran.stderr);
+    }
+    assert_eq!(shell.list("."), files);
+    assert_eq!(
+        [shell.read("s.toml"), shell.read("fx.toml")],
+        [scene.as_bytes(), effect.as_bytes()]
+    );
 }

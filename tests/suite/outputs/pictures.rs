@@ -135,3 +135,17 @@ fn samples_change_neither_bloom_nor_dither_and_blur_goes_round_a_loop() {
     assert!(shoot(&mut studio, 1.95, shot) == across_the_seam);
     assert!(shoot(&mut studio, 0.95, Shot::default()) != across_the_seam);
 }
+
+#[test]
+fn a_premultiplied_picture_keeps_cover_and_added_light_apart() {
+    let smoke = "count = 1; life = 9; position = [-8, 0, 0]; color = [1, 0.5, 0, 0.5]";
+    let fire = "count = 1; life = 9; position = [8, 0, 0]; color = [1, 0.5, 0, 0.5]; blend = 'add'";
+    let shell = shell_with(&squares("", &[smoke, fire]));
+    shell.succeed("render s.toml --size 32x32 --time 0 --transparent --premultiplied -o p.png");
+    let picture = image::open(shell.path("p.png")).unwrap().into_rgba8();
+    for (x, alpha) in [(8, 127.5), (24, 0.0)] {
+        let parts = picture[(x, 16)].0.into_iter().zip([127.5, 63.75, 0.0, alpha]);
+        parts.for_each(|(found, expected)| assert_near(found.into(), expected, 1.0));
+    }
+    assert_eq!(shell.run("render s.toml --to 1 --transparent --premultiplied -o p.gif").status, 2);
+}

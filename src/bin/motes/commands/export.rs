@@ -60,7 +60,7 @@ pub fn run(args: &ExportArgs) -> Outcome {
         _ => Format::Ply,
     };
     let frames = args.time.frames(&scene, &args.output, Layout::Files)?;
-    inputs.spare(frames.paths())?;
+    frames.check(&inputs)?;
     if frames.all_exist() {
         frames.announce(0);
         return Ok(());

@@ -40,7 +40,7 @@ pub fn load(path: &Path, options: &Options) -> Outcome<(Effect, Inputs)> {
         terminal::note(&format!("warning: {}: {warning}", path.display()));
     }
     let texture = output::folder_of(path).join(effect.texture_name());
-    Ok((effect, Inputs::new([&*texture])))
+    Ok((effect, Inputs::new([path, &*texture])))
 }
 
 pub fn run(args: &ImportArgs) -> Outcome {
@@ -60,14 +60,15 @@ pub fn run(args: &ImportArgs) -> Outcome {
     let sprite = effect.sprite().map(|(name, png)| (args.output.with_file_name(name), png));
     let files: Vec<_> =
         sprite.into_iter().chain([(args.output.clone(), effect.source().as_bytes())]).collect();
-    let taken = files.iter().rev().find(|(path, _)| path.symlink_metadata().is_ok());
+    let taken = files.iter().rev().find(|(path, _)| output::is_taken(path));
     if let Some((path, _)) = taken.filter(|_| !args.force) {
         return Err(Failure::input(
             format!("{} exists already", path.display()),
             "choose another name, or replace it with --force",
         ));
     }
-    inputs.spare(files.iter().map(|(path, _)| path.clone()).filter(|path| path.exists()))?;
+    inputs
+        .spare(files.iter().map(|(path, _)| path.clone()).filter(|path| output::is_taken(path)))?;
     write_together(&files)?;
     let names: Vec<_> = files.iter().rev().map(|(path, _)| path.display().to_string()).collect();
     terminal::note(&format!("wrote {}", names.join(" and ")));

@@ -95,7 +95,7 @@ fn note_columns(emitter: usize, points: &Points) {
 pub fn new(args: &NewArgs) -> Outcome {
     let preset = Preset::named(&args.preset)?;
     let name = args.file.display();
-    if args.file.symlink_metadata().is_ok() {
+    if output::is_taken(&args.file) {
         return Err(Failure::input(
             format!("{name} exists already"),
             "choose another name, or remove it first",
@@ -104,9 +104,12 @@ pub fn new(args: &NewArgs) -> Outcome {
     output::extension(&args.file, &["toml"])?;
     for (file, bytes) in preset.files() {
         let path = args.file.with_file_name(file);
-        if path.symlink_metadata().is_err() {
+        if !output::is_taken(&path) {
             output::write_bytes(&path, bytes)?;
-        } else if !std::fs::read(&path).is_ok_and(|present| present == *bytes) {
+        } else if !output::real_path(&path)
+            .and_then(std::fs::read)
+            .is_ok_and(|present| present == *bytes)
+        {
             let problem =
                 format!("the preset needs its own {}, and another is there", path.display());
             return Err(Failure::input(problem, "start the scene in another folder"));

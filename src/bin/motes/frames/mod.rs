@@ -11,6 +11,7 @@ use motes::{Scene, Simulation, Time};
 use self::names::Names;
 pub use self::plan::{Layout, TimeArgs};
 use crate::failure::Outcome;
+use crate::output::{self, Inputs};
 use crate::terminal::{self, Bar};
 use crate::values::FrameRate;
 
@@ -53,10 +54,17 @@ impl Frames {
 
     /// A file that has its name is whole, unless it is another program's empty placeholder.
     pub fn skips(&self, path: &Path) -> bool {
-        self.skips_existing && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        let file = || output::real_path(path)?.metadata();
+        self.skips_existing && file().is_ok_and(|file| file.is_file() && file.len() > 0)
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    /// Refuses frames that would replace one of `inputs`, or could not be written.
+    pub fn check(&self, inputs: &Inputs) -> Outcome {
+        inputs.spare(self.paths())?;
+        output::check_writable(self.paths().filter(|path| !self.skips(path)))
+    }
+
+    fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let files = if self.names.is_some() { usize::MAX } else { 1 };
         self.numbers.clone().take(files).map(|number| self.path(number))
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder_of;
+use super::target::real_path;
 use crate::failure::{Failure, Outcome};
 
 #[derive(Default)]
@@ -13,8 +13,9 @@ impl Inputs {
         Self(paths.into_iter().map(identity).collect())
     }
 
-    pub fn spare(&self, mut outputs: impl Iterator<Item = PathBuf>) -> Outcome {
-        match outputs.find(|output| !self.0.is_empty() && self.0.contains(&identity(output))) {
+    pub fn spare(&self, outputs: impl IntoIterator<Item = PathBuf>) -> Outcome {
+        let is_input = |output: &PathBuf| !self.0.is_empty() && self.0.contains(&identity(output));
+        match outputs.into_iter().find(is_input) {
             Some(output) => Err(Failure::input(
                 format!("the scene reads {}, so it cannot be an output", output.display()),
                 "choose another name or folder",
@@ -26,9 +27,7 @@ impl Inputs {
 
 /// In one letter case, since effects and some file systems tell none apart.
 fn identity(path: &Path) -> String {
-    let in_real_folder = |_| -> std::io::Result<PathBuf> {
-        Ok(folder_of(path).canonicalize()?.join(path.file_name().unwrap_or_default()))
-    };
-    let real = path.canonicalize().or_else(in_real_folder);
-    real.as_deref().unwrap_or(path).to_string_lossy().to_lowercase()
+    let real = real_path(path).unwrap_or_else(|_| path.into());
+    // Windows has short names for what exists, too.
+    real.canonicalize().unwrap_or(real).to_string_lossy().to_lowercase()
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -59,9 +60,12 @@ fn watch<T>(
 
 /// Ends the program at once from any thread, without its unfinished files.
 pub fn exit(status: i32) -> ! {
-    let all = lock(&LITTER);
+    // The allocator may call this while its own thread holds the lock.
+    let all = (0..100).find_map(|_| {
+        LITTER.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(10))).ok()
+    });
     // Newest first: a process could make its file again.
-    for litter in all.values().rev() {
+    for litter in all.iter().flat_map(|all| all.values().rev()) {
         match litter {
             Litter::File(path) => drop(std::fs::remove_file(path)),
             Litter::Process(child) => end(&mut lock(child)),
@@ -69,7 +73,10 @@ pub fn exit(status: i32) -> ! {
     }
     // A driver's exit handlers can crash while its threads are at work.
     #[cfg(unix)]
-    unix::_exit(status);
+    // SAFETY: it takes no pointer, and does not return.
+    unsafe {
+        libc::_exit(status)
+    };
     #[cfg(not(unix))]
     std::process::exit(status);
 }
@@ -78,32 +85,27 @@ pub fn end(child: &mut Child) {
     child.kill().and_then(|()| child.wait()).ok();
 }
 
+/// Makes a write past the limit on a file's size fail like any other, and not end the program.
+pub fn outlive_size_limit() {
+    #[cfg(unix)]
+    ignore(libc::SIGXFSZ);
+}
+
 fn handle_signals() {
     #[cfg(unix)]
-    let outlives_terminal = unix::ignore_hangup();
+    let outlives_terminal = ignore(libc::SIGHUP);
     // Without a handler, files are still whole or absent.
     ctrlc::set_handler(|| exit(INTERRUPTED)).ok();
     // The handler takes the hangup too, which would undo `nohup`.
     #[cfg(unix)]
     if outlives_terminal {
-        unix::ignore_hangup();
+        ignore(libc::SIGHUP);
     }
 }
 
+/// Returns whether it was ignored already.
 #[cfg(unix)]
-mod unix {
-    use std::ffi::c_int;
-
-    unsafe extern "C" {
-        pub safe fn _exit(status: c_int) -> !;
-        fn signal(number: c_int, handler: usize) -> usize;
-    }
-
-    /// Returns whether it was ignored already.
-    pub fn ignore_hangup() -> bool {
-        const SIGHUP: c_int = 1;
-        const SIG_IGN: usize = 1;
-        // SAFETY: ignoring a signal runs no code, and both numbers are the same on every Unix.
-        unsafe { signal(SIGHUP, SIG_IGN) == SIG_IGN }
-    }
+fn ignore(signal: libc::c_int) -> bool {
+    // SAFETY: ignoring a signal runs no code.
+    unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
 }

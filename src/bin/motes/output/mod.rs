@@ -2,15 +2,19 @@
 
 mod inputs;
 pub mod interrupt;
+mod target;
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use image::{ExtendedColorType, ImageEncoder};
 use motes::Picture;
 
 pub use self::inputs::Inputs;
+use self::target::target_of;
+pub use self::target::{check_writable, is_taken, real_path};
 use crate::failure::{Failure, Outcome};
 
 /// A file under a temporary name, which takes its own only in [`Self::finish`].
@@ -55,39 +59,41 @@ impl<'a> Draft<'a> {
             {
                 file.set_permissions(old.permissions())?;
             }
-            file.sync_all()?;
-            drop(file);
-            Ok(temporary.persist(&target)?)
+            file.sync_all()
         };
-        finish().map_err(|error| failure(path, &error))
+        finish().map_err(|error| failure(path, &error))?;
+        rename(temporary, &target, path)
+    }
+}
+
+/// On Windows, a viewer or a virus scanner that has the old file open keeps it from being replaced.
+fn rename(mut draft: tempfile::TempPath, target: &Path, path: &Path) -> Outcome {
+    let mut pauses = [20, 100, 400, 1000].map(Duration::from_millis).into_iter();
+    loop {
+        let Err(refused) = draft.persist(target) else { return Ok(()) };
+        draft = refused.path;
+        let Some(pause) = pauses.next() else {
+            draft.disable_cleanup(true);
+            return Err(Failure::system(
+                format!("cannot replace {}: {}", path.display(), refused.error),
+                format!("close what has it open; the finished file is kept as {}", draft.display()),
+            ));
+        };
+        std::thread::sleep(pause);
     }
 }
 
 /// A new file in the folder of `path`, which an interrupt removes for as long as the watch lives.
 pub fn temporary_beside(path: &Path) -> io::Result<(tempfile::NamedTempFile, interrupt::Watch)> {
-    let folder = folder_of(path);
-    std::fs::create_dir_all(folder)?;
+    std::fs::create_dir_all(folder_of(path))?;
+    temporary_in(folder_of(path))
+}
+
+fn temporary_in(folder: &Path) -> io::Result<(tempfile::NamedTempFile, interrupt::Watch)> {
     // `File::create_new` gives the usual permissions, not a temporary file's private ones.
     interrupt::watch_file(|| {
         tempfile::Builder::new().prefix(".motes-").make_in(folder, |path| File::create_new(path))
     })
-}
-
-/// The file that writing to `path` makes or replaces, which need not exist.
-fn target_of(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 64;
-    match path.metadata() {
-        Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-        // Renaming would put a file in the place of a device or a pipe.
-        Ok(found) if !found.is_file() => {
-            return Err(io::Error::new(ErrorKind::InvalidFilename, "it is not a plain file"));
-        }
-        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-        _ => {}
-    }
-    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), follow);
-    Ok(chain.take(MOST_LINKS).last().unwrap_or_default())
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -103,8 +109,12 @@ pub fn failure(path: &Path, error: &io::Error) -> Failure {
     let problem = format!("cannot write {}: {error}", path.display());
     match error.kind() {
         AlreadyExists | InvalidFilename | IsADirectory | NotADirectory | NotFound
-        | PermissionDenied | ReadOnlyFilesystem => {
-            Failure::input(problem, "name a file in a folder that you may write to")
+        | PermissionDenied | ReadOnlyFilesystem => Failure::input(
+            problem,
+            "name a file that you may write, in a folder that you may write to",
+        ),
+        ErrorKind::FileTooLarge => {
+            Failure::system(problem, "raise the limit on a file's size, or write to another disk")
         }
         _ => Failure::system(problem, "check the disk and its free space"),
     }
@@ -154,4 +164,21 @@ pub fn encode_png(
 
 pub fn without_alpha<T: Copy>(rgba: &[T]) -> Vec<T> {
     rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_finished_file_that_cannot_take_its_name_is_kept_and_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("x.csv");
+        let mut draft = Draft::new(&path).unwrap();
+        let (written, kept) = (draft.writer.write_all(b"work"), draft.temporary_path().to_owned());
+        std::fs::create_dir(&path).unwrap();
+        let message = draft.finish(written).unwrap_err().message;
+        assert!(message.contains(kept.to_str().unwrap()), "{message}");
+        assert_eq!(std::fs::read(kept).unwrap(), b"work");
+    }
 }

@@ -49,7 +49,11 @@ pub struct ViewArgs {
 }
 
 pub fn run(args: ViewArgs) -> Outcome {
-    window::run(args.panels()?, args.picture.size, args.gpu)
+    let mut panels = args.panels()?;
+    if let Some(folder) = editor::recovery_folder() {
+        panels.editor.keep_edits_in(folder);
+    }
+    window::run(panels, args.picture.size, args.gpu)
 }
 
 impl ViewArgs {

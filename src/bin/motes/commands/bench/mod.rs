@@ -58,7 +58,8 @@ pub struct BenchArgs {
 }
 
 pub fn run(args: &BenchArgs) -> Outcome {
-    let (mut scene, _) = args.changes.load(&args.scene)?;
+    let (mut scene, inputs) = args.changes.load(&args.scene)?;
+    inputs.spare(args.plot.clone())?;
     if args.sweep {
         return sweep::run(args, &scene);
     }

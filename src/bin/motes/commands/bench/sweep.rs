@@ -100,6 +100,7 @@ impl Sweep<'_> {
 pub fn run(args: &BenchArgs, scene: &Scene) -> Outcome {
     if let Some(path) = &args.plot {
         output::extension(path, &["svg"])?;
+        output::check_writable([path.clone()])?;
     }
     scene.with_particles(FIRST_COUNT)?;
     let sweep = Sweep { args, scene, gpu: args.gpu.open()? };

@@ -18,7 +18,8 @@ pub fn write(reel: &mut Reel<'_>, path: &Path) -> Outcome<u64> {
     let failed = |error: io::Error| output::failure(path, &error);
     let not_encoded = |error: gif::EncodingError| failed(io::Error::other(error));
     let mut draft = Draft::new(path)?;
-    let mut spool = tempfile::tempfile_in(output::folder_of(path)).map_err(failed)?;
+    let mut spool =
+        tempfile::tempfile_in(output::folder_of(draft.temporary_path())).map_err(failed)?;
     let (mut census, mut lengths) = (Census::new(), Vec::new());
     let count = reel.run::<Picture, _>(
         |mut rgba, _| {

@@ -2,6 +2,7 @@
 
 mod camera;
 mod gif;
+mod memory;
 mod overlap;
 mod palette;
 mod reel;
@@ -20,7 +21,7 @@ use self::video::Container;
 use crate::args::{IntegratorArgs, ModeArgs, PictureArgs, SceneArgs};
 use crate::failure::{Failure, Outcome};
 use crate::frames::{Frames, Layout, TimeArgs};
-use crate::gpu::{Gpu, GpuArgs};
+use crate::gpu::GpuArgs;
 use crate::{output, terminal, values};
 
 /// Of a picture, and of a whole sheet.
@@ -40,6 +41,9 @@ pub struct RenderArgs {
     /// Leave out the background; an MP4 cannot
     #[arg(long)]
     transparent: bool,
+    /// Multiply a transparent PNG's colours by their alpha, so that added light stays added
+    #[arg(long, requires = "transparent")]
+    premultiplied: bool,
     /// Take N × N samples in each pixel
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::up_to::<{ Shot::MOST_SUPERSAMPLE }>)]
     supersample: u32,
@@ -81,7 +85,7 @@ pub fn run(args: &RenderArgs) -> Outcome {
     let (path, format) = (args.output.as_path(), args.format()?);
     args.check_size()?;
     let frames = args.time.frames(&scene, path, args.layout(format)?)?;
-    inputs.spare(frames.paths())?;
+    frames.check(&inputs)?;
     let json = args.flipbook.map(|_| sheet::json_path(path));
     if frames.all_exist() {
         frames.announce(0);
@@ -93,15 +97,17 @@ pub fn run(args: &RenderArgs) -> Outcome {
         }
         return Ok(());
     }
-    if json.is_some() {
+    if let Some(json) = &json {
+        inputs.spare([json.clone()])?;
         sheet::check_json_is_own(path)?;
+        output::check_writable([json.clone()])?;
     }
     if let Format::Video(container) = format {
         container.check_ffmpeg()?;
     }
 
-    let gpu = args.gpu.open()?;
-    args.check_memory(&gpu, format == Format::Exr, scene.hdr.is_some())?;
+    let mut gpu = args.gpu.open()?;
+    gpu.memory = memory::left_for_particles(args, &scene, format == Format::Exr, gpu.memory)?;
     let mut canvas = Canvas::new(&gpu.device, args.picture.size)?;
     canvas.view().set_renderer(args.picture.renderer());
     args.picture.warn_about(&scene);
@@ -115,6 +121,7 @@ pub fn run(args: &RenderArgs) -> Outcome {
         frames: &frames,
         size: args.picture.size,
         is_transparent: args.transparent,
+        is_premultiplied: args.premultiplied || format == Format::Exr,
         shot: args.shot(&frames),
         canvas,
         simulation: Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?,
@@ -139,6 +146,10 @@ impl RenderArgs {
         Ok(match output::extension(&self.output, &["png", "exr", "gif", "mp4", "webm"])? {
             "png" => Format::Png,
             "exr" => Format::Exr,
+            _ if self.premultiplied => {
+                let cure = "write a sequence of .png or .exr, or leave out --premultiplied";
+                return Err(Failure::input("a GIF or a video cannot be premultiplied", cure));
+            }
             "gif" => Format::Gif,
             "webm" => Format::Video(Container::WebM),
             _ if self.transparent => {
@@ -180,25 +191,11 @@ impl RenderArgs {
         ))
     }
 
-    fn check_memory(&self, gpu: &Gpu, is_linear: bool, is_hdr: bool) -> Outcome {
-        let is_averaged = self.supersample > 1 || self.motion_blur.is_some();
-        // The canvas and a readback; the light and its bloom; the same in f32; two sums.
-        let parts = [(true, 8), (is_hdr || is_linear, 12), (is_linear, 32), (is_averaged, 32)];
-        let per_pixel: u64 = parts.iter().map(|&(used, bytes)| u64::from(used) * bytes).sum();
-        let [width, height] = self.picture.size;
-        let needed = per_pixel * u64::from(width) * u64::from(height);
-        if needed <= gpu.memory {
-            return Ok(());
-        }
-        let [needed, there] = [needed, gpu.memory].map(terminal::bytes);
-        Err(Failure::input(
-            format!("a picture of {width}x{height} needs {needed} of GPU memory, of {there}"),
-            "lower --size; if there is more memory than that, say so with --memory",
-        ))
-    }
-
     fn shot(&self, frames: &Frames) -> Shot {
-        let shot = Shot::default().transparent(self.transparent).supersample(self.supersample);
+        let shot = Shot::default()
+            .transparent(self.transparent)
+            .premultiplied(self.premultiplied)
+            .supersample(self.supersample);
         let shutter = frames.rate.part(self.shutter);
         self.motion_blur.map_or(shot, |instants| shot.motion_blur(shutter, instants))
     }

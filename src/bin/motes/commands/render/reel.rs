@@ -13,6 +13,7 @@ pub struct Reel<'a> {
     pub frames: &'a Frames,
     pub size: [u32; 2],
     pub is_transparent: bool,
+    pub is_premultiplied: bool,
     pub shot: Shot,
     pub canvas: Canvas,
     pub simulation: Simulation,

@@ -24,10 +24,11 @@ pub fn json_path(sheet: &Path) -> PathBuf {
 /// The user named only the sheet, so its JSON replaces nothing but an earlier one of that sheet.
 pub fn check_json_is_own(sheet: &Path) -> Outcome {
     let path = json_path(sheet);
-    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+    let real = output::real_path(&path).map_err(|error| output::failure(&path, &error))?;
+    if !real.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         return Ok(());
     }
-    let file = File::open(&path).map_err(|error| output::failure(&path, &error))?;
+    let file = File::open(real).map_err(|error| output::failure(&path, &error))?;
     let old: Value = serde_json::from_reader(BufReader::new(file)).unwrap_or_default();
     let name = sheet.file_name().unwrap_or_default().to_string_lossy();
     if old["meta"]["app"] == APP && old["meta"]["image"] == *name {
@@ -45,7 +46,7 @@ pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outc
     let size = [0, 1].map(|axis| reel.size[axis] * grid[axis]);
     let ([width, height], columns) = (reel.size.map(|side| side as usize), grid[0] as usize);
     let mut sheet = vec![[S::Channel::default(); 4]; size[0] as usize * size[1] as usize];
-    let (mut cell, bleeds) = (0, reel.is_transparent && !S::IS_PREMULTIPLIED);
+    let (mut cell, bleeds) = (0, reel.is_transparent && !reel.is_premultiplied);
     let count = reel.run::<S, _>(
         |mut rgba, _| {
             if bleeds {
@@ -64,7 +65,7 @@ pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outc
     )?;
 
     // Both are on the disk before either replaces a file, so that the two always belong together.
-    let text = format!("{:#}\n", description::<S>(reel, path, grid));
+    let text = format!("{:#}\n", description(reel, path, grid));
     json.writer.write_all(text.as_bytes()).map_err(|error| output::failure(&json_path, &error))?;
     json.sync()?;
     let written = S::encode(&mut picture.writer, size, sheet.as_flattened(), reel.is_transparent);
@@ -97,7 +98,7 @@ fn bleed<T: Copy + Default + PartialEq>(pixels: &mut [[T; 4]], width: usize) {
 }
 
 /// In the layout that sprite packers call "JSON hash".
-fn description<S: Still>(reel: &Reel<'_>, path: &Path, [columns, rows]: [u32; 2]) -> Value {
+fn description(reel: &Reel<'_>, path: &Path, [columns, rows]: [u32; 2]) -> Value {
     let ([w, h], frames) = (reel.size, reel.frames);
     let [file, stem] =
         [path.file_name(), path.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
@@ -113,7 +114,7 @@ fn description<S: Still>(reel: &Reel<'_>, path: &Path, [columns, rows]: [u32; 2]
         (format!("{stem}_{index:04}"), place)
     };
     let cells: Map<String, Value> = (0..frames.count() as u32).map(cell).collect();
-    let alpha = match (reel.is_transparent, S::IS_PREMULTIPLIED) {
+    let alpha = match (reel.is_transparent, reel.is_premultiplied) {
         (false, _) => "none",
         (true, false) => "straight",
         (true, true) => "premultiplied",

@@ -13,7 +13,6 @@ use crate::output::{self, Draft};
 /// A kind of picture, and the file that holds it.
 pub trait Still: Sized + Send {
     type Channel: Copy + Default + PartialEq + Send;
-    const IS_PREMULTIPLIED: bool;
 
     fn shoot(
         canvas: &mut Canvas,
@@ -47,7 +46,6 @@ pub fn write<S: Still>(reel: &mut Reel<'_>) -> Outcome<u64> {
 
 impl Still for Picture {
     type Channel = u8;
-    const IS_PREMULTIPLIED: bool = false;
 
     fn shoot(
         canvas: &mut Canvas,
@@ -74,7 +72,6 @@ impl Still for Picture {
 
 impl Still for LinearPicture {
     type Channel = f32;
-    const IS_PREMULTIPLIED: bool = true;
 
     fn shoot(
         canvas: &mut Canvas,

@@ -4,6 +4,7 @@
 //! own, and says nothing when asked for one. A button leads to the system's.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
 
 use egui::{Context, Key, Ui};
 
@@ -21,6 +22,8 @@ pub struct Chooser {
     listed: Vec<(bool, String)>,
     is_new: bool,
     has_clicked_file: bool,
+    /// The answer of the system's dialog, while that is open.
+    system: Option<Receiver<Option<PathBuf>>>,
     /// The system's dialog gave no file: it was cancelled, or there is none.
     system_gave_none: bool,
 }
@@ -51,6 +54,7 @@ impl Chooser {
             listed,
             is_new: true,
             has_clicked_file: false,
+            system: None,
             system_gave_none: false,
         };
         chooser.enter(folder);
@@ -133,14 +137,12 @@ impl Chooser {
             if ui.button("Cancel").clicked() {
                 choice = Choice::Cancelled;
             }
-            if ui.button("System dialog…").clicked() {
-                let dialog = rfd::FileDialog::new()
-                    .set_directory(&self.folder)
-                    .add_filter("Motes", &self.extensions);
-                let path = match self.verb {
-                    Self::SAVE => dialog.set_file_name(&self.name).save_file(),
-                    _ => dialog.pick_file(),
-                };
+            if ui.add_enabled(self.system.is_none(), egui::Button::new("System dialog…")).clicked()
+            {
+                self.system = Some(self.ask_system(ui.ctx().clone()));
+            }
+            if let Some(path) = self.system.as_ref().and_then(|answer| answer.try_recv().ok()) {
+                self.system = None;
                 self.system_gave_none = path.is_none();
                 if let Some(path) = path {
                     (self.name, is_chosen) = (path.to_string_lossy().into(), true);
@@ -151,6 +153,25 @@ impl Chooser {
             }
         });
         if is_chosen && !self.name.is_empty() { self.choose() } else { choice }
+    }
+
+    /// A dialog that blocks would run an event loop inside ours, at which macOS can abort. This one
+    /// is opened here, on the main thread, and waited for on another.
+    fn ask_system(&self, context: Context) -> Receiver<Option<PathBuf>> {
+        type Answer = std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>;
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_directory(&self.folder)
+            .add_filter("Motes", &self.extensions);
+        let answer: Answer = match self.verb {
+            Self::SAVE => Box::pin(dialog.set_file_name(&self.name).save_file()),
+            _ => Box::pin(dialog.pick_file()),
+        };
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || {
+            sender.send(pollster::block_on(answer).map(PathBuf::from)).ok();
+            context.request_repaint();
+        });
+        receiver
     }
 
     fn choose(&mut self) -> Choice {

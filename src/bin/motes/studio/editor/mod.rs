@@ -4,6 +4,7 @@ mod chooser;
 mod dialogs;
 mod document;
 mod inspector;
+mod recovery;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -18,6 +19,8 @@ use self::dialogs::{Dialog, Leaving};
 use self::document::{Document, Origin};
 use self::inspector::Inspector;
 pub use self::inspector::{List, Selection};
+use self::recovery::Recovery;
+pub use self::recovery::usual_folder as recovery_folder;
 use self::watch::Watch;
 use crate::args::Named;
 use crate::failure::{Failure, Outcome};
@@ -37,7 +40,7 @@ const fn command(shift: bool, key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers { shift, ..Modifiers::COMMAND }, key)
 }
 
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 7] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 8] = [
     (Command::New, "New", command(false, Key::N)),
     (Command::Open, "Open…", command(false, Key::O)),
     (Command::Save, "Save", command(false, Key::S)),
@@ -45,12 +48,14 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 7] = [
     (Command::Undo, "Undo", command(false, Key::Z)),
     (Command::Redo, "Redo", command(true, Key::Z)),
     (Command::Redo, "Redo", command(false, Key::Y)),
+    (Command::Close, "Quit", command(false, Key::Q)),
 ];
 
 pub struct Editor {
     document: Document,
     inspector: Inspector,
     watch: Option<Watch>,
+    recovery: Option<Recovery>,
     dialog: Option<Dialog>,
     /// What this frame has asked for. It waits until what is being typed has entered the document.
     pressed: Vec<Command>,
@@ -83,6 +88,7 @@ impl Editor {
             document,
             inspector: Inspector::default(),
             watch: None,
+            recovery: None,
             dialog: None,
             pressed: Vec::new(),
             dropped: Vec::new(),
@@ -177,6 +183,9 @@ impl Editor {
         if !is_typing_on && !context.input(|input| input.pointer.any_down()) {
             self.document.end_step();
         }
+        if self.may_close || !context.input(|input| input.pointer.any_down()) {
+            self.keep_edits();
+        }
     }
 
     /// Opens a scene or an effect, or gives any other file to the selected emitter.
@@ -260,7 +269,9 @@ impl Editor {
     }
 
     pub fn has_messages(&self) -> bool {
-        self.errors().next().is_some() || self.document.has_conflict()
+        self.errors().next().is_some()
+            || self.document.has_conflict()
+            || self.left_edits().is_some()
     }
 
     fn errors(&self) -> impl Iterator<Item = &String> {
@@ -274,6 +285,7 @@ impl Editor {
     /// What is wrong, and the choices that it leaves.
     pub fn messages(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
+            self.offer_left_edits(ui);
             if self.document.has_conflict() {
                 ui.colored_label(
                     ui.visuals().warn_fg_color,

@@ -23,7 +23,11 @@ use crate::gpu::GpuArgs;
 pub fn run(panels: Panels, size: [u32; 2], gpu: GpuArgs) -> Outcome {
     // The window's libraries panic if they are missing, which a user should not have to read.
     std::panic::set_hook(Box::new(|panic| std::process::exit(no_window(panic).report().into())));
-    let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;
+    let mut builder = EventLoop::with_user_event();
+    // That menu's Cmd-Q would end the program without a question about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(no_window)?;
     drop(std::panic::take_hook());
     let (context, proxy) = (egui::Context::default(), event_loop.create_proxy());
     context.set_request_repaint_callback(move |request| {

@@ -10,7 +10,7 @@ mod save;
 use std::path::{Path, PathBuf};
 
 use motes::scene::Emitter;
-use motes::scene::format::Reader;
+use motes::scene::format::{self, Reader};
 use motes::{Error, Scene};
 use serde_json::Value as Json;
 use toml_edit::DocumentMut;
@@ -74,6 +74,19 @@ impl Document {
     /// Whether closing would lose something: edits, or the only copy of a file that is gone.
     pub fn is_unsaved(&self) -> bool {
         self.is_edited() || self.loss.is_some()
+    }
+
+    pub fn unsaved_text(&self) -> Option<&str> {
+        self.is_unsaved().then(|| self.history.now())
+    }
+
+    /// Makes the text of the file at `path` this one's, as one step of undo.
+    pub fn restore(&mut self, path: &Path) -> Outcome {
+        self.history.end_step();
+        self.history.change(format::read_text(path)?);
+        self.history.end_step();
+        self.read();
+        Ok(())
     }
 
     fn is_edited(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Where a document has come from, and how its text is stored.
+//! Where a document has come from.
 
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,8 @@ pub enum Origin {
 #[derive(Default, PartialEq)]
 pub struct Contents {
     pub text: String,
-    pub style: Style,
+    /// Saving keeps these line ends, so that a diff shows only the edits.
+    pub has_crlf: bool,
     /// The files that the text names and that are on no disk.
     pub files: Vec<(String, Vec<u8>)>,
     pub warnings: Vec<String>,
@@ -82,10 +83,9 @@ impl Origin {
                 contents.files = preset.files().iter().map(own).collect();
             }
             Self::File(path) => {
-                let (text, mark) = format::read_text(path)?;
-                let line_end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end));
-                contents.style = Style { mark, line_end };
-                contents.text = line_end.map_or(text.clone(), |end| text.replace(end, "\n"));
+                let text = format::read_text(path)?;
+                contents.has_crlf = text.contains("\r\n");
+                contents.text = text.replace("\r\n", "\n").replace('\r', "\n");
             }
             Self::Effect(path) => {
                 let effect = Effect::load(path, &Default::default())?;
@@ -95,25 +95,5 @@ impl Origin {
             }
         }
         Ok(contents)
-    }
-}
-
-/// What a file keeps when it is saved.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Style {
-    /// The encoding that its byte-order mark names.
-    mark: Option<&'static encoding_rs::Encoding>,
-    line_end: Option<&'static str>,
-}
-
-impl Style {
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        let mark = self.mark.map_or("", |_| "\u{feff}");
-        let text = mark.to_owned() + &text.replace('\n', self.line_end.unwrap_or("\n"));
-        match self.mark.map(encoding_rs::Encoding::name) {
-            Some("UTF-16LE") => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Some("UTF-16BE") => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => text.into(),
-        }
     }
 }

@@ -9,13 +9,13 @@ use serde_json::Value as Json;
 use super::origin::Contents;
 use super::{Document, Origin, values, with_values};
 use crate::failure::Outcome;
-use crate::output;
+use crate::output::{self, Inputs};
 
 impl Document {
     /// Whether saving to `path` would replace something that the user has not seen.
     pub fn would_overwrite(&mut self, path: &Path) -> bool {
         if Origin::of_file(path) != self.origin {
-            return path.symlink_metadata().is_ok();
+            return output::is_taken(path);
         }
         self.look_outside();
         self.has_conflict() || self.loss.is_some() && path.exists()
@@ -23,6 +23,9 @@ impl Document {
 
     pub fn save(&mut self, path: &Path) -> Outcome {
         output::extension(path, &["toml"])?;
+        let effect = self.origin.path().filter(|_| matches!(self.origin, Origin::Effect(_)));
+        Inputs::new(self.reader.sought().chain(effect)).spare([path.into()])?;
+        output::check_writable([path.into()])?;
         let origin = Origin::of_file(path);
         let path = origin.path().unwrap_or(path).to_owned();
         let mut placed = Vec::new();
@@ -48,13 +51,14 @@ impl Document {
         };
         let is_moving = origin != self.origin;
         let text = if is_moving { moved(self.history.now()) } else { self.history.now().into() };
-        output::write_bytes(&path, &self.stored.style.encode(&text))?;
+        let line_end = if self.stored.has_crlf { "\r\n" } else { "\n" };
+        output::write_text(&path, &text.replace('\n', line_end))?;
 
         if is_moving {
             self.history.rewrite(moved);
             self.reader = Reader::new(Some(&path), Vec::new());
         }
-        self.stored = Contents { text, style: self.stored.style, ..Contents::default() };
+        self.stored = Contents { text, has_crlf: self.stored.has_crlf, ..Contents::default() };
         (self.origin, self.outside, self.loss) = (origin, None, None);
         self.history.end_step();
         self.read();

@@ -3,18 +3,56 @@
 use super::*;
 
 #[test]
-fn a_file_keeps_its_encoding_and_line_ends() {
-    let stored = |text: &str| -> Vec<u8> {
-        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-    };
-    let mut studio = Studio::new(stored(FILE));
+fn a_file_keeps_its_line_ends_and_becomes_utf_8() {
+    let text = FILE.replace('\n', "\r\n");
+    let marked = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    let mut studio = Studio::new(marked.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     studio.enter(Role::SpinButton, "rate", "2k");
     studio.press(Key::S);
+    assert_eq!(studio.text("jet.toml"), text.replace("100", "2000"));
+}
+
+#[test]
+fn quitting_by_its_shortcut_asks_about_edits() {
+    let mut studio = Studio::new(FILE);
+    studio.enter(Role::SpinButton, "rate", "2k");
+    studio.press(Key::Q);
+    assert!(studio.shows("not saved") && !studio.ui.state().may_close);
+    studio.click("Discard");
+    assert!(studio.ui.state().may_close);
+}
+
+#[test]
+fn edits_outlive_a_crash_until_they_are_saved_or_discarded() {
+    let (kept, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("jet.toml");
+    std::fs::write(&path, FILE).unwrap();
+    let open = || {
+        let mut studio = Studio::of(&path, tempfile::tempdir().unwrap());
+        studio.ui.state_mut().keep_edits_in(kept.path().into());
+        studio.settle();
+        studio
+    };
+    let copies = || kept.path().read_dir().unwrap().count();
+    let crash_with = |rate| open().enter(Role::SpinButton, "rate", rate);
+
+    crash_with("2k");
+    let mut studio = open();
+    studio.click("Restore them");
+    assert_eq!((&studio.scene().emitters[0].births, copies()), (&Births::Rate(2000.0), 1));
+    studio.press(Key::S);
     assert_eq!(
-        std::fs::read(studio.path("jet.toml")).unwrap(),
-        stored(&FILE.replace("100", "2000"))
+        (std::fs::read_to_string(&path).unwrap(), copies()),
+        (FILE.replace("100", "2000"), 0)
     );
+
+    crash_with("3k");
+    let mut studio = open();
+    studio.click("Discard them");
+    studio.enter(Role::SpinButton, "rate", "4k");
+    studio.press(Key::Q);
+    studio.click("Discard");
+    assert_eq!(copies(), 0);
 }
 
 #[test]

@@ -1,0 +1,16 @@
+// The place that a particle's stored position counts from; see `src/schedule/anchor.rs`.
+
+import super::batch::run;
+import super::features::EXPLICIT;
+import super::random::Identity;
+import super::streams::spawn_data;
+
+const NEAR = 16.0;
+
+fn anchor_of(who: Identity) -> vec3<f32> {
+    if !EXPLICIT {
+        return run.anchor;
+    }
+    let place = spawn_data[run.base + who.entry].position;
+    return select(vec3(0.0), place, abs(place) >= vec3(NEAR));
+}

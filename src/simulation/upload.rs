@@ -1,0 +1,61 @@
+//! Explicit births on their way into spawn data.
+
+use std::ops::Range;
+
+use super::chunk::Chunk;
+use crate::error::Result;
+use crate::gpu::Belt;
+use crate::gpu::layout::SpawnData;
+use crate::scene::Emitter;
+use crate::schedule::{List, Span};
+
+/// So many are drawn at a time. They fill a staging buffer that is too large for the belt to keep.
+const MOST_AT_ONCE: u64 = (1 << 26) / size_of::<SpawnData>() as u64;
+
+/// Births of a span whose entries lie in a row.
+pub struct Upload {
+    pub arena: usize,
+    first_element: u32,
+    span: Span,
+    list: List,
+    serials: Range<u64>,
+    force_from_velocity: f32,
+}
+
+impl Upload {
+    /// Those for `serials`, whose entries may wrap around the ring of `chunk`.
+    pub fn all(
+        (span, list): (&Span, &List),
+        chunk: &Chunk,
+        mut serials: Range<u64>,
+        emitter: &Emitter,
+    ) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let (start, entry) = (serials.clone().next()?, chunk.entry(serials.start));
+            serials.start = serials.end.min(start + MOST_AT_ONCE.min((chunk.slots - entry).into()));
+            Some(Self {
+                arena: chunk.arena,
+                first_element: chunk.base + entry,
+                span: span.clone(),
+                list: list.clone(),
+                serials: start..serials.start,
+                force_from_velocity: emitter.force_from_velocity,
+            })
+        })
+    }
+
+    pub fn record(
+        &self,
+        belt: &mut Belt,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Buffer,
+    ) -> Result<()> {
+        let spawn_data = |serial| {
+            let birth = self.list.birth(self.span.to_own(serial));
+            SpawnData::from(&self.span.leg.carry(&birth, self.force_from_velocity))
+        };
+        let all: Vec<SpawnData> = self.serials.clone().map(spawn_data).collect();
+        let offset = u64::from(self.first_element) * size_of::<SpawnData>() as u64;
+        belt.upload(encoder, target, offset, bytemuck::cast_slice(&all))
+    }
+}

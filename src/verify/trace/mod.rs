@@ -1,0 +1,312 @@
+//! The f64 reference for motion without a closed form. It follows one particle from its first
+//! ancestor's birth, by the rules in `docs/effects.md`. It shares the birth values with the shaders,
+//! and none of their code for fields, colliders or children.
+
+mod contact;
+mod fields;
+mod noise;
+pub mod stand_in;
+mod surface;
+
+use glam::DVec3;
+
+use self::contact::Impact;
+use self::fields::{Force, Probe};
+use self::surface::Surface;
+use super::look;
+use super::motion::{Motion, Pull, swing};
+use super::reference::Expected;
+use super::rounding::{EPSILON, Rounding};
+use crate::scene::{Emitter, Event, Scene, Space};
+use crate::schedule::{Birth, Draws, Schedule, Seed, Ticks};
+use crate::simulation::Simulation;
+use crate::time::{nanos, seconds};
+
+/// The rules leave its way open: it rests on something round, touches two surfaces, or runs away.
+#[derive(Clone, Copy)]
+pub struct Lost;
+
+/// Errors of the size of f32's, which show how much a particle's way magnifies them.
+#[derive(Clone, Copy)]
+pub struct Nudge {
+    way: DVec3,
+    /// Scales the gap that counts as contact.
+    slack: f64,
+}
+
+impl Nudge {
+    pub const NONE: Self = Self { way: DVec3::ZERO, slack: 1.0 };
+    pub const ALL: [Self; 4] = [
+        Self { way: DVec3::new(0.7, 0.5, 0.5), slack: 0.1 },
+        Self { way: DVec3::new(-0.5, 0.7, -0.5), slack: 3.0 },
+        Self { way: DVec3::new(0.5, -0.5, -0.7), slack: 3.0 },
+        Self { way: DVec3::new(-0.6, -0.6, 0.5), slack: 0.1 },
+    ];
+
+    /// One rounding of a vector of `length`.
+    fn of(self, length: f64) -> DVec3 {
+        self.way * (EPSILON * length)
+    }
+}
+
+/// One particle on its way, and its ancestors before it.
+pub struct Walker {
+    motion: Motion,
+    tint: DVec3,
+    nudge: Nudge,
+    anchor: DVec3,
+    /// Its farthest from the anchor, and the length of its way.
+    farthest: f64,
+    travelled: f64,
+    pub ticks: u64,
+    /// A bit for each collider that it has touched.
+    pub touched: u32,
+}
+
+/// An emitter with its ancestors.
+pub struct Line<'a> {
+    scene: &'a Scene,
+    schedule: &'a Schedule,
+    levels: Vec<Level<'a>>,
+    rounding: Rounding,
+}
+
+struct Level<'a> {
+    index: usize,
+    emitter: &'a Emitter,
+    draws: Draws<'a>,
+    forces: Vec<Force<'a>>,
+    surfaces: Vec<Surface<'a>>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(simulation: &'a Simulation, emitter: usize) -> Self {
+        let scene = simulation.scene();
+        let level = |index: usize| {
+            let emitter = &scene.emitters[index];
+            Level {
+                index,
+                emitter,
+                draws: Draws::new(scene, index, Seed::of(scene.seed)),
+                forces: scene
+                    .fields_of(index)
+                    .map(|(number, _)| Force::new(scene, number))
+                    .collect(),
+                surfaces: scene
+                    .colliders_of(index)
+                    .flat_map(|own| Surface::all(own, emitter.collision_radius))
+                    .collect(),
+            }
+        };
+        let levels: Vec<_> = scene.lineage(emitter).into_iter().map(level).collect();
+        let rounding = Rounding::new(simulation, emitter, levels.iter().map(|level| &level.draws));
+        Self { scene, schedule: &simulation.pools[emitter].schedule, levels, rounding }
+    }
+
+    fn last(&self) -> &Level<'a> {
+        &self.levels[self.levels.len() - 1]
+    }
+
+    /// The particle with `serial` at `now`, if it is alive, and the way that it has come.
+    pub fn trace(
+        &self,
+        serial: u64,
+        now: i64,
+        nudge: Nudge,
+    ) -> (Result<Option<Expected>, Lost>, Walker) {
+        let (birth, mut walker) = self.birth(serial, now, nudge);
+        let expected = birth.and_then(|birth| match birth.filter(|birth| now < birth.death()) {
+            Some(birth) if self.live(self.last(), &birth, now, None, &mut walker)?.is_none() => {
+                Ok(Some(self.expected(&birth, now, &walker)))
+            }
+            _ => Ok(None),
+        });
+        (expected, walker)
+    }
+
+    /// Its birth, if that comes by `now`.
+    pub fn birth(
+        &self,
+        serial: u64,
+        now: i64,
+        nudge: Nudge,
+    ) -> (Result<Option<Birth>, Lost>, Walker) {
+        let brood = self.scene.brood(self.last().index);
+        let first = self.schedule.birth(&self.levels[0].draws, serial / brood);
+        let mut walker = Walker {
+            motion: Motion::default(),
+            tint: DVec3::ONE,
+            nudge,
+            anchor: self.rounding.anchor(&first),
+            farthest: 0.0,
+            travelled: 0.0,
+            ticks: 0,
+            touched: 0,
+        };
+        self.start(&first, 0.0, &mut walker);
+        let mut birth = Ok(Some(first).filter(|first| first.instant <= now));
+        for [parent, heir] in self.levels.array_windows() {
+            let Ok(Some(own)) = birth else { break };
+            let among = self.scene.brood(heir.index);
+            let place = serial % brood / (brood / among);
+            birth = self.event([parent, heir], &own, place, now, &mut walker).map(|instant| {
+                let burst_count = self.burst_count(heir);
+                let child = heir.draws.child(&first, [place, among, burst_count], instant?);
+                self.inherit([parent, heir], [&own, &child], &mut walker);
+                Some(child)
+            });
+        }
+        (birth, walker)
+    }
+
+    fn burst_count(&self, level: &Level<'_>) -> u64 {
+        (self.scene.litter(level.index) / u64::from(self.scene.events(level.index))).max(1)
+    }
+
+    /// Walks a parent up to the instant, if that comes by `now`, at which it bears the child with `place`.
+    fn event(
+        &self,
+        [parent, heir]: [&Level<'_>; 2],
+        birth: &Birth,
+        place: u64,
+        now: i64,
+        walker: &mut Walker,
+    ) -> Result<Option<i64>, Lost> {
+        let in_litter = place % self.scene.litter(heir.index);
+        let on = heir.emitter.parent.as_ref().map(|parent| parent.on);
+        let (age, wanted) = match (on, heir.emitter.births.child_period()) {
+            (Some(Event::Life), Some(period)) => {
+                ((u128::from(in_litter) * period).div_ceil(1 << 32) as i64, None)
+            }
+            (Some(Event::Collision), _) => (birth.life, Some(in_litter / self.burst_count(heir))),
+            _ => (birth.life, None),
+        };
+        if birth.life == 0 || on == Some(Event::Life) && age >= birth.life {
+            return Ok(None);
+        }
+        let end = birth.instant + age;
+        Ok(match self.live(parent, birth, end.min(now), wanted, walker)? {
+            Some((instant, impact)) => {
+                (impact.is_wanted || on == Some(Event::Death)).then_some(instant)
+            }
+            None => (wanted.is_none() && end <= now).then_some(end),
+        })
+    }
+
+    fn inherit(
+        &self,
+        [parent, heir]: [&Level<'_>; 2],
+        [birth, child]: [&Birth; 2],
+        walker: &mut Walker,
+    ) {
+        let share_of_life = (child.instant - birth.instant) as f64 / birth.life as f64;
+        let color = look::color_at(parent.emitter, &parent.draws, birth, share_of_life).truncate();
+        walker.tint = if heir.emitter.inherit_color { walker.tint * color } else { DVec3::ONE };
+        let (swing, swing_reach) = swing(&parent.draws, birth, child.instant);
+        walker.motion.position += swing.position;
+        walker.motion.velocity =
+            (walker.motion.velocity + swing.velocity) * f64::from(heir.emitter.inherit_velocity);
+        self.start(child, swing_reach, walker);
+    }
+
+    /// Adds a birth's own motion to what it has inherited from an orbit of `swing_reach`.
+    fn start(&self, birth: &Birth, swing_reach: f64, walker: &mut Walker) {
+        let (own, Walker { motion, nudge, anchor, .. }) = (Motion::of(birth), &mut *walker);
+        let (position, velocity) = (motion.position + own.position, motion.velocity + own.velocity);
+        let reach = position.distance(*anchor) + swing_reach;
+        motion.position = position + nudge.way * (0.5 * self.rounding.bound(*anchor, reach, 0.0));
+        motion.velocity = velocity + nudge.of(16.0 * velocity.length());
+        walker.farthest = walker.farthest.max(reach);
+        // The end of a hold is rounded too.
+        walker.travelled += velocity.length() * f64::from(birth.hold).min(seconds(birth.life));
+    }
+
+    /// Walks `birth` tick by tick up to `end`, or to an impact that ends its part, with its instant.
+    fn live(
+        &self,
+        level: &Level<'_>,
+        birth: &Birth,
+        end: i64,
+        mut wanted: Option<u64>,
+        walker: &mut Walker,
+    ) -> Result<Option<(i64, Impact)>, Lost> {
+        let ticks = Ticks { rate: self.scene.tick_rate };
+        let acceleration = birth.force.as_dvec3() + self.scene.gravity.as_dvec3();
+        let own = Pull { acceleration, drag: level.draws.drag(birth).into() };
+        let mut now = birth.instant + nanos(birth.hold.into());
+        while now < end {
+            let until = ticks.instant(ticks.last_by(now) + 1).min(end);
+            let (before, pull) =
+                (walker.motion.position, level.pull(own, birth, [now, until], walker));
+            let impact = walker.sweep(&level.surfaces, pull, seconds(until - now), &mut wanted)?;
+            walker.travelled += walker.motion.position.distance(before);
+            if let Some(wrap) = level.emitter.wrap {
+                let (offset, sides) = (
+                    walker.motion.position - wrap.center.as_dvec3(),
+                    2.0 * wrap.half_size.as_dvec3(),
+                );
+                walker.motion.position -= DVec3::select(
+                    sides.cmpgt(DVec3::ZERO),
+                    sides * (offset / sides).round(),
+                    DVec3::ZERO,
+                );
+            }
+            walker.end_tick()?;
+            if let Some(impact) = impact {
+                return Ok(Some((until.min(now + (1e9 * impact.after).round() as i64), impact)));
+            }
+            now = until;
+        }
+        Ok(None)
+    }
+
+    fn expected(&self, birth: &Birth, now: i64, walker: &Walker) -> Expected {
+        let (first, Level { emitter, draws, .. }) = (&self.levels[0], self.last());
+        let (swing, swing_reach) = swing(draws, birth, now);
+        let is_carried = first.emitter.space == Space::Local;
+        let carriage =
+            if is_carried { first.draws.path_at(now)[0].as_dvec3() } else { DVec3::ZERO };
+        let reach = walker.farthest + walker.travelled + swing_reach;
+        let mut look = look::expected(emitter, draws, birth, now);
+        look.look.color *= walker.tint.extend(1.0);
+        Expected {
+            id: birth.id,
+            position: walker.motion.position + swing.position + carriage,
+            bound: self.rounding.bound(walker.anchor, reach, walker.ticks as f64),
+            look,
+        }
+    }
+}
+
+impl Level<'_> {
+    /// The fields are taken where the particle would coast to by the middle of a step, and held over it.
+    fn pull(&self, own: Pull, birth: &Birth, [start, end]: [i64; 2], walker: &Walker) -> Pull {
+        let half = (end - start) / 2;
+        let position =
+            walker.motion.after(Pull { acceleration: DVec3::ZERO, ..own }, seconds(half)).position;
+        let with = |velocity| {
+            let probe = Probe {
+                motion: Motion { position, velocity },
+                birth,
+                draws: &self.draws,
+                now: start + half,
+            };
+            self.forces.iter().fold(own, |pull, force| force.add(pull, &probe, walker.nudge))
+        };
+        let pull = with(walker.motion.velocity);
+        let predicts = self.forces.iter().any(Force::reads_velocity);
+        if predicts { with(walker.motion.after(pull, seconds(half)).velocity) } else { pull }
+    }
+}
+
+impl Walker {
+    fn end_tick(&mut self) -> Result<(), Lost> {
+        const RUNAWAY: f64 = 1e15;
+        let (distance, speed) =
+            (self.motion.position.distance(self.anchor), self.motion.velocity.length());
+        self.motion.position += self.nudge.of(0.5 * distance);
+        self.motion.velocity += self.nudge.of(speed);
+        (self.farthest, self.ticks) = (self.farthest.max(distance), self.ticks + 1);
+        if distance + speed < RUNAWAY { Ok(()) } else { Err(Lost) }
+    }
+}

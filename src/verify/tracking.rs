@@ -1,0 +1,169 @@
+//! Holds a sample of an emitter without a closed form against the f64 reference.
+
+use super::look::{Gap, or_infinite};
+use super::reference::{Expected, State};
+use super::trace::{Line, Lost, Nudge};
+use crate::error::Result;
+use crate::inspect::Sampler;
+use crate::scene::MOST_COLLIDERS;
+use crate::simulation::Simulation;
+
+/// For each emitter, over all instants: the particles to trace, and the ticks that this may take.
+const SAMPLES: usize = 600;
+const MOST_TICKS: u64 = 1 << 21;
+/// A way that magnifies rounding more than this is chaotic, and proves nothing.
+const MOST_MAGNIFIED: f64 = 300.0;
+/// Spreads fractions evenly, however many are taken.
+const GOLDEN: f64 = 0.618_033_988_749_895;
+
+/// How a sample of an emitter's particles compares with the f64 reference.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tracking {
+    /// Its index in the scene.
+    pub emitter: usize,
+    /// Whether a known force stood in for the scene's WGSL.
+    pub has_stand_in: bool,
+    /// The particles that were compared.
+    pub compared: u64,
+    /// Those of them that were out of bounds, or alive by one route alone.
+    pub strayed: u64,
+    /// Those left out, because rounding decides their way or the reference does not cover it.
+    pub undecided: u64,
+    /// The largest distance of any that was compared, in world units.
+    pub position_error: f64,
+    /// For each collider, how many that touched it were compared, and how many strayed.
+    by_collider: [[u64; 2]; MOST_COLLIDERS],
+    ticks: u64,
+    drawn: u32,
+}
+
+impl Tracking {
+    pub(super) fn new(emitter: usize, has_stand_in: bool) -> Self {
+        Self { emitter, has_stand_in, ..Self::default() }
+    }
+
+    /// Whether at most one in twenty strayed, of all and of those that touched each collider. A few
+    /// do where they graze an edge.
+    pub fn passed(&self) -> bool {
+        let is_rare = |compared: u64, strayed: u64| 20 * strayed <= compared;
+        let may_graze = self.by_collider.iter().any(|&[compared, _]| compared > 0)
+            && self.strayed < self.compared;
+        (is_rare(self.compared, self.strayed) || may_graze && self.strayed == 1)
+            && self
+                .by_collider
+                .iter()
+                .all(|&[compared, strayed]| strayed < 3 || is_rare(compared, strayed))
+    }
+
+    fn next_fraction(&mut self) -> f64 {
+        self.drawn += 1;
+        (f64::from(self.drawn) * GOLDEN).fract()
+    }
+
+    /// Compares the share of the sample that falls to one of so many `instants`.
+    pub(super) async fn compare(
+        &mut self,
+        simulation: &Simulation,
+        sampler: &mut Sampler,
+        instants: usize,
+    ) -> Result<()> {
+        let (pool, now) = (&simulation.pools[self.emitter], simulation.time().nanos());
+        let ancestors =
+            pool.schedule.first_alive(now - pool.kin.afterlife)..pool.schedule.born_by(now);
+        let count = ancestors.end.saturating_sub(ancestors.start) * pool.kin.brood;
+        if count == 0 || self.ticks >= MOST_TICKS {
+            return Ok(());
+        }
+        let spare = count.saturating_sub(sampler.batch);
+        let first = ancestors.start * pool.kin.brood + (self.next_fraction() * spare as f64) as u64;
+        let found =
+            sampler.read_serials(simulation, self.emitter, first..first + count - spare).await?;
+        let (alive, absent): (Vec<usize>, Vec<usize>) =
+            (0..found.len()).partition(|&place| found[place].is_some());
+
+        // The absent show whether a child is missing, or a particle has died too soon.
+        let share = SAMPLES.div_ceil(instants);
+        let mut places = Vec::new();
+        for turn in 0..share {
+            let all = if absent.is_empty() || turn % 3 < 2 && !alive.is_empty() {
+                &alive
+            } else {
+                &absent
+            };
+            let place = all[(self.next_fraction() * all.len() as f64) as usize];
+            if !places.contains(&place) {
+                places.push(place);
+            }
+        }
+        let (line, most_ticks) =
+            (Line::new(simulation, self.emitter), self.ticks + MOST_TICKS / instants as u64);
+        for place in places {
+            self.judge(&line, first + place as u64, now, found[place].map(State::from));
+            if self.ticks > most_ticks {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, line: &Line<'_>, serial: u64, now: i64, found: Option<State>) {
+        let (expected, walker) = line.trace(serial, now, Nudge::NONE);
+        self.ticks += walker.ticks;
+        let nudged = || {
+            self.ticks += walker.ticks * Nudge::ALL.len() as u64;
+            Nudge::ALL.into_iter().map(|nudge| line.trace(serial, now, nudge).0).collect()
+        };
+        let has_strayed = match expected {
+            Ok(None) if found.is_none() => return,
+            Ok(expected) => strays(found, expected, nudged),
+            Err(Lost) => Err(Lost),
+        };
+        let Ok(has_strayed) = has_strayed else { return self.undecided += 1 };
+        (self.compared, self.strayed) = (self.compared + 1, self.strayed + u64::from(has_strayed));
+        for (number, [compared, strayed]) in self.by_collider.iter_mut().enumerate() {
+            let has_touched = walker.touched >> number & 1 == 1;
+            *compared += u64::from(has_touched);
+            *strayed += u64::from(has_touched && has_strayed);
+        }
+        if let (Some(found), Ok(Some(expected))) = (found, expected) {
+            self.position_error =
+                self.position_error.max(or_infinite(found.position.distance(expected.position)));
+        }
+    }
+}
+
+/// Whether `found` is farther from `expected` than rounding explains. Only if the plain bound does
+/// not, `nudged` is asked how much this particle's way magnifies it.
+fn strays(
+    found: Option<State>,
+    expected: Option<Expected>,
+    nudged: impl FnOnce() -> Result<Vec<Option<Expected>>, Lost>,
+) -> Result<bool, Lost> {
+    let is_within = |distance: f64, gap: Gap| {
+        found.zip(expected).is_some_and(|(found, Expected { id, position, bound, look })| {
+            let own = found.look.gap(look.look);
+            found.id == id
+                && found.position.distance(position) <= bound + 2.0 * distance
+                && own.size <= look.tolerance.size + 2.0 * gap.size
+                && own.color <= look.tolerance.color + 2.0 * gap.color
+        })
+    };
+    if is_within(0.0, Gap::default()) {
+        return Ok(false);
+    }
+    let (mut distance, mut gap) = (0.0_f64, Gap::default());
+    for other in nudged()? {
+        match (expected, other) {
+            (Some(own), Some(other))
+                if own.position.distance(other.position) <= MOST_MAGNIFIED * own.bound =>
+            {
+                distance = distance.max(own.position.distance(other.position));
+                gap = gap.max(own.look.look.gap(other.look.look));
+            }
+            (None, None) => {}
+            _ => return Err(Lost),
+        }
+    }
+    Ok(!is_within(distance, gap))
+}

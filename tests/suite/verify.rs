@@ -1,0 +1,98 @@
+//! `verify` passes what is right, and fails what is wrong or was never compared. The mistakes that
+//! are planted in shaders are in `src/verify/tests.rs`.
+
+use motes::glam::Vec3;
+use motes::verify::Settings;
+use motes::{Integrator, Options, Scene, Simulation, Time};
+use proptest::prelude::*;
+
+use crate::random_scenes::{FILES, cases, valid_source};
+use crate::support::*;
+
+fn euler() -> Settings {
+    Settings::default().options(Options::default().integrator(Integrator::Euler))
+}
+
+#[test]
+fn euler_fails_in_short_lives_far_away_and_without_a_closed_form() {
+    let (gpu, falling) = (Gpu::new(), "rate = 50; life = 1; force = [0, -9.8, 0]");
+    let user =
+        "[[field]]; kind = 'wgsl'; code = 'fn force(p: Probe) -> vec3f { return vec3(1e-3);}'";
+    let brief_child = "name = 'a'; count = 1; life = 9; [[emitter]]; parent = 'a'; count = 9; life = 0.03; force = [0, -9.8, 0]";
+    for keys in [
+        "count = 100; every = 1; life = 0.05; force = [0, -9.8, 0]",
+        &format!("{falling}; position = [100000, 0, 0]; life = 3").replace("life = 1; ", ""),
+        &format!("{falling}; [[field]]; kind = 'noise'; strength = 0.001"),
+        &format!("{falling}; trail = {{ length = 0.2 }}"),
+        &format!("{falling}; {user}"),
+        brief_child,
+    ] {
+        let [exact, euler] =
+            [Settings::default(), euler()].map(|settings| gpu.verify(&emitter(keys), settings));
+        assert!(exact.passed() && !euler.passed(), "{keys}\n{exact:?}\n{euler:?}");
+    }
+}
+
+#[test]
+fn a_run_that_compares_nothing_fails() {
+    let (gpu, late) = (Gpu::new(), Time::from_seconds(5.0));
+    for (keys, settings) in [
+        ("count = 9; life = 1; mute = true", Settings::default()),
+        ("count = 9; life = 0", Settings::default()),
+        ("life = 1", Settings::default()),
+        ("count = 9; life = 1", Settings::default().between(late, Some(late))),
+    ] {
+        let failures = gpu.verify(&emitter(keys), settings).failures();
+        assert!(
+            failures.len() == 1 && failures[0].contains("nothing was compared"),
+            "{keys}: {failures:?}"
+        );
+    }
+}
+
+#[test]
+fn rounding_fails_no_scene() {
+    let (gpu, spray) = (
+        Gpu::new(),
+        "rate = 100; life = 2; velocity = { min = [-0.3, -0.3, 0], max = [0.3, 0.3, 0] }",
+    );
+    let steep = "opacity_over_life = [{ time = 0.9, value = 1 }, { time = 0.905, value = 0 }]";
+    for source in [
+        "[[emitter]]; rate = 100; life = 30; velocity = { min = [-0.03, -0.03, 0], max = [0.03, 0.03, 0] }".into(),
+        format!("[camera]; eye = [100, 0, 1]; target = [100, 0, 0]; [[emitter]]; {spray}; position = [100, 0, 0]"),
+        format!("tick_rate = 10000; [[emitter]]; {spray}").replace("life = 2", "life = 0.5"),
+        format!("[[emitter]]; {spray}; {steep}"),
+    ] {
+        let scene = Scene::parse(&source.replace("; ", "\n")).unwrap();
+        let report = motes::verify::verify(&gpu.device, &gpu.queue, &scene, Settings::default(), |_| ()).unwrap();
+        assert!(report.passed() && report.pictures.lit() > 0, "{source}: {report:?}");
+    }
+}
+
+proptest! {
+    // Each compiles shaders of its own, which takes seconds on a software driver.
+    #![proptest_config(cases(4))]
+
+    #[test]
+    fn any_valid_scene_passes_and_fails_with_euler_under_gravity(source in valid_source(0.0, 2)) {
+        let scene = Scene::from_memory(&source, FILES).unwrap();
+        let mut scene = scene.with_particles(300).unwrap_or(scene);
+        let gpu = Gpu::new();
+        // Slots and ticks cost time, and hold no new values.
+        let bytes = Simulation::bytes_needed(&gpu.device, &scene, Default::default()).unwrap();
+        let lives: f64 = scene.emitters.iter().map(|emitter| emitter.life.max).sum();
+        prop_assume!(scene.peak().alive > 0 && bytes < 2_000_000 && lives * f64::from(scene.tick_rate) < 5e3);
+        // With these, something accelerates.
+        scene.gravity -= 3.0 * Vec3::Y;
+        for emitter in &mut scene.emitters {
+            let longest = 0.25 * emitter.life.max as f32;
+            (emitter.hold.min, emitter.hold.max) = (emitter.hold.min.min(longest), emitter.hold.max.min(longest));
+            emitter.hold_sweep = Vec3::ZERO;
+        }
+        let exact = gpu.verify(&scene, Settings::default());
+        prop_assume!(exact.particles > 0);
+        prop_assert!(exact.passed(), "{source}\n{:?}\n{exact:?}", exact.failures());
+        let euler = gpu.verify(&scene, euler());
+        prop_assert!(!euler.passed(), "{source}\n{euler:?}");
+    }
+}
