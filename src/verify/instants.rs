@@ -136,10 +136,18 @@ fn within_a_life(schedule: &Schedule, window: &Range<i64>, now: i64, share: f64)
 /// death, where rounding the wrong way would show.
 fn spread(window: &Range<i64>, count: usize, ticks: Ticks, schedules: &[&Schedule]) -> Vec<i64> {
     let interval = (window.end - window.start) / count as i64;
+    let early = window.start + ticks.instant(22) / 5;
     let instant = |index: usize| {
         let even = window.end - interval * (count - 1 - index) as i64;
         let Some(schedule) = schedules.get(index / 4 % schedules.len().max(1)) else { return even };
         let special = match index % 4 {
+            // Drag wipes out what a wrong step has done, so one instant comes a few ticks in.
+            0 if index == 0
+                && count > 2
+                && schedule.first_alive(early) < schedule.born_by(early) =>
+            {
+                return early.min(even);
+            }
             0 if index + 1 < count => {
                 let share = [0.45, 0.85, 0.2][index / 4 % 3];
                 return within_a_life(schedule, window, even, share).unwrap_or(even);

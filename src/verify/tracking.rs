@@ -32,8 +32,9 @@ pub struct Tracking {
     pub undecided: u64,
     /// The largest distance of any that was compared, in world units.
     pub position_error: f64,
-    /// For each collider, how many that touched it were compared, and how many strayed.
+    /// For each collider, how many that came near it were compared, and how many strayed.
     by_collider: [[u64; 2]; MOST_COLLIDERS],
+    strayed_in_the_open: u64,
     ticks: u64,
     drawn: u32,
 }
@@ -43,17 +44,13 @@ impl Tracking {
         Self { emitter, has_stand_in, ..Self::default() }
     }
 
-    /// Whether at most one in twenty strayed, of all and of those that touched each collider. A few
-    /// do where they graze an edge.
+    /// Whether none strayed that stayed clear of the colliders, and few of those that came near each.
+    /// There one in twenty may, or a lone one, by grazing an edge.
     pub fn passed(&self) -> bool {
-        let is_rare = |compared: u64, strayed: u64| 20 * strayed <= compared;
-        let may_graze = self.by_collider.iter().any(|&[compared, _]| compared > 0)
-            && self.strayed < self.compared;
-        (is_rare(self.compared, self.strayed) || may_graze && self.strayed == 1)
-            && self
-                .by_collider
-                .iter()
-                .all(|&[compared, strayed]| strayed < 3 || is_rare(compared, strayed))
+        let is_rare = |&[compared, strayed]: &[u64; 2]| {
+            20 * strayed <= compared || strayed == 1 && compared > 1
+        };
+        self.strayed_in_the_open == 0 && self.by_collider.iter().all(is_rare)
     }
 
     fn next_fraction(&mut self) -> f64 {
@@ -121,10 +118,11 @@ impl Tracking {
         };
         let Ok(has_strayed) = has_strayed else { return self.undecided += 1 };
         (self.compared, self.strayed) = (self.compared + 1, self.strayed + u64::from(has_strayed));
+        self.strayed_in_the_open += u64::from(has_strayed && walker.neared == 0);
         for (number, [compared, strayed]) in self.by_collider.iter_mut().enumerate() {
-            let has_touched = walker.touched >> number & 1 == 1;
-            *compared += u64::from(has_touched);
-            *strayed += u64::from(has_touched && has_strayed);
+            let was_near = walker.neared >> number & 1 == 1;
+            *compared += u64::from(was_near);
+            *strayed += u64::from(was_near && has_strayed);
         }
         if let (Some(found), Ok(Some(expected))) = (found, expected) {
             self.position_error =

@@ -38,7 +38,7 @@ impl Walker {
             };
             let (mut flight, mut free) = (Flight { pull, longest: left }, true);
             if let Some(surface) = touching.map(|own| &surfaces[own]) {
-                self.touched |= 1 << surface.number;
+                self.neared |= 1 << surface.number;
                 let Response { is_hit, is_killed, slide } = self.respond(surface, flight)?;
                 let is_wanted = is_hit && *wanted == Some(0);
                 if is_wanted || is_killed {
@@ -67,13 +67,14 @@ impl Walker {
         (gap / slack, slack)
     }
 
-    fn time_to(&self, surface: &Surface<'_>, Flight { pull, longest }: Flight) -> f64 {
+    fn time_to(&mut self, surface: &Surface<'_>, Flight { pull, longest }: Flight) -> f64 {
         let (clearance, slack) = self.clearance(surface);
         let farthest =
             (self.motion.velocity.length() + pull.acceleration.length() * longest) * longest;
         if (clearance - 1.0) * slack > farthest {
             return longest;
         }
+        self.neared |= 1 << surface.number;
         // The slack depends on the place, so the search is made again from the contact.
         let path = |time| self.motion.after(pull, time).position;
         let level = |slack: f64, gap: f64| (0.5 * slack).min(gap - 1e-3 * slack);

@@ -59,8 +59,8 @@ pub struct Walker {
     farthest: f64,
     travelled: f64,
     pub ticks: u64,
-    /// A bit for each collider that it has touched.
-    pub touched: u32,
+    /// A bit for each collider that it has come within a tick of.
+    pub neared: u32,
 }
 
 /// An emitter with its ancestors.
@@ -141,7 +141,7 @@ impl<'a> Line<'a> {
             farthest: 0.0,
             travelled: 0.0,
             ticks: 0,
-            touched: 0,
+            neared: 0,
         };
         self.start(&first, 0.0, &mut walker);
         let mut birth = Ok(Some(first).filter(|first| first.instant <= now));
