@@ -19,11 +19,14 @@ override EULER: bool;
 // Without a closed form, a pass carries the state to the present, and the readers take it from there.
 override PREVIEWED: bool;
 override TRAILS: bool;
+// A child takes the place of its birth for its anchor.
+override REANCHORS: bool;
 
 // A slot's elements of `attributes`, each there only if the emitter needs it: a child's kin (its
-// inherited colour, its level and its collisions) and, for a trail, the place of birth.
+// inherited colour, its level and its collisions), its own anchor and, for a trail, the place of birth.
 const KIN = 0u;
-const ORIGIN = KIN + u32(CHILD);
+const ANCHOR = KIN + u32(CHILD);
+const ORIGIN = ANCHOR + u32(REANCHORS);
 const STATE_ATTRIBUTES = ORIGIN + u32(TRAILS);
 // The whole state again, as it is at the present instant.
 const PREVIEW_POSITION = STATE_ATTRIBUTES;

@@ -11,7 +11,8 @@ import super::trail::{Node, node_at};
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
-    // Pixels from the ribbon's middle, its width, and a flipbook's frame.
+    // Pixels from the ribbon's middle and its width, both times w so that they hold where it passes
+    // the eye, and a flipbook's frame.
     @location(0) across: vec3<f32>,
     @location(1) color: vec4<f32>,
     // The source and the style of one corner's brush.
@@ -39,18 +40,19 @@ fn vs_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance
     let position = vec4(node.clip.xy + node.across * (2.0 * aside * max(node.clip.w, 1e-9)) / camera.size, node.clip.zw);
     let shows = is_drawn(quad, select(CULLED, QUAD, node.shows));
     let brush = brush_of(node.color, bound_look.style, 0.0, vec2(node.width));
-    let across = vec3(aside, node.width, node.frame);
+    let across = vec3(vec2(aside, node.width) * max(node.clip.w, 1e-9), node.frame);
     return Varyings(select(vec4(0.0, 0.0, 0.0, 1.0), position, shows), across, node.color, vec2(brush.source, brush.style));
 }
 
 @fragment
 fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
     camera = bound_camera;
-    let width = in.across.y;
+    let aside = in.across.x * in.position.w;
+    let width = in.across.y * in.position.w;
     // A frame is the same at every corner, and must not fall short of a whole one by rounding.
     var brush = brush_of(in.color, in.brush.y, in.across.z + 1e-4, vec2(width));
     // Stamps come in steps anyway, so one serves the whole quad.
     brush.source = select(brush.source, in.brush.x, STAMPED);
-    let cover = saturate(0.5 * width + 0.5 - abs(in.across.x)) * clearance(in.position.xy - camera.origin, in.position.z);
-    return light_at(brush, vec2(0.0, in.across.x / width), cover);
+    let cover = saturate(0.5 * width + 0.5 - abs(aside)) * clearance(in.position.xy - camera.origin, in.position.z);
+    return light_at(brush, vec2(0.0, aside / width), cover);
 }

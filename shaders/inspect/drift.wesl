@@ -19,15 +19,19 @@ import package::particles::view::open_particles;
 // The bits of floats that are not negative, which sort as the floats do.
 @group(2) @binding(0) var<storage, read_write> largest: array<atomic<u32>, 2>;
 
-// The units of rounding that a birth has from its shape and its path. Of a mesh, only this birth's
-// point is at hand.
-fn birth_rounding(who: Identity) -> f32 {
-    var path = 0.0;
+// A few steps of the world's coordinates, on each axis.
+fn grain(who: Identity) -> vec3<f32> {
+    var path = vec3(0.0);
     if PATH {
         for (var key = 0u; key < emitter.path.y; key++) {
-            path = max(path, length(parameters.keys[emitter.path.x + key].min.xyz));
+            path = max(path, abs(parameters.keys[emitter.path.x + key].min.xyz));
         }
     }
+    return (8.0 * abs(anchor_of(who)) + 16.0 * path) / 16777216.0;
+}
+
+// Of a mesh, only this birth's point is at hand.
+fn shape_reach(who: Identity) -> f32 {
     var reach = 0.0;
     if FORM == MESH {
         reach = length(shape_point(who).position);
@@ -36,7 +40,7 @@ fn birth_rounding(who: Identity) -> f32 {
     } else if FORM != NO_SHAPE {
         reach = length(emitter.shape_origin) + length(abs(emitter.shape_x) + abs(emitter.shape_y) + abs(emitter.shape_z));
     }
-    return 100.0 * reach + 16.0 * path + 8.0 * length(anchor_of(who));
+    return reach;
 }
 
 // The bound of `src/verify/rounding.rs`. An orbit is in neither the error nor the bound.
@@ -45,7 +49,7 @@ fn rounding_bound(who: Identity) -> f32 {
     let t = seconds(age);
     let start = distance(birth_position(who, age), anchor_of(who));
     let scale = start + t * (length(birth_velocity(who, age)) + 0.5 * t * length(force_on(who) + run.gravity));
-    return ((t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) + birth_rounding(who)) / 16777216.0;
+    return ((t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) + 100.0 * shape_reach(who)) / 16777216.0;
 }
 
 fn raise(index: u32, value: f32) {
@@ -64,8 +68,8 @@ fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
     let simulated = simulated_particle(index);
     let expected = closed_form_particle(index);
     if simulated.alive == 1u {
-        let error = distance(simulated.position, expected.position);
-        raise(0u, error);
-        raise(1u, error / rounding_bound(expected.who));
+        let error = abs(simulated.position - expected.position);
+        raise(0u, length(error));
+        raise(1u, length(max(error - grain(expected.who), vec3(0.0))) / rounding_bound(expected.who));
     }
 }

@@ -6,7 +6,7 @@ import package::common::heading::{keep_heading, without_heading};
 import package::common::keys::scene_time;
 import package::common::parameters::parameters;
 import package::common::random::{Identity, PROBE};
-import package::common::slot::{EULER, Motion, RING, TRAILS, coast, first_attribute, integrate, wraps_in};
+import package::common::slot::{EULER, Motion, REANCHORS, RING, TRAILS, coast, first_attribute, integrate, wraps_in};
 import package::common::wide::{
     Wide, nanoseconds, seconds, signed_seconds, wide_add, wide_less, wide_multiply_add, wide_scale, wide_sub,
 };
@@ -91,6 +91,10 @@ fn be_born(first: Identity) {
         it.age = Wide(run.unstepped - it.end, 0u);
         let velocity = birth_velocity(who, it.age) + emitter.inherit_velocity * it.motion.velocity;
         arrive(Motion(it.motion.position + birth_position(who, it.age), velocity));
+        if REANCHORS {
+            it.anchor += it.motion.position;
+            it.motion.position = vec3(0.0);
+        }
         it.origin = it.anchor + it.motion.position;
         it.level = LEVEL;
         it.collisions = 0u;

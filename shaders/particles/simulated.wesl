@@ -6,8 +6,8 @@ import package::common::features::{ANCESTORS, CHILD};
 import package::common::heading::halted;
 import package::common::identity::{back_of, entry_of, identify};
 import package::common::slot::{
-    KIN, Motion, ORIGIN, PREVIEWED, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, TRAILS, first_attribute,
-    integrate, stored_age, tagged_entry,
+    ANCHOR, KIN, Motion, ORIGIN, PREVIEWED, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, REANCHORS, TRAILS,
+    first_attribute, integrate, stored_age, tagged_entry,
 };
 import package::common::streams::{indices, load_attribute, load_attribute_word, load_position, load_velocity, order_word};
 import package::common::wide::wide_saturate;
@@ -52,7 +52,11 @@ fn simulated_particle(place: u32) -> Particle {
         let elapsed = min(wide_saturate(time_in_motion(who, age)), run.unstepped);
         motion = integrate(motion, force_on(who) + run.gravity, drag_on(who), DRAG, elapsed);
     }
-    particle.position = anchor_of(who) + motion.position;
+    var anchor = anchor_of(who);
+    if REANCHORS {
+        anchor = bitcast<vec3<f32>>(load_attribute(attributes + PREVIEW_ATTRIBUTES + ANCHOR).xyz);
+    }
+    particle.position = anchor + motion.position;
     particle.velocity = select(motion.velocity, halted(motion.velocity), HOLD & (particle.age < hold_of(who)));
     if CHILD {
         let kin = load_attribute(attributes + PREVIEW_ATTRIBUTES + KIN);

@@ -3,12 +3,13 @@
 import package::common::batch::{load_batch, run};
 import package::common::features::LOCAL;
 import package::common::geometry::rotate;
+import package::common::heading::{ALIGNED, keep_heading};
 import package::common::keys::{Keyed, keyed, scene_time};
 import package::common::parameters::parameters;
 import package::common::random::{END_ROTATION, FIRST_FRAME, ROTATION, SPIN};
 import package::common::slot::{RING, wraps_in};
 import package::common::streams::load_attribute;
-import package::common::wide::nanoseconds;
+import package::common::wide::{is_negative, nanoseconds, wide_sub};
 import package::own::emitter::{ORBITS, draw, emitter, load_emitter, shares};
 import package::own::orbit::swing_at;
 import super::closed_form::closed_form_particle;
@@ -32,6 +33,18 @@ fn carriage(ago: f32) -> Keyed {
         return Keyed();
     }
     return keyed(parameters.levels[0].path, scene_time(nanoseconds(ago), emitter.loop_period));
+}
+
+// The way of the last leg of that path to have moved them, or else of the first that will.
+fn last_leg() -> vec3<f32> {
+    let path = parameters.levels[0].path;
+    var leg = vec3(0.0);
+    for (var key = path.x; key + 1u < path.x + path.y; key++) {
+        let change = parameters.keys[key + 1u].min.xyz - parameters.keys[key].min.xyz;
+        let has_begun = !is_negative(wide_sub(run.scene_now, parameters.keys[key].instant));
+        leg = select(leg, change, any(change != vec3(0.0)) & (has_begun | all(leg == vec3(0.0))));
+    }
+    return leg;
 }
 
 fn to_world(position: vec3<f32>, ago: f32) -> vec3<f32> {
@@ -58,7 +71,12 @@ fn particle_at(place: u32) -> Particle {
     }
     particle.position = to_world(particle.position, 0.0);
     if LOCAL {
-        particle.velocity = rotate(run.rotation, particle.velocity + carriage(0.0).slope.xyz);
+        particle.velocity += carriage(0.0).slope.xyz;
+        if CARRIED & ALIGNED {
+            let leg = last_leg();
+            particle.velocity = keep_heading(select(particle.velocity, leg, any(leg != vec3(0.0))), particle.velocity, 0.0);
+        }
+        particle.velocity = rotate(run.rotation, particle.velocity);
     }
     return particle;
 }

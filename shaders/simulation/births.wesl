@@ -4,7 +4,7 @@ import package::common::anchor::anchor_of;
 import package::common::batch::{load_batch, locate, run};
 import package::common::features::CHILD;
 import package::common::identity::{identify, scheduled_age};
-import package::common::slot::{KIN, ORIGIN, TRAILS, first_attribute, make_tag};
+import package::common::slot::{ANCHOR, KIN, ORIGIN, REANCHORS, TRAILS, first_attribute, make_tag};
 import package::common::streams::{indices, order_word};
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::{Wide, wide_less, wide_sub};
@@ -36,6 +36,9 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
             let first = first_attribute(run.base + slot, emitter.trail_points);
             if CHILD {
                 store_attribute(first + KIN, vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u));
+            }
+            if REANCHORS {
+                store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(anchor_of(who)), 0u));
             }
             if TRAILS {
                 store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(place), 0u));

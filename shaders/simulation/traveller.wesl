@@ -5,7 +5,8 @@ import package::common::batch::run;
 import package::common::features::CHILD;
 import package::common::random::Identity;
 import package::common::slot::{
-    KIN, Motion, ORIGIN, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, TRAILS, make_tag, stored_age,
+    ANCHOR, KIN, Motion, ORIGIN, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, REANCHORS, TRAILS, make_tag,
+    stored_age,
 };
 import package::common::streams::{load_attribute, load_velocity};
 import package::common::wide::{Wide, wide_add, wide_excess, wide_saturate, wide_sub};
@@ -41,8 +42,13 @@ var<private> it: Traveller;
 // The slot's attributes start at `first_attribute`.
 fn load_traveller(slot: u32, first_attribute: u32, position: vec4<u32>, first: Identity) {
     let velocity = load_velocity(slot);
-    it.motion = Motion(bitcast<vec3<f32>>(position.xyz) + run.shift, bitcast<vec3<f32>>(velocity.xyz));
-    it.anchor = anchor_of(first);
+    it.motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    if REANCHORS {
+        it.anchor = bitcast<vec3<f32>>(load_attribute(first_attribute + ANCHOR).xyz);
+    } else {
+        it.anchor = anchor_of(first);
+        it.motion.position += run.shift;
+    }
     it.age = stored_age(first, position.w, velocity.w);
     if CHILD {
         let kin = load_attribute(first_attribute + KIN);
@@ -75,6 +81,9 @@ fn store_traveller(slot: u32, first_attribute: u32, first: Identity, is_used: bo
 fn store_attributes(first: u32) {
     if CHILD {
         store_attribute(first + KIN, vec4(bitcast<vec3<u32>>(it.tint), it.level | (it.collisions << 8u)));
+    }
+    if REANCHORS {
+        store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(it.anchor), 0u));
     }
     if TRAILS {
         store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(it.origin), 0u));

@@ -63,6 +63,7 @@ flags! {
         previewed: bool,
         trails: bool,
         aligned: bool,
+        reanchors: bool,
         fade_by_life: bool,
         fades_in: bool,
         size_curve: bool,

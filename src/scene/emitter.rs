@@ -57,6 +57,8 @@ pub struct Emitter {
     pub path: Vec<Key<Vec3>>,
     /// Added to `position`; drawn once a burst, it moves whole bursts.
     pub offset: Varied<Vec3>,
+    /// A far `offset` as its file has it, if that has more digits.
+    pub(crate) written_offset: Option<glam::DVec3>,
     /// The velocity at birth.
     pub velocity: Varied<Vec3>,
     /// If set, `velocity` gives only the direction, and this its length. Below 0 it reverses.
@@ -148,6 +150,7 @@ impl Emitter {
             replay: false,
             position: Vec3::ZERO.into(),
             offset: Vec3::ZERO.into(),
+            written_offset: None,
             velocity: Vec3::ZERO.into(),
             speed: None,
             angle: 0.0.into(),

@@ -16,8 +16,10 @@ const CALLER: &str =
 /// The compiler recurses once for each, and would run out of stack.
 const MOST_OPERATORS: usize = 1000;
 const LONGEST: usize = 1 << 16;
-/// Drivers turn an array that is indexed at run time into a test for each element.
-const MOST_NUMBERS_IN_A_VALUE: u32 = 512;
+/// In elements. Drivers compile an array that is indexed at run time in a time that grows with the
+/// square of its length and more, and variables cost the most.
+const LONGEST_ARRAY: u64 = 1024;
+const MOST_IN_VARIABLES: u64 = 512;
 
 /// WGSL that defines `fn force(p: Probe) -> vec3<f32>`, and any functions, constants and structs
 /// that it needs. A `Probe` has `position` (from the field's centre), `velocity`, `age`, `life`,
@@ -164,26 +166,52 @@ fn check_statements(source: &str) -> Result<(), (InputError, usize)> {
     Ok(())
 }
 
-/// A fault comes with the place of the variable, or of the value that is indexed.
+/// The elements of all arrays in a value of the type `handle`.
+fn elements(module: &naga::Module, handle: naga::Handle<naga::Type>, known: &[u64]) -> u64 {
+    match &module.types[handle].inner {
+        &naga::TypeInner::Array { base, size: naga::ArraySize::Constant(length), .. } => {
+            known[base.index()].max(1).saturating_mul(length.get().into())
+        }
+        naga::TypeInner::Struct { members, .. } => {
+            members.iter().map(|own| known[own.ty.index()]).fold(0, u64::saturating_add)
+        }
+        _ => 0,
+    }
+}
+
+/// A fault comes with the place of its variable or its constant.
 fn check_sizes(module: &naga::Module) -> Result<(), (InputError, naga::Span)> {
-    let numbers = |ty: &naga::Type| ty.inner.try_size(module.to_ctx()).unwrap_or(u32::MAX) / 4;
-    let Some((handle, _)) =
-        module.types.iter().find(|(_, ty)| numbers(ty) > MOST_NUMBERS_IN_A_VALUE)
-    else {
+    let cure = "use a formula, or a shorter table: a driver would take minutes to compile this";
+    // A type comes after those that it holds.
+    let mut lengths = Vec::new();
+    module.types.iter().for_each(|(handle, _)| lengths.push(elements(module, handle, &lengths)));
+    let mut in_variables = 0_u64;
+    for (_, function) in module.functions.iter() {
+        for (handle, variable) in function.local_variables.iter() {
+            in_variables = in_variables.saturating_add(lengths[variable.ty.index()]);
+            if in_variables > MOST_IN_VARIABLES {
+                let problem = format!(
+                    "the variables' arrays have more than {MOST_IN_VARIABLES} elements in all, the limit"
+                );
+                return Err((
+                    InputError::new(problem, cure),
+                    function.local_variables.get_span(handle),
+                ));
+            }
+        }
+    }
+    let Some(long) = lengths.iter().position(|&length| length > LONGEST_ARRAY) else {
         return Ok(());
     };
-    let problem = format!(
-        "an array or a struct holds more than {MOST_NUMBERS_IN_A_VALUE} numbers, the limit"
-    );
-    let cure = "use a formula, or a shorter table: a driver would take minutes to compile this";
-    let locals = module.functions.iter().flat_map(|(_, function)| {
-        let own = function.local_variables.iter().filter(|(_, local)| local.ty == handle);
-        own.map(|(local, _)| function.local_variables.get_span(local))
-    });
-    let constants = module.constants.iter().filter(|(_, constant)| constant.ty == handle);
-    let mut spans =
-        locals.chain(constants.map(|(constant, _)| module.constants.get_span(constant)));
-    Err((InputError::new(problem, cure), spans.next().unwrap_or(module.types.get_span(handle))))
+    let constant = module.constants.iter().find(|(_, constant)| constant.ty.index() == long);
+    let span = constant.map(|(handle, _)| module.constants.get_span(handle)).unwrap_or_default();
+    Err((
+        InputError::new(
+            format!("an array has more than {LONGEST_ARRAY} elements, the limit"),
+            cure,
+        ),
+        span,
+    ))
 }
 
 /// A word or a mark, and how many braces enclose it.

@@ -18,6 +18,7 @@ mod read;
 mod shape;
 mod spelling;
 mod sprite;
+mod survey;
 pub(crate) mod text;
 mod validate;
 mod value;
@@ -143,21 +144,6 @@ impl Scene {
     /// The built-in scene called `name`.
     pub fn preset(name: &str) -> Result<Self> {
         Preset::named(name)?.scene()
-    }
-
-    /// What is valid, and yet unlikely to be meant.
-    #[doc(hidden)]
-    pub fn warnings(&self) -> Vec<String> {
-        let warning = |(index, emitter): (usize, &Emitter)| {
-            let Births::Points(points) = &emitter.births else { return None };
-            let (step, offset) = points.loss_of_digits(emitter.offset.min)?;
-            Some(format!(
-                "the points of {} lie so far from the origin that they are rounded to steps of {step}; \
-                 `offset = {offset}` brings them near it, and keeps their digits",
-                self.label(index)
-            ))
-        };
-        self.emitters.iter().enumerate().filter_map(warning).collect()
     }
 
     /// Checks a scene that was built or changed in code, by the rules for files.

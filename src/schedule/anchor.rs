@@ -8,7 +8,8 @@ use glam::{Quat, Vec3};
 
 use super::Leg;
 use super::shapes::Figure;
-use crate::scene::{Emitter, Space, Wrap};
+use crate::scene::{Emitter, Scene, Space, Varied, Wrap};
+use crate::time::seconds;
 
 /// Nearer to zero than this, a coordinate is its own best anchor.
 const NEAR: f32 = 16.0;
@@ -27,24 +28,31 @@ pub(crate) struct Anchors {
     center: Vec3,
     /// Each birth needs an anchor of its own, and so spawn data to hold it.
     pub is_wide: bool,
+    /// A child may be born as far from that ancestor, so its slot holds an anchor of its own.
+    pub is_far_flung: bool,
     /// On an axis that wraps, particles are in the box wherever they were born.
     wrap: Option<Wrap>,
     pub wrap_offset: Vec3,
 }
 
 impl Anchors {
-    pub fn new(emitter: &Emitter) -> Self {
+    /// For the emitter at `index`.
+    pub fn new(scene: &Scene, index: usize) -> Self {
+        let lineage: Vec<&Emitter> =
+            scene.lineage(index).into_iter().map(|level| &scene.emitters[level]).collect();
+        let (emitter, offset) = (lineage[0], lineage[0].birth_offset());
+        let flings =
+            lineage.array_windows().map(|[parent, child]| fling(parent, child, scene.gravity));
         let path =
             emitter.path.iter().map(|key| key.value).filter(|_| emitter.space == Space::World);
-        let low = emitter.position.min
-            + emitter.offset.min
-            + path.clone().reduce(Vec3::min).unwrap_or_default();
-        let high =
-            emitter.position.max + emitter.offset.max + path.reduce(Vec3::max).unwrap_or_default();
+        let low =
+            emitter.position.min + offset.min + path.clone().reduce(Vec3::min).unwrap_or_default();
+        let high = emitter.position.max + offset.max + path.reduce(Vec3::max).unwrap_or_default();
         let reach = 0.5 * (high - low).max_element() + Figure::new(emitter.shape.as_ref()).reach();
         Self {
             center: low.midpoint(high),
             is_wide: reach > WIDEST,
+            is_far_flung: flings.sum::<f32>() > WIDEST,
             wrap: emitter.wrap,
             wrap_offset: Vec3::ZERO,
         }
@@ -58,4 +66,19 @@ impl Anchors {
             Vec3::select(wrap.half_size.cmpgt(Vec3::ZERO), wrap.center + self.wrap_offset, born)
         }))
     }
+}
+
+/// About how far a child's birth can be from its parent's.
+fn fling(parent: &Emitter, child: &Emitter, gravity: Vec3) -> f32 {
+    let longest = |range: Varied<Vec3>| range.min.abs().max(range.max.abs()).length();
+    let fastest = |range: Varied<f32>| range.min.abs().max(range.max.abs());
+    let speed = parent.speed.map_or(longest(parent.velocity), fastest) + fastest(parent.outward);
+    // What has drag is no farther than at its terminal speed.
+    let life = seconds(parent.longest_life()) as f32;
+    let coasting = life.min(1.0 / parent.drag.min);
+    let pull = longest(parent.force.map(|force| force + gravity));
+    speed * coasting
+        + pull * life * coasting.min(0.5 * life)
+        + longest(child.position)
+        + longest(child.birth_offset())
 }

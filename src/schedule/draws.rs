@@ -145,7 +145,7 @@ impl<'a> Draws<'a> {
         let mut ranges = [Varied::from(Vec4::ZERO); LATTICES];
         ranges[..Attribute::Shape as usize].copy_from_slice(&[
             vector(emitter.position),
-            vector(emitter.offset),
+            vector(emitter.birth_offset()),
             vector(emitter.velocity),
             vector(emitter.force),
             emitter.color,
@@ -299,7 +299,12 @@ impl<'a> Draws<'a> {
         }
         // In f64, so that an offset brings back the digits of a point that is far away.
         let precise = |axis| cell(Column::Position, axis).unwrap_or(center[axis].into());
-        let offset = self.draw(Attribute::Offset, who).truncate().as_dvec3();
+        let residue = if cell(Column::Position, 0).is_some() {
+            emitter.offset_residue()
+        } else {
+            DVec3::ZERO
+        };
+        let offset = self.draw(Attribute::Offset, who).truncate().as_dvec3() + residue;
         let position = (DVec3::from([0, 1, 2].map(precise)) + offset).as_vec3() + in_shape;
         let velocity =
             self.aim(value(Attribute::Velocity, Column::Velocity, 3).truncate(), outward, who);

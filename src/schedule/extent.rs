@@ -186,17 +186,17 @@ impl Ranges {
             Varied::between(reaches(emitter.velocity.min, -1.0), reaches(emitter.velocity.max, 1.0))
         });
         let pull = velocity.map(|velocity| velocity * emitter.force_from_velocity);
-        let life = emitter.life.max as f32;
+        let (life, offset) = (emitter.life.max as f32, emitter.birth_offset());
         let low =
             travel(velocity.min, emitter.force.min + pull.min.min(pull.max) + gravity, life).min;
         let high =
             travel(velocity.max, emitter.force.max + pull.min.max(pull.max) + gravity, life).max;
         let position = Varied::between(
-            emitter.position.min + emitter.offset.min + low,
-            emitter.position.max + emitter.offset.max + high,
+            emitter.position.min + offset.min + low,
+            emitter.position.max + offset.max + high,
         );
         let lengths = [
-            farthest(emitter.position) + farthest(emitter.offset) + shape_reach,
+            farthest(emitter.position) + farthest(offset) + shape_reach,
             farthest(velocity) + emitter.outward.min.abs().max(emitter.outward.max.abs()),
             farthest(emitter.force) + gravity.length(),
         ];

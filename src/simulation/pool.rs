@@ -69,7 +69,7 @@ impl Pool {
         let (first, is_closed_form) =
             (&scene.emitters[lineage[0]], options.mode == Mode::ClosedForm);
         let mut flags = features::flags(scene, index, &levels, options);
-        flags.line.shared = sizing.is_shared;
+        (flags.line.shared, flags.line.reanchors) = (sizing.is_shared, sizing.anchors.is_far_flung);
         let code = scene.lack_of_closed_form(index).map(|_| code::code(scene, index));
         let mut pool = Self {
             device: device.clone(),

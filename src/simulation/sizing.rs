@@ -39,9 +39,12 @@ impl Sizing {
     ) -> Self {
         let (emitter, first) = (&scene.emitters[index], &scene.emitters[scene.lineage(index)[0]]);
         let (ticks, kin) = (Ticks { rate: scene.tick_rate }, Kin::of(scene, index));
-        let state = u32::from(emitter.parent.is_some()) + u32::from(emitter.trail.is_some());
         let ring = emitter.trail.as_ref().map_or(0, |trail| trail.spacing(scene.tick_rate).1);
-        let (has_state, anchors) = (options.mode == Mode::Compute, Anchors::new(first));
+        let (has_state, anchors) = (options.mode == Mode::Compute, Anchors::new(scene, index));
+        let state = [emitter.parent.is_some(), anchors.is_far_flung, emitter.trail.is_some()]
+            .map(u32::from)
+            .iter()
+            .sum::<u32>();
         let kind = Kind {
             has_state,
             is_recorded: matches!(first.births, Births::Points(_) | Births::Host)

@@ -8,6 +8,7 @@
 //! fields, colliders and children. All of it is checked for finite values and for seeking against
 //! playing, and its error is measured against finer ticks.
 
+mod control;
 mod convergence;
 mod instants;
 mod look;
@@ -146,6 +147,10 @@ pub async fn verify_async(
         }
     }
     verifier.check_without_closed_form(plan.stops[0].play_from).await?;
+    if control::accelerates(scene) {
+        verifier.report.control_strays =
+            control::strays(&verifier.compute, &mut verifier.sampler).await?;
+    }
     Ok(verifier.report)
 }
 
@@ -272,7 +277,7 @@ impl Verifier {
                     compared += u64::from(expected.is_some());
                     let pair = [simulated, closed].map(|sample| sample.map(State::from));
                     if let ([Some(first), Some(second)], Some(expected)) = (pair, expected) {
-                        self.slip.add([first, second], expected.bound);
+                        self.slip.add([first, second], expected.bound.longest());
                     }
                     self.report.add_particle(time, pair, expected);
                 }

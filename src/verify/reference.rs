@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::look::{self, ExpectedLook, Look};
 use super::motion::{Motion, Pull, swing};
-use super::rounding::Rounding;
+use super::rounding::{Bound, Rounding};
 use crate::inspect::Sample;
 use crate::scene::{Emitter, Space};
 use crate::schedule::{Draws, Schedule, Seed};
@@ -26,7 +26,7 @@ pub struct Expected {
     pub id: u64,
     pub position: DVec3,
     /// How far f32 rounding may move the position.
-    pub bound: f64,
+    pub bound: Bound,
     pub look: ExpectedLook,
 }
 

@@ -36,6 +36,9 @@ pub struct Report {
     pub seeking_differs: bool,
     /// How their errors shrink with the tick.
     pub convergence: Vec<Convergence>,
+    /// Whether a control under a known force strayed from the f64 reference. It runs if anything
+    /// in the scene accelerates.
+    pub control_strays: bool,
     /// The worst match between the pictures of the two modes or, if an emitter has no closed form,
     /// between those of playing and seeking.
     pub pictures: PictureMatch,
@@ -116,6 +119,12 @@ impl Report {
                  by up to {position_error:.2e}"
             ));
         }
+        if self.control_strays {
+            failures.push(
+                "a control under a known force strays from the f64 reference, so the step is wrong"
+                    .into(),
+            );
+        }
         if !self.audit.is_clean() {
             let Audit { leaked, doubled, stray, .. } = self.audit;
             failures.push(format!(
@@ -183,8 +192,10 @@ impl Agreement {
         let ([Some(first), Some(second)], Some(expected)) = (pair, expected) else { return };
         let distance = or_infinite(first.position.distance(second.position));
         self.position_error = self.position_error.max(distance);
-        if distance > self.share_of_bound * expected.bound {
-            (self.share_of_bound, self.worst_time) = (distance / expected.bound, time);
+        let share =
+            expected.bound.beyond_grain(first.position - second.position) / expected.bound.drift;
+        if share > self.share_of_bound {
+            (self.share_of_bound, self.worst_time) = (share, time);
         }
         let (gap, tolerance) = (first.look.gap(second.look), expected.look.tolerance);
         self.opacity_error = self.opacity_error.max(gap.color);

@@ -12,8 +12,11 @@ pub const EPSILON: f64 = 1.0 / (1 << 24) as f64;
 pub struct Rounding {
     /// The anchor of their births, unless each has its own.
     shared_anchor: Option<DVec3>,
-    /// The units of rounding that shapes and paths give a birth.
-    of_births: f64,
+    /// A child takes the place of its birth for its anchor.
+    pub reanchors: bool,
+    /// How far their shapes reach, and their paths on each axis.
+    shapes: f64,
+    paths: DVec3,
 }
 
 impl Rounding {
@@ -24,14 +27,19 @@ impl Rounding {
         levels: impl IntoIterator<Item = &'a Draws<'a>>,
     ) -> Self {
         let (scene, sizing) = (simulation.scene(), simulation.pools[emitter].sizing);
-        let of_level = |(level, draws): (usize, &Draws<'_>)| {
-            let path = scene.emitters[level].path.iter().map(|key| key.value.length());
-            f64::from(100.0 * draws.figure.reach() + 16.0 * path.fold(0.0, f32::max))
+        let path = |level: usize| {
+            scene.emitters[level]
+                .path
+                .iter()
+                .map(|key| key.value.abs().as_dvec3())
+                .fold(DVec3::ZERO, DVec3::max)
         };
         let anchor = sizing.anchors.shared(&Leg::still(Transform::default()), 0);
         Self {
             shared_anchor: (!sizing.kind.is_recorded).then_some(anchor.as_dvec3()),
-            of_births: scene.lineage(emitter).into_iter().zip(levels).map(of_level).sum(),
+            reanchors: sizing.anchors.is_far_flung,
+            shapes: levels.into_iter().map(|draws| f64::from(draws.figure.reach())).sum(),
+            paths: scene.lineage(emitter).into_iter().map(path).sum(),
         }
     }
 
@@ -40,8 +48,35 @@ impl Rounding {
         self.shared_anchor.unwrap_or_else(|| anchor_near(first.position).as_dvec3())
     }
 
-    /// After `ticks` at up to `reach` from `anchor`. The world's own steps are taken only a few times.
-    pub fn bound(&self, anchor: DVec3, reach: f64, ticks: f64) -> f64 {
-        EPSILON * ((ticks + 100.0) * reach.max(1.0) + self.of_births + 8.0 * anchor.length())
+    /// After `ticks` at up to `reach` from `anchor`.
+    pub fn bound(&self, anchor: DVec3, reach: f64, ticks: f64) -> Bound {
+        Bound {
+            grain: EPSILON * (8.0 * anchor.abs() + 16.0 * self.paths),
+            drift: EPSILON * ((ticks + 100.0) * reach.max(1.0) + 100.0 * self.shapes),
+        }
+    }
+}
+
+/// How far two routes' positions may be apart.
+#[derive(Clone, Copy)]
+pub struct Bound {
+    /// On each axis: a few steps of the world's own coordinates, which excuse nothing on the others.
+    pub grain: DVec3,
+    /// In any direction beyond that: what the ticks add up to.
+    pub drift: f64,
+}
+
+impl Bound {
+    /// The length of what the grain leaves of an `error`.
+    pub fn beyond_grain(self, error: DVec3) -> f64 {
+        if error.is_finite() {
+            (error.abs() - self.grain).max(DVec3::ZERO).length()
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    pub fn longest(self) -> f64 {
+        self.grain.length() + self.drift
     }
 }

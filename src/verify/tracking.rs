@@ -142,7 +142,7 @@ fn strays(
         found.zip(expected).is_some_and(|(found, Expected { id, position, bound, look })| {
             let own = found.look.gap(look.look);
             found.id == id
-                && found.position.distance(position) <= bound + 2.0 * distance
+                && bound.beyond_grain(found.position - position) <= bound.drift + 2.0 * distance
                 && own.size <= look.tolerance.size + 2.0 * gap.size
                 && own.color <= look.tolerance.color + 2.0 * gap.color
         })
@@ -153,10 +153,11 @@ fn strays(
     let (mut distance, mut gap) = (0.0_f64, Gap::default());
     for other in nudged()? {
         match (expected, other) {
-            (Some(own), Some(other))
-                if own.position.distance(other.position) <= MOST_MAGNIFIED * own.bound =>
-            {
-                distance = distance.max(own.position.distance(other.position));
+            (Some(own), Some(other)) => {
+                distance = distance.max(own.bound.beyond_grain(own.position - other.position));
+                if distance > MOST_MAGNIFIED * own.bound.drift {
+                    return Err(Lost);
+                }
                 gap = gap.max(own.look.look.gap(other.look.look));
             }
             (None, None) => {}

@@ -71,6 +71,22 @@ fn a_far_collider_field_and_child_act_as_near_ones() {
 }
 
 #[test]
+fn a_child_that_is_born_far_from_its_ancestor_keeps_its_speed() {
+    let gpu = Gpu::new();
+    for (parent, child) in [("velocity = [10000, 0, 0]", ""), ("", "position = [100000, 0, 0]")] {
+        let family = format!(
+            "name = 'a'; count = 1; life = 1; mute = true; {parent}; [[emitter]]; parent = 'a'; count = 1; {SLOW}; {child}"
+        );
+        let mut simulation = gpu.start(&emitter(&family), Mode::Compute);
+        let [born, moved] = [1.0, 11.0].map(|time| lone(&mut simulation, time).position);
+        assert!(born.x > 9999.0);
+        assert_x(moved, f64::from(born.x) + 1.0);
+        let report = gpu.verify(&emitter(&family), Default::default());
+        assert!(report.passed() && report.tracking[0].compared > 0, "{report:?}");
+    }
+}
+
+#[test]
 fn far_instances_bursts_and_added_particles_keep_their_speed() {
     let (gpu, far) = (Gpu::new(), Vec3::X * 100_000.0);
     let mut simulation = gpu.empty(&emitter(&format!("count = 1; {SLOW}")), Mode::Compute);
@@ -142,5 +158,30 @@ fn an_offset_brings_back_the_digits_of_survey_coordinates() {
         for (particle, y) in particles.iter().zip([0.1, 0.2, 0.3]) {
             assert_near(particle.position.y, y, 1e-7);
         }
+    }
+}
+
+#[test]
+fn an_offset_with_decimals_cancels_points_and_meshes_exactly() {
+    let obj =
+        "v 512345.61 5412345.71 0\nv 512345.62 5412345.71 0\nv 512345.61 5412345.72 0\nf 1 2 3";
+    let files = [("p.xyz", &b"512345.615 5412345.715 0"[..]), ("m.obj", obj.as_bytes())];
+    for keys in ["points = 'p.xyz'", "count = 99\nposition = { shape = 'mesh', file = 'm.obj' }"] {
+        let scene = |offset| {
+            Scene::from_memory(&format!("[[emitter]]\nlife = 1\n{keys}\n{offset}"), &files).unwrap()
+        };
+        assert!(scene("").warnings()[0].contains("steps of 0.5"));
+        let near = scene("offset = [-512345.6, -5412345.7, 0]");
+        in_both_modes(&near, |simulation| {
+            let particles = particles_at(simulation, 0.5);
+            let is_inside = |at: Vec3| at.abs_diff_eq(Vec3::new(0.015, 0.015, 0.0), 0.00501);
+            assert!(
+                !particles.is_empty() && particles.iter().all(|own| is_inside(own.position)),
+                "{particles:?}"
+            );
+        });
+        let folder = tempfile::tempdir().unwrap();
+        near.save(folder.path().join("s.toml")).unwrap();
+        assert_eq!(Scene::load(folder.path().join("s.toml")).unwrap(), near);
     }
 }

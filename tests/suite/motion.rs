@@ -180,12 +180,12 @@ fn an_error_in_a_users_force_points_at_the_users_line() {
         (
             "fn force(p: Probe) -> vec3f {\n  var a: array<f32, 1000>;\n  return vec3(a[u32(p.age)]);\n}",
             8,
-            "numbers, the limit",
+            "in all, the limit",
         ),
         (
             "fn force(p: Probe) -> vec3f {\n  var a: array<f32, 100000000>;\n  return vec3(a[u32(p.age)]);\n}",
             8,
-            "numbers, the limit",
+            "in all, the limit",
         ),
         ("\nvar<private> sum: f32;", 8, "outside a function"),
         ("fn pull(p: Probe) -> vec3f { return vec3(0.0); }", 7, "fn force(p: Probe)"),
@@ -385,7 +385,7 @@ fn verify_measures_convergence_at_the_limits_on_ticks() {
 
 #[test]
 fn a_table_of_constants_is_not_counted_as_operators() {
-    let row = ["vec4<f32>(-0.5, -1.5e-3, -0.25 * 2.0, -1.0 / 3.0 + 0.5 - 0.5)"; 64].join(", ");
+    let row = ["vec4<f32>(-0.5, -1.5e-3, -0.25 * 2.0, -1.0 / 3.0 + 0.5 - 0.5)"; 200].join(", ");
     let code = format!(
         "const TABLE = array({row});\nfn force(p: Probe) -> vec3f {{ return TABLE[u32(p.age)].xyz; }}"
     );

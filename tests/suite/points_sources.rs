@@ -9,7 +9,7 @@ fn rows_without_a_header_are_positions_and_colours() {
     let plain = read("x,y,z\n1.5,-2,3\n4,5,6");
     for file in [
         "1.5 -2 3\n4 5 6",
-        "# a scan\n2\n1.5, -2, 3\r\n4, 5, 6\r\n",
+        "# a scan, Z up\n2\n1.5, -2, 3\r\n4, 5, 6\r\n",
         "1,5;-2;3\n4;5;6",
         "1,5 -2 3\n4 5  6",
         "1.5\t-2\t3\n4\t5\t6",
@@ -51,6 +51,18 @@ fn an_array_may_be_in_fortran_order_and_have_colours() {
         npy(&nested, "(1,)", &[]),
     ] {
         assert!(input_error(Points::from_bytes(&file)).cure().contains("(N, 3)"));
+    }
+}
+
+#[test]
+fn a_lists_length_may_have_any_type() {
+    for (kind, two) in [("int64", &2_i64.to_le_bytes()[..]), ("float", &2_f32.to_le_bytes())] {
+        let header =
+            format!("element vertex 1; property list {kind} short links; {}", xyz("uchar"));
+        assert_eq!(
+            read(ply("binary_little_endian", &header, [two, &[9; 4], &[1, 2, 3]].concat())),
+            read("1 2 3")
+        );
     }
 }
 

@@ -41,6 +41,7 @@ fn a_streak_toward_the_camera_lights_only_where_its_path_projects() {
 #[test]
 fn an_aligned_sprite_keeps_its_direction_while_it_stands_still() {
     let gpu = Gpu::new();
+    let carried = "speed = 0; space = 'local'; path = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [0, 1, 0] }]";
     let floor =
         "force = [0, 0, -9]; [[collider]]; kind = 'plane'; normal = [0, 0, 1]; friction = 1";
     for (keys, modes) in [
@@ -48,6 +49,7 @@ fn an_aligned_sprite_keeps_its_direction_while_it_stands_still() {
         ("drag = 1e5", &MODES),
         ("hold = 99", &MODES),
         (floor, &MODES[..1]),
+        (carried, &MODES),
     ] {
         let mut scene = flat(emitter(&format!(
             "count = 1; life = 99; size = 30; velocity = [0, 2, 0]; stretch = 0.01; {keys}"
@@ -82,5 +84,18 @@ fn a_path_that_carries_particles_is_their_velocity_their_trail_and_their_streak(
         // A trail narrows and fades toward its end.
         assert_near(left as f32, first, 2.0);
         assert_near(right as f32, last, 0.0);
+    }
+}
+
+#[test]
+fn a_trail_that_passes_the_camera_widens_toward_it_without_a_break() {
+    let keys = "count = 1; life = 5; position = [0.1, 0, 2]; velocity = [0, 0, -3]; trail = { length = 0.9 }; \
+        size = 0.03; size_unit = 'world'; sprite = 'square'";
+    let picture = Gpu::new().picture_at(&emitter(keys), Mode::Compute, 0.6, [256, 256]);
+    // Its width and its distance from the middle both go with 1 / w: as 0.03 to 0.1, less its narrowing.
+    for x in 160..256 {
+        let width = (0..256).filter(|&y| pixel(&picture, x, y)[0] > 30).count() as f32;
+        let full = 0.3 * (x - 128) as f32;
+        assert!(width > 0.6 * full && width < full + 2.0, "{width} at {x}");
     }
 }

@@ -21,7 +21,8 @@ fn euler_fails_in_short_lives_far_away_and_without_a_closed_form() {
     let brief_child = "name = 'a'; count = 1; life = 9; [[emitter]]; parent = 'a'; count = 9; life = 0.03; force = [0, -9.8, 0]";
     for keys in [
         "count = 100; every = 1; life = 0.05; force = [0, -9.8, 0]",
-        &format!("{falling}; position = [100000, 0, 0]; life = 3").replace("life = 1; ", ""),
+        "rate = 50; life = 1; force = [0, -0.5, 0]; position = [100000, 0, 0]",
+        &format!("{falling}; position = [100000, 0, 0]; [[field]]; kind = 'radial'"),
         &format!("{falling}; [[field]]; kind = 'noise'; strength = 0.001"),
         &format!("{falling}; trail = {{ length = 0.2 }}"),
         &format!("{falling}; {user}"),
@@ -29,7 +30,11 @@ fn euler_fails_in_short_lives_far_away_and_without_a_closed_form() {
     ] {
         let [exact, euler] =
             [Settings::default(), euler()].map(|settings| gpu.verify(&emitter(keys), settings));
-        assert!(exact.passed() && !euler.passed(), "{keys}\n{exact:?}\n{euler:?}");
+        // The scene's own particles must show it, and not the control alone.
+        assert!(
+            exact.passed() && euler.control_strays && euler.failures().len() > 1,
+            "{keys}\n{exact:?}\n{euler:?}"
+        );
     }
 }
 
@@ -82,13 +87,7 @@ proptest! {
         let bytes = Simulation::bytes_needed(&gpu.device, &scene, Default::default()).unwrap();
         let lives: f64 = scene.emitters.iter().map(|emitter| emitter.life.max).sum();
         prop_assume!(scene.peak().alive > 0 && bytes < 2_000_000 && lives * f64::from(scene.tick_rate) < 5e3);
-        // With these, something accelerates.
         scene.gravity -= 3.0 * Vec3::Y;
-        for emitter in &mut scene.emitters {
-            let longest = 0.25 * emitter.life.max as f32;
-            (emitter.hold.min, emitter.hold.max) = (emitter.hold.min.min(longest), emitter.hold.max.min(longest));
-            emitter.hold_sweep = Vec3::ZERO;
-        }
         let exact = gpu.verify(&scene, Settings::default());
         prop_assume!(exact.particles > 0);
         prop_assert!(exact.passed(), "{source}\n{:?}\n{exact:?}", exact.failures());

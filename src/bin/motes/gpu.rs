@@ -106,7 +106,11 @@ impl GpuArgs {
             required_limits: adapter.limits(),
             ..Default::default()
         }))
-        .map_err(|error| motes::Error::Gpu(error.to_string()))?;
+        .map_err(|error| match error.to_string() {
+            // wgpu tells the kinds of this error apart only in its text.
+            text if text.contains("Not enough memory") => motes::Error::OutOfMemory,
+            text => motes::Error::Gpu(text),
+        })?;
         device.on_uncaptured_error(Arc::new(|error| match error {
             wgpu::Error::OutOfMemory { .. } => abort(motes::Error::OutOfMemory),
             error => abort(motes::Error::Gpu(error.to_string())),

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod examples;
 mod failure;
+mod footprint;
 mod frames;
 mod gpu;
 mod memory;

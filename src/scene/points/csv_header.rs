@@ -42,7 +42,11 @@ pub fn find(head: &str) -> Result<Header, InputError> {
             }
         }
     }
-    let Some((_, start, delimiter)) = best else { return implied(head) };
+    let Some(((axes, is_plain, _), start, delimiter)) = best else { return implied(head) };
+    // A comment may speak of an axis, and name no column.
+    if let Some(header) = (axes < 3 && !is_plain).then(|| implied(head).ok()).flatten() {
+        return Ok(header);
+    }
     let (width, (_, names)) =
         (|line| cells(line, delimiter).count(), lines(&head[start..]).next().unwrap_or_default());
     check_is_text(names)?;
@@ -78,8 +82,7 @@ fn is_row(line: &str, delimiter: char) -> bool {
 fn implied(head: &str) -> Result<Header, InputError> {
     check_is_text(head)?;
     let is_remark = |line: &str| comment(line).is_some() || line.parse::<u64>().is_ok();
-    let mut rows =
-        lines(head).filter(|(_, line)| !is_remark(line)).take(MOST_LINES_ABOVE).peekable();
+    let mut rows = lines(head).filter(|(_, line)| !is_remark(line)).peekable();
     let Some(&(start, first)) = rows.peek() else {
         return Err(InputError::new("the file has no particles", WRITE_A_HEADER));
     };

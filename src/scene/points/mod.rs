@@ -15,7 +15,7 @@ use std::fmt::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::text;
 use crate::error::{InputError, Result};
@@ -86,7 +86,9 @@ impl Points {
         self.get(row, Column::Position, 0).is_some_and(f64::is_nan)
     }
 
-    pub(crate) fn rows(&self) -> usize {
+    /// Their number.
+    #[doc(hidden)]
+    pub fn rows(&self) -> usize {
         self.0.rows()
     }
 
@@ -99,18 +101,9 @@ impl Points {
         self.get(0, column, 0).is_some()
     }
 
-    /// If the points, moved by `offset`, lie so far out that the file's digits are lost: the step
-    /// that they are rounded to, and a round offset that would keep them.
-    pub(crate) fn loss_of_digits(&self, offset: Vec3) -> Option<(f32, DVec3)> {
-        /// Of a unit, which is a millimetre in a survey.
-        const NOTICED_STEP: f32 = 1e-3;
-        let [low, high] = self.0.bounds_if_fine()?;
-        let middle = low.midpoint(high);
-        let farthest = (middle + offset.as_dvec3()).abs().max_element();
-        let step = (farthest as f32).next_up() - farthest as f32;
-        let round = (-middle / 100.0).round() * 100.0 + 0.0;
-        let can_be_near = (high - low).max_element() < farthest;
-        (step > NOTICED_STEP && can_be_near).then_some((step, round))
+    /// Their box, if any has more digits than an f32.
+    pub(crate) fn bounds_if_fine(&self) -> Option<[DVec3; 2]> {
+        self.0.bounds_if_fine()
     }
 
     /// A file that reads back equal.

@@ -1,7 +1,8 @@
 //! Numbers in text, with one decimal mark throughout a file.
 
-use super::table::{COLUMNS, FAR, is_position, is_time};
+use super::table::{COLUMNS, is_position, is_time};
 use crate::error::InputError;
+use crate::scene::survey::FAR;
 
 const UNGROUP: &str = "save the numbers without separators between thousands, such as 1234.5";
 

@@ -69,31 +69,25 @@ impl Layout<'_> {
     }
 
     fn read_binary(&self, mut bytes: &[u8], is_big_endian: bool) -> Result<Table, InputError> {
-        let (parser, count) = (Parser::<Record>::new(), self.vertices.count);
-        let mut next = |Element { definition, .. }: &Element<'_>| match is_big_endian {
-            true => parser.read_big_endian_element(&mut bytes, definition),
-            false => parser.read_little_endian_element(&mut bytes, definition),
-        };
+        let (count, mut values) = (self.vertices.count, Vec::new());
         for element in self.before {
-            let skipped = (0..element.count).try_for_each(|_| next(element).map(drop));
-            skipped.map_err(|_| records::cut_short(0, count))?;
+            let skipped = (0..element.count)
+                .try_for_each(|_| take(element, is_big_endian, &mut bytes, &mut values));
+            skipped.ok_or_else(|| records::cut_short(0, count))?;
         }
         let (mut table, mut faults) = (self.table(), Faults::default());
         for row in 0..count {
-            let record = next(self.vertices).map_err(|_| records::cut_short(row, count));
-            let Some(Record(values)) = faults.keep(record).filter(|_| !faults.is_full()) else {
+            let taken = take(self.vertices, is_big_endian, &mut bytes, &mut values);
+            if faults.keep(taken.ok_or_else(|| records::cut_short(row, count))).is_none()
+                || faults.is_full()
+            {
                 break;
-            };
-            for ((value, field), column) in
+            }
+            for ((&value, field), column) in
                 values.iter().zip(&self.vertices.fields).zip(&self.columns)
             {
                 if let Some((column, stored)) = column.zip(field.stored) {
-                    records::push(
-                        &mut table,
-                        &mut faults,
-                        (row, column),
-                        (number(value, field), stored),
-                    );
+                    records::push(&mut table, &mut faults, (row, column), (value, stored));
                 }
             }
         }
@@ -171,6 +165,31 @@ impl Layout<'_> {
     }
 }
 
+/// Takes one `element` from the start of `bytes`, if it is there. `values` gets a number for each
+/// of its fields, which for a list is its length.
+fn take(
+    element: &Element<'_>,
+    is_big_endian: bool,
+    bytes: &mut &[u8],
+    values: &mut Vec<f64>,
+) -> Option<()> {
+    let parser = Parser::<Record>::new();
+    values.clear();
+    for (part, item_bytes) in &element.parts {
+        let record = match is_big_endian {
+            true => parser.read_big_endian_element(bytes, part),
+            false => parser.read_little_endian_element(bytes, part),
+        };
+        let fields = &element.fields[values.len()..];
+        values.extend(record.ok()?.0.iter().zip(fields).map(|(value, field)| number(value, field)));
+        if let Some((item_bytes, &length)) = item_bytes.zip(values.last()) {
+            bytes
+                .split_off(..item_bytes.checked_mul(length as usize).filter(|_| length >= 0.0)?)?;
+        }
+    }
+    Some(())
+}
+
 fn number(value: &Property, field: &Field<'_>) -> f64 {
     match *value {
         Property::Char(number) => number.into(),
@@ -181,7 +200,7 @@ fn number(value: &Property, field: &Field<'_>) -> f64 {
         Property::UInt(number) => number.into(),
         Property::Float(number) => number.into(),
         Property::Double(number) => (field.of_double)(number),
-        _ => unreachable!("a list fills no column"),
+        _ => unreachable!("the crate is told of no list"),
     }
 }
 

@@ -31,7 +31,9 @@ pub struct Element<'a> {
     pub name: &'a str,
     pub count: u64,
     pub fields: Vec<Field<'a>>,
-    pub definition: ElementDef,
+    /// Its fields up to each list's length, with the bytes of an item, and then the rest. The crate
+    /// would gather the items, and takes only some types for a length.
+    pub parts: Vec<(ElementDef, Option<usize>)>,
 }
 
 pub struct Field<'a> {
@@ -42,7 +44,7 @@ pub struct Field<'a> {
     pub of_double: fn(f64) -> f64,
 }
 
-/// The values of one element, in the order of its fields.
+/// The values of one part of an element, in the order of its fields.
 pub struct Record(pub Vec<Property>);
 
 impl PropertyAccess for Record {
@@ -99,21 +101,21 @@ impl<'a> Header<'a> {
                 let count = rest.get(1).and_then(|count| count.parse().ok());
                 // Even a faulty one takes the properties below it, which are not at fault.
                 let name = rest.first().copied().unwrap_or_default();
-                let (fields, definition) = (Vec::new(), ElementDef::new(name.into()));
-                self.elements.push(Element { name, count: count.unwrap_or(0), fields, definition });
+                let (fields, parts) = Default::default();
+                self.elements.push(Element { name, count: count.unwrap_or(0), fields, parts });
                 if count.is_none() || rest.len() > 2 {
                     return misshapen("element vertex 100");
                 }
             }
             ("property", &[list, length, item, name]) if list.eq_ignore_ascii_case("list") => {
-                let list = PropertyType::List(scalar(length)?.0, scalar(item)?.0);
-                self.add(Field { name, stored: None, of_double: f64::from }, list)?;
+                let ((length, _, of_double), (item, ..)) = (scalar(length)?, scalar(item)?);
+                self.add(Field { name, stored: None, of_double }, length, Some(bytes_of(item)))?;
             }
             ("property", &[word, name, ..]) if !word.eq_ignore_ascii_case("list") => {
                 let (scalar, stored, of_double) = scalar(word)?;
                 let field =
                     Field { name: &line[offset_in(line, name)..], stored: Some(stored), of_double };
-                self.add(field, PropertyType::Scalar(scalar))?;
+                self.add(field, scalar, None)?;
             }
             ("property", _) => return misshapen("property float x"),
             (word, _) => {
@@ -127,18 +129,33 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    fn add(&mut self, field: Field<'a>, data_type: PropertyType) -> Result<(), InputError> {
+    fn add(
+        &mut self,
+        field: Field<'a>,
+        scalar: ScalarType,
+        item_bytes: Option<usize>,
+    ) -> Result<(), InputError> {
         let element = self.elements.last_mut().ok_or_else(|| {
             let cure = "put a line such as `element vertex 100` above it";
             InputError::new("this property belongs to no element", cure)
         })?;
+        let open = element.parts.pop_if(|(_, list)| list.is_none());
+        let mut part = open.map_or_else(|| ElementDef::new(String::new()), |(part, _)| part);
         // By its number, since the crate keeps one property of a name.
-        element
-            .definition
-            .properties
-            .add(PropertyDef::new(element.fields.len().to_string(), data_type));
+        part.properties
+            .add(PropertyDef::new(element.fields.len().to_string(), PropertyType::Scalar(scalar)));
+        element.parts.push((part, item_bytes));
         element.fields.push(field);
         check_columns(element.fields.len())
+    }
+}
+
+fn bytes_of(scalar: ScalarType) -> usize {
+    match scalar {
+        ScalarType::Char | ScalarType::UChar => 1,
+        ScalarType::Short | ScalarType::UShort => 2,
+        ScalarType::Int | ScalarType::UInt | ScalarType::Float => 4,
+        ScalarType::Double => 8,
     }
 }
 

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::Column;
 use super::colors::{self, FULL, Scale};
 use crate::error::InputError;
+use crate::scene::survey::FAR;
 use crate::scene::validate::Bounds;
 use crate::time::{nanos, seconds};
 
@@ -34,8 +35,6 @@ pub const COLUMNS: [(&str, Bounds); 18] = [
 pub const AGE: usize = Column::Life as usize + 1;
 pub const RED: usize = Column::Color as usize;
 const FIRST_TIME: usize = Column::Birth as usize;
-/// From here on, a coordinate keeps the digits that an f32 lacks, for an `offset` to bring back.
-pub const FAR: f32 = 1024.0;
 
 /// Whether a column means its decimals as written, which an f32 cannot hold.
 pub fn is_time(column: usize) -> bool {

@@ -81,6 +81,12 @@ fn motion(table: &Table<'_>, files: &mut Reader<'_>, emitter: &mut Emitter) {
     }
     table.set("space", &mut emitter.space);
     table.set("offset", &mut emitter.offset);
+    if let Some(short) = emitter.far_offset() {
+        let written = table.field("offset").and_then(Field::elements).unwrap_or_default();
+        let written: Vec<f64> = written.into_iter().filter_map(f64::from_field).collect();
+        emitter.written_offset =
+            <[f64; 3]>::try_from(written).ok().map(Into::into).filter(|&exact| exact != short);
+    }
     table.set("path", &mut emitter.path);
     table.set("velocity", &mut emitter.velocity);
     emitter.speed = table.get("speed");

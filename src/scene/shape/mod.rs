@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Sprite, text};
 use crate::error::{InputError, Result};
@@ -47,14 +47,18 @@ pub enum Shape {
 
 /// Triangles with an area. Clones share them.
 #[derive(Clone, PartialEq)]
-pub struct Mesh(Arc<[[Vec3; 3]]>);
+pub struct Mesh {
+    triangles: Arc<[[Vec3; 3]]>,
+    /// What they count from, so that those of a survey keep their digits.
+    origin: DVec3,
+}
 
 impl Mesh {
     pub(super) const LARGEST_FILE: u64 = 256 << 20;
 
     /// A mesh of those of `triangles` that have an area. Anticlockwise ones face outward.
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Result<Self> {
-        Ok(Self::checked(triangles.into_iter().collect())?)
+        Ok(Self::checked(triangles.into_iter().collect(), DVec3::ZERO)?)
     }
 
     /// Reads the vertices and faces of a Wavefront OBJ file.
@@ -62,7 +66,7 @@ impl Mesh {
         Ok(text::read(path.as_ref(), Self::LARGEST_FILE, Self::decode)?)
     }
 
-    fn checked(mut triangles: Vec<[Vec3; 3]>) -> Result<Self, InputError> {
+    fn checked(mut triangles: Vec<[Vec3; 3]>, origin: DVec3) -> Result<Self, InputError> {
         triangles.as_flattened().iter().try_for_each(|&at| super::check_vector("vertex", at))?;
         triangles.retain(|&corners| area(corners) > 0.0);
         match triangles.len() {
@@ -71,26 +75,38 @@ impl Mesh {
                 "export it with its faces, as OBJ",
             )),
             count if count > MOST_TRIANGLES => Err(too_many_triangles()),
-            _ => Ok(Self(triangles.into())),
+            _ => Ok(Self { triangles: triangles.into(), origin }),
         }
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {
         text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
-        Self::checked(obj::read(bytes)?)
+        let (triangles, origin) = obj::read(bytes)?;
+        Self::checked(triangles, origin)
     }
 
     pub(crate) fn triangles(&self) -> &[[Vec3; 3]] {
-        &self.0
+        &self.triangles
+    }
+
+    pub(crate) fn origin(&self) -> DVec3 {
+        self.origin
     }
 
     /// A file that reads back equal.
     pub(crate) fn to_obj(&self) -> String {
-        let face = |corners: &[Vec3; 3]| {
-            corners.map(|at| format!("v {:?} {:?} {:?}\n", at.x, at.y, at.z)).concat()
-                + "f -3 -2 -1\n"
+        // The reader takes the origin from the first vertex, and a far coordinate as an f64.
+        let first = format!("v {} {} {}\n", self.origin.x, self.origin.y, self.origin.z);
+        let vertex = |at: Vec3| {
+            let [x, y, z] = [0, 1, 2].map(|axis| match self.origin[axis] {
+                0.0 => format!("{:?}", at[axis]),
+                origin => format!("{:?}", origin + f64::from(at[axis])),
+            });
+            format!("v {x} {y} {z}\n")
         };
-        self.0.iter().map(face).collect()
+        let faces =
+            self.triangles.iter().map(|corners| corners.map(vertex).concat() + "f -3 -2 -1\n");
+        std::iter::once(first).chain(faces).collect()
     }
 }
 
@@ -150,7 +166,7 @@ impl Pixels {
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Mesh({} triangles)", self.0.len())
+        write!(f, "Mesh({} triangles)", self.triangles.len())
     }
 }
 
@@ -169,6 +185,10 @@ mod tests {
         let triangles = [[Vec3::splat(1e-30), Vec3::X / 3.0, Vec3::Y * -1e9], Vec3::AXES];
         let mesh = Mesh::new(triangles).unwrap();
         assert_eq!(Mesh::decode(mesh.to_obj().as_bytes()).unwrap(), mesh);
+
+        let surveyed =
+            Mesh::decode(b"v 1 5400000.1 0\nv 2 5400000.2 0\nv 1 5400000.3 0\nf 1 2 3").unwrap();
+        assert_eq!(Mesh::decode(surveyed.to_obj().as_bytes()).unwrap(), surveyed);
 
         let sprite = Sprite::from_rgba([3, 2], (0..24).map(|byte| byte * 11).collect()).unwrap();
         assert_eq!(Sprite::decode(&sprite.to_png()).unwrap(), sprite);

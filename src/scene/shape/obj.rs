@@ -1,7 +1,7 @@
 //! Wavefront OBJ. The kept crates do not say which line is at fault, and only two of its words
 //! matter.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{MOST_TRIANGLES, area, polygon, too_many_triangles};
 use crate::error::{Faults, InputError};
@@ -10,21 +10,43 @@ use crate::scene::check_vector;
 /// More than the most triangles have if they share none.
 const MOST_VERTICES: usize = 4 * MOST_TRIANGLES;
 
-/// The triangles that have an area.
-pub fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>, InputError> {
+/// From here on, a mesh is taken to be in survey coordinates.
+const SURVEYED: f64 = 16_384.0;
+
+/// The triangles that have an area, and the place that they count from.
+pub fn read(bytes: &[u8]) -> Result<(Vec<[Vec3; 3]>, DVec3), InputError> {
     // Names and comments may be in any encoding.
     let (source, ..) = encoding_rs::UTF_8.decode(bytes);
+    let first = source.lines().find_map(|line| line.strip_prefix("v "));
+    let mut coordinates =
+        first.unwrap_or_default().split_whitespace().map(|word| word.parse().unwrap_or(0.0));
+    let first = DVec3::from(std::array::from_fn(|_| coordinates.next().unwrap_or(0.0_f64)));
+    let origin = first.map(|at| {
+        if (SURVEYED..1e9).contains(&at.abs()) { (at / 64.0).round() * 64.0 } else { 0.0 }
+    });
+    let near = triangles(&source, origin)?;
+    // One that reaches back toward zero is just large, and has its finest digits there.
+    let reaches_back = |corner: &Vec3| {
+        (corner.abs().as_dvec3().cmpgt(0.5 * origin.abs()) & origin.cmpne(DVec3::ZERO)).any()
+    };
+    if near.as_flattened().iter().any(reaches_back) {
+        return Ok((triangles(&source, DVec3::ZERO)?, DVec3::ZERO));
+    }
+    Ok((near, origin))
+}
+
+fn triangles(source: &str, origin: DVec3) -> Result<Vec<[Vec3; 3]>, InputError> {
     let (mut vertices, mut triangles, mut faults) = (Vec::new(), Vec::new(), Faults::default());
     let mut offset = 0;
     while offset < source.len() && !faults.is_full() {
         let line = statement(&source[offset..]);
         let code = line.split('#').next().unwrap_or_default();
         let mut words = code.split_whitespace().filter(|&word| word != "\\");
-        let place = |error: InputError| error.at(&source, offset);
+        let place = |error: InputError| error.at(source, offset);
         match words.next() {
             // A faulty one keeps its number, so that the faces are judged rightly.
             Some("v") => {
-                vertices.push(faults.keep(vertex(words).map_err(place)).unwrap_or_default())
+                vertices.push(faults.keep(vertex(words, origin).map_err(place)).unwrap_or_default())
             }
             Some("f") => _ = faults.keep(face(words, &vertices, &mut triangles).map_err(place)),
             _ => {}
@@ -40,7 +62,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>, InputError> {
         }
         offset += line.len();
     }
-    match other_format(&source).filter(|_| triangles.is_empty()) {
+    match other_format(source).filter(|_| triangles.is_empty()) {
         Some(format) => Err(InputError::new(
             format!("this is {format}, and a mesh shape reads only Wavefront OBJ"),
             "export it as OBJ",
@@ -78,8 +100,12 @@ fn statement(source: &str) -> &str {
     &source[..length]
 }
 
-fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, InputError> {
-    match std::array::from_fn(|_| words.next()?.parse().ok()) {
+fn vertex<'a>(mut words: impl Iterator<Item = &'a str>, origin: DVec3) -> Result<Vec3, InputError> {
+    let coordinate = |axis| match (words.next()?, origin[axis]) {
+        (word, 0.0) => word.parse().ok(),
+        (word, origin) => word.parse::<f64>().ok().map(|far| (far - origin) as f32),
+    };
+    match std::array::from_fn(coordinate) {
         [Some(x), Some(y), Some(z)] => {
             check_vector("vertex", Vec3::new(x, y, z)).map(|()| Vec3::new(x, y, z))
         }

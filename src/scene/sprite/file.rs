@@ -49,7 +49,15 @@ fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, Flaw> {
     // Some decoders hold the pixels twice.
     limits.max_alloc = Some(3 * LARGEST_INFLATED as u64);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    let mut decoder = reader.into_decoder().map_err(|error| match format {
+        ImageFormat::Dds => {
+            unreadable("a DDS must be DXT1, DXT3 or DXT5, with sides that are multiples of 4")
+        }
+        ImageFormat::OpenExr if error.to_string().contains("rgb channels") => {
+            unreadable("an EXR must have the channels R, G and B")
+        }
+        _ => unreadable(error),
+    })?;
     check_size(decoder.dimensions(), decoder.total_bytes())?;
     let orientation = decoder.orientation().map_err(unreadable)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;

@@ -17,6 +17,11 @@ pub(super) fn pairs(emitter: &Emitter, assets: &mut Assets) -> Pairs {
         inherit_velocity, inherit_color, space, rate_over_distance
     }
     pairs.set("name", &named(&emitter.name));
+    if let Some(exact) =
+        emitter.far_offset().filter(|_| emitter.offset == emitter.offset.min.into())
+    {
+        pairs.set("offset", &exact);
+    }
     match &emitter.births {
         Births::Bursts { count, every } => pairs.set("count", count).set("every", every),
         Births::Rate(rate) => pairs.set("rate", rate),

@@ -68,6 +68,12 @@ impl ToToml for f32 {
     }
 }
 
+impl ToToml for glam::DVec3 {
+    fn to_toml(&self) -> String {
+        format!("[{}]", self.to_array().map(|part| part.to_toml()).join(", "))
+    }
+}
+
 impl ToToml for u64 {
     fn to_toml(&self) -> String {
         if i64::try_from(*self).is_ok() { self.to_string() } else { format!("\"{self}\"") }

@@ -40,6 +40,10 @@ impl Walker {
             if let Some(surface) = touching.map(|own| &surfaces[own]) {
                 self.neared |= 1 << surface.number;
                 let Response { is_hit, is_killed, slide } = self.respond(surface, flight)?;
+                // It was put out of one surface and into another.
+                if surfaces.iter().filter(|own| self.clearance(own).0 <= 1.0).count() > 1 {
+                    return Err(Lost);
+                }
                 let is_wanted = is_hit && *wanted == Some(0);
                 if is_wanted || is_killed {
                     return Ok(Some(Impact { after: duration - left, is_wanted }));

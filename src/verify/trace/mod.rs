@@ -213,8 +213,12 @@ impl<'a> Line<'a> {
     fn start(&self, birth: &Birth, swing_reach: f64, walker: &mut Walker) {
         let (own, Walker { motion, nudge, anchor, .. }) = (Motion::of(birth), &mut *walker);
         let (position, velocity) = (motion.position + own.position, motion.velocity + own.velocity);
+        if self.rounding.reanchors {
+            *anchor = position;
+        }
         let reach = position.distance(*anchor) + swing_reach;
-        motion.position = position + nudge.way * (0.5 * self.rounding.bound(*anchor, reach, 0.0));
+        let bound = self.rounding.bound(*anchor, reach, 0.0);
+        motion.position = position + 0.5 * nudge.way * (bound.grain + bound.drift);
         motion.velocity = velocity + nudge.of(16.0 * velocity.length());
         walker.farthest = walker.farthest.max(reach);
         // The end of a hold is rounded too.

@@ -37,11 +37,8 @@ fn what_cannot_be_written_is_refused_before_the_gpu_is_opened() {
 fn a_picture_counts_against_the_memory_with_its_copies_and_its_particles() {
     let shell = Shell::new();
     for (line, cause) in [
-        ("pulse --size 8192x8192 --memory 600MB", "a picture of 8192x8192 needs"),
-        (
-            "pulse --size 1024x1024 --to 1 --flipbook 8x8 --memory 400MB",
-            "a picture of 1024x1024 needs",
-        ),
+        ("pulse --size 8192x8192 --memory 600MB", "a picture of 8192x8192 would"),
+        ("pulse --size 1024x1024 --to 1 --flipbook 8x8 --memory 400MB", "64 pictures of 1024x1024"),
         ("swarm --size 1024x1024 --memory 60MB", "the scene needs"),
     ] {
         let ran = shell.run(&format!("render {line} -o x.png"));

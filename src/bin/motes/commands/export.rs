@@ -9,6 +9,7 @@ use motes::{Sample, Simulation};
 
 use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
 use crate::failure::Outcome;
+use crate::footprint;
 use crate::frames::{Layout, TimeArgs};
 use crate::gpu::GpuArgs;
 use crate::output::{self, Draft};
@@ -65,7 +66,8 @@ pub fn run(args: &ExportArgs) -> Outcome {
         frames.announce(0);
         return Ok(());
     }
-    let gpu = args.gpu.open()?;
+    let mut gpu = args.gpu.open()?;
+    gpu.memory = footprint::left_for_pools(gpu.memory, &scene, None)?;
     let options = args.integrator.options(&gpu).mode(args.mode.mode());
     let _warmup = gpu.warm_up(&scene, options)?;
     let mut simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;

@@ -18,7 +18,7 @@ impl Inputs {
         match outputs.into_iter().find(is_input) {
             Some(output) => Err(Failure::input(
                 format!("the scene reads {}, so it cannot be an output", output.display()),
-                "choose another name or folder",
+                "choose another name or folder; another letter case will not do, since many disks ignore it",
             )),
             None => Ok(()),
         }

@@ -14,6 +14,7 @@ use self::timing::{Measured, measure};
 use super::adapters;
 use crate::args::{IntegratorArgs, PictureArgs, SceneArgs, renderer_name};
 use crate::failure::Outcome;
+use crate::footprint::{self, Pictures};
 use crate::gpu::GpuArgs;
 use crate::terminal::{self, Bar};
 
@@ -67,7 +68,8 @@ pub fn run(args: &BenchArgs) -> Outcome {
         scene = scene.with_particles(scene.peak().alive.div_ceil(args.instances.into()))?;
     }
     args.picture.warn_about(&scene);
-    let (gpu, renderer) = (args.gpu.open()?, args.picture.renderer());
+    let (mut gpu, renderer) = (args.gpu.open()?, args.picture.renderer());
+    gpu.memory = footprint::left_for_pools(gpu.memory, &scene, Some(Pictures::new(args.picture)))?;
     let bar = Bar::new("timing");
     let mut bench = Bench::with_instances(
         &gpu.device,

@@ -2,7 +2,6 @@
 
 mod camera;
 mod gif;
-mod memory;
 mod overlap;
 mod palette;
 mod reel;
@@ -20,6 +19,7 @@ use self::reel::Reel;
 use self::video::Container;
 use crate::args::{IntegratorArgs, ModeArgs, PictureArgs, SceneArgs};
 use crate::failure::{Failure, Outcome};
+use crate::footprint::{self, Pictures};
 use crate::frames::{Frames, Layout, TimeArgs};
 use crate::gpu::GpuArgs;
 use crate::{output, terminal, values};
@@ -107,7 +107,13 @@ pub fn run(args: &RenderArgs) -> Outcome {
     }
 
     let mut gpu = args.gpu.open()?;
-    gpu.memory = memory::left_for_particles(args, &scene, format == Format::Exr, gpu.memory)?;
+    let pictures = Pictures {
+        is_linear: format == Format::Exr,
+        is_averaged: args.supersample > 1 || args.motion_blur.is_some(),
+        held: args.flipbook.map_or(0, |[columns, rows]| columns * rows),
+        ..Pictures::new(args.picture)
+    };
+    gpu.memory = footprint::left_for_pools(gpu.memory, &scene, Some(pictures))?;
     let mut canvas = Canvas::new(&gpu.device, args.picture.size)?;
     canvas.view().set_renderer(args.picture.renderer());
     args.picture.warn_about(&scene);

@@ -21,6 +21,7 @@ pub fn to_json(name: &str, report: &Report) -> Value {
         "max_opacity_error": compute.opacity_error.max(closed_form.opacity_error),
         "without_closed_form": report.without_closed_form.iter().map(|lack| json!({ "emitter": lack.emitter, "reason": lack.reason })).collect::<Vec<_>>(),
         "tracking": report.tracking.iter().map(tracking).collect::<Vec<_>>(),
+        "control_strays": report.control_strays,
         "not_finite": report.not_finite,
         "seeking_differs": report.seeking_differs,
         "convergence": report.convergence.iter().map(|each| json!({ "emitter": each.emitter, "coarse": each.coarse, "fine": each.fine, "rounding": each.rounding })).collect::<Vec<_>>(),

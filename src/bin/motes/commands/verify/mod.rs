@@ -15,6 +15,7 @@ use motes::verify::{Settings, verify};
 use self::text::{LEGEND, Table};
 use crate::args::{IntegratorArgs, PictureArgs, SceneArgs};
 use crate::failure::{Failure, Outcome};
+use crate::footprint::{self, Pictures};
 use crate::gpu::GpuArgs;
 use crate::terminal::{self, Bar};
 use crate::{output, values};
@@ -76,7 +77,10 @@ pub fn run(args: &VerifyArgs) -> Outcome {
     if args.to.is_some_and(|to| to < args.from) {
         return Err(Failure::input("--to comes before --from", "swap them"));
     }
-    let gpu = args.gpu.open()?;
+    let mut gpu = args.gpu.open()?;
+    let pictures = Some(Pictures { held: 2, ..Pictures::new(args.picture) });
+    let left = scenes.iter().map(|scene| footprint::left_for_pools(gpu.memory, scene, pictures));
+    gpu.memory = left.collect::<Outcome<Vec<_>>>()?.into_iter().fold(gpu.memory, u64::min);
     let settings = Settings::default()
         .options(args.integrator.options(&gpu))
         .instants(NonZeroU32::new(args.instants).unwrap_or(NonZeroU32::MIN))

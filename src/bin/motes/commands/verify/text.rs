@@ -109,7 +109,9 @@ pub fn remarks(scene: &Scene, report: &Report, is_brief: bool) -> Vec<String> {
 fn lack(scene: &Scene, report: &Report, Lack { emitter, reason, .. }: &Lack) -> String {
     let tracking = report.tracking.iter().find(|own| own.emitter == *emitter);
     let traced = match tracking {
-        Some(own) if own.compared == 0 => "none of its particles could be traced in f64; ",
+        Some(own) if own.undecided > own.compared => {
+            "most of its particles cannot be traced in f64; "
+        }
         Some(own) if own.has_stand_in => "it was traced with a known force in place of the WGSL; ",
         _ => "",
     };
