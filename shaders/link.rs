@@ -1,6 +1,9 @@
 //! The build script. It links each stage's imports into one WGSL text, which lacks only its flags
 //! and a scene's own code; `src/gpu/shader.rs` adds those.
 
+mod kinds;
+mod shared;
+
 use std::borrow::Cow;
 use std::error::Error;
 use std::path::PathBuf;
@@ -26,7 +29,11 @@ impl Resolver for Levels {
         if level_of(path).is_some() {
             file.components[0] = "level".into();
         }
-        self.0.resolve_source(&file)
+        let source = self.0.resolve_source(&file)?;
+        Ok(match &file.components[..] {
+            [folder, name] if name == kinds::CHOOSER => kinds::chooser(folder, &source).into(),
+            _ => source,
+        })
     }
 }
 
@@ -52,6 +59,7 @@ fn is_added_later(declaration: &GlobalDeclaration) -> bool {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=shaders");
     let output = PathBuf::from(std::env::var("OUT_DIR")?);
+    std::fs::write(output.join("layout.rs"), shared::rust()? + &kinds::rust())?;
     let mut linker = Wesl::new("shaders").set_custom_resolver(Levels(FileResolver::new("shaders")));
     linker.set_custom_mangler(LevelPrefix);
     for folder in STAGE_FOLDERS {

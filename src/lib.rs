@@ -28,13 +28,19 @@
 //! Every encoder that is given to Motes must be submitted, in order.
 #![deny(missing_debug_implementations)]
 
+mod assets;
+mod bounds;
+#[doc(hidden)]
+pub mod draft;
 mod draw;
 mod error;
 mod gpu;
+mod hash;
 #[cfg(feature = "import")]
 pub mod import;
 mod inspect;
 mod instance_id;
+mod layout;
 #[doc(hidden)]
 pub mod measure;
 mod mode;
@@ -42,6 +48,7 @@ mod particles;
 pub mod scene;
 mod schedule;
 mod simulation;
+mod spelling;
 mod time;
 mod traits;
 pub mod verify;

@@ -2,7 +2,15 @@
 
 import super::wide::Wide;
 
-// A range of evenly spaced values; `step` is a power of two.
+const MOST_FIELDS = 12;
+const MOST_COLLIDERS = 16;
+// An emitter with its ancestors. Each is simulated again inside its children's slots.
+const MOST_LEVELS = 5;
+// Enough for every curve of every level and field at its longest.
+const MOST_KEYS = 832;
+
+// A range as up to 2²⁴ evenly spaced values. `step` is a power of two, so a draw rounds only in its
+// last addition, whether or not the GPU fuses the multiplication into it.
 struct Lattice {
     min: vec4<f32>,
     steps: vec4<f32>,
@@ -47,7 +55,8 @@ struct Emitter {
     wrap_center: vec3<f32>,
     fade_in: f32,
     wrap_half_size: vec3<f32>,
-    padding: f32,
+    // No point of the shape is farther from its centre.
+    shape_reach: f32,
     // The shares of a hollow shape's area at which its faces end.
     shape_faces: vec2<f32>,
     size_curve: Curve,
@@ -94,24 +103,21 @@ struct Key {
     max: vec4<f32>,
 }
 
+// Each file in `fields` says what `axis`, `size` and `pull` are for its kind.
 struct Field {
     center: vec3<f32>,
     strength: f32,
-    // Or the wind's velocity.
     axis: vec3<f32>,
-    // Or its softening, or its radius.
     size: f32,
     // Cycles of the noise in a nanosecond, as a 64-bit fraction.
     pace: Wide,
     strength_keys: Curve,
     variation: f32,
-    // Or the noise's octaves.
     pull: f32,
     key: vec2<u32>,
 }
 
-// A box with rounded edges, which may have no size but its radius. Or a plane, with `half_size` as
-// its normal.
+// Each file in `colliders` says what `radius`, `half_size` and `rotation` are for its kind.
 struct Collider {
     center: vec3<f32>,
     radius: f32,
@@ -125,15 +131,15 @@ struct Collider {
 
 // What a host can move.
 struct World {
-    fields: array<Field, 12>,
-    colliders: array<Collider, 16>,
+    fields: array<Field, MOST_FIELDS>,
+    colliders: array<Collider, MOST_COLLIDERS>,
     wrap_offset: vec4<f32>,
 }
 
 struct Parameters {
     world: World,
-    levels: array<Emitter, 5>,
-    keys: array<Key, 832>,
+    levels: array<Emitter, MOST_LEVELS>,
+    keys: array<Key, MOST_KEYS>,
 }
 
 // The birth values of an explicit particle.

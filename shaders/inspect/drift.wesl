@@ -3,15 +3,13 @@
 
 import package::common::anchor::anchor_of;
 import package::common::batch::{locate, run};
-import package::common::forms::{IMAGE, MESH, NO_SHAPE};
 import package::common::identity::scheduled_age;
 import package::common::parameters::parameters;
 import package::common::random::Identity;
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::seconds;
 import package::own::birth::{birth_position, birth_velocity, force_on};
-import package::own::emitter::{FORM, PATH, emitter};
-import package::own::shape::shape_point;
+import package::own::emitter::{PATH, emitter};
 import package::particles::closed_form::closed_form_particle;
 import package::particles::simulated::simulated_particle;
 import package::particles::view::open_particles;
@@ -30,26 +28,13 @@ fn grain(who: Identity) -> vec3<f32> {
     return (8.0 * abs(anchor_of(who)) + 16.0 * path) / 16777216.0;
 }
 
-// Of a mesh, only this birth's point is at hand.
-fn shape_reach(who: Identity) -> f32 {
-    var reach = 0.0;
-    if FORM == MESH {
-        reach = length(shape_point(who).position);
-    } else if FORM >= IMAGE {
-        reach = length(emitter.shape_origin);
-    } else if FORM != NO_SHAPE {
-        reach = length(emitter.shape_origin) + length(abs(emitter.shape_x) + abs(emitter.shape_y) + abs(emitter.shape_z));
-    }
-    return reach;
-}
-
 // The bound of `src/verify/rounding.rs`. An orbit is in neither the error nor the bound.
 fn rounding_bound(who: Identity) -> f32 {
     let age = scheduled_age(who);
     let t = seconds(age);
     let start = distance(birth_position(who, age), anchor_of(who));
     let scale = start + t * (length(birth_velocity(who, age)) + 0.5 * t * length(force_on(who) + run.gravity));
-    return ((t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) + 100.0 * shape_reach(who)) / 16777216.0;
+    return ((t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) + 100.0 * emitter.shape_reach) / 16777216.0;
 }
 
 fn raise(index: u32, value: f32) {

@@ -2,7 +2,6 @@
 
 import package::common::batch::run;
 import package::common::features::{EXPLICIT, FADE_BY_LIFE, LOCAL, MOVES};
-import package::common::forms::IMAGE;
 import package::common::geometry::{across, circle, rotate, with_length};
 import package::common::identity::scheduled_age;
 import package::common::keys::{keyed, scene_time};
@@ -16,10 +15,10 @@ import package::common::wide::{
 };
 import super::curve::along;
 import super::emitter::{
-    ANGLED, CLAMPED_LIFE, COLOR_CURVE, DRAG, FORCE_FROM_VELOCITY, FORM, GRADIENT, HAS_SPEED, HOLD, LEVEL, OUTWARD, PATH,
+    ANGLED, CLAMPED_LIFE, COLOR_CURVE, DRAG, FORCE_FROM_VELOCITY, GRADIENT, HAS_SPEED, HOLD, LEVEL, OUTWARD, PATH, SHAPE_COLORS,
     REPLAY, SPREAD, VARIED, draw, emitter, random_bits, shares,
 };
-import super::shape::{image_pixel, shape_point};
+import super::shape::{shape_color, shape_point};
 
 // The descendant of `first` at this level.
 fn descendant(first: Identity) -> Identity {
@@ -178,8 +177,8 @@ fn birth_color(who: Identity) -> vec4<f32> {
     if GRADIENT {
         color *= along(emitter.gradient, shares(GRADIENT_PLACE, who).x, COLOR_KEYS, who);
     }
-    if FORM >= IMAGE {
-        color *= unpack4x8unorm(image_pixel(who).z);
+    if SHAPE_COLORS {
+        color *= shape_color(who);
     }
     return color;
 }

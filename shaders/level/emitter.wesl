@@ -27,9 +27,11 @@ override HAS_END_RADIUS: bool;
 // A range reaches beyond what its value can be.
 override CLAMPED_LIFE: bool;
 override CLAMPED_CURVES: bool;
-// Its shape; see `common/forms.wesl`.
+// The number of its file in `shapes`, or 0.
 override FORM: u32;
 override HOLLOW: bool;
+override IN_TURN: bool;
+override SHAPE_COLORS: bool;
 // The parameters name the shape instead, which is none that comes from a file.
 override ANY_FORM: bool;
 

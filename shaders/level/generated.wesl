@@ -3,17 +3,18 @@
 
 import package::common::random::Identity;
 import package::common::wide::Wide;
-import package::simulation::collider::{PLANE, ROUND_HOLLOW, SOLID, WALLS, meet};
-import package::simulation::field::{Pull, attractor, noise, vortex, world};
+import package::fields::any::any_field;
+import package::simulation::collider::meet;
+import package::simulation::field::{Pull, world};
 import package::simulation::probe::Probe;
 import super::strength::strength_of;
 
 fn pull_of_fields(own: Pull, probe: Probe, who: Identity, time: Wide) -> Pull {
     let field = world.fields[0];
-    let way = attractor(field, probe.position) + vortex(field, probe.position) + noise(field, probe.position, time);
+    let way = any_field(0u, field, probe.position, time);
     return Pull(own.acceleration + strength_of(field, false, false, who, time) * way, own.drag);
 }
 
 fn meet_colliders(action: u32, has_drag: bool) {
-    meet(action, world.colliders[0], PLANE | SOLID | ROUND_HOLLOW | WALLS, has_drag);
+    meet(action, world.colliders[0], 0u, 0u, false, has_drag);
 }

@@ -158,7 +158,7 @@ fn finite_or(own: Pull, pull: Pull) -> Pull {
 
 fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
     let duration = f32(i32(end - start)) * 1e-9;
-    sweep = Sweep(it.motion, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration, false, false, vec3(0.0), false);
+    sweep = Sweep(it.motion, it.motion.position, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration, false, false, vec3(0.0), false);
     if COLLIDES {
         var left = duration;
         sweep.motion.velocity = without_heading(sweep.motion.velocity);
@@ -177,6 +177,7 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
                 left = 0.0;
             }
             sweep.is_whirling = false;
+            sweep.start = sweep.motion.position;
             meet_colliders(FORESEE, HAS_DRAG);
             sweep.motion = fly(sweep.flight, HAS_DRAG);
             left -= sweep.flight;

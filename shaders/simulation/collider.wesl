@@ -4,17 +4,13 @@
 // fly until its parabola meets that plane. For a flat face that is the instant of contact, and for a
 // round one a few such flights reach it. However fast the particle, nothing is passed through.
 
+import package::colliders::any::any_collider;
+import package::common::contact::{Body, Contact};
 import package::common::drag::drag_weights;
 import package::common::geometry::{rotate, with_length};
 import package::common::parameters::Collider;
 import package::common::slot::{Motion, coast};
 import super::traveller::it;
-
-const PLANE = 0u;
-const SOLID = 1u;
-const ROUND_HOLLOW = 2u;
-// A hollow box is six planes, numbered from this on.
-const WALLS = 3u;
 
 const RESPOND = 0u;
 const FORESEE = 1u;
@@ -25,13 +21,10 @@ const SHORTEST_HOP = 1.0 / 60.0;
 // A particle that needs more flights in one tick is wedged, and waits for the next.
 const MOST_FLIGHTS = 16u;
 
-struct Contact {
-    distance: f32,
-    normal: vec3<f32>,
-}
-
 struct Sweep {
     motion: Motion,
+    // Where its last flight began.
+    start: vec3<f32>,
     // The whole, and that less what the surfaces that it rests on take.
     pull: vec3<f32>,
     acceleration: vec3<f32>,
@@ -50,52 +43,36 @@ struct Sweep {
 
 var<private> sweep: Sweep;
 
-fn contact(collider: Collider, kind: u32, position: vec3<f32>) -> Contact {
-    let offset = position - collider.center;
-    if kind == PLANE {
-        return Contact(dot(offset, collider.half_size) - sweep.radius, collider.half_size);
-    }
-    let local = rotate(vec4(-collider.rotation.xyz, collider.rotation.w), offset);
-    var found: Contact;
-    if kind >= WALLS {
-        let axis = vec3<f32>(vec3((kind - WALLS) / 2u) == vec3(0u, 1u, 2u));
-        let normal = axis * select(1.0, -1.0, (kind & 1u) == 1u);
-        found = Contact(dot(local, normal) + dot(collider.half_size, axis), normal);
-    } else {
-        let outside = local - clamp(local, -collider.half_size, collider.half_size);
-        let depths = collider.half_size - abs(local);
-        let depth = min(min(depths.x, depths.y), depths.z);
-        let nearest = depths == vec3(depth);
-        let face = vec3(nearest.x & !nearest.y, nearest.y, nearest.z & !nearest.x & !nearest.y);
-        let from_inside = select(vec3(0.0), select(vec3(-1.0), vec3(1.0), local >= vec3(0.0)), face);
-        let gap = length(outside);
-        let side = select(1.0, -1.0, kind == ROUND_HOLLOW);
-        found.normal = side * select(outside / max(gap, 1e-30), from_inside, gap == 0.0);
-        found.distance = side * (select(gap, -depth, gap == 0.0) - collider.radius);
-    }
-    return Contact(found.distance - sweep.radius, rotate(collider.rotation, found.normal));
+fn contact(collider: Collider, kind: u32, surface: u32, position: vec3<f32>) -> Contact {
+    let body = Body(position - collider.center, sweep.start - collider.center, sweep.radius);
+    let found = any_collider(kind, collider, surface, body);
+    return Contact(found.distance - sweep.radius, found.normal, found.is_met);
 }
 
 fn fly(time: f32, has_drag: bool) -> Motion {
     return coast(sweep.motion, sweep.acceleration, sweep.drag, has_drag, time);
 }
 
-fn meet(action: u32, in_world: Collider, kind: u32, has_drag: bool) {
+// `is_round_room` says that the surface bends round the particle.
+fn meet(action: u32, in_world: Collider, kind: u32, surface: u32, is_round_room: bool, has_drag: bool) {
     var collider = in_world;
     collider.center -= it.anchor;
-    let found = contact(collider, kind, sweep.motion.position);
+    let found = contact(collider, kind, surface, sweep.motion.position);
+    if !found.is_met {
+        return;
+    }
     // Distances and speeds within rounding of zero.
     let extent = abs(sweep.motion.position) + abs(collider.center) + collider.radius;
     let slack = 2e-6 * max(dot(extent, abs(found.normal)), 0.1);
     let still = 2e-6 * length(sweep.motion.velocity);
     if action == FORESEE {
-        foresee(collider, kind, found, slack, still, has_drag);
+        foresee(collider, kind, surface, is_round_room, found, slack, still, has_drag);
         return;
     }
     let push = -min(found.distance, 0.0) * found.normal;
     sweep.motion.position += push;
     let velocity = sweep.motion.velocity;
-    if (kind == ROUND_HOLLOW) & sweep.is_whirling & (found.distance < 0.0) {
+    if is_round_room & sweep.is_whirling & (found.distance < 0.0) {
         // The wall turns it, which is no impact and takes no energy.
         let speed = sqrt(max(dot(velocity, velocity) + 2.0 * dot(sweep.pull, push), 0.0));
         sweep.motion.velocity = with_length(velocity - dot(velocity, found.normal) * found.normal, speed);
@@ -103,7 +80,7 @@ fn meet(action: u32, in_world: Collider, kind: u32, has_drag: bool) {
     let is_leaving = dot(sweep.motion.velocity, found.normal) > still;
     if (action == RESPOND) & (found.distance <= slack) & !is_leaving {
         var turning = 0.0;
-        if kind == ROUND_HOLLOW {
+        if is_round_room {
             turning = whirl(collider, found.normal);
         }
         respond(collider, found.normal, still, turning);
@@ -155,19 +132,19 @@ fn respond(collider: Collider, normal: vec3<f32>, still: f32, whirl: f32) {
     sweep.motion.velocity = sliding + rebound * normal;
 }
 
-fn foresee(collider: Collider, kind: u32, found: Contact, slack: f32, still: f32, has_drag: bool) {
+fn foresee(collider: Collider, kind: u32, surface: u32, is_round_room: bool, found: Contact, slack: f32, still: f32, has_drag: bool) {
     let rising = dot(sweep.motion.velocity, found.normal);
     if (found.distance <= slack) & (abs(rising) <= still) {
-        sweep.is_whirling |= kind == ROUND_HOLLOW;
+        sweep.is_whirling |= is_round_room;
         return;
     }
-    if kind == ROUND_HOLLOW {
+    if is_round_room {
         // The room is convex, so a flight that ends in it has stayed in it.
-        if contact(collider, kind, fly(sweep.flight, has_drag).position).distance < -slack {
+        if contact(collider, kind, surface, fly(sweep.flight, has_drag).position).distance < -slack {
             var inside = 0.0;
             for (var halving = 0u; halving < 20u; halving++) {
                 let middle = 0.5 * (inside + sweep.flight);
-                let is_out = contact(collider, kind, fly(middle, has_drag).position).distance < 0.0;
+                let is_out = contact(collider, kind, surface, fly(middle, has_drag).position).distance < 0.0;
                 inside = select(middle, inside, is_out);
                 sweep.flight = select(sweep.flight, middle, is_out);
             }

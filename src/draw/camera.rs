@@ -4,9 +4,10 @@ use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{HostDepth, Target};
+use crate::bounds::Bounds;
 use crate::error::InputError;
-use crate::gpu::layout;
-use crate::scene::{self, Bounds, Projection};
+use crate::layout;
+use crate::scene::{self, Projection};
 use crate::schedule::Extent;
 
 /// Where a [`View`](crate::View) looks from, and the size of its viewport.

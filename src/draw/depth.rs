@@ -3,12 +3,13 @@
 use super::call::Call;
 use super::frame::Frame;
 use super::post::size_of_view;
+use crate::bounds::Bounds;
 use crate::error::{InputError, Result};
 use crate::gpu::bindings::{Layout, MULTISAMPLED, UNFILTERED, UNIFORM};
 use crate::gpu::flags::Flags;
 use crate::gpu::shader::{Recipe, Stage};
-use crate::gpu::{self, GRID_SIDE, layout};
-use crate::scene::Bounds;
+use crate::gpu::{self, GRID_SIDE};
+use crate::layout;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
 /// The side of a workgroup.

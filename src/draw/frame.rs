@@ -18,11 +18,12 @@ use super::reduced::{self, ReducedLayer};
 use super::splat::SplatLayer;
 use super::view::Stores;
 use crate::error::Result;
+use crate::gpu::Context;
 use crate::gpu::bindings::{Layout, Resource};
 use crate::gpu::shader::Stage;
 use crate::gpu::tuning::WORKGROUP_SIZE;
 use crate::gpu::uniforms::UNIFORM_STRIDE;
-use crate::gpu::{Context, layout};
+use crate::layout;
 use crate::particles::{BoundBatch, Particles};
 
 /// The route of a quad at full size; see `shaders/draw/billboard.wesl`.

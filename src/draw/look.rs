@@ -1,7 +1,7 @@
 //! An emitter's look in one view, as the shaders' uniform.
 
 use super::plan::Unit;
-use crate::gpu::layout::Look;
+use crate::layout::Look;
 use crate::particles::Particles;
 use crate::scene::{Blend, Emitter, Flipbook};
 

@@ -6,9 +6,9 @@ use super::group::{self, Group};
 use super::recipes::Recipes;
 use super::workspace::{self, Room};
 use crate::error::{Error, Result};
-use crate::gpu::layout::Lists;
 use crate::gpu::run_table::RunTable;
 use crate::gpu::{Context, GRID_SIDE, TILE_WORDS};
+use crate::layout::Lists;
 use crate::particles::{BoundBatch, Particles, Piece, Walk};
 use crate::scene::Blend;
 

@@ -179,7 +179,7 @@ impl Post {
         glow_size: [u32; 2],
     ) -> Result<()> {
         let gain = hdr.exposure.exp2();
-        let uniform = gpu::layout::Post {
+        let uniform = crate::layout::Post {
             glow_size: UVec2::from(glow_size).as_vec2(),
             direct_gain: gain * (1.0 - hdr.bloom),
             glow_gain: gain * hdr.bloom,
@@ -208,7 +208,7 @@ pub(super) struct Inputs {
 
 impl Inputs {
     fn new(device: &wgpu::Device) -> Self {
-        let uniform = gpu::uniform::<gpu::layout::Post>(device, "motes post");
+        let uniform = gpu::uniform::<crate::layout::Post>(device, "motes post");
         Self { uniform, bilinear: bilinear(device) }
     }
 

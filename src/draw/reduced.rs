@@ -9,7 +9,7 @@ use super::plan::{MOST_HALVINGS, Unit};
 use super::recipes::{self, UPSAMPLE};
 use super::{Post, Target, post};
 use crate::error::Result;
-use crate::gpu::{self, layout};
+use crate::{gpu, layout};
 
 /// A layer's textures, finest first.
 pub type Pyramid = [wgpu::TextureView; MOST_HALVINGS as usize];

@@ -14,9 +14,9 @@ use super::workspace::{RECORDS_READER, grow};
 use crate::error::Result;
 use crate::gpu::bindings::{Layout, READ, Resource, UNIFORM, WRITE};
 use crate::gpu::flags::Flags;
-use crate::gpu::layout::{Lists, SortPass};
 use crate::gpu::shader::{Recipe, Stage};
 use crate::gpu::{self, Context};
+use crate::layout::{Lists, SortPass};
 
 const DIGITS: u32 = 256;
 /// One workgroup scans a digit's counts, so beyond this many the tiles grow instead.

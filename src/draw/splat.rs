@@ -13,7 +13,8 @@ use super::plan::Unit;
 use super::recipes::{RESOLVE, SPLAT};
 use crate::error::{Error, Result};
 use crate::gpu::bindings::Resource;
-use crate::gpu::{self, Context, largest_binding, layout};
+use crate::gpu::{self, Context, largest_binding};
+use crate::layout;
 
 /// A light of 1 in a sum of 64 bits.
 const UNIT: f32 = (1 << 24) as f32;

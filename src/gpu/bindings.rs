@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-use super::layout;
+use crate::layout;
 
 pub const READ: BindingType = buffer(BufferBindingType::Storage { read_only: true });
 pub const WRITE: BindingType = buffer(BufferBindingType::Storage { read_only: false });

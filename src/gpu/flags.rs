@@ -3,7 +3,7 @@
 
 use std::fmt::{Display, Write};
 
-use crate::scene::MOST_LEVELS;
+use crate::layout::MOST_LEVELS;
 
 macro_rules! flags {
     ($($(#[$about:meta])* struct $name:ident { $($field:ident: $type:ident,)+ })+) => {$(
@@ -96,6 +96,8 @@ flags! {
         clamped_curves: bool,
         form: u32,
         hollow: bool,
+        in_turn: bool,
+        shape_colors: bool,
         any_form: bool,
         fields: bool,
         predicts: bool,
@@ -216,7 +218,7 @@ impl Flags {
         line.ancestors *= MOST_LEVELS as u32 - 1;
         draw.sprites = 1 + 7 * draw.sprites;
         draw.channels = if draw.packed { 3 } else { 1 + 3 * draw.channels };
-        let form = own.form * (1 + u32::from(own.hold) * 5 + u32::from(own.drag) * 2);
+        let form = own.form * (1 + u32::from(own.hold) * 3 + u32::from(own.drag) * 2);
         let level = |level| LevelFlags { level, varied: own.varied * 0xff_ffff, form, ..own };
         Self { line, levels: std::array::from_fn(|index| level(index as u32)), draw, post }
     }

@@ -5,7 +5,6 @@ pub mod bindings;
 mod context;
 mod faults;
 pub mod flags;
-pub mod layout;
 pub mod mailbox;
 mod pipelines;
 mod prune;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::bindings::{BATCH, Resource};
-use super::layout::{Batch, Bound, Run};
 use super::uniforms::UNIFORM_STRIDE;
 use super::{Belt, Context, buffer, guarded, most_threads, texture};
 use crate::error::{Error, Result};
+use crate::layout::{Batch, Bound, Run};
 
 /// An average run has at least this many pages, so that little of a batch is padding.
 const PAGES_PER_RUN: u64 = 8;

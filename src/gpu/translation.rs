@@ -27,7 +27,7 @@ fn recipe(stage: Stage, mut flags: Flags) -> Recipe {
 }
 
 /// A stage before any of it is pruned.
-pub fn whole(stage: Stage) -> naga::Module {
+fn whole(stage: Stage) -> naga::Module {
     let Recipe { flags, code, .. } = recipe(stage, Flags::switched(&|_| false));
     let source = [&flags.wgsl(devices()[0]), stage.source().0, &code.text].concat();
     naga::front::wgsl::parse_str(&source)
@@ -109,5 +109,26 @@ fn closed_form_has_neither_integrator_nor_state() {
         let text = recipe.specialise(&recipe.source(devices()[1])).unwrap().text;
         assert!(text.contains("closed_form_particle"), "{stage:?}");
         assert!(!text.contains("coast") && !text.contains("positions"), "{stage:?}");
+    }
+}
+
+#[test]
+fn rust_and_wgsl_agree_on_every_offset() {
+    let accessor = naga::front::wgsl::parse_str(&crate::Snapshot::wgsl(0)).unwrap();
+    let modules: Vec<_> = Stage::ALL.iter().copied().map(whole).chain([accessor]).collect();
+    let sample = crate::layout::ALL.iter().find(|own| own.0 == "Sample").unwrap();
+    for &(name, size, fields) in
+        crate::layout::ALL.iter().chain(&[("MotesSample", sample.1, sample.2)])
+    {
+        let mut types = modules.iter().flat_map(|module| module.types.iter());
+        let (_, found) = types.find(|(_, ty)| ty.name.as_deref() == Some(name)).expect(name);
+        let naga::TypeInner::Struct { members, span } = &found.inner else {
+            panic!("{name} is not a struct");
+        };
+        let members: Vec<_> = members
+            .iter()
+            .map(|member| (member.name.as_deref().unwrap(), member.offset as usize))
+            .collect();
+        assert_eq!((*span as usize, &members[..]), (size, fields), "{name}");
     }
 }

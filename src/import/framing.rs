@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use super::design::{Design, Flight, Motion, Orbit, Range};
-use crate::schedule::fold;
+use crate::hash::fold;
 
 const PARTICLES: u32 = 512;
 const STEPS: u32 = 64;

@@ -30,5 +30,5 @@ pub fn is_known(key: &str) -> bool {
 
 /// The key that `key` may be a slip for.
 pub fn nearest(key: &str) -> Option<&'static str> {
-    crate::scene::nearest(key, KEYS)
+    crate::spelling::nearest(key, KEYS)
 }

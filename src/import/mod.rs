@@ -26,8 +26,9 @@ use std::path::Path;
 
 use self::design::Design;
 use self::texture::{Beside, Texture};
+use crate::assets::text;
 use crate::error::{InputError, Result};
-use crate::scene::{Scene, text};
+use crate::scene::Scene;
 
 const LARGEST_FILE: u64 = 16 << 20;
 

@@ -10,8 +10,9 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use image::{ImageFormat, RgbaImage, imageops};
 
 use super::entries::{Entries, Format, Value, quoted};
+use crate::assets::text;
 use crate::error::InputError;
-use crate::scene::{Sprite, text};
+use crate::scene::Sprite;
 
 const LARGEST_INFLATED: u64 = 64 << 20;
 const LONGEST_PADDED_SIDE: u32 = 2048;

@@ -7,9 +7,9 @@ use glam::{Vec3, Vec4};
 use super::Snapshot;
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
-use crate::gpu::layout;
 use crate::gpu::{self, wait};
 use crate::instance_id::InstanceId;
+use crate::layout;
 use crate::particles::Piece;
 use crate::simulation::Simulation;
 

@@ -19,7 +19,7 @@ use crate::instance_id::InstanceId;
 use crate::particles::{PARTICLES, Particles, Piece, Walk};
 use crate::simulation::Simulation;
 
-const PARTICLE_BYTES: u64 = size_of::<gpu::layout::Sample>() as u64;
+const PARTICLE_BYTES: u64 = size_of::<crate::layout::Sample>() as u64;
 /// A part for so many is not worth giving back.
 const FEW_PARTICLES: u64 = 1 << 12;
 const READER: Layout = Layout(

@@ -2,9 +2,9 @@
 
 use glam::{FloatExt, Vec3};
 
-use super::value::bracket;
-use super::{Camera, Key, Scene};
-use crate::time::{self, Time};
+use super::curve::bracket;
+use super::keys::{Keys, Pairs, Rules, Table, Value, setter, type_of};
+use super::{Camera, Key, Projection};
 
 /// Keys in seconds for the values of a scene's [`Camera`]. A value with no keys stays at rest.
 ///
@@ -28,25 +28,64 @@ pub struct CameraKeys {
     pub height: Vec<Key<f32>>,
 }
 
-impl Scene {
-    /// The camera at `time`, which wraps by [`loop_period`](Self::loop_period).
-    ///
-    /// Where the keys put the eye on the target or in line with `up`, the camera takes its bearings
-    /// from the last key at which they did not, so that its matrices stay finite.
-    pub fn camera_at(&self, time: Time) -> Camera {
-        let period = self.loop_period.map(time::nanos).filter(|&period| period > 0);
-        let nanos = period.map_or(time.nanos(), |period| time.nanos().rem_euclid(period));
-        let (keys, seconds) = (&self.camera_keys, time::seconds(nanos));
-        let mut camera = keys.apply(self.camera, seconds);
+/// The direction in which `camera` looks, if that and `up` settle how it is turned.
+fn sight(camera: &Camera) -> Option<Vec3> {
+    let forward = (camera.target - camera.eye).try_normalize()?;
+    (forward.cross(camera.up.normalize_or_zero()).length() > 1e-6).then_some(forward)
+}
+
+impl CameraKeys {
+    setter!(public, eye: Vec Key Vec3);
+    setter!(public, target: Vec Key Vec3);
+    setter!(public, fov: Vec Key f32);
+    setter!(public, height: Vec Key f32);
+
+    /// Reads a `[camera]`, whose values may be constants or keys.
+    pub(super) fn read(table: &Table<'_>) -> (Camera, Self) {
+        fn keys<T: Value>(table: &Table<'_>, key: &'static str) -> Vec<Key<T>> {
+            let written = table.written(key).filter(|written| written.is_second_kind());
+            written.and_then(Value::read).unwrap_or_default()
+        }
+        let rest = Camera::from_keys(table);
+        if rest.projection == Projection::Orthographic {
+            table.required("height");
+        }
+        let (eye, target) = (keys(table, "eye"), keys(table, "target"));
+        let own = Self { eye, target, fov: keys(table, "fov"), height: keys(table, "height") };
+        (own.apply(rest, 0.0), own)
+    }
+
+    pub(super) fn write(&self, rest: &Camera, pairs: &mut Pairs<'_>) {
+        rest.write_keys(pairs);
+        if rest.projection == Projection::Orthographic {
+            pairs.set("height", &rest.height);
+        }
+        pairs.write_field("eye", &self.eye, &Vec::new());
+        pairs.write_field("target", &self.target, &Vec::new());
+        pairs.write_field("fov", &self.fov, &Vec::new());
+        pairs.write_field("height", &self.height, &Vec::new());
+    }
+
+    pub(super) fn check(&self, rest: Camera, rules: &mut Rules) {
+        rules.check_field("eye", &self.eye);
+        rules.check_field("target", &self.target);
+        rules.check_field("fov", &self.fov);
+        rules.check_field("height", &self.height);
+        self.apply(rest, 0.0).check(rules);
+    }
+
+    /// The camera at so many `seconds`, with bearings that keep its matrices finite.
+    pub(super) fn camera_at(&self, rest: Camera, seconds: f64) -> Camera {
+        let mut camera = self.apply(rest, seconds);
         if sight(&camera).is_some() {
             return camera;
         }
 
-        let earlier = (keys.eye.iter().chain(&keys.target))
+        let earlier = (self.eye.iter().chain(&self.target))
             .filter(|key| f64::from(key.time) < seconds)
-            .filter_map(|key| Some((key.time, sight(&keys.apply(self.camera, key.time.into()))?)))
+            .filter_map(|key| Some((key.time, sight(&self.apply(rest, key.time.into()))?)))
             .max_by(|(first, _), (second, _)| first.total_cmp(second));
-        let Some(before) = earlier.map(|(_, sight)| sight).or(sight(&self.camera)) else {
+        let Some(before) = earlier.map(|(_, sight)| sight).or(sight(&rest)) else {
             return camera;
         };
         if camera.eye.distance(camera.target) < 1e-15 {
@@ -61,16 +100,8 @@ impl Scene {
         }
         camera
     }
-}
 
-/// The direction in which `camera` looks, if that and `up` settle how it is turned.
-fn sight(camera: &Camera) -> Option<Vec3> {
-    let forward = (camera.target - camera.eye).try_normalize()?;
-    (forward.cross(camera.up.normalize_or_zero()).length() > 1e-6).then_some(forward)
-}
-
-impl CameraKeys {
-    pub(super) fn apply(&self, rest: Camera, seconds: f64) -> Camera {
+    fn apply(&self, rest: Camera, seconds: f64) -> Camera {
         // In f64, so that a small value beside a large one does not round to 0.
         let number = |from: f32, to: f32, share| f64::from(from).lerp(to.into(), share) as f32;
         let point = |from: Vec3, to: Vec3, share| from.as_dvec3().lerp(to.into(), share).as_vec3();

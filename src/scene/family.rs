@@ -1,38 +1,15 @@
 //! Children, and what follows from an emitter's place among the scene's other parts.
 
-use super::{Births, Collider, Emitter, Field, Order, Scene};
-use crate::time::{decimal, nanos, scaled};
-
-/// An emitter with its ancestors. Each is simulated again inside its children's slots.
-pub(crate) const MOST_LEVELS: usize = 5;
-
-/// The emitter whose particles give birth to another's.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Parent {
-    /// Its name.
-    pub name: String,
-    /// When its particles do.
-    pub on: Event,
-}
-
-/// When a particle has children.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// A burst when it dies, of age or on a collider.
-    Death,
-    /// A burst when it hits a collider.
-    Collision,
-    /// A stream for as long as it lives.
-    Life,
-}
+use super::{Births, Collider, Emitter, Event, Field, Order, Scene};
+use crate::assets::Column;
+use crate::layout::MOST_LEVELS;
+use crate::time::nanos;
 
 impl Emitter {
     /// The longest life in nanoseconds, which a points file may set.
     pub(crate) fn longest_life(&self) -> i64 {
         let Births::Points(points) = &self.births else { return nanos(self.life.max) };
-        let lives = (0..points.rows()).map_while(|row| points.get(row, super::Column::Life, 0));
+        let lives = (0..points.rows()).map_while(|row| points.get(row, Column::Life, 0));
         nanos(lives.reduce(f64::max).unwrap_or(self.life.max))
     }
 }
@@ -160,17 +137,4 @@ impl Scene {
 
 fn acts_on(only: &Option<Vec<String>>, emitter: &Emitter) -> bool {
     only.as_ref().is_none_or(|names| names.contains(&emitter.name))
-}
-
-impl Births {
-    /// The nanoseconds between a stream's births, in fixed point with 32 bits of fraction.
-    pub(crate) fn child_period(&self) -> Option<u128> {
-        let &Self::Rate(rate) = self else { return None };
-        (rate > 0.0).then(|| {
-            let (digits, exponent) = decimal(rate);
-            let (numerator, denominator) = scaled(1, digits, 9 - exponent);
-            (((numerator / denominator) << 32) + ((numerator % denominator) << 32) / denominator)
-                as u128
-        })
-    }
 }

@@ -1,7 +1,8 @@
 //! The built-in scenes, which are ordinary scene files.
 
-use super::{Scene, spelling};
+use super::Scene;
 use crate::error::{InputError, Result};
+use crate::spelling;
 
 /// A scene file that is built in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,13 @@ macro_rules! presets {
             files: &[$(($file, include_bytes!(concat!("../../scenes/", $file))))?],
         }),*]
     };
+}
+
+impl Scene {
+    /// The built-in scene called `name`.
+    pub fn preset(name: &str) -> Result<Self> {
+        Preset::named(name)?.scene()
+    }
 }
 
 impl Preset {

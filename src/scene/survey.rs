@@ -4,9 +4,8 @@
 use glam::{DVec3, Vec3};
 
 use super::{Births, Emitter, Scene, Shape, Varied};
+use crate::bounds::FAR;
 
-/// From here on, a coordinate keeps the digits that an f32 lacks.
-pub(crate) const FAR: f32 = 1024.0;
 /// Of a unit, which is a millimetre in a survey.
 const NOTICED_STEP: f32 = 1e-3;
 

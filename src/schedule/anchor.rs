@@ -7,7 +7,6 @@
 use glam::{Quat, Vec3};
 
 use super::Leg;
-use super::shapes::Figure;
 use crate::scene::{Emitter, Scene, Space, Varied, Wrap};
 use crate::time::seconds;
 
@@ -48,7 +47,7 @@ impl Anchors {
         let low =
             emitter.position.min + offset.min + path.clone().reduce(Vec3::min).unwrap_or_default();
         let high = emitter.position.max + offset.max + path.reduce(Vec3::max).unwrap_or_default();
-        let reach = 0.5 * (high - low).max_element() + Figure::new(emitter.shape.as_ref()).reach();
+        let reach = 0.5 * (high - low).max_element() + emitter.figure().reach;
         Self {
             center: low.midpoint(high),
             is_wide: reach > WIDEST,

@@ -7,9 +7,12 @@ use std::borrow::Cow;
 
 use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
 
-use super::shapes::{Chance, Figure, across, circle};
-use super::{Pattern, Seed, hash};
-use crate::scene::{Column, Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket};
+use super::{Pattern, Seed};
+use crate::assets::Column;
+use crate::hash::hash;
+use crate::layout::{Lattice, SpawnData, wide};
+use crate::scene::shapes::{Chance, Figure, across, circle};
+use crate::scene::{Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket};
 use crate::time::{nanos, seconds};
 
 /// What a particle starts with.
@@ -29,6 +32,24 @@ pub(crate) struct Birth {
     /// In seconds.
     pub fade: f32,
     pub color: Vec4,
+}
+
+impl From<&Birth> for SpawnData {
+    fn from(birth: &Birth) -> Self {
+        Self {
+            position: birth.position,
+            size: birth.size,
+            velocity: birth.velocity,
+            fade: birth.fade,
+            force: birth.force,
+            color: birth.color,
+            instant: wide(birth.instant as u64),
+            life: wide(birth.life as u64),
+            id: wide(birth.id),
+            number: wide(birth.number),
+            hold: birth.hold,
+        }
+    }
 }
 
 impl Birth {
@@ -69,16 +90,6 @@ pub(crate) enum Attribute {
 }
 
 const LATTICES: usize = Attribute::Orbit as usize + 1;
-
-/// A range as up to 2²⁴ evenly spaced values. `step` is a power of two, so a draw rounds only in
-/// its last addition, whether or not the GPU fuses the multiplication into it.
-#[repr(C)]
-#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct Lattice {
-    pub min: Vec4,
-    pub steps: Vec4,
-    pub step: Vec4,
-}
 
 impl Lattice {
     fn new(range: Varied<Vec4>) -> Self {
@@ -177,7 +188,7 @@ impl<'a> Draws<'a> {
             start: nanos(emitter.start),
             loop_period: scene.loop_period.map(nanos),
             path_instants: emitter.path.iter().map(key_instant).collect(),
-            figure: Figure::new(emitter.shape.as_ref()),
+            figure: emitter.figure(),
             lattices: ranges.map(Lattice::new),
             shortest_life: life.min,
             life_range: (life.max - life.min) as u64,

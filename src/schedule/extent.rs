@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::shapes::Figure;
 use super::span::{Origin, Span};
 use super::{Birth, Schedule, Transform};
-use crate::scene::{Births, Blend, Emitter, Orbit, Per, Scene, Shape, Sprite, Varied};
+use crate::scene::shapes::Figure;
+use crate::scene::{Births, Blend, Emitter, Orbit, Per, Scene, Sprite, Varied};
 use crate::time::seconds;
 
 /// Far enough to stand for any place, and small enough to compute with.
@@ -77,7 +77,7 @@ impl Extent {
                 .map(|serial| Ranges::exact(emitter, &list.birth(serial), scene.gravity))
                 .reduce(Ranges::union)
                 .unwrap_or(anything),
-            _ => Ranges::drawn(emitter, scene.gravity, figure.reach()),
+            _ => Ranges::drawn(emitter, scene.gravity, figure.reach),
         };
         if scene.lack_of_closed_form(index).is_some() || !emitter.path.is_empty() {
             radius = FAR;
@@ -103,7 +103,7 @@ impl Extent {
         let is_recolored = emitter.inherit_color
             || !emitter.gradient.is_empty()
             || !emitter.color_over_life.is_empty()
-            || matches!(emitter.shape, Some(Shape::Image { .. }));
+            || figure.is_colored();
         let one_color =
             Some(color.max.truncate()).filter(|&rgb| rgb == color.min.truncate() && !is_recolored);
         Self {

@@ -8,8 +8,9 @@ use super::capacity::Capacity;
 use super::extent::Reach;
 use super::span::{Kin, Origin, Span};
 use super::{Birth, Burst, Leg, List, Log, Particle, Pattern, Schedule, Transform};
+use crate::bounds::Bounds;
 use crate::error::InputError;
-use crate::scene::{Births, Bounds, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, Space};
+use crate::scene::{Births, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, Space};
 use crate::time::{NANOS_PER_SECOND, Time, nanos};
 
 /// Before any birth.

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::{Birth, Transform};
+use crate::bounds::{Bounds, check_color, check_particle, check_vector};
 use crate::error::InputError;
-use crate::scene::{Bounds, check_color, check_particle, check_vector};
 use crate::time::nanos;
 
 /// A particle to add with [`Instance::add_particles`](crate::Instance::add_particles).

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::instants::Instants;
 use super::{Birth, Draws, Drops};
-use crate::scene::{Column, Emitter, Points};
+use crate::assets::Column;
+use crate::scene::{Emitter, Points};
 use crate::time::nanos;
 
 #[derive(Clone)]

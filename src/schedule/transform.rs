@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::Birth;
+use crate::bounds::check_vector;
 use crate::error::InputError;
-use crate::scene::check_vector;
 use crate::time::seconds;
 
 /// Where an instance is and how it is turned. A position converts into it.

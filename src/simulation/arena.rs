@@ -8,8 +8,8 @@ use super::resources::Resources;
 use crate::error::Result;
 use crate::gpu;
 use crate::gpu::bindings::{ARENA_READER, ARENA_WRITER, Resource};
-use crate::gpu::layout::SpawnData;
 use crate::gpu::mailbox::Mailbox;
+use crate::layout::SpawnData;
 
 pub const MOST_CHUNKS: u32 = 8192;
 /// The indices start with a free-list counter for each chunk. Then each slot has a word of the order

@@ -5,14 +5,17 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::gpu::shader::{Code, USERS_PREFIX};
-use crate::scene::{ColliderKind, FieldKind, MOST_LEVELS, Scene};
+use crate::layout::MOST_LEVELS;
+use crate::scene::Scene;
+use crate::scene::colliders::Bend;
+use crate::scene::fields::Shader;
 
 pub fn code(scene: &Scene, index: usize) -> Code {
     let lineage = scene.lineage(index);
     let mut code = Code::default();
     let fields = lineage.iter().flat_map(|&own| scene.fields_of(own));
     for number in fields.map(|(number, _)| number).collect::<BTreeSet<_>>() {
-        if let FieldKind::Wgsl(force) = &scene.fields[number].kind {
+        if let Shader::Users(force) = scene.fields[number].kind.behaviour().shader() {
             code.text += &force.prefixed(&format!("{USERS_PREFIX}{number}_"));
             code.is_users = true;
         }
@@ -35,18 +38,12 @@ pub fn code(scene: &Scene, index: usize) -> Code {
 fn pulls(scene: &Scene, index: usize, level: usize) -> String {
     let mut text = String::new();
     for (number, field) in scene.fields_of(index) {
-        let acceleration = match &field.kind {
-            FieldKind::Attractor { .. } => "attractor(field, here.position)".into(),
-            FieldKind::Vortex { .. } => "vortex(field, here.position)".into(),
-            FieldKind::Wind { .. } => "field.axis".into(),
-            FieldKind::Radial => "with_length(here.position, 1.0)".into(),
-            FieldKind::Tangential { .. } => {
-                "with_length(cross(field.axis, here.position), 1.0)".into()
-            }
-            FieldKind::Noise { .. } => "noise(field, here.position, time)".into(),
-            FieldKind::Wgsl(_) => format!("{USERS_PREFIX}{number}_force(here)"),
+        let force = field.kind.behaviour();
+        let acceleration = match force.shader() {
+            Shader::Own(kind) => format!("any_field({kind}u, field, here.position, time)"),
+            Shader::Users(_) => format!("{USERS_PREFIX}{number}_force(here)"),
         };
-        let is_wind = matches!(field.kind, FieldKind::Wind { .. });
+        let is_drag = force.is_drag();
         let (is_keyed, varies) = (field.strength.len() > 1, field.variation != 0.0);
         let _ = writeln!(
             text,
@@ -54,7 +51,7 @@ fn pulls(scene: &Scene, index: usize, level: usize) -> String {
                 let field = world.fields[{number}];
                 here.position = probe.position + (it.anchor - field.center);
                 var strength = level{level}_strength_of(field, {is_keyed}, {varies}, who, time);
-                if {is_wind} {{ strength = max(strength, 0.0); pull.drag += strength; }}
+                if {is_drag} {{ strength = max(strength, 0.0); pull.drag += strength; }}
                 pull.acceleration += strength * ({acceleration});
             }}",
         );
@@ -65,46 +62,39 @@ fn pulls(scene: &Scene, index: usize, level: usize) -> String {
 fn meetings(scene: &Scene, index: usize) -> String {
     let mut text = String::new();
     for (number, collider) in scene.colliders_of(index) {
-        let kinds = match (&collider.kind, collider.hollow) {
-            (ColliderKind::Plane { .. }, _) => vec!["PLANE".into()],
-            (_, false) => vec!["SOLID".into()],
-            (ColliderKind::Box { .. }, true) => {
-                (0..6).map(|wall| format!("WALLS + {wall}u")).collect()
-            }
-            (_, true) => vec![String::from("ROUND_HOLLOW")],
-        };
-        for kind in kinds {
-            let _ = writeln!(text, "meet(action, world.colliders[{number}], {kind}, has_drag);");
+        let kind = collider.kind.behaviour().numbers(glam::Quat::IDENTITY).shader;
+        for surface in collider.surfaces() {
+            let (own, is_round_room) = (surface.number, matches!(surface.bend, Bend::Inward(_)));
+            let _ = writeln!(
+                text,
+                "meet(action, world.colliders[{number}], {kind}u, {own}u, {is_round_room}, has_drag);"
+            );
         }
     }
     text
 }
 
-/// The code of a scene with every kind of field and collider.
+/// The code of a scene with every kind of field and collider, solid and hollow.
 #[cfg(test)]
 pub fn code_of_everything() -> Code {
-    let fields = [
-        "attractor'",
-        "vortex'",
-        "wind'\nvelocity = [1, 0, 0]",
-        "radial'\nvariation = 1",
-        "tangential'",
-        "noise'\noctaves = 2",
-        "wgsl'\ncode = 'fn force(p: Probe) -> vec3f { return p.velocity; }'",
-    ];
-    let colliders = [
-        "plane'",
-        "sphere'\nradius = 1",
-        "sphere'\nradius = 1\nhollow = true",
-        "box'\nhalf_size = [1, 1, 1]\nhollow = true",
-    ];
-    let tables = |table, kinds: &[&str]| {
-        kinds.iter().map(|kind| format!("[[{table}]]\nkind = '{kind}\n")).collect::<String>()
-    };
-    let source = format!(
-        "[[emitter]]\nlife = 1\n{}{}",
-        tables("field", &fields),
-        tables("collider", &colliders)
-    );
-    code(&Scene::parse(&source).unwrap(), 0)
+    use crate::scene::format::{COLLIDER, FIELD, Kind, Presence};
+    let mut source = String::from("[[emitter]]\nlife = 1\n");
+    for (heading, tagged) in [("field", FIELD), ("collider", COLLIDER)] {
+        for variant in tagged.variants {
+            let has_flags = variant.own.iter().any(|entry| matches!(entry.kind, Kind::Flag));
+            for is_on in [false, true].into_iter().take(1 + usize::from(has_flags)) {
+                source += &format!("[[{heading}]]\nkind = '{}'\n", variant.name);
+                for entry in variant.own {
+                    if entry.presence == Presence::Required {
+                        source += &format!("{} = {}\n", entry.name, entry.value());
+                    } else if matches!(entry.kind, Kind::Flag) {
+                        source += &format!("{} = {is_on}\n", entry.name);
+                    }
+                }
+            }
+        }
+    }
+    let mut scene = Scene::parse(&source).unwrap();
+    scene.fields[0].variation = 1.0;
+    code(&scene, 0)
 }

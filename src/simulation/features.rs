@@ -3,8 +3,9 @@
 
 use super::{Integrator, Options};
 use crate::gpu::flags::{Flags, LevelFlags, LineFlags};
-use crate::scene::{Births, Emitter, Event, FadeUnit, FieldKind, Scene, Space};
-use crate::schedule::{Draws, Form};
+use crate::layout::shapes;
+use crate::scene::{Births, Emitter, Event, FadeUnit, Scene, Space};
+use crate::schedule::Draws;
 use crate::time::nanos;
 
 /// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
@@ -51,8 +52,7 @@ fn level_flags(scene: &Scene, lineage: &[usize], level: usize, draws: &Draws<'_>
     let (index, emitter) = (lineage[level], &scene.emitters[lineage[level]]);
     let heir = lineage.get(level + 1).map(|&heir| &scene.emitters[heir]);
     let heir_on = heir.and_then(|heir| heir.parent.as_ref()).map(|parent| parent.on);
-    let has_field =
-        |is: fn(&FieldKind) -> bool| scene.fields_of(index).any(|(_, field)| is(&field.kind));
+    let forces: Vec<_> = scene.fields_of(index).map(|(_, field)| field.kind.behaviour()).collect();
     LevelFlags {
         level: level as u32,
         varied: draws.varied,
@@ -72,12 +72,14 @@ fn level_flags(scene: &Scene, lineage: &[usize], level: usize, draws: &Draws<'_>
         has_end_radius: emitter.orbit.is_some_and(|orbit| orbit.end_radius.is_some()),
         clamped_life: emitter.life.clamp || emitter.life.min < 0.0,
         clamped_curves: has_clamped_curves(emitter),
-        form: draws.figure.form as u32,
+        form: draws.figure.form,
         hollow: draws.figure.is_hollow,
+        in_turn: draws.figure.in_turn,
+        shape_colors: draws.figure.is_colored(),
         any_form: false,
-        fields: has_field(|_| true),
-        predicts: has_field(|kind| matches!(kind, FieldKind::Wgsl(code) if code.reads_velocity())),
-        winds: has_field(|kind| matches!(kind, FieldKind::Wind { .. })),
+        fields: !forces.is_empty(),
+        predicts: forces.iter().any(|force| force.reads_velocity()),
+        winds: forces.iter().any(|force| force.is_drag()),
         collides: scene.colliders_of(index).next().is_some(),
         wraps: emitter.wrap.is_some(),
         heir_on_collision: heir_on == Some(Event::Collision),
@@ -92,8 +94,8 @@ pub fn of_births(mut flags: Flags) -> Flags {
     (flags.line.moves, flags.line.bursts) = (true, true);
     let first = &mut flags.levels[0];
     (first.varied, first.clamped_life, first.outward, first.spread) = (u32::MAX, true, true, true);
-    if first.form < Form::Mesh as u32 {
-        (first.any_form, first.form, first.hollow) = (true, Form::None as u32, false);
+    if !shapes::READ_TEXELS.contains(&first.form) {
+        (first.any_form, first.form, first.hollow) = (true, 0, false);
     }
     flags
 }
@@ -111,13 +113,9 @@ fn has_clamped_curves(emitter: &Emitter) -> bool {
 
 /// What a tick of the emitter at `index` costs, in ticks of a constant acceleration.
 pub fn tick_cost(scene: &Scene, index: usize) -> u64 {
-    let of_field = |kind: &FieldKind| match kind {
-        FieldKind::Noise { octaves, .. } => 24 * u64::from(*octaves),
-        FieldKind::Wgsl(_) => 24,
-        _ => 2,
-    };
     let of_level = |level| {
-        let fields: u64 = scene.fields_of(level).map(|(_, field)| of_field(&field.kind)).sum();
+        let fields: u64 =
+            scene.fields_of(level).map(|(_, field)| field.kind.behaviour().cost()).sum();
         1 + fields + 12 * scene.colliders_of(level).count() as u64
     };
     scene.lineage(index).into_iter().map(of_level).max().unwrap_or(1)

@@ -8,10 +8,12 @@ use super::clock::Clock;
 use super::pool::Pool;
 use super::state::InstanceState;
 use super::{Counts, Simulation};
+use crate::bounds::{Bounds, check_vector};
 use crate::error::{Error, InputError, Result};
 use crate::instance_id::InstanceId;
-use crate::scene::{Bounds, LONGEST_FAMILY_LIFE, check_vector, suggest};
+use crate::scene::LONGEST_FAMILY_LIFE;
 use crate::schedule::{Burst, Feed, Particle, Seed, Transform};
+use crate::spelling::suggest;
 use crate::time::Time;
 
 /// How an instance starts; see [`Simulation::spawn`].

@@ -38,11 +38,12 @@ use self::pool::{Memory, Pool};
 use self::round::Recorder;
 use self::source::{Means, Source, World};
 use self::state::InstanceState;
+use crate::bounds::check_vector;
 use crate::error::Result;
 use crate::gpu::sprites::SpriteSet;
 use crate::gpu::{self, Context, wait};
 use crate::mode::Mode;
-use crate::scene::{Scene, check_vector};
+use crate::scene::Scene;
 use crate::time::Time;
 
 /// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
@@ -79,7 +80,7 @@ pub struct Simulation {
     gravity: Vec3,
     pub(crate) gravity_was_set: bool,
     /// The fields and colliders, where the host has put them.
-    world: gpu::layout::World,
+    world: crate::layout::World,
     world_has_moved: bool,
     recorder: Recorder,
 }

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::instance::find;
 use super::{Simulation, parameters};
+use crate::bounds::check_vector;
 use crate::error::Result;
-use crate::gpu::layout;
-use crate::scene::check_vector;
+use crate::layout;
 use crate::schedule::Transform;
 
 impl Simulation {

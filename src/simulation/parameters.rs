@@ -1,11 +1,12 @@
 //! An emitter with its ancestors, and the world that they move in, as the shaders' uniform.
 
 use bytemuck::Zeroable;
-use glam::{EulerRot, Quat, UVec4, Vec3, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 
-use crate::gpu::layout::{self, Curve, wide};
-use crate::scene::{Collider, ColliderKind, Ease, Field, FieldKind, Key, Scene, Varied};
-use crate::schedule::{Attribute, Draws, Seed, Transform, fold, key_instant};
+use crate::hash::fold;
+use crate::layout::{self, Curve, wide};
+use crate::scene::{Collider, Ease, Field, Key, Scene, Varied};
+use crate::schedule::{Attribute, Draws, Seed, Transform, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
 /// A number that shaders divide by, unless it is 0. A GPU takes the tiniest for 0, and the largest
@@ -87,7 +88,8 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         shape_origin: figure.origin,
         shape_count: figure.count,
         shape_faces: figure.faces,
-        form: figure.form as u32,
+        shape_reach: figure.reach,
+        form: figure.form,
         is_hollow: figure.is_hollow.into(),
         spread: draws.spread(),
         collision_radius: emitter.collision_radius,
@@ -139,16 +141,8 @@ pub fn world(scene: &Scene) -> layout::World {
 /// A field with its centre at `place`, and its axis turned by it. It lacks its keys.
 pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
     let Field { name, kind, strength, variation, .. } = &scene.fields[index];
-    let (axis, size, pull, speed) = match *kind {
-        FieldKind::Attractor { softening } => (Vec3::ZERO, softening, 0.0, 0.0),
-        FieldKind::Vortex { axis, radius, pull } => (axis.normalize(), radius, pull, 0.0),
-        FieldKind::Wind { velocity } => (velocity, 0.0, 0.0, 0.0),
-        FieldKind::Tangential { axis } => (axis.normalize(), 0.0, 0.0, 0.0),
-        FieldKind::Noise { size, octaves, speed } => {
-            (Vec3::ZERO, size, octaves as f32, f64::from(speed))
-        }
-        FieldKind::Radial | FieldKind::Wgsl(_) => (Vec3::ZERO, 0.0, 0.0, 0.0),
-    };
+    let numbers = kind.behaviour().numbers();
+    let speed = f64::from(numbers.speed);
     // A loop holds a whole number of cycles.
     let looped = scene
         .loop_period
@@ -162,50 +156,25 @@ pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
     layout::Field {
         center: place.position,
         strength: strength[0].value,
-        axis: place.rotation * axis,
-        size,
+        axis: place.rotation * numbers.axis,
+        size: numbers.size,
         pace: wide((looped.unwrap_or(speed) * 1e-9 * 2_f64.powi(64)) as u64),
         strength_keys: [0; 2],
         variation: *variation,
-        pull,
-        key: fold(start, name.bytes().chain([kind_number(kind)])),
-    }
-}
-
-/// The numbers key the hash, so they never change.
-fn kind_number(kind: &FieldKind) -> u8 {
-    match kind {
-        FieldKind::Attractor { .. } => 0,
-        FieldKind::Vortex { .. } => 1,
-        FieldKind::Wind { .. } => 2,
-        FieldKind::Radial => 3,
-        FieldKind::Tangential { .. } => 4,
-        FieldKind::Noise { .. } => 5,
-        FieldKind::Wgsl(_) => 6,
+        pull: numbers.pull,
+        key: fold(start, name.bytes().chain([numbers.salt])),
     }
 }
 
 /// A collider with its centre at `place`, and turned by it.
 pub fn collider(collider: &Collider, place: Transform) -> layout::Collider {
-    let (half_size, radius, rotation) = match collider.kind {
-        ColliderKind::Plane { normal } => {
-            (place.rotation * normal.normalize(), 0.0, Quat::IDENTITY)
-        }
-        ColliderKind::Sphere { radius } => (Vec3::ZERO, radius, Quat::IDENTITY),
-        ColliderKind::Box { half_size, rotation } => {
-            let [x, y, z] = rotation.to_array().map(f32::to_radians);
-            (half_size, 0.0, Quat::from_euler(EulerRot::XYZEx, x, y, z))
-        }
-        ColliderKind::Capsule { axis, half_length, radius } => {
-            (Vec3::Y * half_length, radius, Quat::from_rotation_arc(Vec3::Y, axis.normalize()))
-        }
-    };
+    let numbers = collider.kind.behaviour().numbers(place.rotation);
     layout::Collider {
         center: place.position,
-        radius,
-        half_size,
+        radius: numbers.radius,
+        half_size: numbers.half_size,
         restitution: collider.restitution,
-        rotation: (place.rotation * rotation).normalize().into(),
+        rotation: numbers.rotation.normalize().into(),
         friction: collider.friction,
         kill: collider.kill.into(),
         padding: [0; 2],

@@ -4,10 +4,11 @@ use glam::UVec4;
 
 use crate::error::Result;
 use crate::gpu;
-use crate::scene::{Mesh, Pixels, Scene, Shape};
+use crate::scene::Scene;
+use crate::scene::shapes::ShapeFile;
 use crate::schedule::Draws;
 
-/// The texels in a row of a shape's data; see `shaders/common/forms.wesl`.
+/// The texels in a row of a shape's data; see `shaders/common/figure.wesl`.
 const SHAPE_WIDTH: usize = 4096;
 
 pub struct Resources {
@@ -19,12 +20,6 @@ pub struct Resources {
 #[derive(Default)]
 pub struct ShapeTextures(Vec<(Vec<ShapeFile>, wgpu::TextureView)>);
 
-#[derive(PartialEq)]
-enum ShapeFile {
-    Mesh(Mesh),
-    Image(Pixels),
-}
-
 impl Resources {
     /// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
     pub fn new(
@@ -34,12 +29,7 @@ impl Resources {
         ShapeTextures(known): &mut ShapeTextures,
     ) -> Result<Self> {
         let parameters = super::parameters::parameters(scene, index, levels);
-        let file = |level: usize| match scene.emitters[level].shape.clone()? {
-            Shape::Mesh { mesh, .. } => Some(ShapeFile::Mesh(mesh)),
-            Shape::Image { pixels, .. } => Some(ShapeFile::Image(pixels)),
-            _ => None,
-        };
-        let files: Vec<ShapeFile> = scene.lineage(index).into_iter().filter_map(file).collect();
+        let files: Vec<_> = levels.iter().filter_map(|draws| draws.figure.file.clone()).collect();
         gpu::guarded(device, || {
             let place = known.iter().position(|(own, _)| *own == files).unwrap_or_else(|| {
                 known.push((files, shape_texture(device, queue, levels)));

@@ -10,9 +10,9 @@ use super::chunk::Chunk;
 use super::pool::Pool;
 use super::upload::Upload;
 use crate::error::Result;
-use crate::gpu::layout::{Interval, Run};
 use crate::gpu::run_table::{Listed, RunTable};
 use crate::gpu::{self, Belt, Context, Pipeline, shader};
+use crate::layout::{Interval, Run};
 
 /// What is planned on one pool. The first of each tuple is an arena.
 #[derive(Default)]

@@ -15,7 +15,7 @@ use super::chunk::Chunk;
 use super::pool::{Memory, Pool};
 use super::upload::Upload;
 use crate::error::Result;
-use crate::gpu::layout::{Interval, Run, wide};
+use crate::layout::{Interval, Run, wide};
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Feed, Gravity, Schedule, Span, Ticks};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::chunk::Chunk;
 use crate::error::Result;
 use crate::gpu::Belt;
-use crate::gpu::layout::SpawnData;
+use crate::layout::SpawnData;
 use crate::scene::Emitter;
 use crate::schedule::{List, Span};
 

@@ -38,7 +38,7 @@ impl Rounding {
         Self {
             shared_anchor: (!sizing.kind.is_recorded).then_some(anchor.as_dvec3()),
             reanchors: sizing.anchors.is_far_flung,
-            shapes: levels.into_iter().map(|draws| f64::from(draws.figure.reach())).sum(),
+            shapes: levels.into_iter().map(|draws| f64::from(draws.figure.reach)).sum(),
             paths: scene.lineage(emitter).into_iter().map(path).sum(),
         }
     }

@@ -63,10 +63,10 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ("[[field]]; kind = 'vortex'; pull = 0.2", &[["- field.pull * arm", "+ field.pull * arm"]]),
     ("[[field]]; kind = 'wind'; velocity = [1, 0, 0]", &[["pull.drag += strength", "pull.drag += 0.99 * strength"]]),
     ("[[field]]; kind = 'radial'; variation = 0.5", &[
-        ["with_length(here.position, 1.0)", "here.position"],
+        ["return with_length(offset, 1.0)", "return offset"],
         ["field.variation * (2", "field.variation * (1"],
     ]),
-    ("[[field]]; kind = 'tangential'", &[["cross(field.axis, here.position)", "cross(here.position, field.axis)"]]),
+    ("[[field]]; kind = 'tangential'", &[["cross(field.axis, offset)", "cross(offset, field.axis)"]]),
     ("[[field]]; kind = 'noise'; octaves = 2; speed = 0.3", &[["* cross(offset, potential)", "* 0.99 * cross(offset, potential)"]]),
     ("[[field]]; kind = 'wgsl'; center = [1, 0, 0]; code = 'fn force(p: Probe) -> vec3f { return -p.velocity;}'", &[
         ["(it.anchor - field.center)", "it.anchor"],
@@ -75,13 +75,18 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
         ["collider.friction * max(closing + rebound", "collider.friction * max(closing"],
         ["along - grip * way", "along - 0.9 * grip * way"],
     ]),
-    ("[[collider]]; kind = 'sphere'; radius = 0.4", &[["gap == 0.0) - collider.radius", "gap == 0.0) - 0.99 * collider.radius"]]),
+    ("[[collider]]; kind = 'sphere'; radius = 0.4", &[["body.offset, collider.radius", "body.offset, 0.99 * collider.radius"]]),
     ("[[collider]]; kind = 'box'; half_size = [0.5, 0.1, 0.5]; rotation = [10, 20, 30]", &[
-        ["rotate(collider.rotation, found.normal)", "found.normal"],
+        ["rotate(collider.rotation, local.normal)", "local.normal"],
     ]),
     ("[[collider]]; kind = 'box'; half_size = [1, 0.7, 1]; hollow = true", &[["+ dot(collider.half_size, axis)", "+ collider.half_size.x"]]),
     ("[[collider]]; kind = 'capsule'; radius = 1; half_length = 0.3; axis = [1, 0, 0]; hollow = true", &[
         ["clamp(local, -collider.half_size, collider.half_size)", "vec3(0.0)"],
+    ]),
+    ("[[collider]]; kind = 'cylinder'; radius = 0.4; half_length = 0.2; axis = [1, 2, 0]", &[["abs(local.y) - half_length", "abs(local.y) - 0.9 * half_length"]]),
+    ("[[collider]]; kind = 'cylinder'; radius = 0.5; half_length = 0.4; hollow = true; open = true; restitution = 0.9", &[
+        ["WALL = 1.0 / 20.0", "WALL = 1.0 / 10.0"],
+        ["up * local.y + collider.half_size.y", "up * local.y + collider.radius"],
     ]),
     ("[[collider]]; kind = 'plane'; kill = true; only = 'a'; [[emitter]]; parent = 'a'; count = 2; life = 1; inherit_velocity = 0.5", &[
         ["u32((duration - left) *", "u32((duration) *"],

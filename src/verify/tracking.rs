@@ -5,7 +5,7 @@ use super::reference::{Expected, State};
 use super::trace::{Line, Lost, Nudge};
 use crate::error::Result;
 use crate::inspect::Sampler;
-use crate::scene::MOST_COLLIDERS;
+use crate::layout::MOST_COLLIDERS;
 use crate::simulation::Simulation;
 
 /// For each emitter, over all instants: the particles to trace, and the ticks that this may take.

@@ -86,7 +86,7 @@ impl Dice {
             }
             Kind::Text | Kind::EmitterName => self.pick(NAMES).to_string(),
             Kind::EmitterNames => format!("[{}]", self.pick(NAMES)),
-            Kind::Wgsl => entry.value.into(),
+            Kind::Wgsl => entry.value(),
             Kind::File { built_in: names @ [_, ..], .. } if self.chance(0.7) => {
                 format!("'{}'", self.pick(names))
             }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use motes::glam::{Vec3, Vec4};
-use motes::scene::{Births, Blend, Emitter, Order, format};
+use motes::scene::{Births, Blend, Collider, ColliderKind, Emitter, Order};
 use motes::{Error, InputError, Scene};
 use proptest::prelude::*;
 
@@ -48,11 +48,14 @@ fn a_file_of_each_released_format_opens_whole() {
     let scene = Scene::load(folder.join("format-1.toml")).unwrap();
     assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), (8, 7, 4));
     assert_eq!((scene.seed, scene.emitters[0].trail.as_ref().unwrap().segments), (7, 4));
-    let source = std::fs::read_to_string(folder.join("format-1.toml")).unwrap();
-    let tagged = [&format::SHAPE, &format::FIELD, &format::COLLIDER].map(|tagged| tagged.entries());
-    let tables = [format::ROOT, format::CAMERA, format::HDR, format::EMITTER].into_iter().flatten();
+    let additions = Scene::load(folder.join("format-1-additions.toml")).unwrap();
+    let glass = ColliderKind::cylinder(Vec3::Z, 2.0, 0.5).open(true);
+    assert_eq!(additions.colliders, [Collider::new(glass).hollow(true)]);
+
+    let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    let source = read("format-1.toml") + &read("format-1-additions.toml");
     // A loop rules out `stop` and `points`, and the presets have it.
-    for entry in tables.chain(tagged.into_iter().flatten()).filter(|entry| entry.name != "loop") {
+    for (_, entry) in every_key().into_iter().filter(|(_, entry)| entry.name != "loop") {
         let spellings = [format!("{} = ", entry.name), format!("[{}]", entry.name)];
         assert!(spellings.iter().any(|key| source.contains(key)), "add `{}`", entry.name);
     }

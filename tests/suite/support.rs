@@ -3,6 +3,7 @@ use std::sync::LazyLock;
 use motes::glam::Vec3;
 use motes::measure::Tuned;
 use motes::scene::Preset;
+use motes::scene::format::{self, Entry, Kind};
 use motes::verify::{Report, Settings};
 use motes::{Canvas, Mode, Options, Picture, Sample, Scene, Simulation, Time, View};
 use wgpu::DeviceType;
@@ -320,4 +321,30 @@ pub fn assert_color(found: [u8; 3], expected: [f32; 3]) {
         .into_iter()
         .zip(expected)
         .for_each(|(found, expected)| assert_near(found.into(), 255.0 * expected, 1.5));
+}
+
+/// Every key of the scene file, each with its path, such as `emitter.position.cone.height`.
+pub fn every_key() -> Vec<(String, &'static Entry)> {
+    fn walk(path: &str, kind: Kind, found: &mut Vec<(String, &'static Entry)>) {
+        match kind {
+            Kind::Table(entries) => {
+                for entry in entries {
+                    let own = format!("{path}{}", entry.name);
+                    found.push((own.clone(), entry));
+                    walk(&format!("{own}."), entry.kind, found);
+                }
+            }
+            Kind::Tagged(tagged) => {
+                walk(path, Kind::Table(tagged.common), found);
+                for variant in tagged.variants {
+                    walk(&format!("{path}{}.", variant.name), Kind::Table(variant.own), found);
+                }
+            }
+            Kind::Either(_, inner) | Kind::List { of: inner, .. } => walk(path, *inner, found),
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    walk("", Kind::Table(format::ROOT), &mut found);
+    found
 }

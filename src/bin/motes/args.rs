@@ -1,6 +1,6 @@
 //! The commands, and the options that several of them share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use motes::import::Effect;
@@ -104,7 +104,7 @@ impl SceneArgs {
             Named::File(path) => {
                 let mut reader = format::Reader::new(Some(path), Vec::new());
                 let scene = reader.scene(&format::read_text(path)?)?;
-                (scene, Inputs::new(reader.sought().chain([path])))
+                (scene, Inputs::new(reader.sought().iter().map(PathBuf::as_path).chain([path])))
             }
         };
         for warning in scene.warnings() {

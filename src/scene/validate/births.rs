@@ -1,13 +1,14 @@
 //! The rules for when particles are born and how many: schedules, children and loops.
 
-use super::{Bounds, Rules, Section, names_emitter};
-use crate::scene::{Births, Emitter, Event, MOST_LEVELS, Scene, Space};
+use super::names;
+use crate::bounds::Bounds;
+use crate::layout::MOST_LEVELS;
+use crate::scene::keys::{Rules, Section};
+use crate::scene::{Births, Emitter, Event, MOST_BIRTHS_A_SECOND, Scene, Space};
 use crate::time::seconds;
 
 /// Shaders count ids back from the newest in 32 bits, over up to four lives.
 pub(crate) const MOST_BIRTHS_IN_A_LIFE: u64 = 1_000_000_000;
-/// Keeps ids within 64 bits up to the end of time.
-pub(crate) const MOST_BIRTHS_A_SECOND: f64 = Bounds::RATE.1;
 /// A child's slot has only 40 bits for the instant of its birth.
 pub(crate) const LONGEST_FAMILY_LIFE: f64 = 1000.0;
 /// A seek may have to run them all.
@@ -16,7 +17,7 @@ const MOST_TICKS_IN_A_LIFE: f64 = 1e7;
 pub(super) fn check(rules: &mut Rules, scene: &Scene, index: usize) {
     let emitter = &scene.emitters[index];
     let ticks = seconds(emitter.longest_life()) * f64::from(scene.tick_rate);
-    if ticks > MOST_TICKS_IN_A_LIFE && !rules.is_spoilt(Section::Root, "tick_rate") {
+    if ticks > MOST_TICKS_IN_A_LIFE && !rules.is_spoilt_in(Section::ROOT, "tick_rate") {
         let is_listed = emitter.life.max * f64::from(scene.tick_rate) <= MOST_TICKS_IN_A_LIFE;
         rules.require(
             false,
@@ -29,7 +30,6 @@ pub(super) fn check(rules: &mut Rules, scene: &Scene, index: usize) {
         );
     }
     schedule(rules, emitter);
-    rules.value("rate_over_distance", emitter.rate_over_distance);
     rules.require(
         emitter.rate_over_distance == 0.0 || matches!(emitter.births, Births::Rate(_)),
         &["rate_over_distance", "rate"],
@@ -40,8 +40,6 @@ pub(super) fn check(rules: &mut Rules, scene: &Scene, index: usize) {
 }
 
 fn schedule(rules: &mut Rules, emitter: &Emitter) {
-    rules.value("start", emitter.start);
-    rules.value("stop", emitter.stop);
     let stop = emitter.stop.unwrap_or(f64::INFINITY);
     rules.require(
         stop >= emitter.start,
@@ -56,7 +54,7 @@ fn schedule(rules: &mut Rules, emitter: &Emitter) {
             ("rate", rate * busy_time, rate)
         }
         Births::Bursts { count, every: Some(every) } => {
-            rules.value("every", every);
+            rules.check_field("every", &every);
             ("count", count as f64 * (busy_time / every).ceil().max(1.0), count as f64 / every)
         }
         Births::Bursts { count, every: None } => ("count", count as f64, 0.0),
@@ -78,7 +76,6 @@ fn schedule(rules: &mut Rules, emitter: &Emitter) {
 
 fn parent(rules: &mut Rules, scene: &Scene, index: usize) {
     let emitter = &scene.emitters[index];
-    rules.value("max_events", emitter.max_events);
     let Some(parent) = &emitter.parent else {
         return rules.require(
             !emitter.inherit_color,
@@ -87,7 +84,7 @@ fn parent(rules: &mut Rules, scene: &Scene, index: usize) {
             "add a `parent`",
         );
     };
-    names_emitter(rules, scene, "parent", &parent.name);
+    names::check_emitter(rules, scene, "parent", &parent.name);
     let lineage = scene.lineage(index);
     rules.require(
         lineage.len() <= MOST_LEVELS,
@@ -123,7 +120,7 @@ pub(super) fn family_size(rules: &mut Rules, scene: &Scene, index: usize) {
     if scene.emitters[index].parent.is_none() {
         return;
     }
-    rules.section = Section::Emitter(index);
+    rules.enter(Section("emitter", Some(index)), Emitter::KEYS);
     let first = &scene.emitters[scene.lineage(index)[0]];
     let span = seconds(first.longest_life()) + seconds(scene.afterlife(index));
     let problem = format!("the lives of this emitter and its ancestors add up to {span} s");
@@ -150,10 +147,11 @@ pub(super) fn family_size(rules: &mut Rules, scene: &Scene, index: usize) {
 }
 
 pub(super) fn looping(rules: &mut Rules, scene: &Scene) {
-    let Some(period) = scene.loop_period.filter(|_| !rules.is_spoilt(Section::Root, "loop")) else {
+    let Some(period) = scene.loop_period.filter(|_| !rules.is_spoilt_in(Section::ROOT, "loop"))
+    else {
         return;
     };
-    rules.section = Section::Root;
+    rules.enter(Section::ROOT, Scene::ROOT);
     let ticks = period * f64::from(scene.tick_rate);
     rules.require(
         (ticks - ticks.round()).abs() < 1e-9 * ticks,
@@ -162,7 +160,7 @@ pub(super) fn looping(rules: &mut Rules, scene: &Scene) {
         "choose a `loop` or a `tick_rate` that makes it a whole number of ticks",
     );
     for (index, emitter) in scene.emitters.iter().enumerate() {
-        rules.section = Section::Emitter(index);
+        rules.enter(Section("emitter", Some(index)), Emitter::KEYS);
         rules.require(
             emitter.stop.is_none(),
             &["stop"],

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::surface::Surface;
 use super::{Lost, Walker};
+use crate::scene::colliders::Bend;
 use crate::verify::motion::{Motion, Pull};
 
 /// With more in a tick, the shader may have run out of its own.
@@ -68,7 +69,7 @@ impl Walker {
     fn clearance(&self, surface: &Surface<'_>) -> (f64, f64) {
         let (gap, normal) = surface.gap(self.motion.position);
         let slack = self.nudge.slack * surface.slack(self.motion.position, normal, self.anchor);
-        (gap / slack, slack)
+        (if surface.is_met(self.motion.position) { gap / slack } else { f64::INFINITY }, slack)
     }
 
     fn time_to(&mut self, surface: &Surface<'_>, Flight { pull, longest }: Flight) -> f64 {
@@ -120,8 +121,10 @@ impl Walker {
         if rebound > 0.0 || is_killed {
             return Ok(response);
         }
-        if surface.is_round() && (pressing > 0.0 || surface.collider.hollow) {
-            return Err(Lost);
+        match surface.bend() {
+            Bend::Inward(_) => return Err(Lost),
+            Bend::Outward(_) if pressing > 0.0 => return Err(Lost),
+            Bend::Outward(_) | Bend::Flat => {}
         }
         // Coulomb's friction, whose direction is held until the sliding ends or the tick does.
         let (driving, grip, speed) =

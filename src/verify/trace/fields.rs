@@ -1,10 +1,10 @@
-//! The fields' formulas in f64.
+//! A field's strength and pull in f64.
 
 use glam::{DVec3, Vec3};
 
-use super::noise::noise;
 use super::{Nudge, stand_in};
-use crate::scene::{Field, FieldKind, Scene};
+use crate::scene::fields::{self, Site};
+use crate::scene::{Field, Scene};
 use crate::schedule::{Birth, Draws, key_instant};
 use crate::simulation::field_parameters;
 use crate::time::nanos;
@@ -20,6 +20,7 @@ pub struct Probe<'a> {
 
 pub struct Force<'a> {
     field: &'a Field,
+    kind: Box<dyn fields::Force>,
     key_instants: Vec<i64>,
     loop_period: Option<i64>,
     /// What keys its random values, and its cycles in a nanosecond as a 64-bit fraction.
@@ -33,6 +34,7 @@ impl<'a> Force<'a> {
             (&scene.fields[number], field_parameters(scene, number, Vec3::ZERO.into()));
         Self {
             field,
+            kind: field.kind.behaviour(),
             key_instants: field.strength.iter().map(key_instant).collect(),
             loop_period: scene.loop_period.map(nanos),
             key: parameters.key,
@@ -41,7 +43,7 @@ impl<'a> Force<'a> {
     }
 
     pub fn reads_velocity(&self) -> bool {
-        matches!(&self.field.kind, FieldKind::Wgsl(code) if code.reads_velocity())
+        self.kind.reads_velocity()
     }
 
     fn strength(&self, time: i64) -> f64 {
@@ -63,31 +65,14 @@ impl<'a> Force<'a> {
         }
         let away = probe.motion.position - self.field.center.as_dvec3();
         let away = away + nudge.of(8.0 * away.length());
-        let unit = |axis: Vec3| axis.as_dvec3().normalize();
         let mut drag = 0.0;
-        let way = match self.field.kind {
-            FieldKind::Attractor { softening } => {
-                -away / (away.length_squared() + f64::from(softening).powi(2)).max(1e-20).powf(1.5)
-            }
-            FieldKind::Vortex { axis, radius, pull } => {
-                let (arm, radius) = (away.reject_from_normalized(unit(axis)), f64::from(radius));
-                let (r, outward) = (arm.length(), arm.normalize_or_zero());
-                let swirl = 2.0 * r * radius / (r * r + radius * radius);
-                swirl * (unit(axis).cross(outward) - f64::from(pull) * outward)
-            }
-            FieldKind::Wind { velocity } => {
-                strength = strength.max(0.0);
-                drag = strength;
-                velocity.as_dvec3()
-            }
-            FieldKind::Radial => away.normalize_or_zero(),
-            FieldKind::Tangential { axis } => unit(axis).cross(away).normalize_or_zero(),
-            FieldKind::Noise { size, octaves, .. } => {
-                let cycles = self.pace.wrapping_mul(time as u64) as f64 / 2_f64.powi(64);
-                noise(away / f64::from(size), octaves, cycles, self.key[0])
-            }
-            FieldKind::Wgsl(_) => stand_in::force(away, time, probe, self.reads_velocity()),
-        };
+        if self.kind.is_drag() {
+            strength = strength.max(0.0);
+            drag = strength;
+        }
+        let cycles = self.pace.wrapping_mul(time as u64) as f64 / 2_f64.powi(64);
+        let way = self.kind.reference(&Site { offset: away, cycles, key: self.key[0] });
+        let way = way.unwrap_or_else(|| stand_in::force(away, time, probe, self.reads_velocity()));
         let own: DVec3 = strength * way;
         Pull {
             acceleration: pull.acceleration + own + nudge.of(4.0 * own.length()),

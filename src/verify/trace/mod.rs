@@ -1,10 +1,9 @@
 //! The f64 reference for motion without a closed form. It follows one particle from its first
 //! ancestor's birth, by the rules in `docs/effects.md`. It shares the birth values with the shaders,
-//! and none of their code for fields, colliders or children.
+//! and none of their code for fields, colliders or children. Each kind's formula is in its own file.
 
 mod contact;
 mod fields;
-mod noise;
 pub mod stand_in;
 mod surface;
 

@@ -81,7 +81,7 @@ pub fn run(args: &ExportArgs) -> Outcome {
 
 fn write(simulation: &Simulation, path: &Path, format: Format, report: &dyn Fn(f32)) -> Outcome {
     let mut draft = Draft::new(path)?;
-    let file = &mut draft.writer;
+    let file = draft.writer();
     let (mut rows, expected) = (0, simulation.counts().alive.max(1));
     let mut written = file.write_all(&format.header(0));
     if written.is_ok() {

@@ -80,7 +80,7 @@ fn write_together(files: &[(PathBuf, &[u8])]) -> Outcome {
     let mut drafts = Vec::new();
     for (path, bytes) in files {
         let mut draft = Draft::new(path)?;
-        match draft.writer.write_all(bytes).and_then(|()| draft.writer.flush()) {
+        match draft.writer().write_all(bytes).and_then(|()| draft.writer().flush()) {
             Ok(()) => drafts.push(draft),
             failed => return draft.finish(failed),
         }

@@ -32,24 +32,23 @@ fn described(entry: &'static Entry, rules: Value) -> Property {
     let unit = if entry.unit.is_empty() { String::new() } else { format!(" ({})", entry.unit) };
     let mut schema = json!({ "description": format!("{}{unit}", entry.tip) });
     if entry.presence == Presence::Default {
-        schema["default"] = toml_json::parse(entry.value);
+        schema["default"] = toml_json::parse(&entry.value());
     }
     merge(&mut schema, rules);
     (entry, schema)
 }
 
 fn table(properties: impl IntoIterator<Item = Property>) -> Value {
-    let (mut required, mut known) = (Vec::new(), Map::new());
+    let (mut required, mut known, mut unless) = (Vec::new(), Map::new(), None);
     for (entry, schema) in properties {
         required.extend((entry.presence == Presence::Required).then_some(entry.name));
+        unless = unless.or(entry.unless);
         known.insert(entry.name.into(), schema);
     }
-    // A points file may give the lives.
-    let has_points = known.contains_key("points");
     let mut schema =
         json!({ "type": "object", "properties": known, "additionalProperties": false });
-    if has_points {
-        schema["if"] = json!({ "required": ["points"] });
+    if let Some(other) = unless {
+        schema["if"] = json!({ "required": [other] });
         schema["else"] = json!({ "required": required });
     } else if !required.is_empty() {
         schema["required"] = json!(required);

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::target::real_path;
+use motes::draft::real_path;
+
 use crate::failure::{Failure, Outcome};
 
 #[derive(Default)]

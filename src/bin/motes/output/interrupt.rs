@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
-
-use tempfile::NamedTempFile;
 
 /// What a shell reports after Ctrl-C.
 const INTERRUPTED: i32 = 130;
@@ -33,10 +31,11 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn watch_file(
-    create: impl FnOnce() -> io::Result<NamedTempFile>,
-) -> io::Result<(NamedTempFile, Watch)> {
-    watch(create, |file| Litter::File(file.path().to_owned()))
+pub fn watch_file<T>(
+    create: impl FnOnce() -> io::Result<T>,
+    path: fn(&T) -> &Path,
+) -> io::Result<(T, Watch)> {
+    watch(create, |file| Litter::File(path(file).to_owned()))
 }
 
 pub fn watch_process(command: &mut Command) -> io::Result<(Arc<Mutex<Child>>, Watch)> {

@@ -2,98 +2,86 @@
 
 mod inputs;
 pub mod interrupt;
-mod target;
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use image::{ExtendedColorType, ImageEncoder};
 use motes::Picture;
+pub use motes::draft::real_path;
+use motes::draft::{self, Unfinished};
+use tempfile::NamedTempFile;
 
 pub use self::inputs::Inputs;
-use self::target::target_of;
-pub use self::target::{check_writable, is_taken, real_path};
 use crate::failure::{Failure, Outcome};
 
-/// A file under a temporary name, which takes its own only in [`Self::finish`].
+/// The library's draft, in a folder that is made for it, and cleared away by an interrupt.
 pub struct Draft<'a> {
     path: &'a Path,
-    /// Where `path` leads, if it is a link.
-    target: PathBuf,
-    pub writer: BufWriter<File>,
-    temporary: tempfile::TempPath,
+    draft: draft::Draft,
     /// Dropped last, when the file is gone.
     _watch: interrupt::Watch,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(path: &'a Path) -> Outcome<Self> {
-        let target = target_of(path).map_err(|error| failure(path, &error))?;
-        let (file, _watch) = temporary_beside(&target).map_err(|error| failure(path, &error))?;
-        let (file, temporary) = file.into_parts();
-        Ok(Self { path, target, writer: BufWriter::new(file), temporary, _watch })
+        let create = || {
+            std::fs::create_dir_all(folder_of(&draft::target_of(path)?))?;
+            interrupt::watch_file(|| draft::Draft::new(path), draft::Draft::temporary_path)
+        };
+        let (draft, _watch) = create().map_err(|error| failure(path, &error))?;
+        Ok(Self { path, draft, _watch })
     }
 
-    /// Where it is until then, for another program to write to.
+    pub fn writer(&mut self) -> &mut BufWriter<File> {
+        &mut self.draft.writer
+    }
+
     pub fn temporary_path(&self) -> &Path {
-        &self.temporary
+        self.draft.temporary_path()
     }
 
-    /// Puts what is written so far on the disk, so that a lack of room shows now.
     pub fn sync(&mut self) -> Outcome {
-        let synced = self.writer.flush().and_then(|()| self.writer.get_ref().sync_all());
-        synced.map_err(|error| failure(self.path, &error))
+        self.draft.sync().map_err(|error| failure(self.path, &error))
     }
 
     /// Gives the file its name, if `written` tells of no error.
     pub fn finish(self, written: io::Result<()>) -> Outcome {
-        let Self { path, target, writer, temporary, _watch } = self;
-        let finish = || {
-            written?;
-            let file = writer.into_inner()?;
-            // A file system without permissions may refuse to set any.
-            if let Ok(old) = target.metadata()
-                && old.permissions() != file.metadata()?.permissions()
-            {
-                file.set_permissions(old.permissions())?;
-            }
-            file.sync_all()
-        };
-        finish().map_err(|error| failure(path, &error))?;
-        rename(temporary, &target, path)
+        written.map_err(|error| failure(self.path, &error))?;
+        self.draft.finish().map_err(|unfinished| match unfinished {
+            Unfinished::Unwritten(error) => failure(self.path, &error),
+            Unfinished::Kept(error, kept) => Failure::system(
+                format!("cannot replace {}: {error}", self.path.display()),
+                format!("close what has it open; the finished file is kept as {}", kept.display()),
+            ),
+        })
     }
 }
 
-/// On Windows, a viewer or a virus scanner that has the old file open keeps it from being replaced.
-fn rename(mut draft: tempfile::TempPath, target: &Path, path: &Path) -> Outcome {
-    let mut pauses = [20, 100, 400, 1000].map(Duration::from_millis).into_iter();
-    loop {
-        let Err(refused) = draft.persist(target) else { return Ok(()) };
-        draft = refused.path;
-        let Some(pause) = pauses.next() else {
-            draft.disable_cleanup(true);
-            return Err(Failure::system(
-                format!("cannot replace {}: {}", path.display(), refused.error),
-                format!("close what has it open; the finished file is kept as {}", draft.display()),
-            ));
-        };
-        std::thread::sleep(pause);
-    }
+/// A new file in `folder`, which an interrupt removes for as long as the watch lives.
+pub fn temporary_in(folder: &Path) -> io::Result<(NamedTempFile, interrupt::Watch)> {
+    interrupt::watch_file(|| draft::temporary_in(folder), NamedTempFile::path)
 }
 
-/// A new file in the folder of `path`, which an interrupt removes for as long as the watch lives.
-pub fn temporary_beside(path: &Path) -> io::Result<(tempfile::NamedTempFile, interrupt::Watch)> {
-    std::fs::create_dir_all(folder_of(path))?;
-    temporary_in(folder_of(path))
+/// Whether something has the name `path`, if only a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok() || real_path(path).is_ok_and(|real| real.exists())
 }
 
-fn temporary_in(folder: &Path) -> io::Result<(tempfile::NamedTempFile, interrupt::Watch)> {
-    // `File::create_new` gives the usual permissions, not a temporary file's private ones.
-    interrupt::watch_file(|| {
-        tempfile::Builder::new().prefix(".motes-").make_in(folder, |path| File::create_new(path))
-    })
+/// Finds out before the work what would keep its results from being written. It leaves nothing.
+pub fn check_writable(paths: impl IntoIterator<Item = PathBuf>) -> Outcome {
+    let mut tried = PathBuf::new();
+    let mut check = |path: &Path| {
+        let target = draft::target_of(path)?;
+        let folder = target.ancestors().skip(1).find(|folder| folder.exists());
+        if let Some(folder) = folder.filter(|&folder| folder != tried) {
+            temporary_in(folder)?;
+            tried = folder.into();
+        }
+        Ok(())
+    };
+    paths.into_iter().try_for_each(|path| check(&path).map_err(|error| failure(&path, &error)))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -137,14 +125,14 @@ pub fn write_text(path: &Path, text: &str) -> Outcome {
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Outcome {
     let mut draft = Draft::new(path)?;
-    let written = draft.writer.write_all(bytes);
+    let written = draft.writer().write_all(bytes);
     draft.finish(written)
 }
 
 /// Writes `picture` without its alpha.
 pub fn write_png(path: &Path, picture: &Picture) -> Outcome {
     let mut draft = Draft::new(path)?;
-    let written = encode_png(&mut draft.writer, picture.size, &picture.rgba, false);
+    let written = encode_png(draft.writer(), picture.size, &picture.rgba, false);
     draft.finish(written)
 }
 
@@ -175,7 +163,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("x.csv");
         let mut draft = Draft::new(&path).unwrap();
-        let (written, kept) = (draft.writer.write_all(b"work"), draft.temporary_path().to_owned());
+        let (written, kept) =
+            (draft.writer().write_all(b"work"), draft.temporary_path().to_owned());
         std::fs::create_dir(&path).unwrap();
         let message = draft.finish(written).unwrap_err().message;
         assert!(message.contains(kept.to_str().unwrap()), "{message}");

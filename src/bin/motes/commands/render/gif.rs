@@ -37,8 +37,8 @@ pub fn write(reel: &mut Reel<'_>, path: &Path) -> Outcome<u64> {
 
     let bar = Bar::new("encoding");
     let (palette, [width, height]) = (census.into_palette(), size.map(|side| side as u16));
-    let mut encoder = gif::Encoder::new(&mut draft.writer, width, height, &palette.bytes())
-        .map_err(not_encoded)?;
+    let mut encoder =
+        gif::Encoder::new(draft.writer(), width, height, &palette.bytes()).map_err(not_encoded)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(not_encoded)?;
     spool.rewind().map_err(failed)?;
     overlap(

@@ -66,9 +66,11 @@ pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outc
 
     // Both are on the disk before either replaces a file, so that the two always belong together.
     let text = format!("{:#}\n", description(reel, path, grid));
-    json.writer.write_all(text.as_bytes()).map_err(|error| output::failure(&json_path, &error))?;
+    json.writer()
+        .write_all(text.as_bytes())
+        .map_err(|error| output::failure(&json_path, &error))?;
     json.sync()?;
-    let written = S::encode(&mut picture.writer, size, sheet.as_flattened(), reel.is_transparent);
+    let written = S::encode(picture.writer(), size, sheet.as_flattened(), reel.is_transparent);
     written.map_err(|error| output::failure(path, &error))?;
     picture.sync()?;
     // The sheet comes last, since `--skip-existing` goes by it.

@@ -37,7 +37,7 @@ pub fn write<S: Still>(reel: &mut Reel<'_>) -> Outcome<u64> {
     reel.run::<S, _>(
         |rgba, path| {
             let mut draft = Draft::new(&path)?;
-            let written = S::encode(&mut draft.writer, size, &rgba, has_alpha);
+            let written = S::encode(draft.writer(), size, &rgba, has_alpha);
             draft.finish(written)
         },
         Ok,

@@ -49,7 +49,8 @@ pub fn write(stem: &Path, size: [u32; 2], rgba: &[u8]) -> Outcome<PathBuf> {
         PathBuf::from(name)
     };
     let write = || -> io::Result<PathBuf> {
-        let (mut file, _watch) = output::temporary_beside(&numbered(1))?;
+        std::fs::create_dir_all(output::folder_of(&numbered(1)))?;
+        let (mut file, _watch) = output::temporary_in(output::folder_of(&numbered(1)))?;
         let mut writer = BufWriter::new(file.as_file());
         output::encode_png(&mut writer, size, rgba, false)?;
         writer.into_inner()?.sync_all()?;

@@ -99,7 +99,7 @@ impl Document {
 
     /// The files on which the scene depends, present or not.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.origin.path().into_iter().chain(self.reader.sought()).map(Path::to_owned).collect()
+        self.origin.path().map(Path::to_owned).into_iter().chain(self.reader.sought()).collect()
     }
 
     fn read(&mut self) {

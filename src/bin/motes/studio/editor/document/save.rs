@@ -24,7 +24,8 @@ impl Document {
     pub fn save(&mut self, path: &Path) -> Outcome {
         output::extension(path, &["toml"])?;
         let effect = self.origin.path().filter(|_| matches!(self.origin, Origin::Effect(_)));
-        Inputs::new(self.reader.sought().chain(effect)).spare([path.into()])?;
+        Inputs::new(self.reader.sought().iter().map(PathBuf::as_path).chain(effect))
+            .spare([path.into()])?;
         output::check_writable([path.into()])?;
         let origin = Origin::of_file(path);
         let path = origin.path().unwrap_or(path).to_owned();

@@ -160,7 +160,7 @@ pub fn show(
         rows.entry(
             ui,
             key,
-            &Entry { name: value.name, presence: value.presence, value: value.value, ..*entry },
+            &Entry { name: value.name, presence: value.presence, example: value.example, ..*entry },
         );
         rows.entry(ui, key, &ease);
         rows.strays(ui, key, format::KEY);

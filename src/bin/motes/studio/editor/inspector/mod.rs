@@ -177,9 +177,7 @@ fn section(
 
 fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
     rows.strays(ui, emitter, format::EMITTER);
-    let starts_group = |entry: &Entry| format::GROUPS.iter().any(|(_, first)| *first == entry.name);
-    let groups = format::EMITTER.chunk_by(|_, next| !starts_group(next));
-    for (entries, (heading, _)) in groups.zip(format::GROUPS) {
+    for (heading, entries) in format::emitter_groups() {
         let is_used = entries.iter().any(|entry| emitter.contains_key(entry.name));
         let is_faulty = entries.iter().any(|entry| rows.is_faulty(entry));
         egui::CollapsingHeader::new(rows::marked(ui, heading, is_faulty).strong())

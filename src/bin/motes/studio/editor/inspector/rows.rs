@@ -54,7 +54,7 @@ pub fn set_variant(table: &mut Map<String, Json>, tagged: &Tagged, variant: &Var
     table.retain(|key, _| key != "file" && entries().any(|entry| entry.name == key));
     table.insert(tagged.common[0].name.into(), variant.name.into());
     for entry in entries().filter(|entry| entry.presence == Presence::Required) {
-        table.entry(entry.name).or_insert_with(|| toml_json::parse(entry.value));
+        table.entry(entry.name).or_insert_with(|| toml_json::parse(&entry.value()));
     }
 }
 
@@ -97,7 +97,7 @@ fn forms(kind: Kind, plain: &Json) -> Vec<(&'static str, Json)> {
             vec![("A shape", json!({ "shape": "sphere", "center": plain, "radius": 0.5 }))]
         }
         Kind::Table(entries) => {
-            vec![("A gradient", json!({ entries[0].name: toml_json::parse(entries[0].value) }))]
+            vec![("A gradient", json!({ entries[0].name: toml_json::parse(&entries[0].value()) }))]
         }
         _ => vec![("One value", plain.clone())],
     }
@@ -147,7 +147,7 @@ impl Rows {
     pub fn entry(&mut self, ui: &mut Ui, table: &mut Map<String, Json>, entry: &Entry) {
         let written = table.get(entry.name);
         let unwritten =
-            (entry.presence != Presence::Optional).then(|| toml_json::parse(entry.value));
+            (entry.presence != Presence::Optional).then(|| toml_json::parse(&entry.value()));
         let before = written.cloned().or(unwritten);
         let mut value = before.clone();
         ui.push_id(entry.name, |ui| self.row(ui, entry, &mut value, written.is_some()));
@@ -162,7 +162,7 @@ impl Rows {
             let label = self.label(ui, entry, value, is_written);
             if entry.presence == Presence::Default && is_written {
                 label.context_menu(|ui| {
-                    reset = ui.button(format!("Reset to {}", entry.value)).clicked()
+                    reset = ui.button(format!("Reset to {}", entry.value())).clicked()
                 });
             }
             let Some(value) = value else { return };
@@ -223,8 +223,9 @@ impl Rows {
                 Kind::File { extensions, .. } => self.wanted_file = Some((entry.name, extensions)),
                 Kind::EmitterNames => *value = Some(self.emitters.clone().into()),
                 _ => {
-                    *value =
-                        ui.data(|data| data.get_temp(last)).or(Some(toml_json::parse(entry.value)))
+                    *value = ui
+                        .data(|data| data.get_temp(last))
+                        .or(Some(toml_json::parse(&entry.value())))
                 }
             }
             switch
@@ -322,7 +323,7 @@ pub fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json) {
-    let default = toml_json::parse(entry.value);
+    let default = toml_json::parse(&entry.value());
     let menu = ui.menu_button("±", |ui| {
         let plain = plain(value).or(plain(&default)).cloned().unwrap_or_default();
         for (name, other) in forms(entry.kind, &plain) {

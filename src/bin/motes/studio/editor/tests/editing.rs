@@ -74,7 +74,7 @@ fn parts_are_added_copied_renamed_muted_and_removed() {
 #[test]
 fn every_key_has_a_row_and_turning_one_on_leaves_a_valid_scene() {
     let mut studio = Studio::new("[[emitter]]\nlife = 1\nrate = 9");
-    format::GROUPS[1..].iter().for_each(|(heading, _)| studio.click(heading));
+    format::emitter_groups().skip(1).for_each(|(heading, _)| studio.click(heading));
     let scene_keys = format::ROOT.iter().filter(|entry| {
         !matches!(entry.kind, Kind::List { .. })
             && !["format", "camera", "world"].contains(&entry.name)

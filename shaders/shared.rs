@@ -1,0 +1,86 @@
+//! Writes the Rust side of the structs and constants that the CPU shares with the shaders.
+
+use std::error::Error;
+use std::fmt::Write;
+
+use wesl::syntax::{GlobalDeclaration, TranslationUnit};
+
+/// Files, each with what is shared of it.
+const SHARED: &[(&str, &[&str])] = &[
+    ("common/batch", &["Run", "Batch", "Bound"]),
+    (
+        "common/parameters",
+        &[
+            "Lattice",
+            "Emitter",
+            "Key",
+            "Field",
+            "Collider",
+            "World",
+            "Parameters",
+            "SpawnData",
+            "MOST_FIELDS",
+            "MOST_COLLIDERS",
+            "MOST_LEVELS",
+            "MOST_KEYS",
+        ],
+    ),
+    ("draw/band", &["Band"]),
+    ("draw/camera", &["Camera"]),
+    ("draw/depth", &["DepthCopy"]),
+    ("draw/draws", &["Draw"]),
+    ("draw/lists", &["Lists"]),
+    ("draw/look", &["Look"]),
+    ("draw/sort", &["SortPass"]),
+    ("draw/upsample", &["Upsample"]),
+    ("inspect/sample", &["Sample"]),
+    ("particles/particle", &["Reading"]),
+    ("post/viewport", &["Post"]),
+    ("simulation/interval", &["Interval"]),
+];
+
+pub fn rust() -> Result<String, Box<dyn Error>> {
+    let (mut constants, mut structs) = (String::new(), String::new());
+    for (file, names) in SHARED {
+        let unit: TranslationUnit =
+            std::fs::read_to_string(format!("shaders/{file}.wesl"))?.parse()?;
+        for declaration in &unit.global_declarations {
+            match &**declaration {
+                GlobalDeclaration::Struct(own) if names.contains(&own.ident.name().as_str()) => {
+                    writeln!(structs, "struct {} {{", own.ident)?;
+                    for member in &own.members {
+                        writeln!(
+                            structs,
+                            "    {}: {},",
+                            member.ident,
+                            rust_type(&member.ty.to_string())
+                        )?;
+                    }
+                    writeln!(structs, "}}")?;
+                }
+                GlobalDeclaration::Declaration(own)
+                    if names.contains(&own.ident.name().as_str()) =>
+                {
+                    let value = own.initializer.as_ref().ok_or("a shared constant has no value")?;
+                    writeln!(constants, "pub const {}: usize = {value};", own.ident)?;
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(format!("{constants}shared_with_wgsl! {{\n{structs}}}\n"))
+}
+
+/// Scalars, structs and aliases keep their names.
+fn rust_type(wgsl: &str) -> String {
+    let Some((outer, inner)) = wgsl.strip_suffix('>').and_then(|own| own.split_once('<')) else {
+        return wgsl.into();
+    };
+    match (outer.strip_prefix("vec"), inner.rsplit_once(',')) {
+        (Some(length), _) if inner == "f32" => format!("Vec{length}"),
+        (Some(length), _) => format!("[{inner}; {length}]"),
+        (None, Some((element, length))) => format!("[{}; {length}]", rust_type(element)),
+        (None, None) if outer == "mat4x4" => "Mat4".into(),
+        (None, None) => wgsl.into(),
+    }
+}

@@ -1,0 +1,178 @@
+//! Finds the files that a scene names, and loads each once however often it is named.
+
+use std::any::{Any, TypeId};
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Mesh, Pixels, Points, Sprite, text};
+use crate::error::InputError;
+use crate::spelling;
+
+pub const BACKSLASHES: &str =
+    "in double quotes a backslash starts an escape; write a path with `/`, or in 'single quotes'";
+/// In bytes, with its folders. Linux opens no longer one.
+const LONGEST_NAME: usize = 4096;
+
+/// What a file beside a scene holds.
+pub trait Asset: Any + Clone {
+    const LARGEST_FILE: u64;
+
+    fn decode(bytes: &[u8]) -> Result<Self, InputError>;
+}
+
+macro_rules! assets {
+    ($($type:ty: $largest:expr, $decode:expr;)+) => {$(
+        impl Asset for $type {
+            const LARGEST_FILE: u64 = $largest;
+
+            fn decode(bytes: &[u8]) -> Result<Self, InputError> {
+                $decode(bytes)
+            }
+        }
+    )+};
+}
+
+assets! {
+    Sprite: Sprite::LARGEST_FILE, Sprite::decode;
+    Pixels: Sprite::LARGEST_FILE, |bytes| Pixels::checked(&Sprite::decode(bytes)?);
+    Points: Points::LARGEST_FILE, Points::decode;
+    Mesh: Mesh::LARGEST_FILE, Mesh::decode;
+}
+
+/// A file as it was when it was read.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Version(TypeId, PathBuf, Option<(u64, Option<SystemTime>)>);
+
+/// Why a file gave nothing. It holds no error if an earlier name of that file has had it.
+pub struct Unreadable(pub Option<InputError>);
+
+/// The files of one scene.
+#[derive(Default)]
+pub struct Library<'a> {
+    /// Without one, it never touches the disk.
+    folder: Option<PathBuf>,
+    /// These come before the folder's.
+    memory: Vec<(Cow<'a, str>, Cow<'a, [u8]>)>,
+    loaded: RefCell<Loaded>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    /// Nothing, for a file whose faults have been told.
+    known: HashMap<Version, Option<Box<dyn Any>>>,
+    /// What the reading before has loaded.
+    earlier: HashMap<Version, Option<Box<dyn Any>>>,
+    sought: Vec<PathBuf>,
+}
+
+impl<'a> Library<'a> {
+    pub fn in_folder(folder: &Path, besides: Vec<(String, Vec<u8>)>) -> Self {
+        let memory = besides.into_iter().map(|(name, bytes)| (name.into(), bytes.into())).collect();
+        Self { folder: Some(folder.into()), memory, ..Self::default() }
+    }
+
+    pub fn in_memory(files: &[(&'a str, &'a [u8])]) -> Self {
+        let memory = files.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect();
+        Self { memory, ..Self::default() }
+    }
+
+    /// Runs one reading of the scene. What an earlier one has loaded is kept until one succeeds.
+    pub fn reading<T, E>(&mut self, read: impl FnOnce(&Self) -> Result<T, E>) -> Result<T, E> {
+        let Loaded { known, earlier, sought } = self.loaded.get_mut();
+        earlier.extend(known.drain().filter(|(_, asset)| asset.is_some()));
+        let sought_before = std::mem::take(sought);
+        let outcome = read(self);
+        let loaded = self.loaded.get_mut();
+        match outcome {
+            Ok(_) => loaded.earlier.clear(),
+            Err(_) if loaded.sought.is_empty() => loaded.sought = sought_before,
+            Err(_) => {}
+        }
+        outcome
+    }
+
+    /// The files on disk that the last reading named, present or not.
+    pub fn sought(&self) -> Vec<PathBuf> {
+        self.loaded.borrow().sought.clone()
+    }
+
+    /// What the file called `name` holds. `built_in` are the names that need no file.
+    pub fn load<T: Asset>(&self, name: &str, built_in: &[&str]) -> Result<T, Unreadable> {
+        let name = name.replace('\\', "/");
+        if name.len() > LONGEST_NAME {
+            let problem =
+                format!("this file's name is longer than {LONGEST_NAME} bytes, the limit");
+            let cure = "move the file nearer to the scene";
+            return Err(Unreadable(Some(InputError::new(problem, cure))));
+        }
+        let Loaded { known, earlier, sought } = &mut *self.loaded.borrow_mut();
+        let is_it = |given: &str| given.replace('\\', "/").nfc().eq(name.nfc());
+        let given = self.memory.iter().find(|(given, _)| is_it(given)).map(|(_, bytes)| &**bytes);
+        let on_disk =
+            self.folder.as_ref().filter(|_| given.is_none()).map(|folder| find(folder, &name));
+        sought.extend(on_disk.clone());
+        let path = on_disk.clone().unwrap_or_else(|| name.clone().into());
+        let version = match on_disk.and_then(|path| path.metadata().ok()).filter(Metadata::is_file)
+        {
+            // One file has many names, and a scene could fill the memory with its copies.
+            Some(metadata) => Version(
+                TypeId::of::<T>(),
+                path.canonicalize().unwrap_or_else(|_| path.clone()),
+                Some((metadata.len(), metadata.modified().ok())),
+            ),
+            None if given.is_some() => Version(TypeId::of::<T>(), path.clone(), None),
+            None => return Err(Unreadable(Some(missing(self.folder.as_deref(), &name, built_in)))),
+        };
+        let decode = || match given {
+            Some(bytes) => text::check_length(bytes.len() as u64, T::LARGEST_FILE)
+                .and_then(|()| T::decode(bytes)),
+            None => text::read(&path, T::LARGEST_FILE, T::decode),
+        };
+        let mut fault = None;
+        let asset = known.entry(version).or_insert_with_key(|version| {
+            earlier.remove(version).unwrap_or_else(|| {
+                Some(Box::new(decode().map_err(|error| fault = Some(error.in_file(&path))).ok()?))
+            })
+        });
+        asset.as_ref().and_then(|asset| asset.downcast_ref()).cloned().ok_or(Unreadable(fault))
+    }
+}
+
+/// macOS stores accents apart from their letters, and a file keeps that name when it is copied.
+fn find(folder: &Path, name: &str) -> PathBuf {
+    Path::new(name).components().fold(folder.into(), |folder: PathBuf, part| {
+        let part = part.as_os_str().to_string_lossy();
+        let spellings: [String; 3] = [part.to_string(), part.nfc().collect(), part.nfd().collect()];
+        let found = spellings.iter().map(|part| folder.join(part)).find(|path| path.exists());
+        found.unwrap_or_else(|| folder.join(&*part))
+    })
+}
+
+fn missing(folder: Option<&Path>, name: &str, built_in: &[&str]) -> InputError {
+    const MOST_NEIGHBOURS: usize = 2000;
+    let (path, usual) = match folder {
+        Some(folder) => (folder.join(name), "its path starts from the scene file's folder"),
+        None => (name.into(), "give its bytes to `Scene::from_memory` under that name"),
+    };
+    let listed =
+        folder.and(path.parent()).and_then(|folder| Path::new(".").join(folder).read_dir().ok());
+    let listed = listed.into_iter().flatten().flatten().take(MOST_NEIGHBOURS);
+    let neighbours: Vec<String> =
+        listed.filter_map(|file| file.file_name().into_string().ok()).collect();
+    let own = name.rsplit('/').next().unwrap_or(name);
+    let names = neighbours.iter().map(String::as_str).chain(built_in.iter().copied());
+    let names: Vec<&str> = names.filter(|&other| other != own).collect();
+    let cure = match spelling::nearest(own, &names) {
+        _ if name.contains(char::is_control) => BACKSLASHES.into(),
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if built_in.is_empty() => usual.into(),
+        None => format!("{usual}; built in are: {}", built_in.join(", ")),
+    };
+    InputError::new(format!("there is no file `{}`", path.display()), cure)
+}

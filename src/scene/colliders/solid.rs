@@ -1,0 +1,79 @@
+//! What every kind of collider gives.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::scene::keys::{Entry, Keys, Kind, Presence, Rules};
+use crate::scene::wire::Wire;
+
+/// A key of the kinds that have an inside.
+pub const HOLLOW: Entry = Entry::new("hollow", Kind::Flag, "false")
+    .presence(Presence::Default)
+    .tip("Keeps particles in, and not out.");
+
+pub trait Solid: Keys {
+    /// `turn` is what a host has added.
+    fn numbers(&self, turn: Quat) -> Numbers;
+
+    /// What a particle can meet of it.
+    fn surfaces(&self, is_hollow: bool) -> Vec<Surface>;
+
+    fn outline(&self, wire: &mut Wire, center: Vec3);
+
+    /// For the rules between its keys.
+    fn after_checking(&self, _rules: &mut Rules, _is_hollow: bool) {}
+}
+
+/// What a shader knows of a collider. Each kind gives them its own meaning.
+#[derive(Default)]
+pub struct Numbers {
+    /// The number of its file in `shaders/colliders`.
+    pub shader: u32,
+    pub half_size: Vec3,
+    pub radius: f32,
+    pub rotation: Quat,
+}
+
+/// The boundary of a convex solid, or of a convex room.
+pub struct Surface {
+    /// By which the kind's shader knows it. The outside is 0.
+    pub number: u32,
+    pub bend: Bend,
+    /// In f64, for `verify`: how far an offset from the centre is from it, and the way away from it.
+    /// It takes the keys and not the [`Numbers`], and shares nothing with the shader.
+    pub gap: Box<dyn Fn(DVec3) -> (f64, DVec3) + Send + Sync>,
+    /// Whether it is there for a particle with that offset and that radius.
+    pub is_met: Box<dyn Fn(DVec3, f64) -> bool + Send + Sync>,
+}
+
+/// With the radius of what is round.
+#[derive(Clone, Copy)]
+pub enum Bend {
+    Flat,
+    Outward(f64),
+    Inward(f64),
+}
+
+impl Surface {
+    pub(super) fn new(
+        number: u32,
+        bend: Bend,
+        gap: impl Fn(DVec3) -> (f64, DVec3) + Send + Sync + 'static,
+    ) -> Self {
+        Self { number, bend, gap: Box::new(gap), is_met: Box::new(|_, _| true) }
+    }
+
+    /// A plane at `height` above the centre.
+    pub(super) fn flat(number: u32, normal: DVec3, height: f64) -> Self {
+        Self::new(number, Bend::Flat, move |offset| (offset.dot(normal) - height, normal))
+    }
+
+    /// All within `radius` of a line, from outside or from inside.
+    pub(super) fn round(axis: DVec3, half_length: f64, radius: f64, is_hollow: bool) -> Self {
+        let (bend, side) =
+            if is_hollow { (Bend::Inward(radius), -1.0) } else { (Bend::Outward(radius), 1.0) };
+        Self::new(is_hollow.into(), bend, move |offset| {
+            let arm = offset - axis * offset.dot(axis).clamp(-half_length, half_length);
+            (side * (arm.length() - radius), side * arm.normalize_or(DVec3::Y))
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! An emitter: when its particles are born, how they move and how they look.
+
+mod choices;
+mod declaration;
+mod file;
+
+pub use choices::{Blend, FadeUnit, Order, SizeUnit, Space};
+pub use declaration::Emitter;

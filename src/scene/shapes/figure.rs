@@ -1,0 +1,137 @@
+//! What every kind of shape gives: its numbers for the shaders, and the CPU's twin of its shader.
+
+use glam::{Mat3, UVec4, Vec2, Vec3, Vec4};
+
+use crate::assets::{Mesh, Pixels};
+use crate::scene::keys::Keys;
+use crate::scene::wire::Wire;
+
+pub trait Form: Keys {
+    fn figure(&self) -> Figure;
+
+    fn outline(&self, wire: &mut Wire, center: Vec3);
+}
+
+/// A unit shape, and the map that takes it to the emitter's.
+#[derive(Debug, Clone)]
+pub struct Figure {
+    /// Its shader's number, or 0 for no shape.
+    pub form: u32,
+    pub is_hollow: bool,
+    /// Births take its items in turn.
+    pub in_turn: bool,
+    pub axes: Mat3,
+    pub origin: Vec3,
+    /// The shares of a hollow shape's area at which its faces end.
+    pub faces: Vec2,
+    /// No point is farther than this from the shape's centre.
+    pub reach: f32,
+    /// Where its items come from, which are triangles or pixels; their number, and their texels.
+    pub file: Option<ShapeFile>,
+    pub count: u32,
+    pub texels: Vec<UVec4>,
+    pub(super) point: Point,
+}
+
+/// Gives a point, and the way out from it.
+type Point = fn(&Figure, &Chance) -> [Vec3; 2];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ShapeFile {
+    Mesh(Mesh),
+    Image(Pixels),
+}
+
+/// The random values of one point.
+pub struct Chance {
+    pub share: Vec4,
+    pub depths: Vec4,
+    pub item_bits: u32,
+    pub number: u64,
+}
+
+/// The largest of n uniform numbers has the density of a radius in n dimensions, with no root to take.
+impl Chance {
+    pub fn in_plane(&self) -> f32 {
+        self.share.y.max(self.share.z)
+    }
+
+    pub fn in_space(&self) -> f32 {
+        self.depths.truncate().max_element()
+    }
+
+    /// On the unit circle in the xz plane.
+    pub fn on_ring(&self) -> Vec3 {
+        let ring = circle(self.share.x);
+        Vec3::new(ring.x, 0.0, ring.y)
+    }
+
+    pub fn in_cube(&self) -> Vec3 {
+        2.0 * self.share.truncate() - 1.0
+    }
+}
+
+impl Figure {
+    pub(super) fn new(form: u32, axes: Mat3, point: Point) -> Self {
+        Self {
+            form,
+            is_hollow: false,
+            in_turn: false,
+            axes,
+            origin: Vec3::ZERO,
+            faces: Vec2::ZERO,
+            reach: (axes.abs() * Vec3::ONE).length(),
+            file: None,
+            count: 0,
+            texels: Vec::new(),
+            point,
+        }
+    }
+
+    pub fn none() -> Self {
+        Self::new(0, Mat3::IDENTITY * 0.0, |_, _| [Vec3::ZERO; 2])
+    }
+
+    /// A point, and the way out from it.
+    pub fn point(&self, chance: &Chance) -> [Vec3; 2] {
+        (self.point)(self, chance)
+    }
+
+    /// A point of the unit shape, whose way out is from the centre.
+    pub(super) fn placed(&self, unit: Vec3) -> [Vec3; 2] {
+        [self.origin + self.axes * unit; 2]
+    }
+
+    pub(super) fn item(&self, chance: &Chance) -> usize {
+        match self.in_turn {
+            true => (chance.number as u32 % self.count) as usize,
+            false => ((u64::from(chance.item_bits) * u64::from(self.count)) >> 32) as usize,
+        }
+    }
+
+    pub fn is_colored(&self) -> bool {
+        matches!(self.file, Some(ShapeFile::Image(_)))
+    }
+
+    pub fn color(&self, chance: &Chance) -> Vec4 {
+        if !self.is_colored() {
+            return Vec4::ONE;
+        }
+        Vec4::from(self.texels[self.item(chance)].z.to_le_bytes().map(f32::from)) / 255.0
+    }
+}
+
+/// Takes y along `axis`.
+pub(super) fn axes_about(axis: Vec3, radius: f32, height: f32) -> Mat3 {
+    let [first, second] = across(axis.normalize());
+    Mat3::from_cols(first * radius, axis.normalize() * height, second * radius)
+}
+
+pub fn circle(turns: f32) -> Vec2 {
+    glam::DVec2::from_angle(f64::from(turns) * std::f64::consts::TAU).as_vec2()
+}
+
+/// Two unit vectors at right angles to `axis` and to each other. Both zeros count as positive.
+pub fn across(axis: Vec3) -> [Vec3; 2] {
+    axis.with_z(axis.z + 0.0).normalize_or(Vec3::Z).any_orthonormal_pair().into()
+}

@@ -1,0 +1,49 @@
+//! Births on an image's opaque pixels.
+
+use glam::{Mat3, UVec2, UVec4, Vec2, Vec3};
+
+use super::figure::{Chance, Figure, Form, ShapeFile};
+use crate::assets::Pixels;
+use crate::layout::shapes;
+use crate::scene::keys::keys;
+use crate::scene::wire::Wire;
+
+keys! {
+    private struct Image in KEYS {
+        /// An image with up to 2²² such pixels.
+        pixels as "file": Pixels = Pixels::stand_in(), required(), example("\"logo.png\"");
+        /// Its width in the world.
+        width: f32 = 1.0, not_negative(5.0);
+        /// Births take the pixels in turn and not at random, and `count` defaults to one for each.
+        each: bool = false;
+    }
+}
+
+impl Form for Image {
+    fn figure(&self) -> Figure {
+        let size = UVec2::from(self.pixels.size).as_vec2();
+        let pixel = Vec2::new(1.0, -1.0) * self.width / size.x;
+        let origin = (-0.5 * size * pixel).extend(0.0);
+        let texel = |&(x, y, color)| UVec4::new(x, y, u32::from_le_bytes(color), 0);
+        Figure {
+            in_turn: self.each,
+            origin,
+            reach: origin.length(),
+            file: Some(ShapeFile::Image(self.pixels.clone())),
+            count: self.pixels.opaque.len() as u32,
+            texels: self.pixels.opaque.iter().map(texel).collect(),
+            ..Figure::new(shapes::IMAGE, Mat3::from_diagonal(pixel.extend(0.0)), point)
+        }
+    }
+
+    fn outline(&self, wire: &mut Wire, center: Vec3) {
+        [0.5, -0.5].into_iter().for_each(|side| wire.arrow(center, Vec3::X * self.width * side));
+    }
+}
+
+fn point(figure: &Figure, chance: &Chance) -> [Vec3; 2] {
+    let is_first = figure.in_turn && chance.number < figure.count.into();
+    let within = if is_first { Vec2::splat(0.5) } else { chance.share.truncate().truncate() };
+    let corner = figure.texels[figure.item(chance)].truncate().truncate().as_vec2();
+    figure.placed((corner + within).extend(0.0))
+}

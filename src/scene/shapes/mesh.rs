@@ -1,0 +1,73 @@
+//! Births on a mesh's surface.
+
+use glam::{Mat3, UVec4, Vec3};
+
+use super::figure::{Chance, Figure, Form, ShapeFile};
+use crate::assets::{Mesh as Triangles, area};
+use crate::layout::shapes;
+use crate::scene::keys::keys;
+use crate::scene::wire::Wire;
+
+keys! {
+    private struct Mesh in KEYS {
+        /// A Wavefront OBJ file of up to 2²⁰ triangles, whose faces may be concave.
+        mesh as "file": Triangles = Triangles::stand_in(), required(), example("\"teapot.obj\"");
+        /// Multiplies its size.
+        scale: f32 = 1.0, not_negative(5.0);
+    }
+}
+
+impl Form for Mesh {
+    fn figure(&self) -> Figure {
+        let texels = texels(&self.mesh);
+        let reach_of = |triangle: &[UVec4]| triangle.iter().map(|&own| vector(own).length()).sum();
+        Figure {
+            reach: self.scale * texels.chunks(3).map(reach_of).fold(0.0, f32::max),
+            file: Some(ShapeFile::Mesh(self.mesh.clone())),
+            count: self.mesh.triangles().len() as u32,
+            texels,
+            ..Figure::new(shapes::MESH, Mat3::IDENTITY * self.scale, point)
+        }
+    }
+
+    fn outline(&self, wire: &mut Wire, center: Vec3) {
+        Vec3::AXES.into_iter().for_each(|axis| wire.arrow(center, axis * self.scale));
+    }
+}
+
+fn point(figure: &Figure, chance: &Chance) -> [Vec3; 2] {
+    let (first, share) = (figure.item(chance), chance.share);
+    let is_kept = share.z < f32::from_bits(figure.texels[3 * first].w);
+    let triangle = if is_kept { first } else { figure.texels[3 * first + 1].w as usize };
+    let [corner, one, other] = [0, 1, 2].map(|part| vector(figure.texels[3 * triangle + part]));
+    let point = corner + one * share.x.min(share.y) + other * (1.0 - share.x.max(share.y));
+    [figure.axes * point, one.normalize_or_zero().cross(other.normalize_or_zero())]
+}
+
+fn vector(texel: UVec4) -> Vec3 {
+    texel.truncate().to_array().map(f32::from_bits).into()
+}
+
+/// A corner and two edges for each triangle, with Walker's alias table in the spare words, which
+/// picks by area in one look-up.
+fn texels(mesh: &Triangles) -> Vec<UVec4> {
+    let areas: Vec<f64> = mesh.triangles().iter().map(|&corners| area(corners)).collect();
+    let mean = areas.iter().sum::<f64>() / areas.len() as f64;
+    let mut table: Vec<(f64, usize)> = areas.iter().map(|area| area / mean).zip(0..).collect();
+    let (mut small, mut large): (Vec<_>, Vec<_>) =
+        (0..table.len()).partition(|&index| table[index].0 < 1.0);
+    while let (Some(lacking), Some(&giver)) = (small.pop(), large.last()) {
+        table[lacking].1 = giver;
+        table[giver].0 -= 1.0 - table[lacking].0;
+        if table[giver].0 < 1.0 {
+            small.extend(large.pop());
+        }
+    }
+    let texel = |vector: Vec3, word: u32| {
+        glam::UVec3::from(vector.to_array().map(f32::to_bits)).extend(word)
+    };
+    let texels = |(&[a, b, c], (kept, alias)): (&[Vec3; 3], (f64, usize))| {
+        [texel(a, (kept as f32).to_bits()), texel(b - a, alias as u32), texel(c - a, 0)]
+    };
+    mesh.triangles().iter().zip(table).flat_map(texels).collect()
+}

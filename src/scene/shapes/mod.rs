@@ -1,0 +1,61 @@
+//! The shapes that births are spread in. Each has a file here, and one in `shaders/shapes`.
+
+mod r#box;
+mod cone;
+mod disc;
+mod figure;
+mod image;
+mod line;
+mod mesh;
+mod sphere;
+
+use glam::Vec3;
+
+use self::figure::Form;
+pub use self::figure::{Chance, Figure, ShapeFile, across, circle};
+use super::keys::kinds;
+use crate::assets;
+
+kinds! {
+    /// Births are uniform in a shape's volume or, if it is `hollow`, on its boundary.
+    pub enum Shape: dyn Form {
+        /// A ball.
+        "sphere" => sphere::Sphere by sphere { radius: f32; hollow },
+        /// A flat disc, whose boundary is its rim.
+        "disc" => disc::Disc by disc { radius: f32, normal: Vec3; hollow },
+        /// A box along the axes. If it is hollow, the way out is along a face's normal.
+        "box" => r#box::Box by cuboid { half_size: Vec3; hollow },
+        /// A cone whose base lies about the centre. Its boundary is its side and its base.
+        "cone" => cone::Cone by cone { radius: f32, height: f32, axis: Vec3; hollow },
+        /// A straight line between two offsets. The way out is any way across it.
+        "line" => line::Line by line { from: Vec3, to: Vec3 },
+        /// A mesh's surface. The way out is along a face's normal.
+        "mesh" => mesh::Mesh by mesh { mesh: assets::Mesh, scale: f32 },
+        /// An image's pixels that are at least half opaque, with their colours, upright in the xy plane.
+        "image" => image::Image by image { pixels: assets::Pixels, width: f32; each },
+    }
+}
+
+impl Shape {
+    /// Sets whether births are on its boundary alone. A line, a mesh and an image stay as they are.
+    #[must_use]
+    pub fn hollow(mut self, is_hollow: bool) -> Self {
+        if let Self::Sphere { hollow, .. }
+        | Self::Disc { hollow, .. }
+        | Self::Box { hollow, .. }
+        | Self::Cone { hollow, .. } = &mut self
+        {
+            *hollow = is_hollow;
+        }
+        self
+    }
+
+    /// Sets whether births take an image's pixels in turn. Other shapes stay as they are.
+    #[must_use]
+    pub fn each(mut self, in_turn: bool) -> Self {
+        if let Self::Image { each, .. } = &mut self {
+            *each = in_turn;
+        }
+        self
+    }
+}
