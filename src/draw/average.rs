@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::post::begin_pass;
+use super::full_screen::begin_pass;
 use crate::error::Result;
 use crate::gpu::bindings::{Layout, Resource, UNFILTERED};
 use crate::gpu::flags::PostFlags;

@@ -3,7 +3,7 @@
 //! The coarsest level's size follows from the radius, and each finer one doubles it. Halving the
 //! picture instead would tie the glow's width to the resolution, and lose light at odd sizes.
 
-use super::post::{self, Inputs, Post};
+use super::full_screen::{self, Inputs};
 use crate::error::Result;
 use crate::gpu::flags::PostFlags;
 use crate::gpu::shader::{Recipe, Stage};
@@ -23,9 +23,9 @@ pub struct Pyramid(Vec<(wgpu::TextureView, wgpu::BindGroup)>);
 impl Bloom {
     pub fn new(context: &Context) -> Self {
         let pipeline = |(stage, down, blend)| {
-            let color = wgpu::ColorTargetState { blend, ..Post::FORMAT.into() };
+            let color = wgpu::ColorTargetState { blend, ..full_screen::LIGHT.into() };
             let flags = PostFlags { down, ..PostFlags::default() };
-            context.pipeline(Recipe::render(stage, flags, &[post::LAYOUT], color))
+            context.pipeline(Recipe::render(stage, flags, &[full_screen::LAYOUT], color))
         };
         let mix = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::Constant,
@@ -46,7 +46,7 @@ impl Bloom {
         let (gather, down, up) = (self.0[0].render()?, self.0[1].render()?, self.0[2].render()?);
         let mut draw = |pipeline, source: &wgpu::BindGroup, target, share: Option<f64>| {
             let load = share.map_or(wgpu::LoadOp::default(), |_| wgpu::LoadOp::Load);
-            let mut pass = post::begin_pass(encoder, "motes bloom", target, load);
+            let mut pass = full_screen::begin_pass(encoder, "motes bloom", target, load);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, source, &[]);
             if let Some(share) = share {
@@ -88,7 +88,7 @@ impl Pyramid {
         };
         let sizes: Vec<_> = std::iter::successors(Some(coarsest), finer).collect();
         let level = |&size| {
-            let texture = post::texture(device, "motes bloom", size);
+            let texture = full_screen::texture(device, "motes bloom", size);
             let reader = inputs.bind(device, &texture, &texture);
             (texture, reader)
         };

@@ -1,19 +1,15 @@
 //! The host's finished depth, and a view's own copy of it.
 
-use super::call::Call;
-use super::frame::Frame;
-use super::post::size_of_view;
 use crate::bounds::Bounds;
 use crate::error::{InputError, Result};
 use crate::gpu::bindings::{Layout, MULTISAMPLED, UNFILTERED, UNIFORM};
 use crate::gpu::flags::Flags;
 use crate::gpu::shader::{Recipe, Stage};
 use crate::gpu::{self, GRID_SIDE};
-use crate::layout;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
 /// The side of a workgroup.
-const TILE: u32 = 8;
+pub const TILE: u32 = 8;
 const COPY: wgpu::BindingType = wgpu::BindingType::StorageTexture {
     access: wgpu::StorageTextureAccess::WriteOnly,
     format: FORMAT,
@@ -32,7 +28,7 @@ const FROM_MULTISAMPLED: Layout = Layout::compute(&[UNIFORM, COPY, MULTISAMPLED]
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct HostDepth {
-    texture: wgpu::Texture,
+    pub(super) texture: wgpu::Texture,
     pub(super) origin: [u32; 2],
     pub(super) softness: f32,
 }
@@ -56,7 +52,7 @@ impl HostDepth {
         Self { origin, ..self }
     }
 
-    fn check(&self, [width, height]: [u32; 2]) -> Result<(), InputError> {
+    pub(super) fn check(&self, [width, height]: [u32; 2]) -> Result<(), InputError> {
         let (texture, [left, top]) = (&self.texture, self.origin);
         Bounds::NOT_NEGATIVE.check("softness", self.softness)?;
         if !texture.format().has_depth_aspect()
@@ -86,7 +82,7 @@ pub struct DepthCopy {
     pub copy: wgpu::TextureView,
     pub nearest: wgpu::TextureView,
     /// The texture that was copied last, and a view of its depth.
-    source: Option<wgpu::TextureView>,
+    pub source: Option<wgpu::TextureView>,
 }
 
 impl DepthCopy {
@@ -94,7 +90,7 @@ impl DepthCopy {
         Self::of_size(device, [1, 1])
     }
 
-    fn of_size(device: &wgpu::Device, size: [u32; 2]) -> Self {
+    pub fn of_size(device: &wgpu::Device, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING;
         let [copy, nearest] = [size, [GRID_SIDE; 2]]
             .map(|size| gpu::texture(device, "motes depth", size, FORMAT, usage));
@@ -110,43 +106,4 @@ pub fn recipes(depth: &HostDepth) -> [Recipe; 2] {
     };
     [copy, (Stage::NearestDepth, FROM_SINGLE)]
         .map(|(stage, layout)| Recipe::compute(stage, Flags::default(), &[layout]))
-}
-
-impl Frame<'_> {
-    /// Plans the copy of the viewport out of `depth`.
-    pub fn copy_depth(
-        &mut self,
-        depth: &HostDepth,
-        depth_sign: f32,
-        has_reduced: bool,
-    ) -> Result<()> {
-        depth.check(self.size)?;
-        let (device, own) = (&self.context.device, &mut self.stores.depth);
-        if size_of_view(&own.copy) != self.size {
-            *own = gpu::guarded(device, || DepthCopy::of_size(device, self.size))?;
-        }
-        let source = own.source.take().filter(|source| *source.texture() == depth.texture);
-        let source = own.source.insert(source.unwrap_or_else(|| {
-            depth.texture.create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(wgpu::TextureViewDimension::D2),
-                aspect: wgpu::TextureAspect::DepthOnly,
-                ..Default::default()
-            })
-        }));
-        let steps = [
-            (source.clone(), own.copy.clone(), self.size.map(|side| side.div_ceil(TILE))),
-            (own.copy.clone(), own.nearest.clone(), [GRID_SIDE; 2]),
-        ];
-        let samples = depth.texture.sample_count() as i32;
-        let settings =
-            self.uniform(layout::DepthCopy { origin: depth.origin, depth_sign, samples });
-        for ((from, to, workgroups), recipe) in
-            steps.iter().zip(recipes(depth)).take(1 + usize::from(has_reduced))
-        {
-            let group = self.bind(recipe.layouts[0], [settings.clone(), to.into(), from.into()]);
-            let dispatch = Call::new(self.context.pipeline(recipe), [group], *workgroups);
-            self.commands.depth_copies.push(dispatch);
-        }
-        Ok(())
-    }
 }

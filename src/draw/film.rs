@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::average::Average;
+use super::full_screen::begin_pass;
 use super::pending::wait_for;
-use super::post::begin_pass;
 use super::scene_view::background;
 use super::{Post, SceneView, Shot};
 use crate::error::Result;

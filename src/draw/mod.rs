@@ -7,8 +7,10 @@ mod camera;
 mod canvas;
 mod choice;
 mod depth;
+mod depth_copy;
 mod film;
 mod frame;
+mod full_screen;
 mod group;
 mod look;
 mod pending;
@@ -21,9 +23,11 @@ mod scene_view;
 mod shot;
 mod sort;
 mod splat;
+mod stores;
 mod target;
 #[cfg(test)]
 mod tests;
+mod units;
 mod view;
 mod workspace;
 

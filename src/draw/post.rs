@@ -6,15 +6,12 @@ use glam::UVec2;
 
 use super::Target;
 use super::bloom::{Bloom, Pyramid};
+use super::full_screen::{Inputs, LAYOUT, size_of_view, texture};
 use crate::error::{InputError, Result};
-use crate::gpu::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
 use crate::gpu::flags::PostFlags;
 use crate::gpu::shader::{Recipe, Stage};
 use crate::gpu::{self, Belt, Context, Pipeline};
 use crate::scene::{Hdr, ToneMap};
-
-pub(super) const LAYOUT: Layout =
-    Layout(wgpu::ShaderStages::FRAGMENT, &[UNIFORM, FILTERED, FILTERED, SAMPLER]);
 
 /// A texture of linear light, and the passes that develop it into your render pass.
 ///
@@ -68,7 +65,7 @@ struct Glow {
 
 impl Post {
     /// The format of [`texture`](Self::texture).
-    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+    pub const FORMAT: wgpu::TextureFormat = super::full_screen::LIGHT;
 
     /// For render passes with these attachments: a colour format, or a whole [`Target`]. An sRGB
     /// or float format gets linear light, and any other gets sRGB with a fixed dither.
@@ -200,29 +197,6 @@ impl Post {
     }
 }
 
-/// What every pass binds beside its textures.
-pub(super) struct Inputs {
-    uniform: wgpu::Buffer,
-    bilinear: wgpu::Sampler,
-}
-
-impl Inputs {
-    fn new(device: &wgpu::Device) -> Self {
-        let uniform = gpu::uniform::<crate::layout::Post>(device, "motes post");
-        Self { uniform, bilinear: bilinear(device) }
-    }
-
-    pub fn bind(
-        &self,
-        device: &wgpu::Device,
-        source: &wgpu::TextureView,
-        glow: &wgpu::TextureView,
-    ) -> wgpu::BindGroup {
-        let (uniform, bilinear) = (Resource::from(&self.uniform), (&self.bilinear).into());
-        LAYOUT.bind(device, &[uniform, source.into(), glow.into(), bilinear])
-    }
-}
-
 /// Asks for the tone map into a target that may be a film's, and then for any bloom's pipelines.
 pub(super) fn pipelines(
     context: &Context,
@@ -244,42 +218,6 @@ pub(super) fn pipelines(
     let tone_map = context.pipeline(Recipe::render(Stage::ToneMap, flags, &[LAYOUT], attachments));
     let bloom = flags.bloom.then(|| Bloom::new(context).0);
     [tone_map].into_iter().chain(bloom.into_iter().flatten()).collect()
-}
-
-pub(super) fn bilinear(device: &wgpu::Device) -> wgpu::Sampler {
-    device.create_sampler(&wgpu::SamplerDescriptor {
-        label: Some("motes bilinear"),
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        ..Default::default()
-    })
-}
-
-pub(super) fn texture(device: &wgpu::Device, label: &str, size: [u32; 2]) -> wgpu::TextureView {
-    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-    gpu::texture(device, label, size, Post::FORMAT, usage)
-}
-
-pub(super) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
-    [view.texture().width(), view.texture().height()]
-}
-
-pub(super) fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
-    view: &wgpu::TextureView,
-    load: wgpu::LoadOp<wgpu::Color>,
-) -> wgpu::RenderPass<'a> {
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(label),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-        })],
-        ..Default::default()
-    })
 }
 
 #[cfg(test)]

@@ -3,16 +3,22 @@
 
 use wgpu::ShaderStages;
 
+use super::Target;
 use super::choice::{LayerKind, Options, Renderer, Setting};
+use super::full_screen::LIGHT;
 use super::group::{Group, Subject};
 use super::workspace::{RECORDS_READER, RECORDS_WRITER};
-use super::{Target, reduced, sort};
 use crate::gpu::bindings::{FILTERED, Layout, READ, SAMPLER, UNFILTERED, UNIFORM, WRITE};
 use crate::gpu::flags::{DrawFlags, Flags};
 use crate::gpu::shader::{Recipe, Stage};
 use crate::gpu::sprites::SPRITES;
 use crate::particles::{PARTICLES, Particles};
 use crate::scene::{Blend, Emitter, SizeUnit};
+
+pub const SORT: Layout =
+    Layout::compute(&[UNIFORM, READ, READ, WRITE, WRITE, WRITE, READ, RECORDS_READER]);
+pub const SORT_STAGES: [Stage; 4] =
+    [Stage::GatherKeys, Stage::CountKeys, Stage::ScanKeys, Stage::ScatterKeys];
 
 /// Camera, depth, look and records; then marks.
 pub const PROJECT: Layout = Layout::compute(&[UNIFORM, UNFILTERED, UNIFORM, RECORDS_WRITER, WRITE]);
@@ -138,7 +144,7 @@ impl Recipes<'_, '_> {
             Subject::Billboards if flags.draw.blank => Stage::BlankQuads,
             Subject::Billboards => Stage::Quads,
         };
-        let target = if is_reduced { reduced::target() } else { self.setting.target };
+        let target = if is_reduced { LIGHT.into() } else { self.setting.target };
         Recipe::render(stage, flags, &layouts, target.attachments(true))
     }
 
@@ -174,11 +180,11 @@ impl Recipes<'_, '_> {
             all.extend([Stage::CountMarks, Stage::ListMarks].map(lists));
         }
         if group.is_sorted() {
-            all.extend(sort::STAGES.map(sort::recipe));
+            all.extend(SORT_STAGES.map(sort));
         }
         if self.options.reduces {
             all.push(self.quads(false, true));
-            all.extend([reduced::target(), self.setting.target].map(upsample));
+            all.extend([LIGHT.into(), self.setting.target].map(upsample));
             all.extend((!group.adds()).then(|| lists(Stage::Nest)));
         }
         all
@@ -195,4 +201,8 @@ impl LayerKind {
         let attachments = setting.target.attachments(false);
         Recipe::render(Stage::Resolve, self.flags(setting), &[RESOLVE], attachments)
     }
+}
+
+pub fn sort(stage: Stage) -> Recipe {
+    Recipe::compute(stage, Flags::default(), &[SORT])
 }

@@ -3,26 +3,13 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::call::{Call, Draw, Shapes};
-use super::frame::Frame;
+use super::call::{Call, Shapes};
+use super::frame::{Frame, ReducedLayer};
+use super::full_screen;
 use super::plan::{MOST_HALVINGS, Unit};
 use super::recipes::{self, UPSAMPLE};
-use super::{Post, Target, post};
 use crate::error::Result;
 use crate::{gpu, layout};
-
-/// A layer's textures, finest first.
-pub type Pyramid = [wgpu::TextureView; MOST_HALVINGS as usize];
-
-pub struct ReducedLayer {
-    /// Each texture with what is drawn into it.
-    pub levels: [(wgpu::TextureView, Vec<Draw>); MOST_HALVINGS as usize],
-    layer_box: u32,
-}
-
-pub fn target() -> Target {
-    Post::FORMAT.into()
-}
 
 /// A level has a texel beyond the picture on each side, so that the edges scale up like the rest.
 fn margin(halvings: u32) -> u32 {
@@ -53,11 +40,14 @@ impl Frame<'_> {
         }
         let (device, size) = (&self.context.device, self.size);
         let (index, pyramids) = (self.commands.reduced_layers.len(), &mut self.stores.pyramids);
-        if pyramids.get(index).is_none_or(|own| post::size_of_view(&own[0]) != level_size(size, 1))
+        if pyramids
+            .get(index)
+            .is_none_or(|own| full_screen::size_of_view(&own[0]) != level_size(size, 1))
         {
             pyramids.truncate(index);
-            let level =
-                |index| post::texture(device, "motes reduced", level_size(size, index as u32 + 1));
+            let level = |index| {
+                full_screen::texture(device, "motes reduced", level_size(size, index as u32 + 1))
+            };
             pyramids.push(gpu::guarded(device, || std::array::from_fn(level))?);
         }
         let levels = pyramids[index].clone().map(|texture| (texture, Vec::new()));
@@ -83,7 +73,8 @@ impl Frame<'_> {
         });
         let (marks, sampler) = (&self.stores.workspace.marks, &self.stores.bilinear);
         let group = self.bind(UPSAMPLE, [settings, marks.into(), source, sampler.into()]);
-        let into = if halvings == 0 { unit.recipes.setting.target } else { target() };
+        let into =
+            if halvings == 0 { unit.recipes.setting.target } else { full_screen::LIGHT.into() };
         let draw = Call::new(self.context.pipeline(recipes::upsample(into)), [group], Shapes::Box);
         self.draws_at(halvings).push(draw);
     }

@@ -3,9 +3,8 @@
 use glam::Vec2;
 
 use super::choice::Setting;
-use super::post::{self, begin_pass};
-use super::view;
-use super::{Camera, Drawn, Post, Renderer, Target, View};
+use super::full_screen::begin_pass;
+use super::{Camera, Drawn, Post, Renderer, Target, View, post, view};
 use crate::error::Result;
 use crate::gpu::{Context, Pipeline};
 use crate::scene::{self, Scene};

@@ -10,52 +10,17 @@
 use super::call::Call;
 use super::frame::Frame;
 use super::plan::Unit;
-use super::workspace::{RECORDS_READER, grow};
+use super::recipes::{self, SORT, SORT_STAGES};
+use super::stores::{DIGITS, MOST_TILES};
 use crate::error::Result;
-use crate::gpu::bindings::{Layout, READ, Resource, UNIFORM, WRITE};
-use crate::gpu::flags::Flags;
-use crate::gpu::shader::{Recipe, Stage};
-use crate::gpu::{self, Context};
+use crate::gpu::Context;
+use crate::gpu::bindings::Resource;
 use crate::layout::{Lists, SortPass};
 
-const DIGITS: u32 = 256;
-/// One workgroup scans a digit's counts, so beyond this many the tiles grow instead.
-const MOST_TILES: u32 = 4096;
 /// The words of a record's keys.
 const DEPTH: u32 = 0;
 const LOW_AGE: u32 = 1;
 const LABEL_AND_HIGH_AGE: u32 = 2;
-
-const LAYOUT: Layout =
-    Layout::compute(&[UNIFORM, READ, READ, WRITE, WRITE, WRITE, READ, RECORDS_READER]);
-pub const STAGES: [Stage; 4] =
-    [Stage::GatherKeys, Stage::CountKeys, Stage::ScanKeys, Stage::ScatterKeys];
-
-pub fn recipe(stage: Stage) -> Recipe {
-    Recipe::compute(stage, Flags::default(), &[LAYOUT])
-}
-
-/// What a sort needs beside the list. All groups use it in turn.
-pub struct Scratch {
-    keys: [wgpu::Buffer; 2],
-    order: wgpu::Buffer,
-    counts: wgpu::Buffer,
-}
-
-impl Scratch {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let [first, second, order, counts] =
-            [(); 4].map(|()| gpu::storage(device, "motes sort", 4));
-        Self { keys: [first, second], order, counts }
-    }
-
-    fn fit(&mut self, context: &Context, keys: u32, tiles: u32) -> Result<()> {
-        for buffer in self.keys.iter_mut().chain([&mut self.order]) {
-            grow(context, buffer, "motes sort", 4 * u64::from(keys))?;
-        }
-        grow(context, &mut self.counts, "motes sort", 4 * u64::from(DIGITS * (tiles + 1)))
-    }
-}
 
 /// The keys that `unit` is sorted by in turn, each with the even number of its bytes that can differ.
 fn keys(unit: &Unit<'_, '_>) -> impl Iterator<Item = (u32, u32)> {
@@ -82,7 +47,8 @@ impl Frame<'_> {
         let [list, order] = [&workspace.list, &scratch.order].map(Resource::from);
         let rest: [Resource; 3] =
             [(&scratch.counts).into(), (&workspace.marks).into(), (&workspace.records).into()];
-        let [gather, count, scan, scatter] = STAGES.map(|own| self.context.pipeline(recipe(own)));
+        let [gather, count, scan, scatter] =
+            SORT_STAGES.map(|own| self.context.pipeline(recipes::sort(own)));
 
         let outward = SortPass {
             first: lists.first_entry,
@@ -99,7 +65,7 @@ impl Frame<'_> {
             [(outward, [&here, &list, &there, &order]), (back, [&there, &order, &here, &list])];
         let bind = |frame: &mut Self, settings: SortPass, arrays: [&Resource; 4]| {
             let all = [&[frame.uniform(settings)], &arrays.map(Resource::clone)[..], &rest];
-            frame.bind(LAYOUT, all.concat())
+            frame.bind(SORT, all.concat())
         };
         for (key, bytes) in keys(unit) {
             let group = bind(self, SortPass { key, ..outward }, [&there, &list, &here, &order]);

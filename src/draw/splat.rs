@@ -1,19 +1,17 @@
 //! The splat renderer: a compute pass sums small billboards into layers, and one draw for each layer
 //! blends it into the host's pass. That skips the rasteriser, whose cost is mostly per triangle.
 
-use std::ops::Range;
-
 use glam::Vec3;
 
 use super::Target;
 use super::call::{Call, Shapes};
 use super::choice::LayerKind;
-use super::frame::Frame;
+use super::frame::{Frame, SplatLayer};
 use super::plan::Unit;
 use super::recipes::{RESOLVE, SPLAT};
-use crate::error::{Error, Result};
+use super::stores::Sums;
+use crate::error::Result;
 use crate::gpu::bindings::Resource;
-use crate::gpu::{self, Context, largest_binding};
 use crate::layout;
 
 /// A light of 1 in a sum of 64 bits.
@@ -27,27 +25,6 @@ const HIGHEST_SKIPPABLE: f32 = 128.0;
 const OPAQUE: f32 = 12.0;
 /// From this many particles a pixel on, enough are saturated that it pays to look first.
 const DENSE: u64 = 2;
-
-/// A layer's memory; see `shaders/draw/band.wesl`.
-#[derive(Clone)]
-pub struct Sums {
-    /// The picture's size, and the bytes of a pixel.
-    shape: ([u32; 2], u32),
-    pub bands: Vec<(Range<u32>, wgpu::Buffer)>,
-}
-
-pub struct SplatLayer {
-    pub sums: Sums,
-    kind: LayerKind,
-    target: Target,
-    /// Each band's uniform, which is written once all that it takes are known.
-    uniforms: Vec<(Resource, usize)>,
-    layer_box: u32,
-    carry_box: u32,
-    has_fused: bool,
-    particles: u64,
-    strongest: f32,
-}
 
 impl LayerKind {
     /// The sum beyond which a pixel of `target` changes no more.
@@ -68,23 +45,6 @@ impl LayerKind {
 fn packed_unit(strongest: f32, particles: u64, gain: f32) -> f32 {
     let fitting = PACKED_SUM / (strongest.max(1e-9) * particles as f32);
     (PACKED_UNIT * gain.max(1.0 / strongest)).min(fitting).min(UNIT).log2().floor().exp2()
-}
-
-impl Sums {
-    fn new(context: &Context, shape @ ([width, height], bytes): ([u32; 2], u32)) -> Result<Self> {
-        let (device, row_bytes) = (&context.device, u64::from(bytes) * u64::from(width));
-        let most_rows = (largest_binding(&context.limits) / row_bytes).min(height.into()) as u32;
-        if most_rows == 0 {
-            let problem = format!("a row of {width} pixels does not fit a storage buffer");
-            return Err(Error::Unsupported(problem));
-        }
-        let band = |top: u32| {
-            let rows = top..height.min(top + most_rows);
-            (rows.clone(), gpu::storage(device, "motes sums", row_bytes * rows.len() as u64))
-        };
-        let bands = || (0..height).step_by(most_rows as usize).map(band).collect();
-        Ok(Self { shape, bands: gpu::guarded(device, bands)? })
-    }
 }
 
 impl Frame<'_> {

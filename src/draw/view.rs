@@ -5,22 +5,18 @@ use std::sync::Arc;
 
 use super::call::{self, Draw};
 use super::choice::{Renderer, Setting};
-use super::depth::{self, DepthCopy};
+use super::depth::{self};
 use super::frame::{Commands, Frame};
+use super::full_screen::begin_pass;
 use super::group::{self, Group, Subject};
 use super::plan::{self, Planner, Unit};
-use super::post::{self, begin_pass};
 use super::recipes::Recipes;
-use super::reduced::Pyramid;
-use super::sort::Scratch;
-use super::splat::Sums;
+use super::stores::{Scratch, Stores};
 use super::workspace::Workspace;
 use super::{Camera, HostDepth, Target};
 use crate::error::Result;
-use crate::gpu::bindings::BindGroups;
 use crate::gpu::mailbox::Mailbox;
 use crate::gpu::run_table::RunTable;
-use crate::gpu::uniforms::Uniforms;
 use crate::gpu::{self, Belt, Context, Pipeline};
 use crate::simulation::Simulation;
 
@@ -42,34 +38,6 @@ pub struct View {
     given: Drawn,
     /// How many those are, if the frame can have any.
     large: Option<Mailbox>,
-}
-
-/// What a view keeps from frame to frame.
-pub(super) struct Stores {
-    pub workspace: Workspace,
-    pub scratch: Scratch,
-    pub sums: Vec<Sums>,
-    pub pyramids: Vec<Pyramid>,
-    pub depth: DepthCopy,
-    pub uniforms: Uniforms,
-    pub groups: BindGroups,
-    pub bilinear: wgpu::Sampler,
-}
-
-impl Stores {
-    fn new(context: &Context) -> Self {
-        let device = &context.device;
-        Self {
-            workspace: Workspace::new(context),
-            scratch: Scratch::new(device),
-            sums: Vec::new(),
-            pyramids: Vec::new(),
-            depth: DepthCopy::new(device),
-            uniforms: Uniforms::default(),
-            groups: BindGroups::default(),
-            bilinear: post::bilinear(device),
-        }
-    }
 }
 
 /// How many particles each renderer took. Those that it found dead or out of sight count too.

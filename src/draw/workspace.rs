@@ -1,10 +1,9 @@
 //! The memory that a view's groups share within a frame: records, marks, lists and draws.
 
-use super::post::size_of_view;
+use super::full_screen::size_of_view;
 use crate::error::{Error, Result};
-use crate::gpu::bindings;
 use crate::gpu::uniforms::UNIFORM_STRIDE;
-use crate::gpu::{self, Context, largest_binding};
+use crate::gpu::{self, Context, bindings, largest_binding};
 
 /// See `shaders/draw/records.wesl`.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;

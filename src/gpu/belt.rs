@@ -5,8 +5,9 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::faults::mapped;
 use super::mailbox::lock;
-use super::{failure, guarded, mapped};
+use super::{failure, guarded};
 use crate::error::{Error, Result};
 
 /// The bytes of the widest texel.

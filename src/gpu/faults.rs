@@ -60,7 +60,7 @@ pub fn failure(device: &wgpu::Device) -> Error {
 fn is_lost(device: &wgpu::Device) -> bool {
     let _scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
     let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
-    super::mapped(device, "motes probe", 4, usage).get_mapped_range_mut(..).is_err()
+    mapped(device, "motes probe", 4, usage).get_mapped_range_mut(..).is_err()
 }
 
 /// Checks that `device` works, and can run Motes.
@@ -83,4 +83,14 @@ pub fn check_device(device: &wgpu::Device) -> Result<()> {
         None if is_lost(device) => Err(Error::DeviceLost),
         None => Ok(()),
     }
+}
+
+pub fn mapped(
+    device: &wgpu::Device,
+    label: &str,
+    size: u64,
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
+    let label = Some(label);
+    device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true })
 }

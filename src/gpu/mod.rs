@@ -5,9 +5,10 @@ pub mod bindings;
 mod context;
 mod faults;
 pub mod flags;
+mod limits;
 pub mod mailbox;
 mod pipelines;
-mod prune;
+pub mod prune;
 pub mod run_table;
 pub mod shader;
 pub mod sprites;
@@ -22,22 +23,15 @@ mod workers;
 pub use belt::Belt;
 pub use context::{Context, GRID_SIDE, TILE_WORDS};
 pub use faults::{check_device, failure, guarded, watched};
+pub use limits::{largest_binding, most_threads};
 pub use pipelines::Pipeline;
 use wgpu::util::DeviceExt;
 
+use self::faults::mapped;
 use crate::error::Result;
 
 /// A level of a texture: its size and its bytes.
 pub type Level = ([u32; 2], Vec<u8>);
-
-pub fn largest_binding(limits: &wgpu::Limits) -> u64 {
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-}
-
-/// The most threads in one dispatch.
-pub fn most_threads(limits: &wgpu::Limits) -> u64 {
-    u64::from(limits.max_compute_workgroups_per_dimension) * u64::from(tuning::WORKGROUP_SIZE)
-}
 
 pub fn buffer(
     device: &wgpu::Device,
@@ -64,16 +58,6 @@ pub fn filled(
     buffer.get_mapped_range_mut(..).map_err(|_| failure(device))?.copy_from_slice(bytes);
     buffer.unmap();
     Ok(buffer)
-}
-
-fn mapped(
-    device: &wgpu::Device,
-    label: &str,
-    size: u64,
-    usage: wgpu::BufferUsages,
-) -> wgpu::Buffer {
-    let label = Some(label);
-    device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true })
 }
 
 /// A storage buffer that can also be cleared, filled and read back.

@@ -147,7 +147,10 @@ impl Pipelines {
         cache.jobs.insert(recipe, (pipeline.clone(), cache.uses));
         cache.trim();
         #[cfg(not(target_family = "wasm"))]
-        self.workers.start(&pipeline);
+        self.workers.start({
+            let own = pipeline.clone();
+            Box::new(move || _ = own.wait())
+        });
         // A browser has no threads for this, and compiles in the background by itself.
         #[cfg(target_family = "wasm")]
         pipeline.wait().ok();

@@ -10,6 +10,9 @@ use naga::{
     UnaryOperator,
 };
 
+/// What the names in a user's WGSL start with, once it has joined a stage.
+pub const USERS_PREFIX: &str = "user";
+
 /// A `bool` or a `u32`, if it is known before the shader runs.
 type Known = Option<u32>;
 
@@ -100,7 +103,7 @@ impl Pruner<'_> {
     fn copy(&mut self, original: Handle<Function>, mut arguments: Vec<Known>) -> Handle<Function> {
         let source = &self.module.functions[original];
         // A user's calls could multiply the copies without bound.
-        if source.name.as_ref().is_some_and(|name| name.starts_with(super::shader::USERS_PREFIX)) {
+        if source.name.as_ref().is_some_and(|name| name.starts_with(USERS_PREFIX)) {
             arguments.clear();
         }
         let key = (original, arguments);

@@ -10,9 +10,6 @@ use super::prune::prune;
 use super::tuning::WORKGROUP_SIZE;
 use crate::error::{Error, Result};
 
-/// What the names in a user's WGSL start with, once it has joined a stage.
-pub const USERS_PREFIX: &str = "user";
-
 macro_rules! stages {
     ($($name:ident: $file:literal $entry_point:literal,)+) => {
         /// A compute entry point, or a pair `vs_NAME` and `fs_NAME`.

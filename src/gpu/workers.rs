@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use super::mailbox::lock;
-use super::pipelines::Pipeline;
+
+pub type Job = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
 pub struct Workers {
@@ -15,24 +16,24 @@ pub struct Workers {
 
 #[derive(Default)]
 struct Backlog {
-    pipelines: VecDeque<Pipeline>,
+    jobs: VecDeque<Job>,
     busy_threads: usize,
 }
 
 impl Workers {
-    pub fn start(&self, pipeline: &Pipeline) {
+    pub fn start(&self, job: Job) {
         let mut backlog = lock(&self.backlog);
-        backlog.pipelines.push_back(pipeline.clone());
+        backlog.jobs.push_back(job);
         if backlog.busy_threads >= std::thread::available_parallelism().map_or(1, usize::from) {
             return;
         }
         let shared = Arc::clone(&self.backlog);
         let next = move || {
             let mut backlog = lock(&shared);
-            backlog.busy_threads -= usize::from(backlog.pipelines.is_empty());
-            backlog.pipelines.pop_front()
+            backlog.busy_threads -= usize::from(backlog.jobs.is_empty());
+            backlog.jobs.pop_front()
         };
-        let work = || std::iter::from_fn(next).for_each(|pipeline| _ = pipeline.wait());
+        let work = || std::iter::from_fn(next).for_each(|job| job());
         // Compilers recurse, so they get the stack that a main thread has.
         let builder = std::thread::Builder::new().name("motes compiler".into()).stack_size(8 << 20);
         match builder.spawn(work) {
@@ -42,7 +43,7 @@ impl Workers {
                 threads.retain(|thread| !thread.is_finished());
                 threads.push(thread);
             }
-            Err(_) => _ = backlog.pipelines.pop_back().map(|pipeline| pipeline.wait().is_ok()),
+            Err(_) => _ = backlog.jobs.pop_back().map(|job| job()),
         }
     }
 }
@@ -50,7 +51,7 @@ impl Workers {
 /// A process that ends while a thread is inside the driver may crash.
 impl Drop for Workers {
     fn drop(&mut self) {
-        lock(&self.backlog).pipelines.clear();
+        lock(&self.backlog).jobs.clear();
         lock(&self.threads).drain(..).for_each(|thread| drop(thread.join()));
     }
 }

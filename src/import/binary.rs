@@ -6,8 +6,9 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::LARGEST_FILE;
-use super::entries::{DEEPEST, Entries, Entry, Format, MOST_VALUES, Value, not_an_effect};
+use super::entries::{
+    DEEPEST, Entries, Entry, Format, LARGEST_FILE, MOST_VALUES, Value, not_an_effect,
+};
 use crate::error::InputError;
 
 pub fn read(bytes: &[u8]) -> Result<Entries, InputError> {

@@ -1,7 +1,7 @@
 //! An effect's births. Its players keep a pool and wait for a free place in it; a scene has a rate.
 
-use super::design::Range;
 use super::entries::{Entries, Format};
+use super::range::Range;
 
 /// The seconds of a player's frame.
 const FRAME: f64 = 1.0 / 60.0;

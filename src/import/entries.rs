@@ -3,6 +3,8 @@
 use super::keys;
 use crate::error::{Faults, InputError};
 
+pub const LARGEST_FILE: u64 = 16 << 20;
+
 /// Bounds on a file's structure. A real effect has about 50 values, and no nesting.
 pub const MOST_VALUES: usize = 10_000;
 pub const DEEPEST: usize = 16;

@@ -3,7 +3,8 @@
 
 use glam::DVec2;
 
-use super::design::{Design, Flight, Motion, Orbit, Range};
+use super::design::{Design, Flight, Motion, Orbit};
+use super::range::Range;
 use crate::hash::fold;
 
 const PARTICLES: u32 = 512;

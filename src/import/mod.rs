@@ -18,6 +18,7 @@ mod design;
 mod entries;
 mod framing;
 mod keys;
+mod range;
 mod source;
 mod texture;
 mod xml;
@@ -25,22 +26,12 @@ mod xml;
 use std::path::Path;
 
 use self::design::Design;
+pub use self::design::YAxis;
+use self::entries::LARGEST_FILE;
 use self::texture::{Beside, Texture};
 use crate::assets::text;
 use crate::error::{InputError, Result};
 use crate::scene::Scene;
-
-const LARGEST_FILE: u64 = 16 << 20;
-
-/// Which way y points in an effect's file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum YAxis {
-    /// As in cocos2d, and in the scene.
-    Up,
-    /// As in Starling. The motion is mirrored.
-    Down,
-}
 
 /// How an effect is read.
 #[derive(Debug, Clone)]

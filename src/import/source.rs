@@ -1,7 +1,8 @@
 //! The scene file of an effect, written for a person to go on with.
 
-use super::design::{Design, Flight, Motion, Orbit, Range};
+use super::design::{Design, Flight, Motion, Orbit};
 use super::framing::{Frame, frame};
+use super::range::Range;
 
 /// `warnings` hold no control character, so they stay in their comments.
 pub fn write(design: &Design, sprite: &str, warnings: &[String]) -> String {

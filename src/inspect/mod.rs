@@ -2,11 +2,12 @@
 
 mod audit;
 mod drift;
+mod sample;
 mod samples;
 mod snapshot;
 
 pub use audit::Audit;
 pub use drift::Drift;
-pub use samples::Sample;
+pub use sample::Sample;
 pub(crate) use samples::Sampler;
 pub use snapshot::{Readback, Snapshot, SnapshotPart};

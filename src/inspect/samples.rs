@@ -2,66 +2,15 @@
 
 use std::ops::{ControlFlow, Range};
 
-use glam::{Vec3, Vec4};
-
 use super::Snapshot;
+use super::sample::Sample;
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
 use crate::gpu::{self, wait};
-use crate::instance_id::InstanceId;
-use crate::layout;
 use crate::particles::Piece;
 use crate::simulation::Simulation;
 
 const MOST_IN_A_BATCH: u64 = 1 << 18;
-
-/// A live particle at one instant.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Sample {
-    /// The index of its emitter in the scene.
-    pub emitter: u32,
-    /// The instance that it belongs to.
-    pub instance: InstanceId,
-    /// Counts the births of its emitter and instance from 0, dropped ones included.
-    pub id: u64,
-    /// Seconds since its birth.
-    pub age: f32,
-    /// Seconds from its birth to its death.
-    pub life: f32,
-    /// Where it is in the world.
-    pub position: Vec3,
-    /// How it moves.
-    pub velocity: Vec3,
-    /// Its size in its emitter's unit, after the curve and before any division by clip-space w.
-    pub size: f32,
-    /// Its colour; alpha includes the fade.
-    pub color: Vec4,
-}
-
-impl Sample {
-    /// What a shader wrote, if it is alive.
-    pub(super) fn of(
-        emitter: u32,
-        instance: InstanceId,
-        particle: &layout::Sample,
-    ) -> Option<Self> {
-        let layout::Sample { position, size, velocity, alive, color, id: [low, high], age, life } =
-            *particle;
-        let id = u64::from(high) << 32 | u64::from(low);
-        (alive & 1 == 1).then_some(Self {
-            emitter,
-            instance,
-            id,
-            age,
-            life,
-            position,
-            velocity,
-            size,
-            color,
-        })
-    }
-}
 
 /// Reads particles through the function that the renderers use.
 pub(crate) struct Sampler {

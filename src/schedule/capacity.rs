@@ -21,7 +21,7 @@ pub(crate) struct Capacity {
 
 impl Capacity {
     pub fn new(particles: u64) -> Self {
-        Self { particles, added: BinaryHeap::new(), shut_until: super::feed::BEFORE_TIME }
+        Self { particles, added: BinaryHeap::new(), shut_until: super::log::BEFORE_TIME }
     }
 
     pub fn clear(&mut self) {

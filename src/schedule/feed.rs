@@ -6,15 +6,14 @@ use glam::{Vec3, Vec4};
 
 use super::capacity::Capacity;
 use super::extent::Reach;
-use super::span::{Kin, Origin, Span};
+use super::kin::Kin;
+use super::log::BEFORE_TIME;
+use super::span::{Origin, Span};
 use super::{Birth, Burst, Leg, List, Log, Particle, Pattern, Schedule, Transform};
 use crate::bounds::Bounds;
 use crate::error::InputError;
 use crate::scene::{Births, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, Space};
 use crate::time::{NANOS_PER_SECOND, Time, nanos};
-
-/// Before any birth.
-pub const BEFORE_TIME: i64 = -2 * NANOS_PER_SECOND * NANOS_PER_SECOND - 1;
 
 /// What an emitter's shaders derive again from its newest birth. If that has changed within a
 /// life, the births go into records instead.

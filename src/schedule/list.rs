@@ -4,8 +4,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::drops::Drops;
 use super::instants::Instants;
-use super::{Birth, Draws, Drops};
+use super::{Birth, Draws};
 use crate::assets::Column;
 use crate::scene::{Emitter, Points};
 use crate::time::nanos;

@@ -3,6 +3,10 @@
 use std::collections::VecDeque;
 
 use super::span::{Origin, Span};
+use crate::time::NANOS_PER_SECOND;
+
+/// Before any birth.
+pub const BEFORE_TIME: i64 = -2 * NANOS_PER_SECOND * NANOS_PER_SECOND - 1;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Log {

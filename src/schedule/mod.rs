@@ -10,11 +10,13 @@
 mod anchor;
 mod capacity;
 mod draws;
+mod drops;
 mod extent;
 mod feed;
 mod gravity;
 mod host;
 mod instants;
+mod kin;
 mod list;
 mod log;
 mod pattern;
@@ -32,12 +34,13 @@ pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
 pub(crate) use gravity::Gravity;
 pub use host::{Burst, Particle};
+pub(crate) use kin::Kin;
 pub(crate) use list::List;
 pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
 pub(crate) use seed::Seed;
-pub(crate) use span::{Kin, Span};
+pub(crate) use span::Span;
 pub(crate) use ticks::Ticks;
 pub(crate) use transform::Leg;
 pub use transform::Transform;
@@ -130,35 +133,5 @@ impl Schedule {
             Self::List(list) => list.most_serials(margin),
         };
         most(kin.afterlife + margin).min(2 * most(kin.afterlife)) * kin.brood
-    }
-}
-
-/// The rule for a capacity that is too small: of every `window` ids, the first `kept` are born.
-/// It needs no history, so seeking, playing and the closed form agree.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Drops {
-    pub window: u64,
-    pub kept: u64,
-}
-
-impl Drops {
-    pub fn any(self) -> bool {
-        self.window > self.kept
-    }
-
-    fn new(most_in_a_life: u64, capacity: Option<u64>) -> Self {
-        match capacity {
-            Some(kept) if kept < most_in_a_life => Self { window: most_in_a_life, kept },
-            _ => Self { window: 1, kept: 1 },
-        }
-    }
-
-    /// How many of the first `ids` ids are born; also the most among any `ids` in a row.
-    fn born(self, ids: u64) -> u64 {
-        ids / self.window * self.kept + (ids % self.window).min(self.kept)
-    }
-
-    fn id(self, serial: u64) -> u64 {
-        serial / self.kept * self.window + serial % self.kept
     }
 }

@@ -1,6 +1,6 @@
 //! Births at an exact period. A stream is a pattern of bursts of one.
 
-use super::Drops;
+use super::drops::Drops;
 use crate::scene::{Births, Emitter, LONGEST_FAMILY_LIFE};
 use crate::time::{ceil_div, decimal, nanos, scaled};
 

@@ -4,33 +4,8 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::{Leg, Schedule, Ticks};
-use crate::scene::Scene;
-
-/// How an emitter's serials follow from a schedule. A child has a brood of them for each birth of
-/// its first ancestor, and a muted emitter has none.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Kin {
-    pub brood: u64,
-    /// How long they may outlive that ancestor.
-    pub afterlife: i64,
-}
-
-impl Kin {
-    pub const NONE: Self = Self { brood: 1, afterlife: 0 };
-
-    pub fn of(scene: &Scene, index: usize) -> Self {
-        if scene.emitters[index].mute {
-            return Self { brood: 0, afterlife: 0 };
-        }
-        if scene.emitters[index].parent.is_none() {
-            return Self::NONE;
-        }
-        // A step sees children's births and deaths only up to its last tick.
-        let tick = Ticks { rate: scene.tick_rate }.instant(1);
-        Self { brood: scene.brood(index), afterlife: scene.afterlife(index) + tick }
-    }
-}
+use super::kin::Kin;
+use super::{Leg, Schedule};
 
 /// Some of a schedule's births, with their place among an instance's.
 #[derive(Debug, Clone)]

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use crate::gpu::shader::{Code, USERS_PREFIX};
+use crate::gpu::prune::USERS_PREFIX;
+use crate::gpu::shader::Code;
 use crate::layout::MOST_LEVELS;
 use crate::scene::Scene;
 use crate::scene::colliders::Bend;

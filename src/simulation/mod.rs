@@ -19,6 +19,7 @@ mod sprites;
 mod start;
 mod state;
 mod upload;
+mod work;
 
 use std::sync::Arc;
 use std::time::Duration;

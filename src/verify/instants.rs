@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Settings;
+use super::settings::Settings;
 use super::trace::{Line, Nudge};
 use crate::schedule::{Schedule, Ticks};
 use crate::simulation::Simulation;

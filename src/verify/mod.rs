@@ -17,92 +17,36 @@ mod pictures;
 mod reference;
 mod report;
 mod rounding;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod trace;
 mod tracking;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::num::NonZeroU32;
 
 pub use pictures::PictureMatch;
 #[doc(hidden)]
 pub use pictures::difference;
 pub use report::{Agreement, Convergence, Lack, Report};
+pub use settings::Settings;
 pub use tracking::Tracking;
 
 use self::pictures::Slip;
 use self::reference::{Reference, State};
 use self::trace::stand_in;
-use crate::draw::{Canvas, Picture, Renderer};
+use crate::draw::{Canvas, Picture};
 use crate::error::Result;
 use crate::gpu::wait;
 use crate::inspect::Sampler;
 use crate::mode::Mode;
 use crate::scene::Scene;
 use crate::schedule::Ticks;
-use crate::simulation::{Options, SPARE_TICKS, Simulation};
+use crate::simulation::{SPARE_TICKS, Simulation};
 use crate::time::Time;
 
 /// Pictures are compared at about this many of the instants.
 const PICTURES: usize = 3;
-
-/// What to compare, and when.
-#[derive(Debug, Clone, Copy)]
-pub struct Settings {
-    options: Options,
-    instants: NonZeroU32,
-    from: Time,
-    to: Option<Time>,
-    size: [u32; 2],
-    renderer: Renderer,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let instants = const { NonZeroU32::new(24).unwrap() };
-        Self {
-            options: Options::default(),
-            instants,
-            from: Time::ZERO,
-            to: None,
-            size: [1280, 720],
-            renderer: Renderer::Auto,
-        }
-    }
-}
-
-impl Settings {
-    /// Sets the integrator and the memory limit. The mode is ignored, since both run.
-    #[must_use]
-    pub fn options(self, options: Options) -> Self {
-        Self { options, ..self }
-    }
-
-    /// Sets the number of instants at which to compare; the default is 24.
-    #[must_use]
-    pub fn instants(self, instants: NonZeroU32) -> Self {
-        Self { instants, ..self }
-    }
-
-    /// Seeks to `from` and plays until `to`, or else for over two lives.
-    #[must_use]
-    pub fn between(self, from: Time, to: Option<Time>) -> Self {
-        Self { from, to, ..self }
-    }
-
-    /// Sets the renderer of the pictures.
-    #[must_use]
-    pub fn renderer(self, renderer: Renderer) -> Self {
-        Self { renderer, ..self }
-    }
-
-    /// Sets the size of the pictures; the default is 1280x720.
-    #[must_use]
-    pub fn size(self, size: [u32; 2]) -> Self {
-        Self { size, ..self }
-    }
-}
 
 /// Verifies `scene`, waiting for the GPU. `report_share` hears how much is done, from 0 to 1.
 ///

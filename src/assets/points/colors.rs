@@ -1,13 +1,10 @@
 //! Colours that are not written from 0 to 1: whole numbers up to 255, `#rrggbb`, and those of
 //! Gaussian splats.
 
-use super::names;
-use super::table::is_color;
+use super::columns::FULL;
 use crate::error::InputError;
 
-/// Blending two keys of 1 can round to just above it, and an export holds what was drawn.
-pub const FULL: f64 = 1.000_001;
-const ALPHA: usize = 3;
+pub const ALPHA: usize = 3;
 
 /// Learns from a file's colours whether they run to 1 or to 255.
 #[derive(Default)]
@@ -61,15 +58,6 @@ pub fn hex(cell: &str) -> Option<impl ExactSizeIterator<Item = f64>> {
     })?;
     let bytes = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some(bytes.into_iter().skip(4 - digits.len() / 2).map(|byte| f64::from(byte) / 255.0))
-}
-
-/// What a Gaussian splat calls red, green, blue and alpha.
-pub const GAUSSIAN: [&str; 4] = ["f_dc_0", "f_dc_1", "f_dc_2", "opacity"];
-
-/// Whether a file's only colours are those of Gaussian splats.
-pub fn is_gaussian(names: &[&str]) -> bool {
-    let is_plain = |name: &&str| names::column(name).is_some_and(|(column, _)| is_color(column));
-    GAUSSIAN[..ALPHA].iter().all(|name| names.contains(name)) && !names.iter().any(is_plain)
 }
 
 /// A splat's colour is the constant term of its spherical harmonics, and its opacity is a logit.

@@ -2,11 +2,14 @@
 
 use std::io::{Read, Take};
 
-use super::csv_header::Header;
-use super::names::Author;
+use super::colors;
+use super::columns::{COLUMNS, RED, is_position};
+use super::csv_header::{self, Header};
+use super::limits::{MOST_COLUMNS, check_columns, check_rows};
+use super::lines::{offset_in, trim};
+use super::names::{self, Author};
 use super::numbers::{Numbers, is_nan, is_number};
-use super::table::{COLUMNS, RED, Table, is_position};
-use super::{MOST_COLUMNS, check_columns, check_rows, colors, csv_header, names, offset_in, trim};
+use super::table::Table;
 use crate::error::{Faults, InputError};
 
 /// In bytes.

@@ -1,6 +1,8 @@
 //! Finding a CSV file's header below its title and comments, and with it the mark between cells.
 
-use super::{MOST_COLUMNS, lines, names, numbers, offset_in, trim};
+use super::limits::MOST_COLUMNS;
+use super::lines::{lines, offset_in, trim};
+use super::{names, numbers};
 use crate::error::InputError;
 
 const DELIMITERS: [char; 5] = [' ', '|', '\t', ';', ','];

@@ -1,8 +1,11 @@
 //! Explicit particles from CSV, PLY and npy files, which are told apart by their content.
 
 mod colors;
+mod columns;
 mod csv;
 mod csv_header;
+mod limits;
+mod lines;
 mod names;
 mod npy;
 mod numbers;
@@ -17,27 +20,13 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use self::columns::COLUMNS;
+pub(crate) use self::columns::Column;
+use self::limits::LONGEST_HEADER;
+use self::lines::lines;
+use self::table::Table;
 use super::text;
 use crate::error::{InputError, Result};
-use table::{COLUMNS, Table};
-
-const MOST_ROWS: usize = 20_000_000;
-const MOST_COLUMNS: usize = 4096;
-/// In bytes, with whatever stands above it.
-const LONGEST_HEADER: usize = 1 << 20;
-
-/// The columns of a points file. A vector's other components follow its first.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Column {
-    Position = 0,
-    Velocity = 3,
-    Force = 6,
-    Color = 9,
-    Size = 13,
-    Fade,
-    Birth,
-    Life,
-}
 
 /// A table of explicit particles, a row for each. Clones share the table.
 #[derive(Clone, PartialEq)]
@@ -115,7 +104,7 @@ impl Points {
             for (place, &column) in present.iter().enumerate() {
                 csv.push(if place == 0 { '\n' } else { ',' });
                 let number = self.0.get(row, column).unwrap_or_default();
-                let written = match table::is_time(column) || f64::from(number as f32) != number {
+                let written = match columns::is_time(column) || f64::from(number as f32) != number {
                     true => write!(csv, "{number:?}"),
                     false => write!(csv, "{:?}", number as f32),
                 };
@@ -130,41 +119,6 @@ impl fmt::Debug for Points {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Points({} rows)", self.rows())
     }
-}
-
-/// The lines that are not blank, trimmed, each with the offset where it starts.
-fn lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = source.split(['\n', '\r']).map(trim).filter(|line| !line.is_empty());
-    lines.map(|line| (offset_in(source, line), line))
-}
-
-/// Where `part`, which is a slice of `source`, starts in it.
-fn offset_in(source: &str, part: &str) -> usize {
-    part.as_ptr().addr() - source.as_ptr().addr()
-}
-
-/// Without spaces and the other marks that show nothing, such as the byte-order mark of a file that
-/// was joined to another.
-fn trim(text: &str) -> &str {
-    text.trim_matches(|mark: char| {
-        mark.is_whitespace() || matches!(mark, '\u{1a}' | '\u{200b}'..='\u{200f}' | '\u{feff}')
-    })
-}
-
-fn check_rows(rows: u64) -> Result<(), InputError> {
-    if rows <= MOST_ROWS as u64 {
-        return Ok(());
-    }
-    let problem = format!("the file has more than {MOST_ROWS} rows, the limit");
-    Err(InputError::new(problem, "thin them out, or share them among several files"))
-}
-
-fn check_columns(columns: usize) -> Result<(), InputError> {
-    if columns <= MOST_COLUMNS {
-        return Ok(());
-    }
-    let problem = format!("the file has more than {MOST_COLUMNS} columns, the limit");
-    Err(InputError::new(problem, "keep a row for each particle, and a column for each value"))
 }
 
 #[cfg(test)]

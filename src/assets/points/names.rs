@@ -1,7 +1,8 @@
 //! Which of a file's columns mean something, and which are slips of the finger.
 
-use super::table::{AGE, COLUMNS, RED, is_time};
-use super::{Column, colors, trim};
+use super::colors::ALPHA;
+use super::columns::{AGE, COLUMNS, Column, RED, is_color, is_time};
+use super::lines::trim;
 use crate::error::{Faults, InputError};
 
 /// What other programs call the columns, in letters and digits alone.
@@ -88,8 +89,8 @@ pub fn columns(
     author: Author,
     place: impl Fn(InputError, usize) -> InputError,
 ) -> Result<Vec<Option<usize>>, InputError> {
-    let is_gaussian = colors::is_gaussian(names);
-    let meaning = |name: &&str| match colors::GAUSSIAN.iter().position(|own| own == name) {
+    let is_gaussian = is_gaussian(names);
+    let meaning = |name: &&str| match GAUSSIAN.iter().position(|own| own == name) {
         Some(channel) if is_gaussian => Some((RED + channel, true)),
         _ => column(name),
     };
@@ -159,4 +160,13 @@ fn check_spelling(name: &str, present: &[bool]) -> Result<(), InputError> {
         )),
         None => Ok(()),
     }
+}
+
+/// What a Gaussian splat calls red, green, blue and alpha.
+pub const GAUSSIAN: [&str; 4] = ["f_dc_0", "f_dc_1", "f_dc_2", "opacity"];
+
+/// Whether a file's only colours are those of Gaussian splats.
+pub fn is_gaussian(names: &[&str]) -> bool {
+    let is_plain = |name: &&str| column(name).is_some_and(|(column, _)| is_color(column));
+    GAUSSIAN[..ALPHA].iter().all(|name| names.contains(name)) && !names.iter().any(is_plain)
 }

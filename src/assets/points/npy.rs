@@ -3,10 +3,10 @@
 use npyz::half::f16;
 use npyz::{DType, Deserialize, NpyHeader, TypeRead};
 
+use super::limits::{LONGEST_HEADER, check_columns, check_rows};
 use super::names::{self, Author, UNNAMED};
 use super::records::{self, Type};
 use super::table::Table;
-use super::{LONGEST_HEADER, check_columns, check_rows};
 use crate::error::{Faults, InputError};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";

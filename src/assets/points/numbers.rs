@@ -1,6 +1,6 @@
 //! Numbers in text, with one decimal mark throughout a file.
 
-use super::table::{COLUMNS, is_position, is_time};
+use super::columns::{COLUMNS, is_position, is_time};
 use crate::bounds::FAR;
 use crate::error::InputError;
 

@@ -4,12 +4,14 @@
 use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::Property;
 
-use super::names::Author;
+use super::columns::is_color;
+use super::limits::check_rows;
+use super::lines::{lines, offset_in};
+use super::names::{self, Author};
 use super::numbers::Numbers;
 use super::ply_header::{Element, Field, Header, Record};
 use super::records::{self, Type};
-use super::table::{Table, is_color};
-use super::{check_rows, lines, names, offset_in};
+use super::table::Table;
 use crate::error::{Faults, InputError};
 
 /// The vertices, among the elements that take up room.

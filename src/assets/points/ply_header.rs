@@ -7,8 +7,9 @@ use ply_rs_bw::ply::{
     ScalarType,
 };
 
+use super::limits::{LONGEST_HEADER, check_columns};
+use super::lines::{lines, offset_in};
 use super::records::Type;
-use super::{LONGEST_HEADER, check_columns, lines, offset_in};
 use crate::error::{Faults, InputError};
 use crate::spelling;
 

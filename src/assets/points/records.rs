@@ -1,6 +1,7 @@
 //! What PLY and npy files have in common: a counted number of records, of typed values.
 
-use super::table::{Table, is_color, is_time};
+use super::columns::{is_color, is_time};
+use super::table::Table;
 use crate::error::{Faults, InputError};
 
 /// As much of a value's type as bears on its meaning.

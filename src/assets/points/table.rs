@@ -2,51 +2,11 @@
 
 use glam::DVec3;
 
-use super::Column;
-use super::colors::{self, FULL, Scale};
-use crate::bounds::{Bounds, FAR};
+use super::colors::{self, Scale};
+use super::columns::{COLUMNS, Column, FIRST_TIME, RED, is_color, is_position};
+use crate::bounds::FAR;
 use crate::error::InputError;
 use crate::time::{nanos, seconds};
-
-const COLOR: Bounds = Bounds(0.0, FULL, Bounds::COLOR.2);
-
-pub const COLUMNS: [(&str, Bounds); 18] = [
-    ("x", Bounds::ANY),
-    ("y", Bounds::ANY),
-    ("z", Bounds::ANY),
-    ("vx", Bounds::ANY),
-    ("vy", Bounds::ANY),
-    ("vz", Bounds::ANY),
-    ("fx", Bounds::ANY),
-    ("fy", Bounds::ANY),
-    ("fz", Bounds::ANY),
-    ("r", COLOR),
-    ("g", COLOR),
-    ("b", COLOR),
-    ("a", COLOR),
-    ("size", Bounds::NOT_NEGATIVE),
-    ("fade", Bounds::NOT_NEGATIVE),
-    ("birth", Bounds::ANY),
-    ("life", Bounds::NOT_NEGATIVE),
-    ("age", Bounds::NOT_NEGATIVE),
-];
-
-pub const AGE: usize = Column::Life as usize + 1;
-pub const RED: usize = Column::Color as usize;
-const FIRST_TIME: usize = Column::Birth as usize;
-
-/// Whether a column means its decimals as written, which an f32 cannot hold.
-pub fn is_time(column: usize) -> bool {
-    column >= FIRST_TIME
-}
-
-pub fn is_position(column: usize) -> bool {
-    column < Column::Velocity as usize
-}
-
-pub fn is_color(column: usize) -> bool {
-    (Column::Color as usize..Column::Size as usize).contains(&column)
-}
 
 /// A column that the file lacks is empty.
 #[derive(Default)]
@@ -77,7 +37,7 @@ impl Table {
         let meanings = columns.iter().map(|column| column.map(|column| COLUMNS[column].0));
         Self {
             scale: Scale::new((RED..RED + 3).all(|channel| columns.contains(&Some(channel)))),
-            is_gaussian: colors::is_gaussian(names),
+            is_gaussian: super::names::is_gaussian(names),
             headings: names.iter().map(|&name| name.into()).zip(meanings).collect(),
             ..Self::default()
         }

@@ -1,6 +1,7 @@
 //! Sprites: generated ones, and images from files.
 
 mod file;
+mod flaw;
 mod tiff;
 
 use std::fmt;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
-use self::file::Flaw;
+use self::flaw::Flaw;
 use super::text;
 use crate::error::{InputError, Result};
 

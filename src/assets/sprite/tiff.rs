@@ -10,7 +10,7 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
-use super::file::{Flaw, LARGEST_INFLATED, check_size, unreadable};
+use super::flaw::{Flaw, LARGEST_INFLATED, check_size, unreadable};
 
 const PALETTE: u16 = 3;
 const ASSOCIATED_ALPHA: u16 = 1;

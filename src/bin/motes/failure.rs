@@ -1,12 +1,10 @@
 //! Why a command ended early, and the exit status that says so.
 
-use crate::terminal;
-
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]
 pub struct Failure {
-    status: u8,
+    pub status: u8,
     pub message: String,
 }
 
@@ -28,12 +26,6 @@ impl Failure {
 
     pub fn about(self, subject: &str) -> Self {
         Self { message: format!("{subject}: {}", self.message), ..self }
-    }
-
-    /// Prints the message, and returns the exit status.
-    pub fn report(&self) -> u8 {
-        terminal::note(&format!("error: {}", self.message));
-        self.status
     }
 }
 

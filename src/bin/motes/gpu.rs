@@ -196,5 +196,5 @@ impl Gpu {
 
 /// wgpu reports these from inside its own calls, where no error can be returned.
 fn abort(error: motes::Error) -> ! {
-    crate::output::interrupt::exit(Failure::from(error).report().into())
+    crate::output::interrupt::exit(crate::terminal::report(&error.into()).into())
 }

@@ -2,6 +2,7 @@
 
 mod allocator;
 mod args;
+mod cli;
 mod commands;
 mod examples;
 mod failure;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::args::{Cli, Command};
+use crate::cli::{Cli, Command};
 use crate::failure::Outcome;
 
 fn main() -> ExitCode {
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     output::interrupt::outlive_size_limit();
     match parse().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => ExitCode::from(failure.report()),
+        Err(failure) => ExitCode::from(terminal::report(&failure)),
     }
 }
 
@@ -65,7 +66,7 @@ fn run(command: Command) -> Outcome {
         Command::Check(args) => commands::scenes::check(&args),
         Command::New(args) => commands::scenes::new(&args),
         Command::Schema => commands::schema::run(),
-        Command::Completions(args) => commands::completions::run(&args),
+        Command::Completions(args) => commands::completions::run(&args, Cli::command()),
         Command::Presets => commands::scenes::presets(),
         Command::Adapters(args) => commands::adapters::run(&args),
     }

@@ -71,3 +71,9 @@ pub fn count(number: u64) -> String {
 pub fn bytes(number: u64) -> String {
     indicatif::DecimalBytes(number).to_string()
 }
+
+/// Tells of `failure`, and returns its exit status.
+pub fn report(failure: &Failure) -> u8 {
+    note(&format!("error: {}", failure.message));
+    failure.status
+}

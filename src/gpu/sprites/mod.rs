@@ -4,6 +4,7 @@ mod bleed;
 mod frames;
 mod mipmaps;
 mod outline;
+mod source;
 mod stamps;
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
@@ -11,11 +12,12 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use glam::{Vec2, Vec4};
 
 pub use self::outline::Outline;
+pub use self::source::Source;
 use super::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
 use super::mailbox::lock;
-use super::{Level, filled, filled_texture, guarded};
+use super::{filled, filled_texture, guarded};
 use crate::error::Result;
-use crate::scene::{Blend, Emitter, MOST_SORTED_SPRITES, Sprite};
+use crate::scene::{MOST_SORTED_SPRITES, Sprite};
 
 /// The sprites' sizes, a sampler, and a texture for each; see `shaders/draw/sprite.wesl`.
 pub const SPRITES: Layout = Layout(
@@ -26,44 +28,6 @@ pub const SPRITES: Layout = Layout(
     ],
 );
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-
-/// All that a sprite's texture is made from.
-#[derive(Clone, PartialEq)]
-pub struct Source {
-    sprite: Sprite,
-    has_mipmaps: bool,
-    is_premultiplied: bool,
-    /// A flipbook's columns and rows, unless its users disagree.
-    grid: Option<[u32; 2]>,
-}
-
-impl Source {
-    /// One that serves all of `users`, which have the same sprite.
-    pub fn new<'a>(users: impl Iterator<Item = &'a Emitter> + Clone) -> Option<Self> {
-        let grid = |user: &Emitter| {
-            user.flipbook.as_ref().map_or([1, 1], |book| [book.columns, book.rows])
-        };
-        let first = users.clone().next()?;
-        Some(Self {
-            sprite: first.sprite.clone(),
-            has_mipmaps: users.clone().any(Emitter::has_mipmaps),
-            is_premultiplied: users.clone().any(|user| user.blend == Blend::Premultiplied),
-            grid: users.map(grid).all(|own| own == grid(first)).then(|| grid(first)),
-        })
-    }
-
-    fn levels(&self) -> Vec<Level> {
-        let (image, grid) = (self.sprite.image(), self.grid.unwrap_or([1, 1]));
-        let mut levels = vec![(image.dimensions().into(), image.to_vec())];
-        if self.has_mipmaps {
-            levels.extend(mipmaps::mipmaps(&self.sprite, grid, self.is_premultiplied));
-        }
-        if !self.is_premultiplied {
-            bleed::bleed(&mut levels, grid);
-        }
-        levels
-    }
-}
 
 pub struct SpriteTexture {
     source: Source,
@@ -200,11 +164,4 @@ fn bind<'a>(
 ) -> wgpu::BindGroup {
     let textures = textures.into_iter().cycle().take(MOST_SORTED_SPRITES).map(Resource::from);
     SPRITES.bind(device, &shared.iter().cloned().chain(textures).collect::<Vec<_>>())
-}
-
-/// Filters between the four of `texel`s about a place, which counts in texels from the corner.
-fn bilinear(at: Vec2, texel: impl Fn(i32, i32) -> Vec4) -> Vec4 {
-    let (corner, share) = ((at - 0.5).floor().as_ivec2(), (at - 0.5).fract_gl());
-    let row = |y| texel(corner.x, y).lerp(texel(corner.x + 1, y), share.x);
-    row(corner.y).lerp(row(corner.y + 1), share.y)
 }

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2, Vec4};
 use image::Rgba;
 
-use super::{Source, bilinear};
+use super::source::{Source, bilinear};
 
 /// The widths in texels that a sprite is tried at. One that needs more counts as sharp.
 const SIDES: [f32; 9] = [8.0, 10.0, 13.0, 16.0, 20.0, 26.0, 32.0, 45.0, 64.0];

@@ -8,7 +8,7 @@
 
 use glam::{UVec2, Vec4};
 
-use super::{Source, bilinear};
+use super::source::{Source, bilinear};
 use crate::gpu::Level;
 
 const LARGEST_SIDE: u32 = 64;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::surface::Surface;
-use super::{Lost, Walker};
+use super::walker::{Lost, Walker};
 use crate::scene::colliders::Bend;
 use crate::verify::motion::{Motion, Pull};
 

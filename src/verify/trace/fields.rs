@@ -2,21 +2,14 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Nudge, stand_in};
+use super::stand_in;
+use super::walker::{Nudge, Probe};
 use crate::scene::fields::{self, Site};
 use crate::scene::{Field, Scene};
-use crate::schedule::{Birth, Draws, key_instant};
+use crate::schedule::key_instant;
 use crate::simulation::field_parameters;
 use crate::time::nanos;
-use crate::verify::motion::{Motion, Pull};
-
-/// A particle as a field meets it.
-pub struct Probe<'a> {
-    pub motion: Motion,
-    pub birth: &'a Birth,
-    pub draws: &'a Draws<'a>,
-    pub now: i64,
-}
+use crate::verify::motion::Pull;
 
 pub struct Force<'a> {
     field: &'a Field,

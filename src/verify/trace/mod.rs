@@ -6,61 +6,23 @@ mod contact;
 mod fields;
 pub mod stand_in;
 mod surface;
+mod walker;
 
 use glam::DVec3;
 
 use self::contact::Impact;
-use self::fields::{Force, Probe};
+use self::fields::Force;
 use self::surface::Surface;
+use self::walker::Probe;
+pub use self::walker::{Lost, Nudge, Walker};
 use super::look;
 use super::motion::{Motion, Pull, swing};
 use super::reference::Expected;
-use super::rounding::{EPSILON, Rounding};
+use super::rounding::Rounding;
 use crate::scene::{Emitter, Event, Scene, Space};
 use crate::schedule::{Birth, Draws, Schedule, Seed, Ticks};
 use crate::simulation::Simulation;
 use crate::time::{nanos, seconds};
-
-/// The rules leave its way open: it rests on something round, touches two surfaces, or runs away.
-#[derive(Clone, Copy)]
-pub struct Lost;
-
-/// Errors of the size of f32's, which show how much a particle's way magnifies them.
-#[derive(Clone, Copy)]
-pub struct Nudge {
-    way: DVec3,
-    /// Scales the gap that counts as contact.
-    slack: f64,
-}
-
-impl Nudge {
-    pub const NONE: Self = Self { way: DVec3::ZERO, slack: 1.0 };
-    pub const ALL: [Self; 4] = [
-        Self { way: DVec3::new(0.7, 0.5, 0.5), slack: 0.1 },
-        Self { way: DVec3::new(-0.5, 0.7, -0.5), slack: 3.0 },
-        Self { way: DVec3::new(0.5, -0.5, -0.7), slack: 3.0 },
-        Self { way: DVec3::new(-0.6, -0.6, 0.5), slack: 0.1 },
-    ];
-
-    /// One rounding of a vector of `length`.
-    fn of(self, length: f64) -> DVec3 {
-        self.way * (EPSILON * length)
-    }
-}
-
-/// One particle on its way, and its ancestors before it.
-pub struct Walker {
-    motion: Motion,
-    tint: DVec3,
-    nudge: Nudge,
-    anchor: DVec3,
-    /// Its farthest from the anchor, and the length of its way.
-    farthest: f64,
-    travelled: f64,
-    pub ticks: u64,
-    /// A bit for each collider that it has come within a tick of.
-    pub neared: u32,
-}
 
 /// An emitter with its ancestors.
 pub struct Line<'a> {
@@ -299,17 +261,5 @@ impl Level<'_> {
         let pull = with(walker.motion.velocity);
         let predicts = self.forces.iter().any(Force::reads_velocity);
         if predicts { with(walker.motion.after(pull, seconds(half)).velocity) } else { pull }
-    }
-}
-
-impl Walker {
-    fn end_tick(&mut self) -> Result<(), Lost> {
-        const RUNAWAY: f64 = 1e15;
-        let (distance, speed) =
-            (self.motion.position.distance(self.anchor), self.motion.velocity.length());
-        self.motion.position += self.nudge.of(0.5 * distance);
-        self.motion.velocity += self.nudge.of(speed);
-        (self.farthest, self.ticks) = (self.farthest.max(distance), self.ticks + 1);
-        if distance + speed < RUNAWAY { Ok(()) } else { Err(Lost) }
     }
 }

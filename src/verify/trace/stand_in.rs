@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::fields::Probe;
+use super::walker::Probe;
 use crate::error::Result;
 use crate::scene::{FieldKind, ForceCode, Key, Scene};
 use crate::time::seconds;

@@ -1,11 +1,10 @@
 //! `motes completions`
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Args, Command, CommandFactory, ValueHint};
+use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
 use motes::scene::Preset;
 
-use crate::args::Cli;
 use crate::failure::Outcome;
 use crate::terminal;
 
@@ -16,10 +15,9 @@ pub struct CompletionsArgs {
     shell: Shell,
 }
 
-pub fn run(args: &CompletionsArgs) -> Outcome {
+pub fn run(args: &CompletionsArgs, command: Command) -> Outcome {
     let mut script = Vec::new();
-    let command =
-        if args.shell == Shell::Zsh { without_scene(Cli::command()) } else { Cli::command() };
+    let command = if args.shell == Shell::Zsh { without_scene(command) } else { command };
     clap_complete::generate(args.shell, &mut with_hints(command), "motes", &mut script);
     terminal::print(String::from_utf8_lossy(&script).trim_end())
 }

@@ -1,21 +1,19 @@
 //! `motes bench`
 
+mod args;
 mod plot;
 mod sweep;
 mod timing;
 
-use std::path::PathBuf;
-
-use clap::Args;
 use motes::measure::{Bench, Workload};
 use serde_json::{Map, json};
 
+pub use self::args::BenchArgs;
 use self::timing::{Measured, measure};
 use super::adapters;
-use crate::args::{IntegratorArgs, PictureArgs, SceneArgs, renderer_name};
+use crate::args::renderer_name;
 use crate::failure::Outcome;
 use crate::footprint::{self, Pictures};
-use crate::gpu::GpuArgs;
 use crate::terminal::{self, Bar};
 
 /// A workload, its key in the JSON and its name in the table.
@@ -26,37 +24,6 @@ const WORKLOADS: [(Workload, &str, &str); 5] = [
     (Workload::Frame, "frame_ms", "frame"),
     (Workload::ClosedFormFrame, "closed_form_frame_ms", "closed-form frame"),
 ];
-
-#[derive(Args)]
-pub struct BenchArgs {
-    /// A preset's name, a scene file or a Particle Designer effect
-    #[arg(default_value = "swarm")]
-    scene: PathBuf,
-    /// Print one object
-    #[arg(long)]
-    json: bool,
-    /// Time every mode and renderer at counts from 10k up to --particles, or until frames are slow,
-    /// and find how many particles this adapter holds at 60 fps
-    #[arg(long, conflicts_with = "renderer")]
-    sweep: bool,
-    /// Draw the sweep as a plot
-    #[arg(long, value_name = "OUT.svg", requires = "sweep")]
-    plot: Option<PathBuf>,
-    /// Share the particles among N instances of the scene
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "sweep", value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    instances: u32,
-    /// How often to time each piece of work; they take turns
-    #[arg(long, value_name = "N", default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    rounds: u32,
-    #[command(flatten)]
-    picture: PictureArgs,
-    #[command(flatten)]
-    changes: SceneArgs,
-    #[command(flatten)]
-    integrator: IntegratorArgs,
-    #[command(flatten)]
-    gpu: GpuArgs,
-}
 
 pub fn run(args: &BenchArgs) -> Outcome {
     let (mut scene, inputs) = args.changes.load(&args.scene)?;

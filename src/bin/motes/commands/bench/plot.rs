@@ -1,10 +1,13 @@
 //! The sweep as a log-log plot.
 
+use motes::Renderer;
+use motes::measure::Workload;
 use plotters::prelude::*;
 
-use super::sweep::{FRAME_AT_60_FPS_MS, Series};
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
+
+pub const FRAME_AT_60_FPS_MS: f64 = 1e3 / 60.0;
 
 /// The step is grey; then each renderer has a colour, dark for compute and light for closed form.
 const COLORS: [RGBColor; 7] = [
@@ -69,4 +72,11 @@ fn draw(text: &mut String, title: &str, all: &[Series]) -> Result<(), Box<dyn st
         .background_style(WHITE.mix(0.9))
         .draw()?;
     Ok(page.present()?)
+}
+
+/// One column of the table: median milliseconds for each count, as far as it goes.
+pub struct Series {
+    pub name: String,
+    pub work: (Workload, Renderer),
+    pub points: Vec<(u64, f64)>,
 }

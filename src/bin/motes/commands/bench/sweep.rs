@@ -4,8 +4,9 @@ use motes::measure::{Bench, Workload};
 use motes::{Renderer, Scene};
 use serde_json::{Map, json};
 
+use super::args::BenchArgs;
+use super::plot::{self, FRAME_AT_60_FPS_MS, Series};
 use super::timing::measure;
-use super::{BenchArgs, plot};
 use crate::args::RENDERERS;
 use crate::commands::adapters;
 use crate::failure::Outcome;
@@ -13,7 +14,6 @@ use crate::gpu::Gpu;
 use crate::output;
 use crate::terminal::{self, Bar};
 
-pub const FRAME_AT_60_FPS_MS: f64 = 1e3 / 60.0;
 const FIRST_COUNT: u64 = 10_000;
 /// Unless a last count is given, the sweep ends once even `auto` takes this long.
 const SLOW_FRAME_MS: f64 = 100.0;
@@ -21,13 +21,6 @@ const SLOW_FRAME_MS: f64 = 100.0;
 const SLOWEST_MS: f64 = 2000.0;
 /// The count at 60 fps is narrowed down by this many more measurements.
 const REFINEMENTS: usize = 3;
-
-/// One column of the table: median milliseconds for each count, as far as it goes.
-pub struct Series {
-    pub name: String,
-    work: (Workload, Renderer),
-    pub points: Vec<(u64, f64)>,
-}
 
 struct Sweep<'a> {
     args: &'a BenchArgs,

@@ -5,6 +5,7 @@ mod gif;
 mod overlap;
 mod palette;
 mod reel;
+mod sequence;
 mod sheet;
 mod still;
 mod video;
@@ -133,8 +134,8 @@ pub fn run(args: &RenderArgs) -> Outcome {
         simulation: Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?,
     };
     let written = match (format, args.flipbook) {
-        (Format::Png, None) => still::write::<Picture>(&mut reel),
-        (Format::Exr, None) => still::write::<LinearPicture>(&mut reel),
+        (Format::Png, None) => sequence::write::<Picture>(&mut reel),
+        (Format::Exr, None) => sequence::write::<LinearPicture>(&mut reel),
         (Format::Png, Some(grid)) => sheet::write::<Picture>(&mut reel, path, grid),
         (Format::Exr, Some(grid)) => sheet::write::<LinearPicture>(&mut reel, path, grid),
         (Format::Gif, _) => gif::write(&mut reel, path),

@@ -6,9 +6,7 @@ use image::codecs::openexr::OpenExrEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use motes::{Canvas, LinearPicture, Pending, Picture, Shot, Simulation, Time};
 
-use super::reel::Reel;
-use crate::failure::Outcome;
-use crate::output::{self, Draft};
+use crate::output::{self};
 
 /// A kind of picture, and the file that holds it.
 pub trait Still: Sized + Send {
@@ -29,19 +27,6 @@ pub trait Still: Sized + Send {
         rgba: &[Self::Channel],
         has_alpha: bool,
     ) -> io::Result<()>;
-}
-
-/// Writes a file for each frame.
-pub fn write<S: Still>(reel: &mut Reel<'_>) -> Outcome<u64> {
-    let (size, has_alpha) = (reel.size, reel.is_transparent);
-    reel.run::<S, _>(
-        |rgba, path| {
-            let mut draft = Draft::new(&path)?;
-            let written = S::encode(draft.writer(), size, &rgba, has_alpha);
-            draft.finish(written)
-        },
-        Ok,
-    )
 }
 
 impl Still for Picture {

@@ -6,24 +6,9 @@ use egui::Context;
 
 use super::Editor;
 use super::chooser::{Choice, Chooser};
+use super::dialog::{Dialog, Leaving};
 use super::document::{Document, Origin};
 use super::inspector::{FILES, FileRequest, Inspector};
-
-/// What the user asked for, which ends the document.
-#[derive(Clone)]
-pub enum Leaving {
-    Open(Origin),
-    Close,
-}
-
-pub enum Dialog {
-    Open(Chooser),
-    ForKey(Chooser, FileRequest),
-    SaveAs(Chooser, Option<Leaving>),
-    Overwrite(PathBuf, Option<Leaving>),
-    Invalid(Option<Leaving>),
-    Unsaved(Leaving),
-}
 
 impl Editor {
     pub(super) fn leave(&mut self, leaving: Leaving) {

@@ -1,6 +1,7 @@
 //! The scene that is being made: its document, the inspector, and the commands on files.
 
 mod chooser;
+mod dialog;
 mod dialogs;
 mod document;
 mod inspector;
@@ -15,7 +16,7 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use motes::Scene;
 use motes::scene::{Camera, Preset};
 
-use self::dialogs::{Dialog, Leaving};
+use self::dialog::{Dialog, Leaving};
 use self::document::{Document, Origin};
 use self::inspector::Inspector;
 pub use self::inspector::{List, Selection};
@@ -314,5 +315,42 @@ impl Editor {
     /// What an imported effect has lost.
     pub fn warnings(&self) -> &[String] {
         self.document.warnings()
+    }
+}
+
+impl Editor {
+    /// From now on a copy of the unsaved edits lies in `folder`, and one that was left there is offered.
+    pub fn keep_edits_in(&mut self, folder: PathBuf) {
+        self.recovery = Some(Recovery::new(folder, &self.document.origin));
+    }
+
+    pub(super) fn keep_edits(&mut self) {
+        let edits = self.document.unsaved_text().filter(|_| !self.may_close);
+        let kept = self.recovery.as_mut().map(|own| own.keep(&self.document.origin, edits));
+        if let Some(Err(failure)) = kept {
+            self.refusal = Some(failure.about("the edits would not outlive a crash").message);
+        }
+    }
+
+    pub(super) fn left_edits(&self) -> Option<&Path> {
+        self.recovery.as_ref()?.left.as_deref()
+    }
+
+    pub(super) fn offer_left_edits(&mut self, ui: &mut Ui) {
+        let Some(path) = self.left_edits().map(Path::to_owned) else { return };
+        ui.colored_label(
+            ui.visuals().warn_fg_color,
+            "An earlier run has left unsaved edits of this scene.",
+        );
+        let mut is_settled = false;
+        if ui.button("Restore them").on_hover_text("Undo takes them back").clicked() {
+            self.refusal = self.document.restore(&path).err().map(|failure| failure.message);
+            self.keep_edits();
+            is_settled = self.refusal.is_none();
+        }
+        is_settled |= ui.button("Discard them").clicked();
+        if let Some(recovery) = self.recovery.as_mut().filter(|_| is_settled) {
+            recovery.remove_left();
+        }
     }
 }

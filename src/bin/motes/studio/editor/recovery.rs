@@ -4,9 +4,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use egui::Ui;
-
-use super::Editor;
 use super::document::Origin;
 use crate::failure::Outcome;
 use crate::output;
@@ -17,7 +14,7 @@ pub struct Recovery {
     /// This run's copy, and what it holds.
     own: Option<(PathBuf, String)>,
     /// The newest copy that another run has left of this document.
-    left: Option<PathBuf>,
+    pub left: Option<PathBuf>,
 }
 
 /// Where the system keeps a user's state between runs.
@@ -25,45 +22,8 @@ pub fn usual_folder() -> Option<PathBuf> {
     Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("motes").join("recovery"))
 }
 
-impl Editor {
-    /// From now on a copy of the unsaved edits lies in `folder`, and one that was left there is offered.
-    pub fn keep_edits_in(&mut self, folder: PathBuf) {
-        self.recovery = Some(Recovery::new(folder, &self.document.origin));
-    }
-
-    pub(super) fn keep_edits(&mut self) {
-        let edits = self.document.unsaved_text().filter(|_| !self.may_close);
-        let kept = self.recovery.as_mut().map(|own| own.keep(&self.document.origin, edits));
-        if let Some(Err(failure)) = kept {
-            self.refusal = Some(failure.about("the edits would not outlive a crash").message);
-        }
-    }
-
-    pub(super) fn left_edits(&self) -> Option<&Path> {
-        self.recovery.as_ref()?.left.as_deref()
-    }
-
-    pub(super) fn offer_left_edits(&mut self, ui: &mut Ui) {
-        let Some(path) = self.left_edits().map(Path::to_owned) else { return };
-        ui.colored_label(
-            ui.visuals().warn_fg_color,
-            "An earlier run has left unsaved edits of this scene.",
-        );
-        let mut is_settled = false;
-        if ui.button("Restore them").on_hover_text("Undo takes them back").clicked() {
-            self.refusal = self.document.restore(&path).err().map(|failure| failure.message);
-            self.keep_edits();
-            is_settled = self.refusal.is_none();
-        }
-        is_settled |= ui.button("Discard them").clicked();
-        if let Some(recovery) = self.recovery.as_mut().filter(|_| is_settled) {
-            recovery.remove_left();
-        }
-    }
-}
-
 impl Recovery {
-    fn new(folder: PathBuf, origin: &Origin) -> Self {
+    pub fn new(folder: PathBuf, origin: &Origin) -> Self {
         let prefix = prefix(origin);
         let files = folder.read_dir().into_iter().flatten().flatten();
         let copies = files.filter(|file| file.file_name().to_string_lossy().starts_with(&prefix));
@@ -72,7 +32,7 @@ impl Recovery {
     }
 
     /// Brings the copy up to date with the `edits` of the document from `origin`, if it has any.
-    fn keep(&mut self, origin: &Origin, edits: Option<&str>) -> Outcome {
+    pub fn keep(&mut self, origin: &Origin, edits: Option<&str>) -> Outcome {
         if *origin != self.origin {
             self.remove_own();
             *self = Self::new(self.folder.clone(), origin);
@@ -93,7 +53,7 @@ impl Recovery {
         output::write_text(path, text)
     }
 
-    fn remove_left(&mut self) {
+    pub fn remove_left(&mut self) {
         if let Some(path) = self.left.take() {
             remove(&path);
         }

@@ -7,7 +7,7 @@ use egui_plot::{GridInput, GridMark, HLine, Line, LineStyle, Plot, Points};
 use motes::{Integrator, Mode};
 
 use super::clock::Clock;
-use super::timeline::round_step;
+use super::ruler::round_step;
 use crate::studio::request::{Errors, Report, Show};
 use crate::terminal;
 

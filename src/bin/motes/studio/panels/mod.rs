@@ -6,6 +6,8 @@ mod clock;
 mod command;
 mod figures;
 mod outlines;
+mod perform;
+mod ruler;
 mod steering;
 #[cfg(test)]
 mod tests;
@@ -20,9 +22,9 @@ use motes::{Mode, Scene, Time};
 
 use self::choices::Choices;
 use self::clock::Clock;
+use self::ruler::Ruler;
 use self::steering::Steered;
-use self::timeline::Ruler;
-use super::ViewArgs;
+use super::args::ViewArgs;
 use super::editor::Editor;
 use super::request::{Look, Report, Request, Setup, Show};
 use crate::args::SceneArgs;

@@ -7,7 +7,7 @@ use motes::glam::Vec3;
 use motes::{Integrator, Mode, Time};
 
 use super::Panels;
-use crate::studio::ViewArgs;
+use crate::studio::args::ViewArgs;
 use crate::studio::request::{Reading, Report, Request, Show};
 
 const STREAM: &str = "[[emitter]]\nrate = 100\nlife = 2\n";
@@ -180,7 +180,7 @@ fn a_flat_scene_pans_and_its_command_survives_a_shell() {
     window.get_by_label(&range);
     let (words, path) = (shlex::split(&range).unwrap(), window.state().folder.path().join(name));
     assert_eq!(words[2..7], [path.to_str().unwrap(), "-o", "it's $(a) __.mp4", "--from", "0"]);
-    assert!(<crate::args::Cli as clap::Parser>::try_parse_from(words).is_ok());
+    assert!(<crate::cli::Cli as clap::Parser>::try_parse_from(words).is_ok());
 }
 
 #[test]

@@ -15,14 +15,17 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::frame::Studio;
-use self::screen::WindowScreen;
+use self::screen::{WindowScreen, no_window};
 use super::panels::Panels;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::gpu::GpuArgs;
+use crate::terminal;
 
 pub fn run(panels: Panels, size: [u32; 2], gpu: GpuArgs) -> Outcome {
     // The window's libraries panic if they are missing, which a user should not have to read.
-    std::panic::set_hook(Box::new(|panic| std::process::exit(no_window(panic).report().into())));
+    std::panic::set_hook(Box::new(|panic| {
+        std::process::exit(terminal::report(&no_window(panic)).into())
+    }));
     let mut builder = EventLoop::with_user_event();
     // That menu's Cmd-Q would end the program without a question about unsaved edits.
     #[cfg(target_os = "macos")]
@@ -39,19 +42,6 @@ pub fn run(panels: Panels, size: [u32; 2], gpu: GpuArgs) -> Outcome {
     let mut app = App { unopened, open: None, due: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(no_window)?;
     app.outcome
-}
-
-fn no_window(cause: impl std::fmt::Display) -> Failure {
-    // winit starts its messages with a place in its own source.
-    let cause = cause.to_string();
-    let cause = cause
-        .split_once(".rs:")
-        .map_or(&*cause, |(_, rest)| rest.trim_start_matches(|c: char| !c.is_alphabetic()));
-    Failure::system(
-        format!("cannot open a window: {cause}"),
-        "the studio needs a display (on X11, with libxkbcommon-x11, libXcursor and libXi); \
-         `motes render` and `motes verify` do not",
-    )
 }
 
 struct App {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::no_window;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::gpu::{Gpu, GpuArgs};
 
 /// Where the studio's frames go.
@@ -113,4 +112,17 @@ impl Screen for WindowScreen {
             gpu.queue.present(frame);
         }
     }
+}
+
+pub fn no_window(cause: impl std::fmt::Display) -> Failure {
+    // winit starts its messages with a place in its own source.
+    let cause = cause.to_string();
+    let cause = cause
+        .split_once(".rs:")
+        .map_or(&*cause, |(_, rest)| rest.trim_start_matches(|c: char| !c.is_alphabetic()));
+    Failure::system(
+        format!("cannot open a window: {cause}"),
+        "the studio needs a display (on X11, with libxkbcommon-x11, libXcursor and libXi); \
+         `motes render` and `motes verify` do not",
+    )
 }

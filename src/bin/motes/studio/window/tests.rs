@@ -5,10 +5,10 @@ use egui::{Event, Key, Modifiers, RawInput, pos2, vec2};
 
 use super::frame::Studio;
 use super::screen::Screen;
-use crate::args::Cli;
+use crate::cli::Cli;
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{Gpu, GpuArgs};
-use crate::studio::ViewArgs;
+use crate::studio::args::ViewArgs;
 use crate::studio::stage::{pictures, screenshot};
 
 const DOT: &str = "[[emitter]]\ncount = 1\nlife = 9\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'\nforce = [0, 0.25, 0]\n";

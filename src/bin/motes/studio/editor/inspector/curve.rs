@@ -3,10 +3,9 @@
 use egui::emath::RectTransform;
 use egui::{Color32, Pos2, Rect, Sense, Ui, pos2, vec2};
 use motes::scene::format::{self, Bounds, Entry, Kind};
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
-use super::leaves::{channels, like, rgba};
-use super::rows::{Rows, name_for_readers, number};
+use super::leaves::{channels, like, name_for_readers, number, rgba};
 
 const HINT: &str =
     "Drag a key to move it. Double-click to add one, and right-click one to remove it.";
@@ -51,13 +50,13 @@ fn ends_at(keys: &[Json], now: f64) -> [Vec<f64>; 2] {
     })
 }
 
-/// `entry` has the kind of the keys' values.
+/// `entry` has the kind of the keys' values. `show_key` draws the rows of the selected one.
 pub fn show(
     ui: &mut Ui,
-    rows: &mut Rows,
     entry: &Entry,
     keys: &mut Vec<Json>,
     (times, most): (Bounds, usize),
+    show_key: impl FnOnce(&mut Ui, &mut Map<String, Json>, [Entry; 3]),
 ) {
     if keys.is_empty() || !keys.iter().all(Json::is_object) {
         return;
@@ -152,18 +151,10 @@ pub fn show(
         (room(keys, state.selected), if times == Bounds::SECONDS { "s" } else { "" });
     if let Json::Object(key) = &mut keys[state.selected] {
         let [time, value, ease] = [0, 1, 2].map(|index| format::KEY[index]);
-        rows.entry(
-            ui,
-            key,
-            &Entry { bounds, unit, usual: [seen.left().into(), seen.right().into()], ..time },
-        );
-        rows.entry(
-            ui,
-            key,
-            &Entry { name: value.name, presence: value.presence, example: value.example, ..*entry },
-        );
-        rows.entry(ui, key, &ease);
-        rows.strays(ui, key, format::KEY);
+        let time = Entry { bounds, unit, usual: [seen.left().into(), seen.right().into()], ..time };
+        let value =
+            Entry { name: value.name, presence: value.presence, example: value.example, ..*entry };
+        show_key(ui, key, [time, value, ease]);
     }
     state.selected = pressed.unwrap_or(state.selected);
     ui.data_mut(|data| data.insert_temp(id, state));

@@ -3,8 +3,7 @@
 use egui::{DragValue, Response, Ui};
 use motes::scene::format::{Bounds, Entry, Kind};
 use serde_json::Value as Json;
-
-use super::rows::{Rows, name_for_readers, number};
+use serde_json::json;
 
 const NUMBER_WIDTH: f32 = 62.0;
 const SWATCH_WIDTH: f32 = 24.0;
@@ -50,7 +49,14 @@ pub fn rgba(channels: &[f64]) -> [u8; 4] {
     [0, 1, 2, 3].map(|index| (channels.get(index).unwrap_or(&1.0) * 255.0).round() as u8)
 }
 
-pub fn show(ui: &mut Ui, rows: &mut Rows, kind: Kind, entry: &Entry, value: &mut Json) {
+/// Returns the extensions of a file that the user asks to choose.
+pub fn show(
+    ui: &mut Ui,
+    emitters: &[String],
+    kind: Kind,
+    entry: &Entry,
+    value: &mut Json,
+) -> Option<&'static [&'static str]> {
     match kind {
         Kind::Flag => {
             let mut flag = value.as_bool().unwrap_or(false);
@@ -71,16 +77,14 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, kind: Kind, entry: &Entry, value: &mut
             }
         }
         Kind::Choice(names) => drop(choice(ui, entry, names, None, value)),
-        Kind::EmitterName => drop(choice(ui, entry, &rows.emitters, None, value)),
-        Kind::EmitterNames => emitter_names(ui, &rows.emitters, value),
+        Kind::EmitterName => drop(choice(ui, entry, emitters, None, value)),
+        Kind::EmitterNames => emitter_names(ui, emitters, value),
         Kind::File { extensions, built_in } => {
-            let wants_file = choice(ui, entry, built_in, Some("A file…"), value);
-            if wants_file {
-                rows.wanted_file = Some((entry.name, extensions));
-            }
+            return choice(ui, entry, built_in, Some("A file…"), value).then_some(extensions);
         }
         _ => {}
     }
+    None
 }
 
 fn edit(response: &Response, name: &str, value: &mut Json, new: impl FnOnce() -> Json) {
@@ -275,4 +279,17 @@ fn emitter_names(ui: &mut Ui, names: &[String], value: &mut Json) {
             }
         }
     });
+}
+
+/// Short enough to read in a file, and whole where it can be.
+pub fn number(value: f64) -> Json {
+    if value.fract() == 0.0 && value.abs() < 9e18 {
+        return json!(value as i64);
+    }
+    json!(format!("{value:.6e}").parse().unwrap_or(value))
+}
+
+/// Names a widget that has no text of its own, for screen readers.
+pub fn name_for_readers(response: &Response, name: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }

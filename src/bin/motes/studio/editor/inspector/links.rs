@@ -3,7 +3,8 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::List;
-use super::rows::{number, set};
+use super::leaves::number;
+use super::rows::set;
 
 const CHILDS_OWN: [&str; 4] = ["parent", "on", "max_events", "inherit_color"];
 const NOT_A_CHILDS: [&str; 6] =

@@ -8,6 +8,7 @@ mod leaves;
 mod links;
 mod parts;
 mod rows;
+mod selection;
 
 use std::path::Path;
 
@@ -17,34 +18,14 @@ use motes::scene::Camera;
 use motes::scene::format::{self, Entry, Kind};
 use serde_json::{Map, Value as Json, json};
 
-pub use self::parts::List;
 use self::rows::Rows;
+pub use self::selection::{List, Selection};
 use super::document::Culprit;
 use crate::args::has_extension;
 
 /// The files that an emitter takes, by the key that they go to.
 pub const FILES: [(&str, &[&str]); 3] =
     [("sprite", format::IMAGES), ("points", format::POINTS), ("position", format::MESHES)];
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Selection {
-    Scene,
-    Camera,
-    Part(List, usize),
-}
-
-impl Selection {
-    /// The selection that shows a fault, and its row there.
-    fn showing(culprit: &Culprit) -> (Self, Option<&str>) {
-        let list = List::ALL.into_iter().find(|list| list.key() == culprit.table);
-        match (list, culprit.table.as_str()) {
-            (Some(list), _) => (Self::Part(list, culprit.index), culprit.key.as_deref()),
-            (_, "camera") => (Self::Camera, culprit.key.as_deref()),
-            (_, "world") => (Self::Scene, culprit.key.as_deref()),
-            (_, table) => (Self::Scene, Some(table)),
-        }
-    }
-}
 
 pub struct Inspector {
     pub selection: Selection,
@@ -220,7 +201,7 @@ pub fn set_camera(values: &mut Json, camera: &Camera, scene: &Scene) {
     let Some(root) = values.as_object_mut() else { return };
     let Some(table) = root.entry("camera").or_insert(json!({})).as_object_mut() else { return };
     let (own, keys) = (&scene.camera, &scene.camera_keys);
-    let number = |value: f32| rows::number(value.into());
+    let number = |value: f32| leaves::number(value.into());
     for (key, point) in [("eye", camera.eye), ("target", camera.target)] {
         table.insert(key.into(), json!(point.to_array().map(number)));
     }

@@ -4,39 +4,8 @@ use egui::Ui;
 use motes::scene::format::{self, Tagged};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Selection, links, rows};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum List {
-    Emitter,
-    Field,
-    Collider,
-}
-
-impl List {
-    pub const ALL: [Self; 3] = [Self::Emitter, Self::Field, Self::Collider];
-
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Emitter => "emitter",
-            Self::Field => "field",
-            Self::Collider => "collider",
-        }
-    }
-
-    fn of(self, root: &Map<String, Json>) -> &[Json] {
-        root.get(self.key()).and_then(Json::as_array).map_or(&[], Vec::as_slice)
-    }
-
-    /// A lone table under its key, as `[emitter]` makes, becomes the list's first.
-    fn of_mut(self, root: &mut Map<String, Json>) -> &mut Vec<Json> {
-        let parts = root.entry(self.key()).or_insert(json!([]));
-        if !parts.is_array() {
-            *parts = json!([parts.take()]);
-        }
-        parts.as_array_mut().expect("it has been made a list")
-    }
-}
+use super::selection::{List, Selection};
+use super::{leaves, links, rows};
 
 /// What a click in the list or on its buttons asks for.
 pub enum Change {
@@ -100,7 +69,7 @@ fn row(
         let mut is_on = part.get("mute") != Some(&Json::Bool(true));
         let switch =
             ui.add(egui::Checkbox::without_text(&mut is_on)).on_hover_text("Untick to mute it");
-        rows::name_for_readers(&switch, &format!("{name} is on"));
+        leaves::name_for_readers(&switch, &format!("{name} is on"));
         if switch.changed() {
             rows::set(part, "mute", (!is_on).then_some(true.into()));
         }
@@ -216,14 +185,14 @@ fn in_view(root: &Map<String, Json>) -> ([f64; 3], f64) {
 
 /// To two digits.
 fn rough(length: f64) -> Json {
-    rows::number(format!("{length:.1e}").parse().unwrap_or(length))
+    leaves::number(format!("{length:.1e}").parse().unwrap_or(length))
 }
 
 /// A plane stays the floor. The others go where the camera looks, and take a part of the picture.
 fn placed_in_view(mut part: Json, root: &Map<String, Json>) -> Json {
     let (target, seen) = in_view(root);
     if part["kind"] != "plane" && target != [0.0; 3] {
-        part["center"] = json!(target.map(rows::number));
+        part["center"] = json!(target.map(leaves::number));
     }
     for key in ["radius", "half_length", "half_size"] {
         let length = rough(seen / 12.0);
@@ -243,7 +212,7 @@ fn new_emitter(root: &Map<String, Json>) -> Json {
         "name": "emitter",
         "rate": 500,
         "life": 2,
-        "position": target.map(rows::number),
+        "position": target.map(leaves::number),
         "velocity": [0, rough(seen / 5.0), 0],
         "spread": 30,
         "fade": 1,

@@ -4,7 +4,8 @@ use egui::{Response, Ui};
 use motes::scene::format::{self, Bounds, Entry, Kind, Presence, Tagged, Variant};
 use serde_json::{Map, Value as Json, json};
 
-use super::{curve, leaves};
+use super::curve;
+use super::leaves::{self, name_for_readers};
 use crate::toml_json;
 
 /// Where the values start, from the inspector's left edge.
@@ -28,24 +29,11 @@ pub fn marked(ui: &Ui, name: &str, is_faulty: bool) -> egui::RichText {
     }
 }
 
-/// Short enough to read in a file, and whole where it can be.
-pub fn number(value: f64) -> Json {
-    if value.fract() == 0.0 && value.abs() < 9e18 {
-        return json!(value as i64);
-    }
-    json!(format!("{value:.6e}").parse().unwrap_or(value))
-}
-
 pub fn set(table: &mut Map<String, Json>, key: &str, value: Option<Json>) {
     match value {
         Some(value) => table.insert(key.into(), value),
         None => table.shift_remove(key),
     };
-}
-
-/// Names a widget that has no text of its own, for screen readers.
-pub fn name_for_readers(response: &Response, name: &str) {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
 /// Makes `table` of this variant, with the keys that it shares with the one before.
@@ -175,7 +163,13 @@ impl Rows {
                     ui.set_width(width);
                     match form(entry.kind, value) {
                         Kind::Varied { .. } => drop(ui.weak("a random range")),
-                        kind => leaves::show(ui, self, kind, entry, value),
+                        kind => {
+                            if let Some(extensions) =
+                                leaves::show(ui, &self.emitters, kind, entry, value)
+                            {
+                                self.wanted_file = Some((entry.name, extensions));
+                            }
+                        }
                     }
                 },
             );
@@ -264,7 +258,16 @@ impl Rows {
                 keep_in_order(&before, range);
             }
             (Kind::Keys { of, times, most }, Json::Array(keys)) => {
-                curve::show(ui, self, &Entry { kind: *of, ..*entry }, keys, (times, most));
+                curve::show(
+                    ui,
+                    &Entry { kind: *of, ..*entry },
+                    keys,
+                    (times, most),
+                    |ui, key, entries| {
+                        entries.iter().for_each(|entry| self.entry(ui, key, entry));
+                        self.strays(ui, key, &entries);
+                    },
+                );
             }
             (Kind::Table(entries), Json::Object(table)) => {
                 self.strays(ui, table, entries);
