@@ -24,7 +24,7 @@ struct End {
 
 // A line for each particle, from where it is to where it was a moment ago.
 @vertex
-fn streak_end(@builtin(vertex_index) end: u32, @builtin(instance_index) index: u32) -> End {
+fn vs_streak(@builtin(vertex_index) end: u32, @builtin(instance_index) index: u32) -> End {
     let particle = motes_particle(index);
     if !particle.alive {
         return End(vec4(2.0, 2.0, 2.0, 1.0), vec3(0.0)); // Out of sight.
@@ -36,7 +36,7 @@ fn streak_end(@builtin(vertex_index) end: u32, @builtin(instance_index) index: u
 }
 
 @fragment
-fn streak_pixel(end: End) -> @location(0) vec4<f32> {
+fn fs_streak(end: End) -> @location(0) vec4<f32> {
     return vec4(end.light, 0.0);
 }";
 

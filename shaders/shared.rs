@@ -7,7 +7,7 @@ use wesl::syntax::{GlobalDeclaration, TranslationUnit};
 
 /// Files, each with what is shared of it.
 const SHARED: &[(&str, &[&str])] = &[
-    ("common/batch", &["Run", "Batch", "Bound"]),
+    ("common/batch", &["DispatchRange", "Batch", "Bound"]),
     (
         "common/parameters",
         &[

@@ -55,14 +55,14 @@ impl Warmup {
     /// has now.
     pub fn include_view(&mut self, view: &View) -> Result<()> {
         self.simulation.check_runs_on(view.context())?;
-        self.include(|simulation, are_recorded| view.pipelines(simulation, are_recorded));
+        self.include(|simulation, have_spawn_data| view.pipelines(simulation, have_spawn_data));
         Ok(())
     }
 
     /// The same for a [`SceneView`], with the scene's HDR.
     pub fn include_scene_view(&mut self, view: &SceneView) -> Result<()> {
         self.simulation.check_runs_on(view.context())?;
-        self.include(|simulation, are_recorded| view.pipelines(simulation, are_recorded));
+        self.include(|simulation, have_spawn_data| view.pipelines(simulation, have_spawn_data));
         Ok(())
     }
 

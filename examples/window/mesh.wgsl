@@ -17,7 +17,7 @@ struct Corner {
 }
 
 @vertex
-fn box_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) box: u32) -> Corner {
+fn vs_box(@builtin(vertex_index) vertex: u32, @builtin(instance_index) box: u32) -> Corner {
     let axis = vertex / 6u;
     var corner = vec3(1.0);
     corner[(axis + 1u) % 3u] = FACE[vertex % 6u].x;
@@ -27,7 +27,7 @@ fn box_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) box: 
 }
 
 @fragment
-fn box_pixel(corner: Corner) -> @location(0) vec4<f32> {
+fn fs_box(corner: Corner) -> @location(0) vec4<f32> {
     let dusk = exp(-0.04 * dot(corner.ground, corner.ground));
     return vec4(corner.color * dusk, 1.0);
 }

@@ -1,16 +1,16 @@
 // The place that a particle's stored position counts from; see `src/schedule/anchor.rs`.
 
-import super::batch::run;
+import super::batch::range;
 import super::features::EXPLICIT;
 import super::random::Identity;
 import super::streams::spawn_data;
 
 const NEAR = 16.0;
 
-fn anchor_of(who: Identity) -> vec3<f32> {
+fn anchor_of(identity: Identity) -> vec3<f32> {
     if !EXPLICIT {
-        return run.anchor;
+        return range.anchor;
     }
-    let place = spawn_data[run.base + who.entry].position;
+    let place = spawn_data[range.base + identity.entry].position;
     return select(vec3(0.0), place, abs(place) >= vec3(NEAR));
 }

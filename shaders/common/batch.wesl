@@ -1,17 +1,17 @@
-// A batch is the runs of one dispatch or draw. Its places are those of its runs, each padded to
-// whole pages, and a table says which run a page belongs to.
+// A batch is the ranges of one dispatch or draw. Its items are those of its ranges, each padded to
+// whole pages, and a table says which range a page belongs to.
 
-import super::threads::{PLACES_PER_THREAD, TEXTURE_WIDTH};
+import super::threads::{ITEMS_PER_THREAD, TEXTURE_WIDTH};
 import super::wide::Wide;
 
-// Small emitters share a batch among instances. A large one's run has its own, and comes as a
+// Small emitters share a batch among instances. A large one's range has its own, and comes as a
 // uniform, which costs less to read.
 override SHARED: bool;
 
-// A run of one instance's consecutive births in one chunk, at one instant on that instance's clock.
-// Shaders count `back` from the run's newest birth, which keeps their arithmetic in 32 bits however
+// One instance's consecutive births in one chunk, at one instant on that instance's clock.
+// Shaders count `back` from the range's newest birth, which keeps their arithmetic in 32 bits however
 // long the scene has played.
-struct Run {
+struct DispatchRange {
     gravity: vec3<f32>,
     // The number of births.
     count: u32,
@@ -29,10 +29,10 @@ struct Run {
     // How `position` changed in a second.
     travel: vec3<f32>,
     // The chunk's free-list counter.
-    top: u32,
+    counter: u32,
     inherited_velocity: vec3<f32>,
-    // Where the run starts among the places of its batch.
-    first_place: u32,
+    // Where the range starts among the items of its batch.
+    first_item: u32,
     // A quaternion that goes with `position`, and how it changed in a second.
     rotation: vec4<f32>,
     turn: vec4<f32>,
@@ -54,15 +54,15 @@ struct Run {
     skipped: u32,
     // The ids of a child for one first ancestor, and the newest's place among them. The other
     // fields that begin with `newest` are that ancestor's.
-    brood: u32,
-    newest_in_brood: u32,
+    children_per_root: u32,
+    newest_child_index: u32,
     // The bursts in a loop, or 0, and the newest's place among them.
     cycle: u32,
     newest_in_cycle: u32,
     // What stored positions count from, unless the births have spawn data.
     anchor: vec3<f32>,
-    // The places to walk: births or, if order does not matter, slots up to the high-water mark.
-    places: u32,
+    // The thread items to walk: births or, if order does not matter, slots up to the high-water mark.
+    items: u32,
     // What a step adds to them first, because the anchor has moved.
     shift: vec3<f32>,
     padding: u32,
@@ -72,17 +72,17 @@ struct Batch {
     // The texel of the table at which its pages start, four to a texel.
     first_page: u32,
     pages: u32,
-    // A page is a power of two of places, and `lanes` threads walk it side by side.
+    // A page is a power of two of items, and `lanes` threads walk it side by side.
     page_shift: u32,
     lanes: u32,
 }
 
-// What a stage keeps of a run for itself. Each stage gives these words its own names.
+// What a stage keeps of a range for itself. Each stage gives these words its own names.
 alias StageWords = array<vec4<u32>, 2>;
 
 struct Bound {
     batch: Batch,
-    lone_run: Run,
+    lone_range: DispatchRange,
     lone_words: StageWords,
 }
 
@@ -91,7 +91,7 @@ struct Bound {
 @group(1) @binding(1) var table: texture_2d<u32>;
 
 var<private> batch: Batch;
-var<private> run: Run;
+var<private> range: DispatchRange;
 var<private> stage_words: StageWords;
 
 // Uniforms are read once, before any branch, so that the fields in use stay in registers. Read in
@@ -99,7 +99,7 @@ var<private> stage_words: StageWords;
 fn load_batch() {
     batch = bound.batch;
     if !SHARED {
-        run = bound.lone_run;
+        range = bound.lone_range;
         stage_words = bound.lone_words;
     }
 }
@@ -108,7 +108,7 @@ fn table_texel(index: u32) -> vec4<u32> {
     return textureLoad(table, vec2(index % TEXTURE_WIDTH, index / TEXTURE_WIDTH), 0);
 }
 
-fn load_run(first: u32) {
+fn load_range(first: u32) {
     let a = table_texel(first);
     let b = table_texel(first + 1u);
     let c = table_texel(first + 2u);
@@ -120,35 +120,35 @@ fn load_run(first: u32) {
     let g = table_texel(first + 10u);
     let h = table_texel(first + 11u);
     let drops = table_texel(first + 12u);
-    let kin = table_texel(first + 13u);
+    let ancestry = table_texel(first + 13u);
     let i = table_texel(first + 14u);
-    run = Run(
+    range = DispatchRange(
         bitcast<vec3<f32>>(a.xyz), a.w, b.xyz, b.w, c.xyz, c.w,
         bitcast<vec3<f32>>(d.xyz), d.w, bitcast<vec3<f32>>(e.xyz), e.w, bitcast<vec3<f32>>(f.xyz), f.w,
         bitcast<vec4<f32>>(table_texel(first + 6u)), bitcast<vec4<f32>>(table_texel(first + 7u)),
         ids.xy, ids.zw, times.xy, times.zw, g.xy, g.zw, h.xy, h.z, h.w,
-        drops.x, drops.y, drops.z, drops.w, kin.x, kin.y, kin.z, kin.w,
+        drops.x, drops.y, drops.z, drops.w, ancestry.x, ancestry.y, ancestry.z, ancestry.w,
         bitcast<vec3<f32>>(i.xyz), i.w, bitcast<vec3<f32>>(table_texel(first + 15u).xyz), 0u,
     );
     stage_words = StageWords(table_texel(first + 16u), table_texel(first + 17u));
 }
 
-// Loads the run that a place of the batch lies in, and returns the place within that run, which
+// Loads the range that an item of the batch lies in, and returns the item within that range, which
 // may be beyond its end.
-fn locate(place: u32) -> u32 {
+fn locate(item: u32) -> u32 {
     if !SHARED {
-        return place;
+        return item;
     }
-    let page = min(place >> batch.page_shift, batch.pages - 1u);
-    let runs = table_texel(batch.first_page + page / 4u);
-    let pair = select(runs.xy, runs.zw, (page & 2u) != 0u);
-    load_run(select(pair.x, pair.y, (page & 1u) != 0u));
-    return place - run.first_place;
+    let page = min(item >> batch.page_shift, batch.pages - 1u);
+    let ranges = table_texel(batch.first_page + page / 4u);
+    let pair = select(ranges.xy, ranges.zw, (page & 2u) != 0u);
+    load_range(select(pair.x, pair.y, (page & 1u) != 0u));
+    return item - range.first_item;
 }
 
-// A thread takes PLACES_PER_THREAD places from this one on, `lanes` apart so that neighbours
+// A thread takes PLACES_PER_THREAD items from this one on, `lanes` apart so that neighbours
 // read neighbours.
-fn first_place_of(thread: u32) -> u32 {
+fn first_item_of(thread: u32) -> u32 {
     let lane = thread & (batch.lanes - 1u);
-    return (thread - lane) * PLACES_PER_THREAD + lane;
+    return (thread - lane) * ITEMS_PER_THREAD + lane;
 }

@@ -1,17 +1,17 @@
-// Which birth of its run a particle is, and when that was.
+// Which birth of its range a particle is, and when that was.
 
-import super::batch::run;
+import super::batch::range;
 import super::features::{BURSTS, CHILD, DROPS, EXPLICIT, FIRST_REPLAYS, LOOPS};
 import super::random::Identity;
 import super::streams::spawn_data;
 import super::wide::{Wide, wide_add, wide_multiply_add, wide_sub};
 
 fn entry_of(back: u32) -> u32 {
-    return run.newest_entry - back + select(0u, run.entries, back > run.newest_entry);
+    return range.newest_entry - back + select(0u, range.entries, back > range.newest_entry);
 }
 
 fn back_of(entry: u32) -> u32 {
-    return run.newest_entry - entry + select(0u, run.entries, entry > run.newest_entry);
+    return range.newest_entry - entry + select(0u, range.entries, entry > range.newest_entry);
 }
 
 // How many groups of `length` lie between `place` in one group and `back` places before it.
@@ -21,51 +21,51 @@ fn groups_back(back: u32, place: u32, length: u32) -> u32 {
 
 // The first ancestor, which for most emitters is the particle itself.
 fn identify(entries_back: u32) -> Identity {
-    var who: Identity;
-    who.entry = entry_of(entries_back);
-    who.key = run.key;
+    var identity: Identity;
+    identity.entry = entry_of(entries_back);
+    identity.key = range.key;
     var back = entries_back;
     if CHILD {
-        back = groups_back(entries_back, run.newest_in_brood, run.brood);
-        who.in_brood = run.newest_in_brood + back * run.brood - entries_back;
+        back = groups_back(entries_back, range.newest_child_index, range.children_per_root);
+        identity.child_index = range.newest_child_index + back * range.children_per_root - entries_back;
     }
     if EXPLICIT {
-        who.id = spawn_data[run.base + who.entry].id;
-        who.number = spawn_data[run.base + who.entry].number;
-        return who;
+        identity.id = spawn_data[range.base + identity.entry].id;
+        identity.number = spawn_data[range.base + identity.entry].number;
+        return identity;
     }
     if DROPS {
-        back += groups_back(back, run.newest_in_kept, run.kept) * run.skipped;
+        back += groups_back(back, range.newest_in_kept, range.kept) * range.skipped;
     }
-    who.bursts_back = back;
+    identity.bursts_back = back;
     var in_burst = 0u;
     if BURSTS {
-        who.bursts_back = groups_back(back, run.newest_in_burst, run.burst_count);
-        in_burst = run.newest_in_burst + who.bursts_back * run.burst_count - back;
+        identity.bursts_back = groups_back(back, range.newest_in_burst, range.burst_count);
+        in_burst = range.newest_in_burst + identity.bursts_back * range.burst_count - back;
     }
-    who.id = wide_sub(run.newest_id, Wide(back, 0u));
-    who.burst = wide_sub(run.newest_burst, Wide(who.bursts_back, 0u));
-    who.number = who.id;
-    if LOOPS & (run.cycle != 0u) {
-        let turned = who.bursts_back % run.cycle;
-        who.burst = Wide(run.newest_in_cycle - turned + select(0u, run.cycle, turned > run.newest_in_cycle), 0u);
-        who.number = wide_multiply_add(who.burst.x, run.burst_count, in_burst);
+    identity.id = wide_sub(range.newest_id, Wide(back, 0u));
+    identity.burst = wide_sub(range.newest_burst, Wide(identity.bursts_back, 0u));
+    identity.number = identity.id;
+    if LOOPS & (range.cycle != 0u) {
+        let turned = identity.bursts_back % range.cycle;
+        identity.burst = Wide(range.newest_in_cycle - turned + select(0u, range.cycle, turned > range.newest_in_cycle), 0u);
+        identity.number = wide_multiply_add(identity.burst.x, range.burst_count, in_burst);
     }
-    who.number = select(who.number, Wide(in_burst, 0u), FIRST_REPLAYS);
-    return who;
+    identity.number = select(identity.number, Wide(in_burst, 0u), FIRST_REPLAYS);
+    return identity;
 }
 
 // The exact age: the newest birth's, plus floor(its rounding + bursts_back × period).
-fn scheduled_age(who: Identity) -> Wide {
+fn scheduled_age(identity: Identity) -> Wide {
     if EXPLICIT {
-        return wide_sub(run.now, spawn_data[run.base + who.entry].instant);
+        return wide_sub(range.now, spawn_data[range.base + identity.entry].instant);
     }
     var carry = 0u;
-    carry = period_word(who.bursts_back, run.period_fraction.x, run.newest_rounding.x, carry);
-    carry = period_word(who.bursts_back, run.period_fraction.y, run.newest_rounding.y, carry);
-    carry = period_word(who.bursts_back, run.period_fraction.z, run.newest_rounding.z, carry);
-    let whole = wide_multiply_add(who.bursts_back, run.period.x, carry);
-    return wide_add(run.newest_age, whole + Wide(0u, who.bursts_back * run.period.y));
+    carry = period_word(identity.bursts_back, range.period_fraction.x, range.newest_rounding.x, carry);
+    carry = period_word(identity.bursts_back, range.period_fraction.y, range.newest_rounding.y, carry);
+    carry = period_word(identity.bursts_back, range.period_fraction.z, range.newest_rounding.z, carry);
+    let whole = wide_multiply_add(identity.bursts_back, range.period.x, carry);
+    return wide_add(range.newest_age, whole + Wide(0u, identity.bursts_back * range.period.y));
 }
 
 // One word of a long multiplication; returns the carry into the next.

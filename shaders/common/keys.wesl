@@ -1,6 +1,6 @@
 // Values that are keyed over the scene's time.
 
-import super::batch::run;
+import super::batch::range;
 import super::features::LOOPS;
 import super::parameters::{Curve, parameters};
 import super::wide::{Wide, is_negative, seconds, wide_add, wide_less, wide_scale, wide_sub};
@@ -13,9 +13,9 @@ fn ease(share: f32, kind: f32) -> vec2<f32> {
     return vec2(share * dot(shapes, chosen), dot(slopes, chosen));
 }
 
-// The time on the scene's clock `ago` before `run.now`, which may be negative unless it loops.
+// The time on the scene's clock `ago` before `range.now`, which may be negative unless it loops.
 fn scene_time(ago: Wide, loop_period: Wide) -> Wide {
-    var time = wide_sub(run.scene_now, ago);
+    var time = wide_sub(range.scene_now, ago);
     if LOOPS {
         // Floats only guess the turns, so that the result is exact.
         let turns = u32(seconds(ago) / seconds(loop_period)) + 2u;

@@ -75,8 +75,8 @@ struct Emitter {
     per_burst: u32,
     // This level's ids for one event, one parent and one first ancestor.
     burst_count: u32,
-    litter: u32,
-    brood: u32,
+    children_per_parent: u32,
+    children_per_root: u32,
     // The last level's ids for one of this.
     descendants: u32,
     inherit_velocity: f32,

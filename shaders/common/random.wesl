@@ -1,4 +1,5 @@
-// Random values as a hash of who asks and for what. `src/schedule/draws.rs` is the CPU's twin.
+// Random values as a hash of a particle's identity and an attribute.
+// `src/schedule/distributions.rs` is the CPU's twin.
 
 import super::wide::Wide;
 
@@ -40,7 +41,7 @@ struct Identity {
     burst: Wide,
     key: vec2<u32>,
     bursts_back: u32,
-    in_brood: u32,
+    child_index: u32,
 }
 
 fn stir(input: vec4<u32>) -> vec4<u32> {

@@ -4,7 +4,7 @@
 // The position's word is a tag: 0 if the slot is free, else the birth's entry plus one in 24 bits,
 // under bits 32 to 39 of the birth instant. The velocity's word is that instant's low 32 bits.
 
-import super::batch::run;
+import super::batch::range;
 import super::drag::drag_weights;
 import super::features::CHILD;
 import super::heading::{keep_heading, largest_part};
@@ -17,23 +17,23 @@ override LONG_LIVED: bool;
 override EULER: bool;
 
 // Without a closed form, a pass carries the state to the present, and the readers take it from there.
-override PREVIEWED: bool;
+override EXTRAPOLATED: bool;
 override TRAILS: bool;
 // A child takes the place of its birth for its anchor.
 override REANCHORS: bool;
 
 // A slot's elements of `attributes`, each there only if the emitter needs it: a child's kin (its
 // inherited colour, its level and its collisions), its own anchor and, for a trail, the place of birth.
-const KIN = 0u;
-const ANCHOR = KIN + u32(CHILD);
+const ANCESTRY = 0u;
+const ANCHOR = ANCESTRY + u32(CHILD);
 const ORIGIN = ANCHOR + u32(REANCHORS);
 const STATE_ATTRIBUTES = ORIGIN + u32(TRAILS);
 // The whole state again, as it is at the present instant.
-const PREVIEW_POSITION = STATE_ATTRIBUTES;
-const PREVIEW_VELOCITY = PREVIEW_POSITION + 1u;
-const PREVIEW_ATTRIBUTES = PREVIEW_VELOCITY + 1u;
+const EXTRAPOLATED_POSITION = STATE_ATTRIBUTES;
+const EXTRAPOLATED_VELOCITY = EXTRAPOLATED_POSITION + 1u;
+const EXTRAPOLATED_ATTRIBUTES = EXTRAPOLATED_VELOCITY + 1u;
 // The places that a trail goes through.
-const RING = PREVIEW_ATTRIBUTES + STATE_ATTRIBUTES;
+const RING = EXTRAPOLATED_ATTRIBUTES + STATE_ATTRIBUTES;
 
 fn first_attribute(slot: u32, trail_points: u32) -> u32 {
     return slot * (RING + select(0u, trail_points, TRAILS));
@@ -54,11 +54,11 @@ fn tagged_entry(tag: u32) -> u32 {
     return (tag & ENTRY_MASK) - 1u;
 }
 
-fn stored_age(who: Identity, tag: u32, instant_low: u32) -> Wide {
+fn stored_age(identity: Identity, tag: u32, instant_low: u32) -> Wide {
     if LONG_LIVED & !CHILD {
-        return scheduled_age(who);
+        return scheduled_age(identity);
     }
-    return wide_sub(run.now, Wide(instant_low, tag >> 24u)) & Wide(0xffffffffu, 0xffu);
+    return wide_sub(range.now, Wide(instant_low, tag >> 24u)) & Wide(0xffffffffu, 0xffu);
 }
 
 // The integrator, which is exact for a constant acceleration: with `has_drag` by its solution, and

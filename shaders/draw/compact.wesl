@@ -75,7 +75,7 @@ fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_ind
         atomicAdd(&marks[0], length * lists.is_split);
         // The draws of a list that overflows walk the whole group, in the same order.
         let fits = length <= capacity;
-        let quads = select(lists.places, length, fits);
+        let quads = select(lists.items, length, fits);
         for (var slice = 0u; slice < lists.slices; slice++) {
             let skipped = min(slice * lists.slice_length, quads);
             let start = select(0u, first, fits) + skipped;

@@ -8,7 +8,7 @@ struct Lists {
     stride: u32,
     tiles: u32,
     // The billboards of the group.
-    places: u32,
+    items: u32,
     // In `list`. The first list has `capacity` entries, and each further one `reduced_capacity`.
     first_entry: u32,
     capacity: u32,

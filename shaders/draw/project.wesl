@@ -1,7 +1,7 @@
 // Projects each particle of the batch into its record, and marks it for the list of its route.
 
-import package::common::batch::{batch, first_place_of, locate, run};
-import package::common::threads::{PLACES_PER_THREAD, WORKGROUP_SIZE};
+import package::common::batch::{batch, first_item_of, locate, range};
+import package::common::threads::{ITEMS_PER_THREAD, WORKGROUP_SIZE};
 import package::particles::particle::{Particle, reading};
 import package::particles::view::{open_particles, particle_at};
 import super::billboard::{ADDS, Billboard, CULLED, MOST_HALVINGS, QUAD, SPLAT, bounds_of, covered_pixels};
@@ -24,17 +24,17 @@ override SHADES: bool;
 @group(STAGE_GROUP) @binding(3) var records: texture_storage_2d_array<rgba32uint, write>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn project_places(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn project_items(@builtin(global_invocation_id) thread: vec3<u32>) {
     open_particles();
     camera = bound_camera;
     look = bound_look;
-    let first = locate(first_place_of(thread.x));
+    let first = locate(first_item_of(thread.x));
     var splat_box = vec4(0.0);
     var reduced_box = vec4(0.0);
     var turn = 0u;
     loop {
-        let place = first + turn * batch.lanes;
-        let particle = particle_at(place);
+        let item = first + turn * batch.lanes;
+        let particle = particle_at(item);
         var billboard = project(particle);
         let pixels = covered_pixels(billboard.center, bounds_of(billboard));
         if SHADES {
@@ -51,11 +51,11 @@ fn project_places(@builtin(global_invocation_id) thread: vec3<u32>) {
             billboard.route += halvings_of(billboard, pixels);
             reduced_box = max(reduced_box, select(vec4(0.0), box_about(pixels), billboard.route > QUAD));
         }
-        if place < run.places {
-            store(reading().first_output + place, billboard, particle);
+        if item < range.items {
+            store(reading().first_output + item, billboard, particle);
         }
         turn++;
-        if turn == PLACES_PER_THREAD {
+        if turn == ITEMS_PER_THREAD {
             break;
         }
     }

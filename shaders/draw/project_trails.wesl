@@ -1,6 +1,6 @@
 // Projects each node of the batch's trails into its record, and marks those at which a quad starts.
 
-import package::common::batch::run;
+import package::common::batch::range;
 import package::common::threads::WORKGROUP_SIZE;
 import package::particles::particle::reading;
 import package::particles::view::open_particles;
@@ -20,11 +20,11 @@ fn project_nodes(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num_
     look = bound_look;
     let own = thread.y * groups.x * WORKGROUP_SIZE + thread.x;
     let node = node_at(own, 0u);
-    let in_run = own - run.first_place * nodes_per_particle();
-    if in_run >= run.places * nodes_per_particle() {
+    let in_range = own - range.first_item * nodes_per_particle();
+    if in_range >= range.items * nodes_per_particle() {
         return;
     }
-    let index = reading().first_output * nodes_per_particle() + in_run;
+    let index = reading().first_output * nodes_per_particle() + in_range;
     let at = record_at(look.first_record + index);
     // A ribbon with no direction has no width, and no axis can say so.
     let width = select(node.width, -node.width, all(node.across == vec2(0.0)));

@@ -36,7 +36,7 @@ struct SortPass {
 var<workgroup> tally: array<atomic<u32>, SORT_DIGITS>;
 var<workgroup> lane_sums: array<u32, SORT_LANES>;
 // Where the tile's next key with each digit goes.
-var<workgroup> places: array<u32, SORT_DIGITS>;
+var<workgroup> destinations: array<u32, SORT_DIGITS>;
 // For each digit, a bit for each lane that holds it. One side is cleared while the other is
 // filled, which saves a barrier.
 var<workgroup> holders: array<atomic<u32>, 2u * SORT_DIGITS * LANE_WORDS>;
@@ -152,7 +152,7 @@ fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_ind
     for (var word = lane; word < 2u * SORT_DIGITS * LANE_WORDS; word += SORT_LANES) {
         atomicStore(&holders[word], 0u);
     }
-    find_places(tile.x, sort.tiles, lane);
+    find_destinations(tile.x, sort.tiles, lane);
     let own = keys_of(tile.x);
     var first = own.x;
     let end = own.y;
@@ -165,10 +165,10 @@ fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_ind
         let listed = sort.first + at;
         let element = vec4(order[listed.x], order[listed.y], order[listed.z], order[listed.w]);
         let digit = digits_of(key, sort.shift);
-        put(take_place(digit.x, lane, 0u), key.x, element.x, is_key.x);
-        put(take_place(digit.y, lane, 1u), key.y, element.y, is_key.y);
-        put(take_place(digit.z, lane, 0u), key.z, element.z, is_key.z);
-        put(take_place(digit.w, lane, 1u), key.w, element.w, is_key.w);
+        put(take_destination(digit.x, lane, 0u), key.x, element.x, is_key.x);
+        put(take_destination(digit.y, lane, 1u), key.y, element.y, is_key.y);
+        put(take_destination(digit.z, lane, 0u), key.z, element.z, is_key.z);
+        put(take_destination(digit.w, lane, 1u), key.w, element.w, is_key.w);
         first += 4u * SORT_LANES;
         if first >= end {
             break;
@@ -177,52 +177,52 @@ fn scatter(@builtin(workgroup_id) tile: vec3<u32>, @builtin(local_invocation_ind
 }
 
 // Each tile sums the digits' totals for itself, which saves a dispatch.
-fn find_places(tile: u32, tiles: u32, lane: u32) {
+fn find_destinations(tile: u32, tiles: u32, lane: u32) {
     let per_lane = SORT_DIGITS / SORT_LANES;
     let first = lane * per_lane;
     var sum = 0u;
     for (var digit = first; digit < first + per_lane; digit++) {
         let row = digit * (tiles + 1u);
-        places[digit] = sum + counts[row + tile];
+        destinations[digit] = sum + counts[row + tile];
         sum += counts[row + tiles];
     }
     sum = sum_before(lane, sum);
     for (var digit = first; digit < first + per_lane; digit++) {
-        places[digit] += sum;
+        destinations[digit] += sum;
     }
 }
 
 // Lanes with one digit get its next places in lane order, which an atomic add would not promise.
-fn take_place(digit: u32, lane: u32, side: u32) -> u32 {
+fn take_destination(digit: u32, lane: u32, side: u32) -> u32 {
     let words = (side * SORT_DIGITS + digit) * LANE_WORDS;
     let own = lane / 32u;
     let bit = 1u << (lane % 32u);
     atomicOr(&holders[words + own], bit);
     workgroupBarrier();
     let peers = atomicLoad(&holders[words + own]);
-    var place = places[digit] + countOneBits(peers & (bit - 1u));
+    var destination = destinations[digit] + countOneBits(peers & (bit - 1u));
     let is_last_of_word = (peers >> (lane % 32u)) == 1u;
     var is_last = is_last_of_word;
     if LANE_WORDS > 1u {
         for (var word = 0u; word < LANE_WORDS; word++) {
             let others = atomicLoad(&holders[words + word]);
-            place += select(0u, countOneBits(others), word < own);
+            destination += select(0u, countOneBits(others), word < own);
             is_last &= (word <= own) | (others == 0u);
         }
     }
     workgroupBarrier();
     if is_last {
-        places[digit] = place + 1u;
+        destinations[digit] = destination + 1u;
     }
     if is_last_of_word {
         atomicStore(&holders[words + own], 0u);
     }
-    return place;
+    return destination;
 }
 
-fn put(place: u32, key: u32, element: u32, is_key: bool) {
+fn put(destination: u32, key: u32, element: u32, is_key: bool) {
     if is_key {
-        next_keys[place] = key;
-        next_order[settings.next_first + place] = element;
+        next_keys[destination] = key;
+        next_order[settings.next_first + destination] = element;
     }
 }

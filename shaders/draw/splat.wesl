@@ -1,8 +1,8 @@
 // A compute rasteriser for small billboards: each adds its light to the pixels that it covers.
 // Integer sums do not depend on order, so the picture repeats exactly.
 
-import package::common::batch::{batch, first_place_of, locate};
-import package::common::threads::{PLACES_PER_THREAD, WORKGROUP_SIZE};
+import package::common::batch::{batch, first_item_of, locate};
+import package::common::threads::{ITEMS_PER_THREAD, WORKGROUP_SIZE};
 import package::particles::view::{open_particles, particle_at};
 import super::band::{
     Band, CHANNELS, COVERS, PACKED, PACKED_BITS, PACKED_MASK, band, band_pixels, pack_parts, pixel_index, unpack_parts,
@@ -34,19 +34,19 @@ override LANES: u32;
 const HIGHEST_ALPHA = 0.99975586;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn splat_places(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
+fn splat_items(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
     let thread = id.y * groups.x * WORKGROUP_SIZE + id.x;
     camera = bound_camera;
     band = bound_band;
     look = bound_look;
     var lanes = LANES;
-    var first = (thread - thread % LANES) * PLACES_PER_THREAD + thread % LANES;
-    var first_in_run = 0u;
+    var first = (thread - thread % LANES) * ITEMS_PER_THREAD + thread % LANES;
+    var first_in_range = 0u;
     if READS_PARTICLES {
         open_particles();
         lanes = batch.lanes;
-        first = first_place_of(thread);
-        first_in_run = locate(first);
+        first = first_item_of(thread);
+        first_in_range = locate(first);
     }
     var carry_box = vec4(0.0);
     var turn = 0u;
@@ -54,7 +54,7 @@ fn splat_places(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
         let index = first + turn * lanes;
         var billboard: Billboard;
         if READS_PARTICLES {
-            billboard = project(particle_at(first_in_run + turn * lanes));
+            billboard = project(particle_at(first_in_range + turn * lanes));
             if (billboard.route == QUAD) & (band.top == 0u) {
                 mark(0u, index);
             }
@@ -69,7 +69,7 @@ fn splat_places(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
             carry_box = max(carry_box, select(vec4(0.0), box_about(pixels), splat(billboard, pixels)));
         }
         turn++;
-        if turn == PLACES_PER_THREAD {
+        if turn == ITEMS_PER_THREAD {
             break;
         }
     }

@@ -25,7 +25,7 @@ fn nodes_per_particle() -> u32 {
     return trail_points() + 1u;
 }
 
-// The node `step` after the batch's node number `index`. It locates that one's run.
+// The node `step` after the batch's node number `index`. It locates that one's range.
 fn node_at(index: u32, step: u32) -> Node {
     let particle = particle_at(locate(index / nodes_per_particle()));
     // Nodes beyond the trail's end all lie at that end.

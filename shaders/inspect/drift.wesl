@@ -2,7 +2,7 @@
 // and the largest share that it takes of the particle's bound.
 
 import package::common::anchor::anchor_of;
-import package::common::batch::{locate, run};
+import package::common::batch::{locate, range};
 import package::common::identity::scheduled_age;
 import package::common::parameters::parameters;
 import package::common::random::Identity;
@@ -18,22 +18,22 @@ import package::particles::view::open_particles;
 @group(2) @binding(0) var<storage, read_write> largest: array<atomic<u32>, 2>;
 
 // A few steps of the world's coordinates, on each axis.
-fn grain(who: Identity) -> vec3<f32> {
+fn grain(identity: Identity) -> vec3<f32> {
     var path = vec3(0.0);
     if PATH {
         for (var key = 0u; key < emitter.path.y; key++) {
             path = max(path, abs(parameters.keys[emitter.path.x + key].min.xyz));
         }
     }
-    return (8.0 * abs(anchor_of(who)) + 16.0 * path) / 16777216.0;
+    return (8.0 * abs(anchor_of(identity)) + 16.0 * path) / 16777216.0;
 }
 
 // The bound of `src/verify/rounding.rs`. An orbit is in neither the error nor the bound.
-fn rounding_bound(who: Identity) -> f32 {
-    let age = scheduled_age(who);
+fn rounding_bound(identity: Identity) -> f32 {
+    let age = scheduled_age(identity);
     let t = seconds(age);
-    let start = distance(birth_position(who, age), anchor_of(who));
-    let scale = start + t * (length(birth_velocity(who, age)) + 0.5 * t * length(force_on(who) + run.gravity));
+    let start = distance(birth_position(identity, age), anchor_of(identity));
+    let scale = start + t * (length(birth_velocity(identity, age)) + 0.5 * t * length(force_on(identity) + range.gravity));
     return ((t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) + 100.0 * emitter.shape_reach) / 16777216.0;
 }
 
@@ -47,7 +47,7 @@ fn raise(index: u32, value: f32) {
 fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
     open_particles();
     let index = locate(thread.x);
-    if index >= run.count {
+    if index >= range.count {
         return;
     }
     let simulated = simulated_particle(index);
@@ -55,6 +55,6 @@ fn drift(@builtin(global_invocation_id) thread: vec3<u32>) {
     if simulated.alive == 1u {
         let error = abs(simulated.position - expected.position);
         raise(0u, length(error));
-        raise(1u, length(max(error - grain(expected.who), vec3(0.0))) / rounding_bound(expected.who));
+        raise(1u, length(max(error - grain(expected.identity), vec3(0.0))) / rounding_bound(expected.identity));
     }
 }

@@ -1,6 +1,6 @@
 // Writes out the batch's particles as the renderers see them, for the host and for reading back.
 
-import package::common::batch::{locate, run};
+import package::common::batch::{locate, range};
 import package::common::heading::without_heading;
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::Wide;
@@ -25,9 +25,9 @@ struct Sample {
 fn sample_batch(@builtin(global_invocation_id) thread: vec3<u32>) {
     open_particles();
     let index = locate(thread.x);
-    if index < run.count {
-        let it = particle_at(index);
-        let alive = it.alive | (reading().label << 1u);
-        samples[reading().first_output + index] = Sample(it.position, it.size, without_heading(it.velocity), alive, it.color, it.who.id, it.age, it.life);
+    if index < range.count {
+        let state = particle_at(index);
+        let alive = state.alive | (reading().label << 1u);
+        samples[reading().first_output + index] = Sample(state.position, state.size, without_heading(state.velocity), alive, state.color, state.identity.id, state.age, state.life);
     }
 }

@@ -1,4 +1,4 @@
-// The benchmarks' yardstick: reads and rewrites 32 bytes for each element, and does nothing else.
+// The benchmarks' baseline: reads and rewrites 32 bytes for each element, and does nothing else.
 
 import package::common::threads::WORKGROUP_SIZE;
 

@@ -6,10 +6,10 @@ import package::common::random::{Identity, SIZE_KEYS};
 import super::emitter::{CLAMPED_CURVES, VARIED_CURVES, shares};
 
 // The key of `curve` at `index`, whose draws are numbered from `what` on.
-fn key_value(curve: Curve, index: u32, what: u32, who: Identity) -> vec4<f32> {
+fn key_value(curve: Curve, index: u32, what: u32, identity: Identity) -> vec4<f32> {
     var value = parameters.keys[curve.x + index].min;
     if VARIED_CURVES {
-        value += (parameters.keys[curve.x + index].max - value) * shares(what + index, who);
+        value += (parameters.keys[curve.x + index].max - value) * shares(what + index, identity);
     }
     if CLAMPED_CURVES {
         value = select(saturate(value), max(value, vec4(0.0)), what == SIZE_KEYS);
@@ -18,7 +18,7 @@ fn key_value(curve: Curve, index: u32, what: u32, who: Identity) -> vec4<f32> {
 }
 
 // A curve from 0 to 1 at `time`.
-fn along(curve: Curve, time: f32, what: u32, who: Identity) -> vec4<f32> {
+fn along(curve: Curve, time: f32, what: u32, identity: Identity) -> vec4<f32> {
     var before = 0u;
     for (var key = 1u; key + 1u < curve.y; key++) {
         before += u32(parameters.keys[curve.x + key].time <= time);
@@ -27,5 +27,5 @@ fn along(curve: Curve, time: f32, what: u32, who: Identity) -> vec4<f32> {
     let start = parameters.keys[curve.x + before].time;
     let share = saturate((time - start) / max(parameters.keys[curve.x + after].time - start, 1e-30));
     let way = ease(share, parameters.keys[curve.x + before].ease).x;
-    return mix(key_value(curve, before, what, who), key_value(curve, after, what, who), way);
+    return mix(key_value(curve, before, what, identity), key_value(curve, after, what, identity), way);
 }

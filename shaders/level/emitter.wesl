@@ -41,20 +41,20 @@ fn load_emitter() {
     emitter = parameters.levels[LEVEL];
 }
 
-fn random_bits(what: u32, who: Identity) -> vec4<u32> {
+fn random_bits(what: u32, identity: Identity) -> vec4<u32> {
     let per_burst = (emitter.per_burst >> min(what, 31u)) & 1u;
-    let number = select(who.number, who.burst, per_burst == 1u);
-    return hash(vec4(number.x, number.y ^ who.key.y, who.key.x, 2u * what + per_burst));
+    let number = select(identity.number, identity.burst, per_burst == 1u);
+    return hash(vec4(number.x, number.y ^ identity.key.y, identity.key.x, 2u * what + per_burst));
 }
 
 // Four numbers from 0 up to 1.
-fn shares(what: u32, who: Identity) -> vec4<f32> {
-    return vec4<f32>(vec4<i32>(random_bits(what, who) >> vec4(8u))) * (1.0 / 16777216.0);
+fn shares(what: u32, identity: Identity) -> vec4<f32> {
+    return vec4<f32>(vec4<i32>(random_bits(what, identity) >> vec4(8u))) * (1.0 / 16777216.0);
 }
 
-fn draw(what: u32, lattice: Lattice, who: Identity) -> vec4<f32> {
+fn draw(what: u32, lattice: Lattice, identity: Identity) -> vec4<f32> {
     if ((VARIED >> what) & 1u) == 0u {
         return lattice.min;
     }
-    return lattice.min + floor(shares(what, who) * lattice.steps) * lattice.step;
+    return lattice.min + floor(shares(what, identity) * lattice.steps) * lattice.step;
 }

@@ -9,10 +9,10 @@ import package::simulation::field::{Pull, world};
 import package::simulation::probe::Probe;
 import super::strength::strength_of;
 
-fn pull_of_fields(own: Pull, probe: Probe, who: Identity, time: Wide) -> Pull {
+fn pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pull {
     let field = world.fields[0];
     let way = any_field(0u, field, probe.position, time);
-    return Pull(own.acceleration + strength_of(field, false, false, who, time) * way, own.drag);
+    return Pull(own.acceleration + strength_of(field, false, false, identity, time) * way, own.drag);
 }
 
 fn meet_colliders(action: u32, has_drag: bool) {

@@ -1,6 +1,6 @@
-// One level of a traveller's way: its life under fields and colliders, up to its heir's birth.
+// One level of a slot's way: its life under fields and colliders, up to its child's birth.
 
-import package::common::batch::run;
+import package::common::batch::range;
 import package::common::features::{ANCESTORS, CHILD};
 import package::common::heading::{keep_heading, without_heading};
 import package::common::keys::scene_time;
@@ -15,7 +15,7 @@ import package::simulation::field::{Pull, world};
 import package::simulation::interval::{Tick, interval, next_tick};
 import package::simulation::pool::store_attribute;
 import package::simulation::probe::Probe;
-import package::simulation::traveller::{INFINITE, arrive, instant_of, it};
+import package::simulation::slot_state::{INFINITE, arrive, instant_of, state};
 import super::birth::{birth_position, birth_velocity, color_at, descendant, drag_on, force_on, hold_of, life_of};
 import super::emitter::{DRAG, LEVEL, ORBITS, emitter, shares};
 import super::generated::{meet_colliders, pull_of_fields};
@@ -28,126 +28,126 @@ override WINDS: bool;
 override COLLIDES: bool;
 override WRAPS: bool;
 // The next level is born of a collision, or during this one's life. Otherwise it is of its death.
-override HEIR_ON_COLLISION: bool;
-override HEIR_ON_LIFE: bool;
-override HEIR_INHERITS_COLOR: bool;
+override CHILD_ON_COLLISION: bool;
+override CHILD_ON_LIFE: bool;
+override CHILD_INHERITS_COLOR: bool;
 
 const IS_LAST = LEVEL == ANCESTORS;
 const HAS_DRAG = DRAG | WINDS;
 const NEVER = 0xffffffffu;
 
-// Runs the traveller through as much of this level as the step holds, if it is at this level.
+// Runs the slot through as much of this level as the step holds, if it is at this level.
 fn live(first: Identity, slot: u32) {
-    let who = descendant(first);
-    let life = life_of(who);
+    let identity = descendant(first);
+    let life = life_of(identity);
     var span = life;
     var wanted = NEVER;
-    if HEIR_ON_LIFE | HEIR_ON_COLLISION {
-        let heir = &parameters.levels[min(LEVEL + 1u, ANCESTORS)];
-        let place = first.in_brood / (*heir).descendants % (*heir).litter;
-        if HEIR_ON_LIFE {
-            let carried = wide_multiply_add(place, (*heir).child_period_fraction, 0xffffffffu).y;
-            span = wide_add(wide_scale((*heir).child_period, place), Wide(carried, 0u));
+    if CHILD_ON_LIFE | CHILD_ON_COLLISION {
+        let sub_emitter = &parameters.levels[min(LEVEL + 1u, ANCESTORS)];
+        let place = first.child_index / (*sub_emitter).descendants % (*sub_emitter).children_per_parent;
+        if CHILD_ON_LIFE {
+            let carried = wide_multiply_add(place, (*sub_emitter).child_period_fraction, 0xffffffffu).y;
+            span = wide_add(wide_scale((*sub_emitter).child_period, place), Wide(carried, 0u));
         } else {
-            wanted = place / (*heir).burst_count;
+            wanted = place / (*sub_emitter).burst_count;
         }
     }
-    let is_here = it.is_alive & (!CHILD | (it.level == LEVEL));
+    let is_here = state.is_alive & (!CHILD | (state.level == LEVEL));
     if is_here {
-        it.end = instant_of(span);
-        it.has_heir = !IS_LAST & !HEIR_ON_COLLISION;
+        state.end = instant_of(span);
+        state.has_child = !IS_LAST & !CHILD_ON_COLLISION;
         // Nothing shows of one that is dead by now, or that dies before this child is due.
-        it.is_alive = wide_less(select(select(Wide(), span, HEIR_ON_LIFE), it.age, IS_LAST), life);
-        if it.is_alive {
-            run_pieces(who, life, wanted, slot);
+        state.is_alive = wide_less(select(select(Wide(), span, CHILD_ON_LIFE), state.age, IS_LAST), life);
+        if state.is_alive {
+            run_substeps(identity, life, wanted, slot);
         }
     }
-    let has_ended = is_here & it.is_alive & (it.end <= interval().length);
-    it.is_alive &= !has_ended | it.has_heir;
-    it.is_heir_due = has_ended & it.has_heir;
-    if !IS_LAST & it.is_heir_due {
-        bequeath(who, life);
+    let has_ended = is_here & state.is_alive & (state.end <= interval().length);
+    state.is_alive &= !has_ended | state.has_child;
+    state.is_child_due = has_ended & state.has_child;
+    if !IS_LAST & state.is_child_due {
+        hand_to_child(identity, life);
     }
 }
 
-// Leaves in the traveller what its heir starts from.
-fn bequeath(who: Identity, life: Wide) {
-    let end_age = seconds(wide_sub(it.age, Wide(run.unstepped - it.end, 0u)));
-    if HEIR_INHERITS_COLOR {
-        it.tint *= color_at(who, end_age / max(seconds(life), 1e-9)).rgb;
+// Leaves in the slot what its child starts from.
+fn hand_to_child(identity: Identity, life: Wide) {
+    let end_age = seconds(wide_sub(state.age, Wide(range.unstepped - state.end, 0u)));
+    if CHILD_INHERITS_COLOR {
+        state.tint *= color_at(identity, end_age / max(seconds(life), 1e-9)).rgb;
     } else {
-        it.tint = vec3(1.0);
+        state.tint = vec3(1.0);
     }
     if ORBITS {
-        let swing = swing_at(who, end_age, seconds(life));
-        it.motion = Motion(it.motion.position + swing.position, it.motion.velocity + swing.velocity);
+        let swing = swing_at(identity, end_age, seconds(life));
+        state.motion = Motion(state.motion.position + swing.position, state.motion.velocity + swing.velocity);
     }
 }
 
-// Makes the traveller a particle of this level, if its parent's level has just ended.
+// Makes the slot a particle of this level, if its parent's level has just ended.
 fn be_born(first: Identity) {
-    if it.is_heir_due {
-        let who = descendant(first);
-        it.age = Wide(run.unstepped - it.end, 0u);
-        let velocity = birth_velocity(who, it.age) + emitter.inherit_velocity * it.motion.velocity;
-        arrive(Motion(it.motion.position + birth_position(who, it.age), velocity));
+    if state.is_child_due {
+        let identity = descendant(first);
+        state.age = Wide(range.unstepped - state.end, 0u);
+        let velocity = birth_velocity(identity, state.age) + emitter.inherit_velocity * state.motion.velocity;
+        arrive(Motion(state.motion.position + birth_position(identity, state.age), velocity));
         if REANCHORS {
-            it.anchor += it.motion.position;
-            it.motion.position = vec3(0.0);
+            state.anchor += state.motion.position;
+            state.motion.position = vec3(0.0);
         }
-        it.origin = it.anchor + it.motion.position;
-        it.level = LEVEL;
-        it.collisions = 0u;
+        state.origin = state.anchor + state.motion.position;
+        state.level = LEVEL;
+        state.collisions = 0u;
     }
 }
 
-// An heir of a collision is born of the one with the number `wanted`.
-fn run_pieces(who: Identity, life: Wide, wanted: u32, slot: u32) {
-    let own = Pull(force_on(who) + run.gravity, drag_on(who));
-    var reached = instant_of(nanoseconds(hold_of(who)));
+// A child of a collision is born of the one with the number `wanted`.
+fn run_substeps(identity: Identity, life: Wide, wanted: u32, slot: u32) {
+    let own = Pull(force_on(identity) + range.gravity, drag_on(identity));
+    var reached = instant_of(nanoseconds(hold_of(identity)));
     var tick = Tick(interval().first_tick, interval().tick_rounding);
-    var piece = 0u;
+    var substep = 0u;
     loop {
-        let until = min(min(tick.end, interval().length), it.end);
+        let until = min(min(tick.end, interval().length), state.end);
         if until > reached {
-            let pull = pull_during(own, who, life, reached, until);
+            let pull = pull_during(own, identity, life, reached, until);
             move_under(pull, reached, until, wanted);
             reached = until;
         }
         if TRAILS & IS_LAST {
-            let phase = interval().tick_phase + piece;
+            let phase = interval().tick_phase + substep;
             if (tick.end <= interval().length) & (phase % emitter.trail_apart == 0u) {
                 let point = phase / emitter.trail_apart % emitter.trail_points;
                 let ring = first_attribute(slot, emitter.trail_points) + RING;
-                store_attribute(ring + point, vec4(bitcast<vec3<u32>>(it.anchor + it.motion.position), 0u));
+                store_attribute(ring + point, vec4(bitcast<vec3<u32>>(state.anchor + state.motion.position), 0u));
             }
         }
-        piece++;
-        if piece == interval().pieces {
+        substep++;
+        if substep == interval().substeps {
             break;
         }
         tick = next_tick(tick);
     }
 }
 
-// The fields at the middle of a piece stand for all of it. That is the leapfrog scheme: of second
+// The fields at the middle of a substep stand for all of it. That is the leapfrog scheme: of second
 // order, and with no drift in an orbit's energy.
-fn pull_during(own: Pull, who: Identity, life: Wide, start: u32, end: u32) -> Pull {
+fn pull_during(own: Pull, identity: Identity, life: Wide, start: u32, end: u32) -> Pull {
     if !FIELDS {
         return own;
     }
     let half = select((end - start) / 2u, 0u, EULER);
-    let ago = Wide(run.unstepped - start - half, 0u);
+    let ago = Wide(range.unstepped - start - half, 0u);
     let time = scene_time(ago, emitter.loop_period);
-    let position = integrate(it.motion, vec3(0.0), own.drag, DRAG, half).position;
-    let age = seconds(wide_sub(it.age, ago));
-    var probe = Probe(position, it.motion.velocity, age, seconds(life), signed_seconds(time), shares(PROBE, who));
-    let pull = finite_or(own, pull_of_fields(own, probe, who, time));
+    let position = integrate(state.motion, vec3(0.0), own.drag, DRAG, half).position;
+    let age = seconds(wide_sub(state.age, ago));
+    var probe = Probe(position, state.motion.velocity, age, seconds(life), signed_seconds(time), shares(PROBE, identity));
+    let pull = finite_or(own, pull_of_fields(own, probe, identity, time));
     if !PREDICTS {
         return pull;
     }
-    probe.velocity = coast(it.motion, pull.acceleration, pull.drag, HAS_DRAG, f32(half) * 1e-9).velocity;
-    return finite_or(own, pull_of_fields(own, probe, who, time));
+    probe.velocity = coast(state.motion, pull.acceleration, pull.drag, HAS_DRAG, f32(half) * 1e-9).velocity;
+    return finite_or(own, pull_of_fields(own, probe, identity, time));
 }
 
 // A particle coasts through a place where the fields are not finite, such as a user's 0 / 0.
@@ -158,7 +158,7 @@ fn finite_or(own: Pull, pull: Pull) -> Pull {
 
 fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
     let duration = f32(i32(end - start)) * 1e-9;
-    sweep = Sweep(it.motion, it.motion.position, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration, false, false, vec3(0.0), false);
+    sweep = Sweep(state.motion, state.motion.position, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration, false, false, vec3(0.0), false);
     if COLLIDES {
         var left = duration;
         sweep.motion.velocity = without_heading(sweep.motion.velocity);
@@ -168,11 +168,11 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
             sweep.was_hit = false;
             sweep.rest = vec3(0.0);
             meet_colliders(RESPOND, HAS_DRAG);
-            let is_wanted = sweep.was_hit & (it.collisions == wanted);
-            it.collisions = min(it.collisions + u32(sweep.was_hit), 255u);
+            let is_wanted = sweep.was_hit & (state.collisions == wanted);
+            state.collisions = min(state.collisions + u32(sweep.was_hit), 255u);
             if is_wanted | sweep.is_killed {
-                it.end = min(start + u32((duration - left) * 1e9 + 0.5), end);
-                it.has_heir = is_wanted | (!IS_LAST & !HEIR_ON_COLLISION & !HEIR_ON_LIFE);
+                state.end = min(start + u32((duration - left) * 1e9 + 0.5), end);
+                state.has_child = is_wanted | (!IS_LAST & !CHILD_ON_COLLISION & !CHILD_ON_LIFE);
                 sweep.flight = 0.0;
                 left = 0.0;
             }
@@ -183,13 +183,13 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
             left -= sweep.flight;
         }
         meet_colliders(PUSH_OUT, HAS_DRAG);
-        sweep.motion.velocity = keep_heading(it.motion.velocity, sweep.motion.velocity, 0.0);
+        sweep.motion.velocity = keep_heading(state.motion.velocity, sweep.motion.velocity, 0.0);
     } else {
         sweep.motion = fly(duration, HAS_DRAG);
     }
     arrive(sweep.motion);
     if WRAPS {
-        let offset = it.motion.position + (it.anchor - (emitter.wrap_center + world.wrap_offset.xyz));
-        it.motion.position -= wraps_in(offset, emitter.wrap_half_size);
+        let offset = state.motion.position + (state.anchor - (emitter.wrap_center + world.wrap_offset.xyz));
+        state.motion.position -= wraps_in(offset, emitter.wrap_half_size);
     }
 }

@@ -11,12 +11,12 @@ struct Swing {
 }
 
 // `age` and `life` are seconds. The orbit waits out a hold, and reaches its end radius at death.
-fn swing_at(who: Identity, age: f32, life: f32) -> Swing {
+fn swing_at(identity: Identity, age: f32, life: f32) -> Swing {
     if !ORBITS {
         return Swing();
     }
-    let orbit = draw(ORBIT, emitter.orbit, who);
-    let hold = hold_of(who);
+    let orbit = draw(ORBIT, emitter.orbit, identity);
+    let hold = hold_of(identity);
     let time = max(age - hold, 0.0);
     let growth = select(0.0, (orbit.y - orbit.x) / max(life - hold, 1e-9), HAS_END_RADIUS);
     let radius = orbit.x + growth * time;

@@ -11,25 +11,25 @@ fn own_figure() -> Figure {
     return Figure(axes, emitter.shape_origin, emitter.shape_faces, emitter.shape_first, emitter.shape_count, is_hollow, IN_TURN);
 }
 
-fn chance_of(who: Identity) -> Chance {
-    return Chance(shares(SHAPE, who), shares(SHAPE_DEPTH, who), random_bits(SHAPE_DEPTH, who).x, who.number);
+fn chance_of(identity: Identity) -> Chance {
+    return Chance(shares(SHAPE, identity), shares(SHAPE_DEPTH, identity), random_bits(SHAPE_DEPTH, identity).x, identity.number);
 }
 
-fn shape_color(who: Identity) -> vec4<f32> {
+fn shape_color(identity: Identity) -> vec4<f32> {
     let figure = own_figure();
-    return unpack4x8unorm(shape_texel(figure, item_of(figure, chance_of(who))).z);
+    return unpack4x8unorm(shape_texel(figure, item_of(figure, chance_of(identity))).z);
 }
 
-fn shape_point(who: Identity) -> ShapePoint {
+fn shape_point(identity: Identity) -> ShapePoint {
     if ANY_FORM {
-        return point_of(emitter.form, who);
+        return point_of(emitter.form, identity);
     }
-    return point_of(FORM, who);
+    return point_of(FORM, identity);
 }
 
-fn point_of(form: u32, who: Identity) -> ShapePoint {
+fn point_of(form: u32, identity: Identity) -> ShapePoint {
     if form == 0u {
-        return ShapePoint(vec3(0.0), draw(POSITION, emitter.position, who).xyz);
+        return ShapePoint(vec3(0.0), draw(POSITION, emitter.position, identity).xyz);
     }
-    return any_shape(form, !ANY_FORM, own_figure(), chance_of(who));
+    return any_shape(form, !ANY_FORM, own_figure(), chance_of(identity));
 }

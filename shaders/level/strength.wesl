@@ -6,14 +6,14 @@ import package::common::random::{FIELD_VARIATION, Identity};
 import package::common::wide::Wide;
 import super::emitter::shares;
 
-fn strength_of(field: Field, is_keyed: bool, is_varied: bool, who: Identity, time: Wide) -> f32 {
+fn strength_of(field: Field, is_keyed: bool, is_varied: bool, identity: Identity, time: Wide) -> f32 {
     var strength = field.strength;
     if is_keyed {
         strength = keyed(field.strength_keys, time).value.x;
     }
     if is_varied {
         // Keyed by the field, and not by its place in the file.
-        var drawer = who;
+        var drawer = identity;
         drawer.key ^= field.key;
         strength += field.variation * (2.0 * shares(FIELD_VARIATION, drawer).x - 1.0);
     }

@@ -1,7 +1,7 @@
 // The closed-form route: a particle from its birth values and the formulas. It reads no simulated
 // state, and its shaders do not include the integrator.
 
-import package::common::batch::{run, table_texel};
+import package::common::batch::{range, table_texel};
 import package::common::drag::drag_weights;
 import package::common::heading::{halted, keep_heading};
 import package::common::identity::{identify, scheduled_age};
@@ -25,24 +25,24 @@ fn gain(drag: f32, time: f32) -> vec2<f32> {
     return vec2(time, 0.5 * time * time);
 }
 
-// The run's `index`th birth, oldest first.
+// The range's `index`th birth, oldest first.
 fn closed_form_particle(index: u32) -> Particle {
-    let who = identify(run.count - 1u - index);
-    let age = scheduled_age(who);
-    var particle = describe(who, age);
-    let t = max(particle.age - hold_of(who), 0.0);
-    let drag = drag_on(who);
-    let start = birth_velocity(who, age);
+    let identity = identify(range.count - 1u - index);
+    let age = scheduled_age(identity);
+    var particle = describe(identity, age);
+    let t = max(particle.age - hold_of(identity), 0.0);
+    let drag = drag_on(identity);
+    let start = birth_velocity(identity, age);
     let whole = gain(drag, t);
     var velocity = start;
     if DRAG {
         velocity *= exp(-drag * t);
     }
-    var position = birth_position(who, age) + start * whole.x;
+    var position = birth_position(identity, age) + start * whole.x;
 
     // Each gravity acts from its start, less what it would have done since its end.
-    let force = force_on(who);
-    var gravity = run.gravity;
+    let force = force_on(identity);
+    var gravity = range.gravity;
     var after = vec2(0.0);
     if GRAVITY_CHANGES {
         for (var index = 0u; index < reading().changes; index++) {
@@ -55,7 +55,7 @@ fn closed_form_particle(index: u32) -> Particle {
         }
     }
     velocity += (force + gravity) * (whole.x - after.x);
-    particle.velocity = select(keep_heading(start, velocity, 0.0), halted(start), particle.age < hold_of(who));
+    particle.velocity = select(keep_heading(start, velocity, 0.0), halted(start), particle.age < hold_of(identity));
     particle.position = position + (force + gravity) * (whole.y - after.y);
     return particle;
 }

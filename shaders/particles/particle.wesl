@@ -1,11 +1,11 @@
-// A particle at the present instant, and what a stage that reads particles knows of their run.
+// A particle at the present instant, and what a stage that reads particles knows of their range.
 
-import package::common::batch::{run, stage_words};
+import package::common::batch::{range, stage_words};
 import package::common::features::FADE_BY_LIFE;
 import package::common::random::{Identity, OPACITY_KEYS, SIZE, SIZE_KEYS};
 import package::common::streams::spawn_data;
 import package::common::wide::{Wide, seconds, wide_less, wide_sub};
-import package::own::birth::{IS_RECORDED, color_at, drawn_fade, life_of};
+import package::own::birth::{HAS_SPAWN_DATA, color_at, drawn_fade, life_of};
 import package::own::curve::along;
 import package::own::emitter::{draw, emitter};
 
@@ -20,7 +20,7 @@ struct Particle {
     velocity: vec3<f32>,
     alive: u32,
     color: vec4<f32>,
-    who: Identity,
+    identity: Identity,
     age: f32,
     life: f32,
     // For paint order, which a float would blur.
@@ -33,10 +33,10 @@ struct Particle {
 }
 
 struct Reading {
-    // Where the run's first particle goes in the stage's output, and a number that they all take.
+    // Where the range's first particle goes in the stage's output, and a number that they all take.
     first_output: u32,
     label: u32,
-    // 1 if its places are slots, and 0 if they are births.
+    // 1 if its items are slots, and 0 if they are births.
     by_slot: u32,
     padding: u32,
     // The changes of gravity that it has seen, in the batch's table.
@@ -54,33 +54,33 @@ fn reading() -> Reading {
 }
 
 // Everything about a particle but its position and velocity.
-fn describe(who: Identity, age: Wide) -> Particle {
-    let life = life_of(who);
+fn describe(identity: Identity, age: Wide) -> Particle {
+    let life = life_of(identity);
     var particle: Particle;
     particle.alive = u32(wide_less(age, life));
-    particle.who = who;
+    particle.identity = identity;
     particle.age = seconds(age);
     particle.exact_age = age;
     particle.life = seconds(life);
     let share_of_life = particle.age / max(particle.life, 1e-9);
     var fade: f32;
-    if IS_RECORDED {
-        particle.size = spawn_data[run.base + who.entry].size;
-        fade = spawn_data[run.base + who.entry].fade;
+    if HAS_SPAWN_DATA {
+        particle.size = spawn_data[range.base + identity.entry].size;
+        fade = spawn_data[range.base + identity.entry].fade;
     } else {
-        particle.size = draw(SIZE, emitter.size, who).x;
-        fade = drawn_fade(who, particle.life);
+        particle.size = draw(SIZE, emitter.size, identity).x;
+        fade = drawn_fade(identity, particle.life);
     }
-    particle.color = color_at(who, share_of_life);
+    particle.color = color_at(identity, share_of_life);
     particle.color.a *= saturate(seconds(wide_sub(life, age)) / max(fade, 1e-5));
     if FADES_IN {
         particle.color.a *= saturate(select(particle.age, share_of_life, FADE_BY_LIFE) / emitter.fade_in);
     }
     if OPACITY_CURVE {
-        particle.color.a *= along(emitter.opacity_curve, share_of_life, OPACITY_KEYS, who).x;
+        particle.color.a *= along(emitter.opacity_curve, share_of_life, OPACITY_KEYS, identity).x;
     }
     if SIZE_CURVE {
-        particle.size *= along(emitter.size_curve, share_of_life, SIZE_KEYS, who).x;
+        particle.size *= along(emitter.size_curve, share_of_life, SIZE_KEYS, identity).x;
     }
     return particle;
 }

@@ -1,12 +1,12 @@
 // The compute route: a particle's stored state, carried from the last tick to the present.
 
 import package::common::anchor::anchor_of;
-import package::common::batch::run;
+import package::common::batch::range;
 import package::common::features::{ANCESTORS, CHILD};
 import package::common::heading::halted;
 import package::common::identity::{back_of, entry_of, identify};
 import package::common::slot::{
-    ANCHOR, KIN, Motion, ORIGIN, PREVIEWED, PREVIEW_ATTRIBUTES, PREVIEW_POSITION, PREVIEW_VELOCITY, REANCHORS, TRAILS,
+    ANCHOR, ANCESTRY, Motion, ORIGIN, EXTRAPOLATED, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, REANCHORS, TRAILS,
     first_attribute, integrate, stored_age, tagged_entry,
 };
 import package::common::streams::{indices, load_attribute, load_attribute_word, load_position, load_velocity, order_word};
@@ -17,54 +17,54 @@ import super::particle::{Particle, describe, reading};
 
 override IGNORES_VELOCITY: bool;
 
-// The run's `place`th birth, oldest first, or else whatever is in that slot. Walking slots reads
+// The range's `item`th birth, oldest first, or else whatever is in that slot. Walking slots reads
 // memory densely, however shuffled the births are.
-fn simulated_particle(place: u32) -> Particle {
+fn simulated_particle(item: u32) -> Particle {
     let by_slot = reading().by_slot == 1u;
-    var back = run.count - 1u - place;
-    var slot = run.base + place;
+    var back = range.count - 1u - item;
+    var slot = range.base + item;
     if !by_slot {
-        slot = run.base + indices[order_word(run.base + entry_of(back))];
+        slot = range.base + indices[order_word(range.base + entry_of(back))];
     }
     let attributes = first_attribute(slot, emitter.trail_points);
     var position: vec4<u32>;
     var velocity: vec4<u32>;
-    if PREVIEWED {
-        position = load_attribute(attributes + PREVIEW_POSITION);
+    if EXTRAPOLATED {
+        position = load_attribute(attributes + EXTRAPOLATED_POSITION);
         if IGNORES_VELOCITY {
-            velocity.w = load_attribute_word(attributes + PREVIEW_VELOCITY);
+            velocity.w = load_attribute_word(attributes + EXTRAPOLATED_VELOCITY);
         } else {
-            velocity = load_attribute(attributes + PREVIEW_VELOCITY);
+            velocity = load_attribute(attributes + EXTRAPOLATED_VELOCITY);
         }
     } else {
         position = load_position(slot);
         velocity = load_velocity(slot);
     }
     back = select(back, back_of(tagged_entry(max(position.w, 1u))), by_slot);
-    let who = descendant(identify(back));
-    let age = stored_age(who, position.w, velocity.w);
-    var particle = describe(who, age);
+    let identity = descendant(identify(back));
+    let age = stored_age(identity, position.w, velocity.w);
+    var particle = describe(identity, age);
     // A dead particle's slot may be free, or belong to another by now.
-    particle.alive &= u32(tagged_entry(position.w) == who.entry);
+    particle.alive &= u32(tagged_entry(position.w) == identity.entry);
 
     var motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
-    if !PREVIEWED {
-        let elapsed = min(wide_saturate(time_in_motion(who, age)), run.unstepped);
-        motion = integrate(motion, force_on(who) + run.gravity, drag_on(who), DRAG, elapsed);
+    if !EXTRAPOLATED {
+        let elapsed = min(wide_saturate(time_in_motion(identity, age)), range.unstepped);
+        motion = integrate(motion, force_on(identity) + range.gravity, drag_on(identity), DRAG, elapsed);
     }
-    var anchor = anchor_of(who);
+    var anchor = anchor_of(identity);
     if REANCHORS {
-        anchor = bitcast<vec3<f32>>(load_attribute(attributes + PREVIEW_ATTRIBUTES + ANCHOR).xyz);
+        anchor = bitcast<vec3<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ANCHOR).xyz);
     }
     particle.position = anchor + motion.position;
-    particle.velocity = select(motion.velocity, halted(motion.velocity), HOLD & (particle.age < hold_of(who)));
+    particle.velocity = select(motion.velocity, halted(motion.velocity), HOLD & (particle.age < hold_of(identity)));
     if CHILD {
-        let kin = load_attribute(attributes + PREVIEW_ATTRIBUTES + KIN);
-        particle.color *= vec4(bitcast<vec3<f32>>(kin.xyz), 1.0);
-        particle.alive &= u32((kin.w & 0xffu) == ANCESTORS);
+        let ancestry = load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ANCESTRY);
+        particle.color *= vec4(bitcast<vec3<f32>>(ancestry.xyz), 1.0);
+        particle.alive &= u32((ancestry.w & 0xffu) == ANCESTORS);
     }
     if TRAILS {
-        particle.origin = bitcast<vec3<f32>>(load_attribute(attributes + PREVIEW_ATTRIBUTES + ORIGIN).xyz);
+        particle.origin = bitcast<vec3<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ORIGIN).xyz);
         particle.first_attribute = attributes;
     }
     return particle;

@@ -1,6 +1,6 @@
 // The particles as every stage that does not simulate sees them: in the world, by either route.
 
-import package::common::batch::{load_batch, run};
+import package::common::batch::{load_batch, range};
 import package::common::features::LOCAL;
 import package::common::geometry::rotate;
 import package::common::heading::{ALIGNED, keep_heading};
@@ -41,7 +41,7 @@ fn last_leg() -> vec3<f32> {
     var leg = vec3(0.0);
     for (var key = path.x; key + 1u < path.x + path.y; key++) {
         let change = parameters.keys[key + 1u].min.xyz - parameters.keys[key].min.xyz;
-        let has_begun = !is_negative(wide_sub(run.scene_now, parameters.keys[key].instant));
+        let has_begun = !is_negative(wide_sub(range.scene_now, parameters.keys[key].instant));
         leg = select(leg, change, any(change != vec3(0.0)) & (has_begun | all(leg == vec3(0.0))));
     }
     return leg;
@@ -51,21 +51,21 @@ fn to_world(position: vec3<f32>, ago: f32) -> vec3<f32> {
     if !LOCAL {
         return position;
     }
-    return rotate(run.rotation, position + carriage(ago).value.xyz) + run.position;
+    return rotate(range.rotation, position + carriage(ago).value.xyz) + range.position;
 }
 
-// The particle at a place of the located run. Beyond its end, none is alive.
-fn particle_at(place: u32) -> Particle {
+// The particle at an item of the located range. Beyond its end, none is alive.
+fn particle_at(item: u32) -> Particle {
     var particle: Particle;
     if CLOSED_FORM {
-        particle = closed_form_particle(min(place, run.places - 1u));
+        particle = closed_form_particle(min(item, range.items - 1u));
     } else {
-        particle = simulated_particle(min(place, run.places - 1u));
+        particle = simulated_particle(min(item, range.items - 1u));
     }
-    particle.alive &= u32(place < run.places);
+    particle.alive &= u32(item < range.items);
     particle.center = particle.position;
     if ORBITS {
-        let swing = swing_at(particle.who, particle.age, particle.life);
+        let swing = swing_at(particle.identity, particle.age, particle.life);
         particle.position += swing.position;
         particle.velocity += swing.velocity;
     }
@@ -76,24 +76,24 @@ fn particle_at(place: u32) -> Particle {
             let leg = last_leg();
             particle.velocity = keep_heading(select(particle.velocity, leg, any(leg != vec3(0.0))), particle.velocity, 0.0);
         }
-        particle.velocity = rotate(run.rotation, particle.velocity);
+        particle.velocity = rotate(range.rotation, particle.velocity);
     }
     return particle;
 }
 
 // How far it has turned about the line of sight.
 fn turns_of(particle: Particle) -> f32 {
-    var turns = draw(ROTATION, emitter.rotation, particle.who).x;
+    var turns = draw(ROTATION, emitter.rotation, particle.identity).x;
     if HAS_END_ROTATION {
-        let end = draw(END_ROTATION, emitter.end_rotation, particle.who).x;
+        let end = draw(END_ROTATION, emitter.end_rotation, particle.identity).x;
         turns = mix(turns, end, particle.age / max(particle.life, 1e-9));
     }
-    return turns + draw(SPIN, emitter.spin, particle.who).x * particle.age;
+    return turns + draw(SPIN, emitter.spin, particle.identity).x * particle.age;
 }
 
 // A number of its own from 0 up to 1, for the frame that it starts at.
 fn frame_share_of(particle: Particle) -> f32 {
-    return shares(FIRST_FRAME, particle.who).x;
+    return shares(FIRST_FRAME, particle.identity).x;
 }
 
 // The points that a trail remembers, and the seconds between them.
@@ -115,5 +115,5 @@ fn trail_node(particle: Particle, index: u32) -> vec4<f32> {
     let past = select(stored, vec4(particle.origin, particle.age), ago + 1e-4 > particle.age);
     let unwrapped = vec4(past.xyz - wraps_in(past.xyz - particle.center, emitter.wrap_half_size), past.w);
     let node = select(unwrapped, vec4(particle.center, 0.0), index == 0u);
-    return vec4(to_world(node.xyz + swing_at(particle.who, particle.age - node.w, particle.life).position, node.w), node.w);
+    return vec4(to_world(node.xyz + swing_at(particle.identity, particle.age - node.w, particle.life).position, node.w), node.w);
 }

@@ -1,13 +1,13 @@
 // Takes a level of the bloom to half or twice its size. Four bilinear taps make a binomial filter
 // that gives every texel the same weight in all, and clamping folds light back in at the edges.
 
-import super::viewport::{Corner, bilinear, source, viewport_corner};
+import super::viewport::{Corner, bilinear, source, viewport_vertex};
 
 override DOWN: bool;
 
 @vertex
 fn vs_main(@builtin(vertex_index) vertex: u32) -> Corner {
-    return viewport_corner(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment

@@ -1,14 +1,14 @@
 // Fills the bloom's finest level. A texel is the mean of the pixels under it, each by the area that
 // they share, which keeps the light at any ratio of sizes.
 
-import super::viewport::{Corner, bilinear, overflowed, post, source, viewport_corner};
+import super::viewport::{Corner, bilinear, overflowed, post, source, viewport_vertex};
 
 // Leaves room for the rounding of later levels, where one infinity would spoil the whole glow.
 const BRIGHTEST = 60000.0;
 
 @vertex
 fn vs_main(@builtin(vertex_index) vertex: u32) -> Corner {
-    return viewport_corner(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment

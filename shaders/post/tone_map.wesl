@@ -1,6 +1,6 @@
 // From linear light and its bloom to the host's pass.
 
-import super::viewport::{Corner, bilinear, glow, overflowed, post, source, viewport_corner};
+import super::viewport::{Corner, bilinear, glow, overflowed, post, source, viewport_vertex};
 
 override BLOOM: bool;
 // With neither curve, light is clamped.
@@ -44,7 +44,7 @@ fn dither(pixel: vec2<u32>) -> f32 {
 
 @vertex
 fn vs_main(@builtin(vertex_index) vertex: u32) -> Corner {
-    return viewport_corner(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment

@@ -19,7 +19,7 @@ struct Corner {
     @location(0) uv: vec2<f32>,
 }
 
-fn viewport_corner(vertex: u32) -> Corner {
+fn viewport_vertex(vertex: u32) -> Corner {
     let uv = vec2<f32>(vec2(vertex << 1u, vertex) & vec2(2u));
     return Corner(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), uv);
 }

@@ -1,10 +1,10 @@
 // Gives each birth of the batch a slot, holding its state at its own instant.
 
 import package::common::anchor::anchor_of;
-import package::common::batch::{load_batch, locate, run};
+import package::common::batch::{load_batch, locate, range};
 import package::common::features::CHILD;
 import package::common::identity::{identify, scheduled_age};
-import package::common::slot::{ANCHOR, KIN, ORIGIN, REANCHORS, TRAILS, first_attribute, make_tag};
+import package::common::slot::{ANCHOR, ANCESTRY, ORIGIN, REANCHORS, TRAILS, first_attribute, make_tag};
 import package::common::streams::{indices, order_word};
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::{Wide, wide_less, wide_sub};
@@ -17,33 +17,33 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_batch();
     load_emitter();
     let index = locate(thread.x);
-    if index >= run.count {
+    if index >= range.count {
         return;
     }
-    let who = identify(run.count - 1u - index);
-    let age = scheduled_age(who);
+    let identity = identify(range.count - 1u - index);
+    let age = scheduled_age(identity);
     // One that is dead already names slot 0, whose tag is not its own. An ancestor that is dead
     // still has children to give, unless it never lived.
     var slot = 0u;
-    if wide_less(select(age, Wide(), CHILD), life_of(who)) {
-        let instant = wide_sub(run.now, age);
-        let place = birth_position(who, age);
-        let position = bitcast<vec3<u32>>(place - anchor_of(who));
+    if wide_less(select(age, Wide(), CHILD), life_of(identity)) {
+        let instant = wide_sub(range.now, age);
+        let item = birth_position(identity, age);
+        let position = bitcast<vec3<u32>>(item - anchor_of(identity));
         slot = pop_slot();
-        let velocity = bitcast<vec3<u32>>(birth_velocity(who, age));
-        store_state(run.base + slot, vec4(position, make_tag(who.entry, instant)), vec4(velocity, instant.x));
+        let velocity = bitcast<vec3<u32>>(birth_velocity(identity, age));
+        store_state(range.base + slot, vec4(position, make_tag(identity.entry, instant)), vec4(velocity, instant.x));
         if CHILD | TRAILS {
-            let first = first_attribute(run.base + slot, emitter.trail_points);
+            let first = first_attribute(range.base + slot, emitter.trail_points);
             if CHILD {
-                store_attribute(first + KIN, vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u));
+                store_attribute(first + ANCESTRY, vec4(bitcast<vec3<u32>>(vec3(1.0)), 0u));
             }
             if REANCHORS {
-                store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(anchor_of(who)), 0u));
+                store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(anchor_of(identity)), 0u));
             }
             if TRAILS {
-                store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(place), 0u));
+                store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(item), 0u));
             }
         }
     }
-    atomicStore(&indices[order_word(run.base + who.entry)], slot);
+    atomicStore(&indices[order_word(range.base + identity.entry)], slot);
 }

@@ -10,7 +10,7 @@ import package::common::drag::drag_weights;
 import package::common::geometry::{rotate, with_length};
 import package::common::parameters::Collider;
 import package::common::slot::{Motion, coast};
-import super::traveller::it;
+import super::slot_state::state;
 
 const RESPOND = 0u;
 const FORESEE = 1u;
@@ -56,7 +56,7 @@ fn fly(time: f32, has_drag: bool) -> Motion {
 // `is_round_room` says that the surface bends round the particle.
 fn meet(action: u32, in_world: Collider, kind: u32, surface: u32, is_round_room: bool, has_drag: bool) {
     var collider = in_world;
-    collider.center -= it.anchor;
+    collider.center -= state.anchor;
     let found = contact(collider, kind, surface, sweep.motion.position);
     if !found.is_met {
         return;

@@ -1,21 +1,21 @@
-// The time that one step covers, cut into pieces at the ticks.
+// The time that one step covers, cut into substeps at the ticks.
 
 import package::common::batch::stage_words;
 import package::level0::emitter::emitter;
 
 struct Interval {
-    // It counts from the stored state: where its first piece ends, and where its last one must.
+    // It counts from the stored state: where its first substep ends, and where its last one must.
     first_tick: u32,
     length: u32,
     // The first tick was rounded up by `tick_rounding / tick_rate`.
     tick_rounding: u32,
     // All runs of a batch agree on these.
-    pieces: u32,
+    substeps: u32,
     // The first tick, counted round a trail's points.
     tick_phase: u32,
     // 1 or 0. An interval that ends on a tick at the present writes both.
     writes_state: u32,
-    writes_preview: u32,
+    writes_extrapolated: u32,
     padding: u32,
 }
 
@@ -25,7 +25,7 @@ fn interval() -> Interval {
     return Interval(first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 }
 
-// The end of a piece of a step, counted from the stored state, and how far it was rounded up.
+// The end of a substep of a step, counted from the stored state, and how far it was rounded up.
 struct Tick {
     end: u32,
     rounding: u32,

@@ -4,7 +4,7 @@
 // A free list is a stack that grows downward: the free slots are those from its counter on. Each is
 // stored xor its own index, so that a cleared buffer lists every slot, lowest on top.
 
-import package::common::batch::{batch, run};
+import package::common::batch::{batch, range};
 import package::common::streams::{
     WIDE_LOADS, attributes, free_list_word, indices, positions, velocities, wide_attributes, wide_positions,
     wide_velocities, widen,
@@ -30,17 +30,17 @@ fn store_attribute(index: u32, words: vec4<u32>) {
 
 // No dispatch may both pop and push. The schedule keeps spare slots, so a pop cannot fail.
 fn pop_slot() -> u32 {
-    let top = atomicAdd(&indices[run.top], 1u);
-    return atomicLoad(&indices[free_list_word(run.base + top)]) ^ top;
+    let used = atomicAdd(&indices[range.counter], 1u);
+    return atomicLoad(&indices[free_list_word(range.base + used)]) ^ used;
 }
 
 // Pushes a thread's dead slots, given as a bit for each turn from `first`, with one atomic.
 fn push_slots(first: u32, turns: u32) {
-    var top = atomicSub(&indices[run.top], countOneBits(turns));
+    var used = atomicSub(&indices[range.counter], countOneBits(turns));
     var left = turns;
     loop {
-        top--;
-        atomicStore(&indices[free_list_word(run.base + top)], (first + firstTrailingBit(left) * batch.lanes) ^ top);
+        used--;
+        atomicStore(&indices[free_list_word(range.base + used)], (first + firstTrailingBit(left) * batch.lanes) ^ used);
         left &= left - 1u;
         if left == 0u {
             break;

@@ -1,7 +1,7 @@
 // The step of an emitter without a closed form: fields, colliders, ancestors and trails. The same
-// code runs the part of a tick that has passed since, as a preview that changes no state.
+// code runs the part of a tick that has passed since, as an extrapolation that changes no state.
 
-import package::common::batch::{load_batch, locate, run};
+import package::common::batch::{load_batch, locate, range};
 import package::common::features::ANCESTORS;
 import package::common::identity::{back_of, identify};
 import package::common::parameters::parameters;
@@ -12,21 +12,21 @@ import package::{level0, level1, level2, level3, level4};
 import super::field::world;
 import super::interval::interval;
 import super::pool::push_slots;
-import super::traveller::{it, load_traveller, store_traveller};
+import super::slot_state::{state, load_slot_state, store_slot_state};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn travel(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_batch();
     level0::emitter::load_emitter();
     world = parameters.world;
-    let place = locate(thread.x);
-    let slot = run.base + min(place, run.places - 1u);
+    let item = locate(thread.x);
+    let slot = range.base + min(item, range.items - 1u);
     let attributes = first_attribute(slot, level0::emitter::emitter.trail_points);
     let position = load_position(slot);
     let first = identify(back_of(tagged_entry(max(position.w, 1u))));
-    load_traveller(slot, attributes, position, first);
-    let is_used = (place < run.places) & (position.w != 0u);
-    it.is_alive = is_used;
+    load_slot_state(slot, attributes, position, first);
+    let is_used = (item < range.items) & (position.w != 0u);
+    state.is_alive = is_used;
 
     level0::life::live(first, slot);
     if ANCESTORS >= 1u {
@@ -50,10 +50,10 @@ fn travel(@builtin(global_invocation_id) thread: vec3<u32>) {
         level4::life::live(first, slot);
     }
 
-    if place < run.places {
-        store_traveller(slot, attributes, first, is_used);
+    if item < range.items {
+        store_slot_state(slot, attributes, first, is_used);
     }
-    if is_used & !it.is_alive & (interval().writes_state == 1u) {
-        push_slots(place, 1u);
+    if is_used & !state.is_alive & (interval().writes_state == 1u) {
+        push_slots(item, 1u);
     }
 }

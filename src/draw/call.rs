@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::gpu::run_table::RunTable;
+use crate::gpu::range_table::RangeTable;
 use crate::gpu::tuning::QUADS_PER_INSTANCE;
 use crate::gpu::{self, Pipeline};
 use crate::particles::BoundBatch;
@@ -55,7 +55,7 @@ impl<T> Call<T> {
     /// Each bind group with its index and its dynamic offsets.
     fn bindings<'a>(
         &'a self,
-        table: &'a RunTable,
+        table: &'a RangeTable,
     ) -> impl Iterator<Item = (u32, (&'a wgpu::BindGroup, &'a [u32]))> {
         let particles = self.particles.iter().flat_map(|batch| {
             [(&batch.arena, &[][..]), (table.group(), std::slice::from_ref(&batch.listed.offset))]
@@ -65,7 +65,7 @@ impl<T> Call<T> {
 }
 
 impl Dispatch {
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, table: &RunTable) -> Result<()> {
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, table: &RangeTable) -> Result<()> {
         pass.set_pipeline(self.pipeline.compute()?);
         for (index, (group, offsets)) in self.bindings(table) {
             pass.set_bind_group(index, group, offsets);
@@ -80,7 +80,7 @@ impl Draw {
     pub fn record(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
-        table: &RunTable,
+        table: &RangeTable,
         indices: &wgpu::Buffer,
     ) {
         let Ok(pipeline) = self.pipeline.render() else { return };

@@ -25,9 +25,9 @@ pub struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// Those of `simulation`, in paint order. With `are_recorded`, they are as they would be once
+    /// Those of `simulation`, in paint order. With `have_spawn_data`, they are as they would be once
     /// all particles had spawn data.
-    pub fn all(simulation: &'a Simulation, are_recorded: bool) -> Vec<Self> {
+    pub fn all(simulation: &'a Simulation, have_spawn_data: bool) -> Vec<Self> {
         let is_by_depth = |particles: &Particles<'_>| particles.emitter().order == Order::Depth;
         let mut by_depth = Some(simulation.emitters().filter(is_by_depth).collect::<Vec<_>>());
         let mut groups = Vec::new();
@@ -37,7 +37,8 @@ impl<'a> Group<'a> {
             let Some(members) = members else { continue };
             let trailing = members.iter().filter(|member| member.trail_points().is_some());
             groups.extend(trailing.map(|&member| Self::new(vec![member], Subject::Trails, false)));
-            let by_birth = members.iter().any(|member| member.needs_sorting_by_birth(are_recorded));
+            let by_birth =
+                members.iter().any(|member| member.needs_sorting_by_birth(have_spawn_data));
             groups.push(Self::new(members, Subject::Billboards, by_birth));
         }
         groups
@@ -51,8 +52,8 @@ impl<'a> Group<'a> {
         let is_plain = is_billboards
             && first.sprites().0.is_blank()
             && first.has_closed_form()
-            && !first.emitter().has_cards();
-        let most = group.most().max(first.most_in_an_instance() * group.places_per_particle());
+            && !first.emitter().has_billboards();
+        let most = group.most().max(first.most_in_an_instance() * group.items_per_particle());
         group.is_fused = !group.is_sorted() && (is_plain || most > MOST_RECORDS_OF_AN_EMITTER);
         group
     }
@@ -91,19 +92,19 @@ impl<'a> Group<'a> {
     }
 
     /// A billboard, or a trail's nodes.
-    pub fn places_per_particle(&self) -> u64 {
+    pub fn items_per_particle(&self) -> u64 {
         let points = self.first().trail_points().filter(|_| self.subject == Subject::Trails);
         1 + u64::from(points.unwrap_or(0))
     }
 
     /// Its billboards or nodes now.
     pub fn count(&self) -> u64 {
-        self.members.iter().map(|member| member.count()).sum::<u64>() * self.places_per_particle()
+        self.members.iter().map(|member| member.count()).sum::<u64>() * self.items_per_particle()
     }
 
     /// The most that it can have.
     pub fn most(&self) -> u64 {
-        self.members.iter().map(|member| member.most()).sum::<u64>() * self.places_per_particle()
+        self.members.iter().map(|member| member.most()).sum::<u64>() * self.items_per_particle()
     }
 }
 

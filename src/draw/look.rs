@@ -29,7 +29,7 @@ pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look
         largest_splat,
         smooth_side: member.outline().smooth_side.filter(|_| routes.reduces).unwrap_or(1e30),
         first_record: unit.first_record,
-        records: unit.places,
+        records: unit.items,
         first_mark: unit.lists.map_or(0, |lists| lists.first_word + 1 + lists.tiles),
         list_stride: unit.lists.filter(|_| !unit.is_nested()).map_or(0, |lists| lists.stride),
         splat_box: boxes[0],

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use futures_channel::oneshot;
 
 use crate::error::{Error, Result};
-use crate::gpu::mailbox::lock;
+use crate::gpu::lock::lock;
 use crate::gpu::{self, largest_binding, wait};
 
 /// The buffers that have been read, and can be filled again.

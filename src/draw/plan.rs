@@ -6,10 +6,10 @@ use super::group::{self, Group};
 use super::recipes::Recipes;
 use super::workspace::{self, Room};
 use crate::error::{Error, Result};
-use crate::gpu::run_table::RunTable;
+use crate::gpu::range_table::RangeTable;
 use crate::gpu::{Context, GRID_SIDE, TILE_WORDS};
 use crate::layout::Lists;
-use crate::particles::{BoundBatch, Particles, Piece, Walk};
+use crate::particles::{BoundBatch, ChunkRange, Particles, Walk};
 use crate::scene::Blend;
 
 /// The resolutions below the full one; see `shaders/draw/billboard.wesl`.
@@ -29,11 +29,11 @@ pub struct Unit<'g, 'a> {
     pub routes: Routes,
     pub batches: Vec<(Particles<'a>, BoundBatch)>,
     /// Its billboards or nodes.
-    pub places: u32,
+    pub items: u32,
     pub first_record: u32,
     /// The instances of its members that are sorted by birth, and its other members.
     pub labels: u32,
-    /// Without any, its quads are all of its places.
+    /// Without any, its quads are all of its items.
     pub lists: Option<Lists>,
     /// In the marks, for the layers that it may open: of the splats, the reduced, and the carries.
     pub boxes: [u32; 3],
@@ -61,7 +61,7 @@ impl Unit<'_, '_> {
 
 pub struct Planner<'t> {
     context: &'t Context,
-    table: &'t mut RunTable,
+    table: &'t mut RangeTable,
     pub room: Room,
     /// What the sorted groups, which cannot do without, leave of the list.
     spare_entries: u32,
@@ -92,7 +92,7 @@ pub fn fit_records(context: &Context, groups: &mut [Vec<Group<'_>>]) -> Result<(
 }
 
 impl<'t> Planner<'t> {
-    pub fn new(context: &'t Context, table: &'t mut RunTable, groups: &[Vec<Group<'_>>]) -> Self {
+    pub fn new(context: &'t Context, table: &'t mut RangeTable, groups: &[Vec<Group<'_>>]) -> Self {
         let sorted = groups.iter().flatten().filter(|group| group.is_sorted());
         let spare = workspace::most_entries(context) - sorted.map(Group::count).sum::<u64>();
         let room = Room { marks: BOX_WORDS.into(), ..Room::default() };
@@ -148,17 +148,17 @@ impl<'t> Planner<'t> {
         let (Recipes { setting, group, .. }, particles) = (recipes, recipes.group.first());
         let commutes = group.adds() && setting.target.adds_whole_steps();
         let any_order = !routes.has_quads || commutes && setting.tuning.blends_commute;
-        let mut pieces: Vec<Piece<'_>> = particles.pieces().collect();
+        let mut chunk_ranges: Vec<ChunkRange<'_>> = particles.chunk_ranges().collect();
         if any_order {
-            pieces.sort_by_key(|piece| piece.chunk.arena);
+            chunk_ranges.sort_by_key(|chunk_range| chunk_range.chunk.arena);
         }
         let walk = if any_order { Walk::AnyOrder } else { Walk::ByBirth };
-        let batches = particles.bind(&pieces, walk, self.table, |_| (0, 0));
+        let batches = particles.bind(&chunk_ranges, walk, self.table, |_| (0, 0));
         let unit = |(index, batch): (usize, BoundBatch)| {
-            let places = batch.listed.places.saturating_mul(group.places_per_particle() as u32);
+            let items = batch.listed.items.saturating_mul(group.items_per_particle() as u32);
             Unit {
                 is_first: index == 0,
-                ..self.unit(recipes, routes, vec![(particles, batch)], places)
+                ..self.unit(recipes, routes, vec![(particles, batch)], items)
             }
         };
         batches.into_iter().enumerate().map(unit).collect()
@@ -169,19 +169,19 @@ impl<'t> Planner<'t> {
         let (mut first_output, mut label) = (0, 0);
         for &member in &group.members {
             let (by_birth, mut instance) = (group.sorts_by_birth(member), None);
-            let place = |piece: Piece<'a>| {
+            let item = |chunk_range: ChunkRange<'a>| {
                 // Each instance's children are sorted among themselves.
-                let own = if by_birth { piece.instance } else { 0 };
+                let own = if by_birth { chunk_range.instance } else { 0 };
                 label += u32::from(instance.replace(own) != Some(own));
-                first_output += piece.count() as u32;
-                ((first_output - piece.count() as u32, label - 1), piece)
+                first_output += chunk_range.count() as u32;
+                ((first_output - chunk_range.count() as u32, label - 1), chunk_range)
             };
-            let mut placed: Vec<_> = member.pieces().map(place).collect();
-            placed.sort_by_key(|(_, piece)| piece.chunk.arena);
-            let (places, pieces): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
-            let mut places = places.into_iter();
-            let bound = member.bind(&pieces, Walk::ByBirth, self.table, |_| {
-                places.next().expect("each piece has a place")
+            let mut placed: Vec<_> = member.chunk_ranges().map(item).collect();
+            placed.sort_by_key(|(_, chunk_range)| chunk_range.chunk.arena);
+            let (items, chunk_ranges): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
+            let mut items = items.into_iter();
+            let bound = member.bind(&chunk_ranges, Walk::ByBirth, self.table, |_| {
+                items.next().expect("each piece has a place")
             });
             batches.extend(bound.into_iter().map(|batch| (member, batch)));
         }
@@ -190,7 +190,7 @@ impl<'t> Planner<'t> {
         let layers = if recipes.has_flipbook() { 4 } else { 2 + u32::from(group.is_sorted()) };
         self.room.record_layers = self.room.record_layers.max(layers);
         let unit = self.unit(recipes, routes, batches, group.count() as u32);
-        self.room.records += unit.places;
+        self.room.records += unit.items;
         Unit { labels: label, ..unit }
     }
 
@@ -199,7 +199,7 @@ impl<'t> Planner<'t> {
         recipes: Recipes<'g, 'a>,
         routes: Routes,
         batches: Vec<(Particles<'a>, BoundBatch)>,
-        places: u32,
+        items: u32,
     ) -> Unit<'g, 'a> {
         let boxes = [(); 3].map(|()| self.take_marks(BOX_WORDS));
         let has_shade = recipes.group.is_sorted() && routes.largest_splat.is_some();
@@ -209,7 +209,7 @@ impl<'t> Planner<'t> {
             recipes,
             routes,
             batches,
-            places,
+            items,
             first_record,
             labels: 0,
             lists: None,
@@ -218,7 +218,7 @@ impl<'t> Planner<'t> {
             is_first: true,
         };
         // Only a list that is sure to fit can be nested.
-        let is_sure = recipes.group.is_sorted() || places <= self.spare_entries;
+        let is_sure = recipes.group.is_sorted() || items <= self.spare_entries;
         unit.routes.reduces &= is_sure || recipes.group.adds();
         if routes.has_quads && (routes.largest_splat.is_some() || !recipes.group.is_fused) {
             unit.lists = Some(self.lists(&unit));
@@ -232,7 +232,7 @@ impl<'t> Planner<'t> {
     }
 
     fn lists(&mut self, unit: &Unit<'_, '_>) -> Lists {
-        let (places, count) = (unit.places, unit.list_count());
+        let (items, count) = (unit.items, unit.list_count());
         let is_split = unit.routes.largest_splat.is_some();
         let mut spare = |wanted: u32, lists: u32| {
             let each = wanted.min(self.spare_entries / lists.max(1));
@@ -240,23 +240,23 @@ impl<'t> Planner<'t> {
             each
         };
         let capacity = match unit.recipes.group.is_sorted() {
-            true => places,
-            false => spare(if is_split { places.min(MOST_LARGE) } else { places }, 1),
+            true => items,
+            false => spare(if is_split { items.min(MOST_LARGE) } else { items }, 1),
         };
-        let reduced_capacity = spare(places.min(MOST_REDUCED), count - 1);
-        let tiles = places.div_ceil(32 * TILE_WORDS);
+        let reduced_capacity = spare(items.min(MOST_REDUCED), count - 1);
+        let tiles = items.div_ceil(32 * TILE_WORDS);
         let stride = 1 + tiles + tiles * TILE_WORDS;
         let slice_length = self.context.tuning.most_quads_in_a_pass;
         let lists = Lists {
             first_word: self.take_marks(count * stride),
             stride,
             tiles,
-            places,
+            items,
             first_entry: self.room.entries,
             capacity,
             reduced_capacity,
             first_draw: self.room.draws,
-            slices: places.div_ceil(slice_length),
+            slices: items.div_ceil(slice_length),
             slice_length,
             first_record: unit.first_record,
             is_split: is_split.into(),

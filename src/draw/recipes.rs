@@ -74,7 +74,7 @@ impl Recipes<'_, '_> {
     }
 
     /// The flags of a stage that reads and projects `member`.
-    fn projecting(self, member: Particles<'_>, is_recorded: bool, draw: DrawFlags) -> Flags {
+    fn projecting(self, member: Particles<'_>, has_spawn_data: bool, draw: DrawFlags) -> Flags {
         let emitter = member.emitter();
         let draw = DrawFlags {
             reads_particles: true,
@@ -85,12 +85,12 @@ impl Recipes<'_, '_> {
             flipbook: self.has_flipbook(),
             ..draw
         };
-        let mut flags = Flags { draw, ..member.flags(is_recorded) };
+        let mut flags = Flags { draw, ..member.flags(has_spawn_data) };
         flags.line.ignores_velocity = !draw.stretched;
         flags
     }
 
-    pub fn project(self, member: Particles<'_>, is_recorded: bool) -> Recipe {
+    pub fn project(self, member: Particles<'_>, has_spawn_data: bool) -> Recipe {
         let stage = match self.group.subject {
             Subject::Billboards => Stage::Project,
             Subject::Trails => Stage::ProjectTrails,
@@ -105,11 +105,11 @@ impl Recipes<'_, '_> {
             ..DrawFlags::default()
         };
         let layouts = [PARTICLES[0], PARTICLES[1], PROJECT];
-        Recipe::compute(stage, self.projecting(member, is_recorded, draw), &layouts)
+        Recipe::compute(stage, self.projecting(member, has_spawn_data, draw), &layouts)
     }
 
     /// The flags and the layouts of a stage that shades pixels, and has `own` for its bindings.
-    fn shading(self, own: Layout, is_recorded: bool, draw: DrawFlags) -> (Flags, Vec<Layout>) {
+    fn shading(self, own: Layout, has_spawn_data: bool, draw: DrawFlags) -> (Flags, Vec<Layout>) {
         let (sprites, stamped) = (self.group.first().sprites().0, self.is_stamped());
         let is_soft = |own: &Emitter| own.size_unit == SizeUnit::World || own.is_turned();
         let draw = DrawFlags {
@@ -125,20 +125,23 @@ impl Recipes<'_, '_> {
             ..draw
         };
         if self.group.is_fused {
-            let flags = self.projecting(self.group.first(), is_recorded, draw);
+            let flags = self.projecting(self.group.first(), has_spawn_data, draw);
             return (flags, vec![PARTICLES[0], PARTICLES[1], own, SPRITES]);
         }
         (draw.into(), vec![own, SPRITES])
     }
 
     /// For the host's pass, or for a reduced layer.
-    pub fn quads(self, is_recorded: bool, is_reduced: bool) -> Recipe {
+    pub fn quads(self, has_spawn_data: bool, is_reduced: bool) -> Recipe {
         let occluded = self.setting.is_occluded && !is_reduced;
         let may_be_bright = self.setting.target.is_linear() || self.any(|own| own.intensity > 1.0);
         let has_formula = may_be_bright && self.group.subject == Subject::Billboards;
         let glows = if has_formula { self.group.first().sprites().0.glows() } else { 0 };
-        let (flags, layouts) =
-            self.shading(QUADS, is_recorded, DrawFlags { occluded, glows, ..DrawFlags::default() });
+        let (flags, layouts) = self.shading(
+            QUADS,
+            has_spawn_data,
+            DrawFlags { occluded, glows, ..DrawFlags::default() },
+        );
         let stage = match self.group.subject {
             Subject::Trails => Stage::Trails,
             Subject::Billboards if flags.draw.blank => Stage::BlankQuads,
@@ -148,7 +151,7 @@ impl Recipes<'_, '_> {
         Recipe::render(stage, flags, &layouts, target.attachments(true))
     }
 
-    pub fn splat(self, kind: LayerKind, is_recorded: bool) -> Recipe {
+    pub fn splat(self, kind: LayerKind, has_spawn_data: bool) -> Recipe {
         let draw = DrawFlags {
             occluded: self.setting.is_occluded,
             nearest: self.is_stamped(),
@@ -156,19 +159,19 @@ impl Recipes<'_, '_> {
             skips_saturated: kind.saturation(self.setting.target) < f32::MAX,
             ..kind.flags(self.setting)
         };
-        let (flags, layouts) = self.shading(SPLAT, is_recorded, draw);
+        let (flags, layouts) = self.shading(SPLAT, has_spawn_data, draw);
         Recipe::compute(Stage::Splat, flags, &layouts)
     }
 
     /// All that it can need as the camera moves and instances come and go.
-    pub fn all(self, is_recorded: bool) -> Vec<Recipe> {
+    pub fn all(self, has_spawn_data: bool) -> Vec<Recipe> {
         let (group, mut all) = (self.group, Vec::new());
-        let own = |member: Particles<'_>| is_recorded || member.is_recorded();
+        let own = |member: Particles<'_>| has_spawn_data || member.has_spawn_data();
         if !group.is_fused {
             // Those that were born before the host's calls are still there.
             for &member in &group.members {
                 all.extend(
-                    [member.is_recorded(), own(member)].map(|own| self.project(member, own)),
+                    [member.has_spawn_data(), own(member)].map(|own| self.project(member, own)),
                 );
             }
         }

@@ -137,11 +137,15 @@ impl SceneView {
     }
 
     /// Asks for all that drawing `simulation` can need; see [`View::pipelines`].
-    pub(crate) fn pipelines(&self, simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
+    pub(crate) fn pipelines(
+        &self,
+        simulation: &Simulation,
+        have_spawn_data: bool,
+    ) -> Vec<Pipeline> {
         let hdr = simulation.scene().hdr.as_ref();
         let target = if hdr.is_some() { Post::FORMAT.into() } else { self.target };
         let setting = Setting { renderer: self.renderer, target, ..self.view.setting() };
-        let mut all = view::pipelines(setting, simulation, are_recorded);
+        let mut all = view::pipelines(setting, simulation, have_spawn_data);
         all.extend(
             hdr.into_iter()
                 .flat_map(|hdr| post::pipelines(self.context(), (self.target, false), hdr)),

@@ -40,8 +40,8 @@ impl Frame<'_> {
     pub fn sort(&mut self, unit: &Unit<'_, '_>, lists: Lists) -> Result<()> {
         let Context { limits, tuning, .. } = self.context;
         let most_workgroups = limits.max_compute_workgroups_per_dimension;
-        let tiles = unit.places.div_ceil(tuning.sort_tile).min(MOST_TILES).min(most_workgroups);
-        self.stores.scratch.fit(self.context, unit.places, tiles)?;
+        let tiles = unit.items.div_ceil(tuning.sort_tile).min(MOST_TILES).min(most_workgroups);
+        self.stores.scratch.fit(self.context, unit.items, tiles)?;
         let (scratch, workspace) = (&self.stores.scratch, &self.stores.workspace);
         let [here, there] = scratch.keys.each_ref().map(Resource::from);
         let [list, order] = [&workspace.list, &scratch.order].map(Resource::from);

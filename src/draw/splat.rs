@@ -67,13 +67,13 @@ impl Frame<'_> {
         let (sums, setting) = (self.stores.sums[index].clone(), unit.recipes.setting);
         let mut uniforms = Vec::new();
         for (_, band) in &sums.bands {
-            let (uniform, place) =
+            let (uniform, item) =
                 self.stores.uniforms.reserve::<layout::Band>(&self.context.device);
             let marks = (&self.stores.workspace.marks).into();
             let group = self.bind(RESOLVE, [uniform.clone(), marks, band.into()]);
             let resolve = self.context.pipeline(kind.resolve(setting));
             self.commands.draws.push(Call::new(resolve, [group], Shapes::Box));
-            uniforms.push((uniform, place));
+            uniforms.push((uniform, item));
         }
         self.is_open[0] = true;
         self.commands.splat_layers.push(SplatLayer {
@@ -104,10 +104,10 @@ impl Frame<'_> {
         let bands: Vec<_> = bands.map(|((own, _), (_, sums))| [own.clone(), sums.into()]).collect();
 
         let tuning = self.context.tuning;
-        let pages = unit.places.div_ceil(tuning.lanes * tuning.places_per_thread);
+        let pages = unit.items.div_ceil(tuning.lanes * tuning.items_per_thread);
         let threads = particles.as_ref().map_or(pages * tuning.lanes, |own| own.listed.walkers);
-        let is_recorded = particles.as_ref().is_some_and(|batch| batch.is_recorded);
-        let pipeline = self.context.pipeline(unit.recipes.splat(kind, is_recorded));
+        let has_spawn_data = particles.as_ref().is_some_and(|batch| batch.has_spawn_data);
+        let pipeline = self.context.pipeline(unit.recipes.splat(kind, has_spawn_data));
         for band in bands {
             let marks = [(&self.stores.workspace.marks).into()];
             let group = self.bind(SPLAT, [&self.shading(look)[..], &marks, &band].concat());
@@ -127,7 +127,7 @@ impl Frame<'_> {
                 false => UNIT,
             };
             let skips = saturation <= HIGHEST_SKIPPABLE && layer.particles >= DENSE * pixels;
-            for ((_, place), (rows, _)) in layer.uniforms.iter().zip(&layer.sums.bands) {
+            for ((_, item), (rows, _)) in layer.uniforms.iter().zip(&layer.sums.bands) {
                 let band = layout::Band {
                     tint: layer.kind.tint.unwrap_or(Vec3::ONE),
                     saturation,
@@ -139,7 +139,7 @@ impl Frame<'_> {
                     layer_box: if layer.has_fused { 0 } else { layer.layer_box },
                     carry_box: layer.carry_box,
                 };
-                self.stores.uniforms.write(*place, band);
+                self.stores.uniforms.write(*item, band);
             }
         }
     }

@@ -75,13 +75,13 @@ impl Frame<'_> {
         let group = unit.recipes.group;
         let threads = match group.subject {
             Subject::Billboards => batch.listed.walkers,
-            Subject::Trails => batch.listed.places * group.places_per_particle() as u32,
+            Subject::Trails => batch.listed.items * group.items_per_particle() as u32,
         };
         let Stores { depth, workspace, .. } = &*self.stores;
         let [depth, records] = [&depth.nearest, &workspace.records].map(Resource::from);
         let resources = [self.camera.clone(), depth, look, records, (&workspace.marks).into()];
         let dispatch = Call {
-            pipeline: self.context.pipeline(unit.recipes.project(member, batch.is_recorded)),
+            pipeline: self.context.pipeline(unit.recipes.project(member, batch.has_spawn_data)),
             particles: Some(batch.clone()),
             groups: vec![self.bind(PROJECT, resources)],
             amount: self.workgroups(threads),
@@ -92,8 +92,8 @@ impl Frame<'_> {
     /// A fused unit with no list.
     fn all_quads(&mut self, unit: &Unit<'_, '_>, look: &Resource) {
         let most = self.context.tuning.most_quads_in_a_pass;
-        for first in (0..unit.places).step_by(most as usize) {
-            let count = most.min(unit.places - first);
+        for first in (0..unit.items).step_by(most as usize) {
+            let count = most.min(unit.items - first);
             let mut arguments = layout::Draw { first, count, ..self.arguments(unit, 0) };
             let mut shapes = Shapes::Quads(count);
             if unit.routes.has_triangles {
@@ -154,7 +154,7 @@ impl Frame<'_> {
             self.commands.arguments.extend_from_slice(bytemuck::bytes_of(&arguments));
             self.commands.arguments.resize(offset + UNIFORM_STRIDE, 0);
             let (offset, size) = (offset as u64, size_of::<layout::Draw>() as u64);
-            let most = lists.slice_length.min(unit.places - slice * lists.slice_length);
+            let most = lists.slice_length.min(unit.items - slice * lists.slice_length);
             let shapes = Shapes::Listed { arguments: (buffer.clone(), offset), most };
             let draw =
                 self.quads(unit, look, (Resource::Part(buffer, offset, size), shapes), halvings);
@@ -182,10 +182,10 @@ impl Frame<'_> {
         halvings: u32,
     ) -> Draw {
         let particles = unit.fused_batch();
-        let is_recorded = particles.as_ref().is_some_and(|batch| batch.is_recorded);
+        let has_spawn_data = particles.as_ref().is_some_and(|batch| batch.has_spawn_data);
         let own = [(&self.stores.workspace.list).into(), arguments];
         let group = self.bind(QUADS, [&self.shading(look)[..], &own].concat());
-        let pipeline = self.context.pipeline(unit.recipes.quads(is_recorded, halvings > 0));
+        let pipeline = self.context.pipeline(unit.recipes.quads(has_spawn_data, halvings > 0));
         Call { pipeline, particles, groups: vec![group, self.sprites(unit)], amount: shapes }
     }
 }

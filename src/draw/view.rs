@@ -15,8 +15,8 @@ use super::stores::{Scratch, Stores};
 use super::workspace::Workspace;
 use super::{Camera, HostDepth, Target};
 use crate::error::Result;
-use crate::gpu::mailbox::Mailbox;
-use crate::gpu::run_table::RunTable;
+use crate::gpu::range_table::RangeTable;
+use crate::gpu::readback_ring::ReadbackRing;
 use crate::gpu::{self, Belt, Context, Pipeline};
 use crate::simulation::Simulation;
 
@@ -29,7 +29,7 @@ pub struct View {
     pub(super) compiles_ahead: bool,
     depth: Option<HostDepth>,
     stores: Stores,
-    table: RunTable,
+    table: RangeTable,
     belt: Belt,
     indices: wgpu::Buffer,
     draws: Vec<Draw>,
@@ -37,7 +37,7 @@ pub struct View {
     /// Before the large billboards move from one count to the other.
     given: Drawn,
     /// How many those are, if the frame can have any.
-    large: Option<Mailbox>,
+    large: Option<ReadbackRing>,
 }
 
 /// How many particles each renderer took. Those that it found dead or out of sight count too.
@@ -64,7 +64,7 @@ impl View {
                 compiles_ahead: true,
                 depth: None,
                 stores: Stores::new(&context),
-                table: RunTable::new(&context),
+                table: RangeTable::new(&context),
                 belt: Belt::new(device),
                 indices: call::indices(device)?,
                 draws: Vec::new(),
@@ -137,8 +137,12 @@ impl View {
     }
 
     /// Asks for all that drawing `simulation` can need; see [`pipelines`].
-    pub(crate) fn pipelines(&self, simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
-        let mut all = pipelines(self.setting(), simulation, are_recorded);
+    pub(crate) fn pipelines(
+        &self,
+        simulation: &Simulation,
+        have_spawn_data: bool,
+    ) -> Vec<Pipeline> {
+        let mut all = pipelines(self.setting(), simulation, have_spawn_data);
         let copies = self.depth.iter().flat_map(depth::recipes);
         all.extend(copies.map(|recipe| self.context.pipeline(recipe)));
         all
@@ -191,8 +195,8 @@ impl View {
         let layers = groups.clone().count() * usize::from(self.renderer != Renderer::Quads);
         self.stores.sums.truncate(layers.min(groups.clone().filter(|own| own.can_splat()).count()));
         self.stores.pyramids.truncate(layers);
-        let places = groups.map(|group| group.most().max(group.count())).sum();
-        if self.stores.workspace.is_wasted_on(places) {
+        let items = groups.map(|group| group.most().max(group.count())).sum();
+        if self.stores.workspace.is_wasted_on(items) {
             let device = &self.context.device;
             (self.stores.workspace, self.stores.scratch) =
                 gpu::guarded(device, || (Workspace::new(&self.context), Scratch::new(device)))?;
@@ -296,16 +300,16 @@ impl View {
 }
 
 /// Asks for all that drawing `simulation` can need as the camera moves and instances come and go.
-/// With `are_recorded`, that is once the host's calls have given its particles spawn data.
+/// With `have_spawn_data`, that is once the host's calls have given its particles spawn data.
 pub(super) fn pipelines(
     setting: Setting,
     simulation: &Simulation,
-    are_recorded: bool,
+    have_spawn_data: bool,
 ) -> Vec<Pipeline> {
-    let (groups, mut all) = (Group::all(simulation, are_recorded), Vec::new());
+    let (groups, mut all) = (Group::all(simulation, have_spawn_data), Vec::new());
     for run in group::runs(&groups) {
         for (group, options) in run.iter().zip(setting.options(run)) {
-            let recipes = Recipes { setting, group, options }.all(are_recorded);
+            let recipes = Recipes { setting, group, options }.all(have_spawn_data);
             all.extend(recipes.into_iter().map(|recipe| simulation.context.pipeline(recipe)));
         }
     }

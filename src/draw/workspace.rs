@@ -71,11 +71,11 @@ impl Workspace {
         }
     }
 
-    /// Whether it holds far more than so many `places` could need.
-    pub fn is_wasted_on(&self, places: u64) -> bool {
+    /// Whether it holds far more than so many `items` could need.
+    pub fn is_wasted_on(&self, items: u64) -> bool {
         let [width, rows] = size_of_view(&self.records).map(u64::from);
         let held = (rows * width).max(self.list.size() / 16);
-        held > 4 * places.max(width)
+        held > 4 * items.max(width)
     }
 
     pub fn fit(&mut self, context: &Context, room: Room) -> Result<()> {

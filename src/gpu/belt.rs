@@ -6,14 +6,14 @@
 use std::sync::{Arc, Mutex};
 
 use super::faults::mapped;
-use super::mailbox::lock;
+use super::lock::lock;
 use super::{failure, guarded};
 use crate::error::{Error, Result};
 
 /// The bytes of the widest texel.
 const ALIGNMENT: u64 = 16;
 const SMALLEST_BUFFER: u64 = 1 << 14;
-/// Larger buffers carry a bulk of records once, and are not worth keeping.
+/// Larger buffers carry a bulk of spawn data once, and are not worth keeping.
 const LARGEST_KEPT: u64 = 1 << 25;
 
 pub struct Belt {

@@ -25,7 +25,7 @@ pub const ARENA_WRITER: Layout =
 /// An arena as everything else sees it.
 pub const ARENA_READER: Layout =
     Layout(PARTICLE_STAGES, &[UNIFORM, READ, READ, READ, READ, READ, WORDS]);
-/// A batch at a dynamic offset, and the table of runs.
+/// A batch at a dynamic offset, and the table of ranges.
 pub const BATCH: Layout = Layout(PARTICLE_STAGES, &[ONE_BATCH, WORDS]);
 const ONE_BATCH: BindingType = BindingType::Buffer {
     ty: BufferBindingType::Uniform,

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use super::flags::DeviceFlags;
-use super::mailbox::lock;
+use super::lock::lock;
 use super::pipelines::{Pipeline, Pipelines};
 use super::shader::Recipe;
 use super::sprites::SpriteCache;
@@ -76,7 +76,7 @@ impl Context {
 pub(super) fn device_flags(tuning: Tuning) -> DeviceFlags {
     DeviceFlags {
         workgroup_size: WORKGROUP_SIZE,
-        places_per_thread: tuning.places_per_thread,
+        items_per_thread: tuning.items_per_thread,
         quads_per_instance: QUADS_PER_INSTANCE,
         texture_width: tuning.texture_width,
         lanes: tuning.lanes,

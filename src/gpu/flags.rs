@@ -34,7 +34,7 @@ flags! {
     /// Of the device.
     struct DeviceFlags {
         workgroup_size: u32,
-        places_per_thread: u32,
+        items_per_thread: u32,
         quads_per_instance: u32,
         texture_width: u32,
         lanes: u32,
@@ -60,7 +60,7 @@ flags! {
         shared: bool,
         long_lived: bool,
         euler: bool,
-        previewed: bool,
+        extrapolated: bool,
         trails: bool,
         aligned: bool,
         reanchors: bool,
@@ -104,9 +104,9 @@ flags! {
         winds: bool,
         collides: bool,
         wraps: bool,
-        heir_on_collision: bool,
-        heir_on_life: bool,
-        heir_inherits_color: bool,
+        child_on_collision: bool,
+        child_on_life: bool,
+        child_inherits_color: bool,
     }
 
     /// Of the stages that draw.

@@ -6,10 +6,11 @@ mod context;
 mod faults;
 pub mod flags;
 mod limits;
-pub mod mailbox;
+pub mod lock;
 mod pipelines;
 pub mod prune;
-pub mod run_table;
+pub mod range_table;
+pub mod readback_ring;
 pub mod shader;
 pub mod sprites;
 #[cfg(test)]

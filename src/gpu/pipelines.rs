@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::flags::DeviceFlags;
 use super::guarded;
-use super::mailbox::lock;
+use super::lock::lock;
 use super::shader::{Compiled, Recipe};
 use crate::error::{Error, Result};
 

@@ -33,7 +33,7 @@ macro_rules! stages {
 }
 
 stages! {
-    Record: "record" "record_births",
+    SpawnData: "spawn_data" "write_spawn_data",
     Births: "births" "births",
     Step: "step" "step_slots",
     Travel: "travel" "travel",
@@ -43,7 +43,7 @@ stages! {
     CopyDepth: "depth" "copy_single",
     CopyMultisampledDepth: "depth" "copy_multisampled",
     NearestDepth: "depth" "find_nearest",
-    Project: "project" "project_places",
+    Project: "project" "project_items",
     ProjectTrails: "project_trails" "project_nodes",
     CountMarks: "compact" "count",
     ListMarks: "compact" "scatter",
@@ -52,7 +52,7 @@ stages! {
     ScanKeys: "sort" "scan",
     ScatterKeys: "sort" "scatter",
     Nest: "nest" "nest",
-    Splat: "splat" "splat_places",
+    Splat: "splat" "splat_items",
     Resolve: "resolve" "main",
     BlankQuads: "quads" "blank",
     Quads: "quads" "sprite",

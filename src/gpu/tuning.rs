@@ -12,8 +12,8 @@ const WIDEST_TEXTURE: u32 = 4096;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tuning {
     /// A CPU pays for starting each thread, and a GPU needs many to be busy.
-    pub places_per_thread: u32,
-    /// So many neighbouring threads read neighbouring places: a CPU's vector, or a GPU's warp.
+    pub items_per_thread: u32,
+    /// So many neighbouring threads read neighbouring items: a CPU's vector, or a GPU's warp.
     pub lanes: u32,
     /// The threads that share a tile of marks.
     pub tile_rows: u32,
@@ -51,7 +51,7 @@ impl Tuning {
     pub fn new(device_type: DeviceType, features: Features, limits: &Limits) -> Self {
         let texture_width = 1 << limits.max_texture_dimension_2d.clamp(1, WIDEST_TEXTURE).ilog2();
         let discrete = Self {
-            places_per_thread: 2,
+            items_per_thread: 2,
             lanes: 32,
             tile_rows: 64,
             sort_lanes: 128,
@@ -70,7 +70,7 @@ impl Tuning {
         match device_type {
             DeviceType::DiscreteGpu => discrete,
             DeviceType::Cpu => Self {
-                places_per_thread: 16,
+                items_per_thread: 16,
                 lanes: 8,
                 tile_rows: 8,
                 sort_lanes: 32,
@@ -86,7 +86,7 @@ impl Tuning {
             },
             // It shares its memory with the system, and may be tile-based. So may a browser's.
             _ => Self {
-                places_per_thread: 4,
+                items_per_thread: 4,
                 sort_lanes: 64,
                 fewest_chunks: 8,
                 most_quads_in_a_pass: 1 << 19,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
-use super::mailbox::lock;
+use super::lock::lock;
 
 pub type Job = Box<dyn FnOnce() + Send>;
 

@@ -43,8 +43,11 @@ impl Simulation {
         for (emitter, pool) in self.pools.iter().enumerate() {
             for (index, arena) in pool.arenas.iter().enumerate() {
                 let is_here = |chunk: &&Chunk| chunk.arena == index;
-                let chunks =
-                    self.particles_of(emitter).pieces().map(|piece| piece.chunk).filter(is_here);
+                let chunks = self
+                    .particles_of(emitter)
+                    .chunk_ranges()
+                    .map(|chunk_range| chunk_range.chunk)
+                    .filter(is_here);
                 let retired = pool.work.retired.iter().filter(is_here);
                 if arena.kind.has_state {
                     self.read_arena(arena).await?.count(chunks, retired, arena.slots(), &mut audit);
@@ -56,10 +59,10 @@ impl Simulation {
 
     async fn read_arena(&self, arena: &Arena) -> Result<Contents> {
         let indices = self.read_words(&arena.buffers.indices, 1).await?;
-        let (tops, pairs) = indices.split_at(MOST_CHUNKS as usize);
+        let (counters, pairs) = indices.split_at(MOST_CHUNKS as usize);
         let (order, free_list) = pairs.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
         let tags = self.read_words(&arena.buffers.positions, 4).await?;
-        Ok(Contents { tags, order, free_list, tops: tops.into() })
+        Ok(Contents { tags, order, free_list, counters: counters.into() })
     }
 
     /// The last word of each element of `width` words.
@@ -79,7 +82,7 @@ struct Contents {
     tags: Vec<u32>,
     order: Vec<u32>,
     free_list: Vec<u32>,
-    tops: Vec<u32>,
+    counters: Vec<u32>,
 }
 
 impl Contents {
@@ -96,14 +99,16 @@ impl Contents {
             let part = chunk.base as usize..(chunk.base + chunk.slots) as usize;
             let [tags, order, stack] =
                 [&self.tags, &self.order, &self.free_list].map(|array| &array[part.clone()]);
-            count(chunk, tags, order, (self.tops[chunk.top as usize], stack), audit);
+            count(chunk, tags, order, (self.counters[chunk.counter as usize], stack), audit);
             self.forget(chunk, chunk.slots);
             unowned -= u64::from(chunk.slots);
         }
         retired.for_each(|chunk| self.forget(chunk, chunk.high_water));
         // What no chunk has must be zero, or the next one there would start in disorder.
-        let dirty =
-            [self.tags, self.free_list, self.tops].concat().into_iter().filter(|&word| word != 0);
+        let dirty = [self.tags, self.free_list, self.counters]
+            .concat()
+            .into_iter()
+            .filter(|&word| word != 0);
         audit.stray += dirty.count() as u64;
         audit.free += unowned;
     }
@@ -112,7 +117,7 @@ impl Contents {
         let part = chunk.base as usize..(chunk.base + slots) as usize;
         self.tags[part.clone()].fill(0);
         self.free_list[part].fill(0);
-        self.tops[chunk.top as usize] = 0;
+        self.counters[chunk.counter as usize] = 0;
     }
 }
 
@@ -130,7 +135,7 @@ fn count(
             None => audit.stray += 1,
         }
     }
-    let oldest_entry = chunk.entry(chunk.serials.start);
+    let oldest_entry = chunk.entry(chunk.spawn_indices.start);
     for ((slot, &tag), times) in (0..).zip(tags).zip(listings) {
         match (tag != 0, times) {
             (true, 0) => audit.live += 1,

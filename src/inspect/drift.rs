@@ -2,12 +2,12 @@
 
 use crate::error::Result;
 use crate::gpu::bindings::{Layout, WRITE};
-use crate::gpu::mailbox::Mailbox;
-use crate::gpu::run_table::RunTable;
+use crate::gpu::range_table::RangeTable;
+use crate::gpu::readback_ring::ReadbackRing;
 use crate::gpu::shader::{self, Recipe, Stage};
 use crate::gpu::{self, Belt, Context, Pipeline};
 use crate::mode::Mode;
-use crate::particles::{PARTICLES, Particles, Piece, Walk};
+use crate::particles::{ChunkRange, PARTICLES, Particles, Walk};
 use crate::simulation::Simulation;
 
 const LAYOUT: Layout = Layout::compute(&[WRITE]);
@@ -18,8 +18,8 @@ fn measured(simulation: &Simulation) -> impl Iterator<Item = Particles<'_>> {
     simulation.emitters().filter(move |particles| is_simulated && particles.has_closed_form())
 }
 
-fn pipeline(simulation: &Simulation, particles: Particles<'_>, is_recorded: bool) -> Pipeline {
-    let flags = particles.flags_by(Mode::ClosedForm, is_recorded);
+fn pipeline(simulation: &Simulation, particles: Particles<'_>, has_spawn_data: bool) -> Pipeline {
+    let flags = particles.flags_by(Mode::ClosedForm, has_spawn_data);
     let layouts = [PARTICLES[0], PARTICLES[1], LAYOUT];
     simulation.context.pipeline(Recipe::compute(Stage::Drift, flags, &layouts))
 }
@@ -28,9 +28,9 @@ fn pipeline(simulation: &Simulation, particles: Particles<'_>, is_recorded: bool
 pub struct Drift {
     largest: wgpu::Buffer,
     group: wgpu::BindGroup,
-    table: RunTable,
+    table: RangeTable,
     belt: Belt,
-    results: Mailbox,
+    results: ReadbackRing,
 }
 
 impl Drift {
@@ -42,15 +42,16 @@ impl Drift {
             Self {
                 group: LAYOUT.bind(device, &[(&largest).into()]),
                 largest,
-                table: RunTable::new(&Context::of(device)),
+                table: RangeTable::new(&Context::of(device)),
                 belt: Belt::new(device),
-                results: Mailbox::default(),
+                results: ReadbackRing::default(),
             }
         })
     }
 
-    pub(crate) fn pipelines(simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
-        let own = |own: Particles<'_>| pipeline(simulation, own, are_recorded || own.is_recorded());
+    pub(crate) fn pipelines(simulation: &Simulation, have_spawn_data: bool) -> Vec<Pipeline> {
+        let own =
+            |own: Particles<'_>| pipeline(simulation, own, have_spawn_data || own.has_spawn_data());
         measured(simulation).map(own).collect()
     }
 
@@ -66,10 +67,10 @@ impl Drift {
         let device = &simulation.device;
         let mut dispatches = Vec::new();
         for particles in measured(simulation) {
-            let is_known = |piece: &Piece<'_>| particles.has_whole_history(piece);
-            let pieces: Vec<_> = particles.pieces().filter(is_known).collect();
-            for bound in particles.bind(&pieces, Walk::ByBirth, &mut self.table, |_| (0, 0)) {
-                dispatches.push((pipeline(simulation, particles, bound.is_recorded), bound));
+            let is_known = |chunk_range: &ChunkRange<'_>| particles.has_whole_history(chunk_range);
+            let chunk_ranges: Vec<_> = particles.chunk_ranges().filter(is_known).collect();
+            for bound in particles.bind(&chunk_ranges, Walk::ByBirth, &mut self.table, |_| (0, 0)) {
+                dispatches.push((pipeline(simulation, particles, bound.has_spawn_data), bound));
             }
         }
         gpu::watched(device, || {
@@ -82,7 +83,7 @@ impl Drift {
             for (pipeline, bound) in dispatches {
                 pass.set_pipeline(pipeline.compute()?);
                 bound.bind(&mut pass, &self.table);
-                shader::dispatch(&mut pass, bound.listed.places);
+                shader::dispatch(&mut pass, bound.listed.items);
             }
             drop(pass);
             self.results.post(device, encoder, &self.largest, 2);

@@ -7,7 +7,7 @@ use super::sample::Sample;
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
 use crate::gpu::{self, wait};
-use crate::particles::Piece;
+use crate::particles::ChunkRange;
 use crate::simulation::Simulation;
 
 const MOST_IN_A_BATCH: u64 = 1 << 18;
@@ -26,16 +26,16 @@ impl Sampler {
         Ok(Self { batch, snapshot: Snapshot::new(device)?, staging: None })
     }
 
-    /// Each serial of an emitter's `pieces`, if it is alive.
+    /// Each spawn index of an emitter's `chunk_ranges`, if it is alive.
     async fn read(
         &mut self,
         simulation: &Simulation,
         emitter: usize,
-        pieces: Vec<Piece<'_>>,
+        chunk_ranges: Vec<ChunkRange<'_>>,
     ) -> Result<Vec<Option<Sample>>> {
         let Simulation { device, queue, .. } = simulation;
         let mut encoder = gpu::encoder(device);
-        self.snapshot.capture_parts(&mut encoder, simulation, &[(emitter, pieces)])?;
+        self.snapshot.capture_parts(&mut encoder, simulation, &[(emitter, chunk_ranges)])?;
         let part = &self.snapshot.parts()[0];
         let staging =
             match self.staging.take().filter(|staging| staging.size() == part.buffer.size()) {
@@ -55,26 +55,28 @@ impl Sampler {
         emitter: usize,
         mut visit: impl FnMut(Vec<Sample>),
     ) -> Result<()> {
-        for pieces in cut(simulation.particles_of(emitter).pieces(), self.batch) {
-            visit(self.read(simulation, emitter, pieces).await?.into_iter().flatten().collect());
+        for chunk_ranges in cut(simulation.particles_of(emitter).chunk_ranges(), self.batch) {
+            visit(
+                self.read(simulation, emitter, chunk_ranges).await?.into_iter().flatten().collect(),
+            );
         }
         Ok(())
     }
 
-    /// Each of `serials`, if it is alive, in a simulation of one instance.
-    pub async fn read_serials(
+    /// Each of `spawn_indices`, if it is alive, in a simulation of one instance.
+    pub async fn read_spawned(
         &mut self,
         simulation: &Simulation,
         emitter: usize,
-        serials: Range<u64>,
+        spawn_indices: Range<u64>,
     ) -> Result<Vec<Option<Sample>>> {
-        let mut samples = vec![None; (serials.end - serials.start) as usize];
-        for mut piece in simulation.particles_of(emitter).pieces() {
-            piece.serials =
-                piece.serials.start.max(serials.start)..piece.serials.end.min(serials.end);
-            if !piece.serials.is_empty() {
-                let first = (piece.serials.start - serials.start) as usize;
-                let read = self.read(simulation, emitter, vec![piece]).await?;
+        let mut samples = vec![None; (spawn_indices.end - spawn_indices.start) as usize];
+        for mut chunk_range in simulation.particles_of(emitter).chunk_ranges() {
+            chunk_range.spawn_indices = chunk_range.spawn_indices.start.max(spawn_indices.start)
+                ..chunk_range.spawn_indices.end.min(spawn_indices.end);
+            if !chunk_range.spawn_indices.is_empty() {
+                let first = (chunk_range.spawn_indices.start - spawn_indices.start) as usize;
+                let read = self.read(simulation, emitter, vec![chunk_range]).await?;
                 samples[first..][..read.len()].copy_from_slice(&read);
             }
         }
@@ -98,11 +100,14 @@ impl Simulation {
         Snapshot::pipelines(self, false);
         let mut batch = Vec::new();
         for (emitter, pool) in self.pools.iter().enumerate() {
-            let mut groups =
-                cut(self.particles_of(emitter).pieces(), sampler.batch).into_iter().peekable();
-            while let Some(pieces) = groups.next() {
+            let mut groups = cut(self.particles_of(emitter).chunk_ranges(), sampler.batch)
+                .into_iter()
+                .peekable();
+            while let Some(chunk_ranges) = groups.next() {
                 batch.extend(
-                    wait::block_on(sampler.read(self, emitter, pieces))?.into_iter().flatten(),
+                    wait::block_on(sampler.read(self, emitter, chunk_ranges))?
+                        .into_iter()
+                        .flatten(),
                 );
                 // A points file's ids are its rows, which need not be in order of birth.
                 if pool.schedule.pattern().is_none() && groups.peek().is_some() {

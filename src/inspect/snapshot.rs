@@ -11,12 +11,12 @@ use std::sync::{Arc, Mutex};
 use super::Sample;
 use crate::error::{Error, Result};
 use crate::gpu::bindings::{Layout, READ, Resource, UNIFORM, WRITE};
-use crate::gpu::mailbox::lock;
-use crate::gpu::run_table::RunTable;
+use crate::gpu::lock::lock;
+use crate::gpu::range_table::RangeTable;
 use crate::gpu::shader::{self, Recipe, Stage};
 use crate::gpu::{self, Belt, Context, Pipeline, largest_binding};
 use crate::instance_id::InstanceId;
-use crate::particles::{PARTICLES, Particles, Piece, Walk};
+use crate::particles::{ChunkRange, PARTICLES, Particles, Walk};
 use crate::simulation::Simulation;
 
 const PARTICLE_BYTES: u64 = size_of::<crate::layout::Sample>() as u64;
@@ -28,9 +28,9 @@ const READER: Layout = Layout(
 );
 const WRITER: Layout = Layout::compute(&[WRITE]);
 
-fn pipeline(context: &Context, particles: Particles<'_>, is_recorded: bool) -> Pipeline {
+fn pipeline(context: &Context, particles: Particles<'_>, has_spawn_data: bool) -> Pipeline {
     let layouts = [PARTICLES[0], PARTICLES[1], WRITER];
-    context.pipeline(Recipe::compute(Stage::Sample, particles.flags(is_recorded), &layouts))
+    context.pipeline(Recipe::compute(Stage::Sample, particles.flags(has_spawn_data), &layouts))
 }
 
 /// A simulation's particles at one instant, in GPU memory: 64 bytes each.
@@ -58,7 +58,7 @@ pub struct Snapshot {
     /// The first `used` belong to the last capture.
     parts: Vec<SnapshotPart>,
     used: usize,
-    table: RunTable,
+    table: RangeTable,
     belt: Belt,
 }
 
@@ -113,9 +113,9 @@ impl SnapshotPart {
 
 impl Snapshot {
     /// Asks for those that capture `simulation`.
-    pub(crate) fn pipelines(simulation: &Simulation, are_recorded: bool) -> Vec<Pipeline> {
+    pub(crate) fn pipelines(simulation: &Simulation, have_spawn_data: bool) -> Vec<Pipeline> {
         let own = |own: Particles<'_>| {
-            pipeline(&simulation.context, own, are_recorded || own.is_recorded())
+            pipeline(&simulation.context, own, have_spawn_data || own.has_spawn_data())
         };
         simulation.emitters().map(own).collect()
     }
@@ -129,7 +129,7 @@ impl Snapshot {
             layout: READER.create(device),
             parts: Vec::new(),
             used: 0,
-            table: RunTable::new(&context),
+            table: RangeTable::new(&context),
             belt: Belt::new(device),
         })
     }
@@ -174,9 +174,9 @@ impl Snapshot {
         self.shed(simulation);
         let most = most_in_a_part(&self.context.device);
         let parts = (0..simulation.scene().emitters.len()).flat_map(|emitter| {
-            cut(simulation.particles_of(emitter).pieces(), most)
+            cut(simulation.particles_of(emitter).chunk_ranges(), most)
                 .into_iter()
-                .map(move |pieces| (emitter, pieces))
+                .map(move |chunk_ranges| (emitter, chunk_ranges))
         });
         self.capture_parts(encoder, simulation, &parts.collect::<Vec<_>>())
     }
@@ -188,12 +188,12 @@ impl Snapshot {
         self.parts.retain(|part| part.buffer.size() <= ample);
     }
 
-    /// Captures some pieces of an emitter into each part.
+    /// Captures some ranges of an emitter into each part.
     pub(super) fn capture_parts(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
-        parts: &[(usize, Vec<Piece<'_>>)],
+        parts: &[(usize, Vec<ChunkRange<'_>>)],
     ) -> Result<()> {
         self.used = 0;
         simulation.check_runs_on(&self.context)?;
@@ -209,25 +209,25 @@ impl Snapshot {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
-        parts: &[(usize, Vec<Piece<'_>>)],
+        parts: &[(usize, Vec<ChunkRange<'_>>)],
     ) -> Result<()> {
         let mut dispatches = Vec::new();
-        for (index, &(emitter, ref pieces)) in parts.iter().enumerate() {
-            self.fit(index, pieces.iter().map(Piece::count).sum())?;
+        for (index, &(emitter, ref chunk_ranges)) in parts.iter().enumerate() {
+            self.fit(index, chunk_ranges.iter().map(ChunkRange::count).sum())?;
             let part = &mut self.parts[index];
             part.contents.emitter = emitter as u32;
             part.contents.instances.clear();
             let particles = simulation.particles_of(emitter);
-            let place = |piece: &Piece<'_>| {
-                let (first, instance) = (part.count(), particles.instance_of(piece));
-                let range = first as usize..first as usize + piece.count() as usize;
+            let place = |chunk_range: &ChunkRange<'_>| {
+                let (first, instance) = (part.count(), particles.instance_of(chunk_range));
+                let range = first as usize..first as usize + chunk_range.count() as usize;
                 part.contents.instances.push((instance, range));
                 (first, instance.number() as u32)
             };
-            for bound in particles.bind(pieces, Walk::ByBirth, &mut self.table, place) {
+            for bound in particles.bind(chunk_ranges, Walk::ByBirth, &mut self.table, place) {
                 dispatches.push((
                     index,
-                    pipeline(&self.context, particles, bound.is_recorded),
+                    pipeline(&self.context, particles, bound.has_spawn_data),
                     bound,
                 ));
             }
@@ -239,7 +239,7 @@ impl Snapshot {
             pass.set_pipeline(pipeline.compute()?);
             bound.bind(&mut pass, &self.table);
             pass.set_bind_group(2, &self.parts[index].writer, &[]);
-            shader::dispatch(&mut pass, bound.listed.places);
+            shader::dispatch(&mut pass, bound.listed.items);
         }
         Ok(())
     }
@@ -334,21 +334,25 @@ pub(super) fn most_in_a_part(device: &wgpu::Device) -> u64 {
     largest_binding(&device.limits()) / PARTICLE_BYTES
 }
 
-/// Gathers `pieces`, in order, into groups of at most `most` serials.
-pub(super) fn cut<'a>(pieces: impl Iterator<Item = Piece<'a>>, most: u64) -> Vec<Vec<Piece<'a>>> {
+/// Gathers `chunk_ranges`, in order, into groups of at most `most` spawn indices.
+pub(super) fn cut<'a>(
+    chunk_ranges: impl Iterator<Item = ChunkRange<'a>>,
+    most: u64,
+) -> Vec<Vec<ChunkRange<'a>>> {
     let (mut groups, mut room) = (Vec::<Vec<_>>::new(), 0);
-    for mut piece in pieces {
-        while !piece.serials.is_empty() {
+    for mut chunk_range in chunk_ranges {
+        while !chunk_range.spawn_indices.is_empty() {
             if room == 0 {
                 groups.push(Vec::new());
                 room = most;
             }
-            let serials = piece.serials.start..piece.serials.start + piece.count().min(room);
-            (room, piece.serials.start) = (room - (serials.end - serials.start), serials.end);
-            groups
-                .last_mut()
-                .into_iter()
-                .for_each(|group| group.push(Piece { serials: serials.clone(), ..piece }));
+            let spawn_indices = chunk_range.spawn_indices.start
+                ..chunk_range.spawn_indices.start + chunk_range.count().min(room);
+            (room, chunk_range.spawn_indices.start) =
+                (room - (spawn_indices.end - spawn_indices.start), spawn_indices.end);
+            groups.last_mut().into_iter().for_each(|group| {
+                group.push(ChunkRange { spawn_indices: spawn_indices.clone(), ..chunk_range })
+            });
         }
     }
     groups

@@ -1,16 +1,16 @@
-//! Timing a scene on a device, beside yardsticks that show what the device can do.
+//! Timing a scene on a device, beside baselines that show what the device can do.
 //!
 //! It serves the `motes` binary and the benchmarks, and is no part of the promised interface.
 
+mod baseline;
 mod stopwatch;
-mod yardstick;
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 pub use stopwatch::Stopwatch;
 
-use self::yardstick::Yardstick;
+use self::baseline::Baseline;
 use crate::draw::{Canvas, Renderer};
 use crate::error::{Error, InputError, Result};
 use crate::gpu::{self, wait};
@@ -74,7 +74,7 @@ pub struct Bench {
     closed_form: Result<Simulation, InputError>,
     canvas: Canvas,
     size: [u32; 2],
-    yardstick: Yardstick,
+    baseline: Baseline,
     stopwatch: Stopwatch,
     start: Time,
     /// Whether the scene stays as full after its peak, so that it need not be rewound.
@@ -105,7 +105,7 @@ impl Bench {
     ) -> Result<Self> {
         let (peak, options) = (scene.peak(), options.few_instances(instances == 1));
         let pools = Simulation::bytes_needed(device, scene, options.mode(Mode::Compute))?;
-        let each = pools + Yardstick::BYTES_PER_PARTICLE * peak.alive;
+        let each = pools + Baseline::BYTES_PER_PARTICLE * peak.alive;
         options.check_memory(each.saturating_mul(instances.into()))?;
         let start = |mode| -> Result<Simulation> {
             let mut simulation = Simulation::empty(device, queue, scene, options.mode(mode))?;
@@ -129,7 +129,7 @@ impl Bench {
         });
         Ok(Self {
             is_endless,
-            yardstick: gpu::guarded(device, || Yardstick::new(&compute.context, alive))??,
+            baseline: gpu::guarded(device, || Baseline::new(&compute.context, alive))??,
             stopwatch: Stopwatch::new(device, queue),
             compute,
             closed_form,
@@ -181,8 +181,8 @@ impl Bench {
                 self.stopwatch.mark(&mut encoder);
             }
             match workload {
-                Workload::Touch => self.yardstick.touch(&mut encoder),
-                Workload::Copy => self.yardstick.copy(&mut encoder),
+                Workload::Touch => self.baseline.touch(&mut encoder),
+                Workload::Copy => self.baseline.copy(&mut encoder),
                 Workload::Prepare => {
                     self.canvas.view().prepare(&mut encoder, simulation, self.size)?
                 }

@@ -11,10 +11,10 @@ use crate::error::InputError;
 use crate::gpu::Context;
 use crate::gpu::bindings::{ARENA_READER, BATCH, Layout};
 use crate::gpu::flags::Flags;
-use crate::gpu::run_table::{Listed, RunTable};
+use crate::gpu::range_table::{Listed, RangeTable};
 use crate::gpu::sprites::{Outline, SpriteSet};
 use crate::instance_id::InstanceId;
-use crate::layout::{Reading, Run};
+use crate::layout::{DispatchRange, Reading};
 use crate::mode::Mode;
 use crate::scene::{Blend, Emitter, Order, Space};
 use crate::schedule::Extent;
@@ -31,22 +31,22 @@ pub(crate) struct Particles<'a> {
     index: usize,
 }
 
-/// Some serials of one chunk.
+/// Some spawn indices of one chunk.
 #[derive(Clone)]
-pub(crate) struct Piece<'a> {
+pub(crate) struct ChunkRange<'a> {
     /// The index of its instance.
     pub instance: usize,
     pub chunk: &'a Chunk,
-    pub serials: Range<u64>,
+    pub spawn_indices: Range<u64>,
 }
 
-impl Piece<'_> {
+impl ChunkRange<'_> {
     pub fn count(&self) -> u64 {
-        self.serials.end - self.serials.start
+        self.spawn_indices.end - self.spawn_indices.start
     }
 }
 
-/// The order in which a stage's places go through a piece.
+/// The order in which a stage's items go through a chunk's range.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Walk {
     ByBirth,
@@ -58,12 +58,12 @@ pub(crate) enum Walk {
 #[derive(Clone)]
 pub(crate) struct BoundBatch {
     pub arena: wgpu::BindGroup,
-    pub is_recorded: bool,
+    pub has_spawn_data: bool,
     pub listed: Listed,
 }
 
 impl BoundBatch {
-    pub fn bind(&self, pass: &mut wgpu::ComputePass<'_>, table: &RunTable) {
+    pub fn bind(&self, pass: &mut wgpu::ComputePass<'_>, table: &RangeTable) {
         pass.set_bind_group(0, &self.arena, &[]);
         pass.set_bind_group(1, table.group(), &[self.listed.offset]);
     }
@@ -120,21 +120,25 @@ impl<'a> Particles<'a> {
         self.simulation.pools[self.index].trail.map(|(_, points)| points)
     }
 
-    /// All that may be alive, by instance and serial.
-    pub fn pieces(self) -> impl Iterator<Item = Piece<'a>> + Clone {
+    /// All that may be alive, by instance and spawn index.
+    pub fn chunk_ranges(self) -> impl Iterator<Item = ChunkRange<'a>> + Clone {
         self.simulation.instances.iter().enumerate().flat_map(move |(instance, state)| {
             let chunks = state.sources[self.index].chunks.iter();
-            chunks.map(move |chunk| Piece { instance, chunk, serials: chunk.serials.clone() })
+            chunks.map(move |chunk| ChunkRange {
+                instance,
+                chunk,
+                spawn_indices: chunk.spawn_indices.clone(),
+            })
         })
     }
 
-    pub fn instance_of(self, piece: &Piece<'_>) -> InstanceId {
-        self.simulation.instances[piece.instance].id
+    pub fn instance_of(self, chunk_range: &ChunkRange<'_>) -> InstanceId {
+        self.simulation.instances[chunk_range.instance].id
     }
 
     /// How many may be alive now.
     pub fn count(self) -> u64 {
-        self.pieces().map(|piece| piece.count()).sum()
+        self.chunk_ranges().map(|chunk_range| chunk_range.count()).sum()
     }
 
     /// The most that can be alive, in either mode. Those that the host asks for have no bound but
@@ -155,43 +159,46 @@ impl<'a> Particles<'a> {
     }
 
     /// Whether the scene's own births have spawn data.
-    pub fn is_recorded(self) -> bool {
-        self.simulation.pools[self.index].sizing.kind.is_recorded
+    pub fn has_spawn_data(self) -> bool {
+        self.simulation.pools[self.index].sizing.kind.has_spawn_data
     }
 
     pub fn has_closed_form(self) -> bool {
-        !self.simulation.pools[self.index].kernels.previews()
+        !self.simulation.pools[self.index].kernels.extrapolates()
     }
 
-    /// Whether the closed form knows all that has happened to `piece`. Compute mode forgets how an
+    /// Whether the closed form knows all that has happened to `chunk_range`. Compute mode forgets how an
     /// instance has moved, and what its rate and gravity have been.
-    pub fn has_whole_history(self, piece: &Piece<'_>) -> bool {
-        let state = &self.simulation.instances[piece.instance];
+    pub fn has_whole_history(self, chunk_range: &ChunkRange<'_>) -> bool {
+        let state = &self.simulation.instances[chunk_range.instance];
         let source = &state.sources[self.index];
         source.horizon() >= state.gravity.known_from
-            && (piece.chunk.is_recorded || source.feed.has_closed_form)
+            && (chunk_range.chunk.has_spawn_data || source.feed.has_closed_form)
     }
 
-    /// Whether paint order shows, and is not the order of its [`pieces`](Self::pieces). With
-    /// `are_recorded`, it answers for particles that have spawn data.
-    pub fn needs_sorting_by_birth(self, are_recorded: bool) -> bool {
+    /// Whether paint order shows, and is not the order of its [`chunk_ranges`](Self::pieces). With
+    /// `have_spawn_data`, it answers for particles that have spawn data.
+    pub fn needs_sorting_by_birth(self, have_spawn_data: bool) -> bool {
         let emitter = self.emitter();
         let shows = emitter.blend != Blend::Add && emitter.order != Order::None;
-        // A recorded ancestor has a life of its own.
-        let has_records =
-            || are_recorded || self.is_recorded() || self.pieces().any(|own| own.chunk.is_recorded);
+        // An ancestor with spawn data has a life of its own.
+        let has_records = || {
+            have_spawn_data
+                || self.has_spawn_data()
+                || self.chunk_ranges().any(|own| own.chunk.has_spawn_data)
+        };
         let is_out_of_order = self.simulation.pools[self.index].is_born_out_of_order;
         shows && emitter.parent.is_some() && (is_out_of_order || has_records())
     }
 
     /// The flags of a shader that reads them as the simulation runs.
-    pub fn flags(self, is_recorded: bool) -> Flags {
-        self.flags_by(self.simulation.options.mode, is_recorded)
+    pub fn flags(self, has_spawn_data: bool) -> Flags {
+        self.flags_by(self.simulation.options.mode, has_spawn_data)
     }
 
     /// The same by the route `mode`.
-    pub fn flags_by(self, mode: Mode, is_recorded: bool) -> Flags {
-        let mut flags = self.simulation.pools[self.index].kernels.flags(is_recorded);
+    pub fn flags_by(self, mode: Mode, has_spawn_data: bool) -> Flags {
+        let mut flags = self.simulation.pools[self.index].kernels.flags(has_spawn_data);
         flags.line.closed_form = mode == Mode::ClosedForm;
         flags.line.gravity_changes = flags.line.closed_form && self.simulation.gravity_was_set;
         flags
@@ -222,46 +229,55 @@ impl<'a> Particles<'a> {
         )
     }
 
-    /// Adds `pieces` to `table`, in order. `place` says where each goes in the stage's output, and
+    /// Adds `chunk_ranges` to `table`, in order. `place` says where each goes in the stage's output, and
     /// gives its label.
     pub fn bind(
         self,
-        pieces: &[Piece<'_>],
+        chunk_ranges: &[ChunkRange<'_>],
         walk: Walk,
-        table: &mut RunTable,
-        mut place: impl FnMut(&Piece<'_>) -> (u32, u32),
+        table: &mut RangeTable,
+        mut place: impl FnMut(&ChunkRange<'_>) -> (u32, u32),
     ) -> Vec<BoundBatch> {
         let pool = &self.simulation.pools[self.index];
         let by_slot = walk == Walk::AnyOrder && pool.sizing.kind.has_state;
         let mut bound = Vec::new();
-        for pieces in pieces.chunk_by(|first, second| first.chunk.arena == second.chunk.arena) {
-            let describe = |piece| {
-                let ((run, reading), (first_output, label)) =
-                    (self.run(piece, table), place(piece));
-                let places = if by_slot { piece.chunk.high_water } else { run.count };
+        for chunk_ranges in
+            chunk_ranges.chunk_by(|first, second| first.chunk.arena == second.chunk.arena)
+        {
+            let describe = |chunk_range| {
+                let ((range, reading), (first_output, label)) =
+                    (self.range(chunk_range, table), place(chunk_range));
+                let items = if by_slot { chunk_range.chunk.high_water } else { range.count };
                 let by_slot = by_slot.into();
-                (Run { places, ..run }, Reading { first_output, label, by_slot, ..reading })
+                (
+                    DispatchRange { items, ..range },
+                    Reading { first_output, label, by_slot, ..reading },
+                )
             };
-            let runs: Vec<_> = pieces.iter().map(describe).collect();
-            let arena = &pool.arenas[pieces[0].chunk.arena];
-            let batches = table.push(&runs, pool.sizing.is_shared);
+            let ranges: Vec<_> = chunk_ranges.iter().map(describe).collect();
+            let arena = &pool.arenas[chunk_ranges[0].chunk.arena];
+            let batches = table.push(&ranges, pool.sizing.is_shared);
             bound.extend(batches.into_iter().map(|listed| BoundBatch {
                 arena: arena.buffers.reader.clone(),
-                is_recorded: arena.kind.is_recorded,
+                has_spawn_data: arena.kind.has_spawn_data,
                 listed,
             }));
         }
         bound
     }
 
-    fn run(self, piece: &Piece<'_>, table: &mut RunTable) -> (Run, Reading) {
-        let state = &self.simulation.instances[piece.instance];
+    fn range(
+        self,
+        chunk_range: &ChunkRange<'_>,
+        table: &mut RangeTable,
+    ) -> (DispatchRange, Reading) {
+        let state = &self.simulation.instances[chunk_range.instance];
         let (source, world) = (&state.sources[self.index], state.world(self.simulation.scene()));
-        let mut run = source.run(world, piece.chunk, piece.serials.clone());
+        let mut range = source.range(world, chunk_range.chunk, chunk_range.spawn_indices.clone());
         let mut reading = Reading::zeroed();
         if self.is_local() {
             let place = state.place.unwrap_or_default();
-            (run.position, run.rotation) = (place.position, place.rotation.into());
+            (range.position, range.rotation) = (place.position, place.rotation.into());
         }
         if let Some((apart, points)) = self.simulation.pools[self.index].trail {
             let newest = world.ticks.last_by(source.stepped).div_euclid(apart.into());
@@ -277,6 +293,6 @@ impl<'a> Particles<'a> {
             reading.changes = changes.len() as u32;
             reading.first_change = table.push_texels(&changes);
         }
-        (run, reading)
+        (range, reading)
     }
 }

@@ -44,7 +44,7 @@ impl Scene {
     }
 
     /// The ids that one parent has of this emitter's; 1 if it has no parent.
-    pub(crate) fn litter(&self, index: usize) -> u64 {
+    pub(crate) fn children_per_parent(&self, index: usize) -> u64 {
         let Some(parent) = self.parent_of(index) else { return 1 };
         let births = &self.emitters[index].births;
         match (births, births.child_period(), self.emitters[parent].longest_life()) {
@@ -56,10 +56,10 @@ impl Scene {
     }
 
     /// The ids that one first ancestor has of this emitter's.
-    pub(crate) fn brood(&self, index: usize) -> u64 {
-        self.lineage(index)
-            .into_iter()
-            .fold(1, |brood, level| brood.saturating_mul(self.litter(level)))
+    pub(crate) fn children_per_root(&self, index: usize) -> u64 {
+        self.lineage(index).into_iter().fold(1, |children_per_root, level| {
+            children_per_root.saturating_mul(self.children_per_parent(level))
+        })
     }
 
     /// For how many nanoseconds this emitter's particles can outlive their first ancestor.

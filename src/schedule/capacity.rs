@@ -40,7 +40,7 @@ impl Capacity {
         self.added.push(Reverse(death));
     }
 
-    /// The first stretch of `wanted` that is born. Those before it are dropped.
+    /// The first part of `wanted` that is born. Those before it are dropped.
     pub fn admit(
         &mut self,
         log: &Log,
@@ -50,7 +50,7 @@ impl Capacity {
         let life = schedule.pattern().map_or(0, |pattern| pattern.longest_life);
         let mut first = wanted.start;
         if let Some(pattern) = schedule.pattern() {
-            let fits = pattern.most_serials(life) <= self.particles;
+            let fits = pattern.most_spawned(life) <= self.particles;
             let instant = schedule.instant(first);
             self.room(log, instant);
             let is_open = self.shut_until < instant && self.added.is_empty();

@@ -25,7 +25,7 @@ impl Drops {
         ids / self.window * self.kept + (ids % self.window).min(self.kept)
     }
 
-    pub fn id(self, serial: u64) -> u64 {
-        serial / self.kept * self.window + serial % self.kept
+    pub fn id(self, spawn_index: u64) -> u64 {
+        spawn_index / self.kept * self.window + spawn_index % self.kept
     }
 }

@@ -73,8 +73,8 @@ impl Extent {
         let Ranges { mut position, size, color, mut radius, life } = match schedule {
             _ if emitter.births == Births::Host => anything,
             Schedule::List(list) if emitter.parent.is_none() => list
-                .serials()
-                .map(|serial| Ranges::exact(emitter, &list.birth(serial), scene.gravity))
+                .spawn_indices()
+                .map(|spawn_index| Ranges::exact(emitter, &list.birth(spawn_index), scene.gravity))
                 .reduce(Ranges::union)
                 .unwrap_or(anything),
             _ => Ranges::drawn(emitter, scene.gravity, figure.reach),

@@ -4,9 +4,9 @@
 
 use glam::{Vec3, Vec4};
 
+use super::ancestry::Ancestry;
 use super::capacity::Capacity;
 use super::extent::Reach;
-use super::kin::Kin;
 use super::log::BEFORE_TIME;
 use super::span::{Origin, Span};
 use super::{Birth, Burst, Leg, List, Log, Particle, Pattern, Schedule, Transform};
@@ -16,20 +16,20 @@ use crate::scene::{Births, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE,
 use crate::time::{NANOS_PER_SECOND, Time, nanos};
 
 /// What an emitter's shaders derive again from its newest birth. If that has changed within a
-/// life, the births go into records instead.
+/// life, the births go into spawn data instead.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Recall {
     pub timing: bool,
     pub position: bool,
     pub rotation: bool,
-    /// It has only the shaders for records.
+    /// It has only the shaders for spawn data.
     pub nothing: bool,
 }
 
 impl Recall {
     const EVERYTHING: Self = Self { timing: true, position: true, rotation: true, nothing: false };
 
-    /// Whether `span` can do without records after `last`.
+    /// Whether `span` can do without spawn data after `last`.
     fn covers(self, last: Option<&Span>, span: &Span) -> bool {
         let (leg, before) = (span.leg, last.map_or(span.leg.from, |last| last.leg.from));
         let goes_on =
@@ -45,7 +45,7 @@ impl Recall {
 pub(crate) struct Feed {
     pub log: Log,
     pub dropped: u64,
-    /// The dropped births that have a serial.
+    /// The dropped births that have a spawn index.
     abandoned: u64,
     pub reach: Reach,
     /// It has births that the scene's pool was not sized for.
@@ -54,9 +54,9 @@ pub(crate) struct Feed {
     is_steered: bool,
     /// Whether the closed form can be derived for all in the log.
     pub has_closed_form: bool,
-    pub kin: Kin,
+    pub ancestry: Ancestry,
     recall: Recall,
-    /// Each change to or from records takes a new chunk, so one lasts for a life at least.
+    /// Each change to or from spawn data takes a new chunk, so one lasts for a life at least.
     recording_until: i64,
     schedule: Schedule,
     edition: u64,
@@ -78,7 +78,7 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    pub fn new(emitter: &Emitter, schedule: Schedule, kin: Kin, recall: Recall) -> Self {
+    pub fn new(emitter: &Emitter, schedule: Schedule, ancestry: Ancestry, recall: Recall) -> Self {
         Self {
             log: Log::default(),
             dropped: 0,
@@ -87,7 +87,7 @@ impl Feed {
             may_grow: false,
             is_steered: false,
             has_closed_form: true,
-            kin,
+            ancestry,
             recall,
             recording_until: BEFORE_TIME,
             schedule,
@@ -241,7 +241,7 @@ impl Feed {
         (self.is_steered, self.may_grow) = (true, true);
         let room = self.capacity.as_mut().map(|capacity| capacity.room(&self.log, now));
         let born = births.min(room.unwrap_or(births));
-        self.asked = (self.log.made, self.asked_for() + born * self.kin.brood);
+        self.asked = (self.log.made, self.asked_for() + born * self.ancestry.children_per_root);
         self.dropped += births - born;
         born
     }
@@ -255,26 +255,26 @@ impl Feed {
     }
 
     fn push(&mut self, mut span: Span) {
-        if self.kin.brood == 0 {
+        if self.ancestry.children_per_root == 0 {
             return;
         }
-        (span.first, span.kin) = (self.log.end, self.kin);
-        span.last_death += self.kin.afterlife;
+        (span.first, span.ancestry) = (self.log.end, self.ancestry);
+        span.last_death += self.ancestry.afterlife;
         let last = self.log.last();
         if last.is_none() {
             (self.reach, self.has_closed_form) = (Reach::default(), true);
         }
-        if span.is_recorded || !self.recall.covers(last, &span) {
+        if span.has_spawn_data || !self.recall.covers(last, &span) {
             self.recording_until = self.recording_until.max(span.last_death);
-            span.is_recorded = true;
+            span.has_spawn_data = true;
         }
-        span.is_recorded |= span.schedule.instant(span.own.start) < self.recording_until;
-        self.has_closed_form &= span.is_recorded || Recall::EVERYTHING.covers(last, &span);
+        span.has_spawn_data |= span.schedule.instant(span.own.start) < self.recording_until;
+        self.has_closed_form &= span.has_spawn_data || Recall::EVERYTHING.covers(last, &span);
         self.reach.include(&span);
         self.log.push(span);
     }
 
-    /// Drops the births before the serial `end` that have not been made.
+    /// Drops the births before the spawn index `end` that have not been made.
     pub fn abandon(&mut self, end: u64) {
         self.dropped += end - self.log.made;
         self.abandoned += end - self.log.made;
@@ -298,8 +298,8 @@ impl Feed {
             Some(rate) => rate > 0.0 && before_stop,
             None => self.schedule.born_by(Time::MAX.nanos()) > self.schedule.born_by(self.taken),
         };
-        let may_come =
-            (is_scheduled || emitter.rate_over_distance > 0.0 && before_stop) && self.kin.brood > 0;
+        let may_come = (is_scheduled || emitter.rate_over_distance > 0.0 && before_stop)
+            && self.ancestry.children_per_root > 0;
         !(open && may_come) && self.added.is_empty() && self.log.first_alive(0, now) == self.log.end
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::drops::Drops;
 use super::instants::Instants;
-use super::{Birth, Draws};
+use super::{Birth, Distributions};
 use crate::assets::Column;
 use crate::scene::{Emitter, Points};
 use crate::time::nanos;
@@ -16,7 +16,7 @@ pub(crate) struct List(Arc<Listed>);
 
 struct Listed {
     values: Values,
-    /// By serial: its instant, and that by which it and all before it are dead.
+    /// By spawn index: its instant, and that by which it and all before it are dead.
     born: Instants,
     all_dead: Instants,
     dropped: Instants,
@@ -24,32 +24,32 @@ struct Listed {
 
 enum Values {
     Added(Vec<Birth>),
-    /// `rows` has the row of each serial, unless that is the serial.
+    /// `rows` has the row of each spawn index, unless that is the spawn index.
     Drawn {
         points: Points,
-        draws: Box<Draws<'static>>,
+        distributions: Box<Distributions<'static>>,
         rows: Option<Vec<u32>>,
     },
 }
 
 impl Values {
-    fn life(&self, serial: u64) -> i64 {
+    fn life(&self, spawn_index: u64) -> i64 {
         match self {
-            Self::Added(births) => births[serial as usize].life,
-            Self::Drawn { points, draws, rows } => {
-                draws.life_of_point(points, row(rows.as_deref(), serial))
+            Self::Added(births) => births[spawn_index as usize].life,
+            Self::Drawn { points, distributions, rows } => {
+                distributions.life_of_point(points, row(rows.as_deref(), spawn_index))
             }
         }
     }
 }
 
-fn row(rows: Option<&[u32]>, serial: u64) -> usize {
-    rows.map_or(serial as usize, |rows| rows[serial as usize] as usize)
+fn row(rows: Option<&[u32]>, spawn_index: u64) -> usize {
+    rows.map_or(spawn_index as usize, |rows| rows[spawn_index as usize] as usize)
 }
 
 impl List {
-    pub fn of_points(emitter: &Emitter, points: &Points, draws: Draws<'_>) -> Self {
-        let instant = |&row: &u32| draws.instant_of_point(points, row as usize);
+    pub fn of_points(emitter: &Emitter, points: &Points, distributions: Distributions<'_>) -> Self {
+        let instant = |&row: &u32| distributions.instant_of_point(points, row as usize);
         let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
         if points.has(Column::Birth) {
             rows.sort_by_cached_key(instant);
@@ -60,7 +60,7 @@ impl List {
 
         let mut dropped = Instants::default();
         if emitter.capacity.is_some() {
-            let lives = rows.iter().map(|&row| draws.life_of_point(points, row as usize));
+            let lives = rows.iter().map(|&row| distributions.life_of_point(points, row as usize));
             let longest_life = lives.max().unwrap_or(0);
             let in_a_life = born.steps().map(|(now, count)| count - born.by(now - longest_life));
             let drops = Drops::new(in_a_life.max().unwrap_or(0), emitter.capacity);
@@ -68,9 +68,9 @@ impl List {
             dropped = rows.extract_if(.., is_dropped).map(|row| instant(&row)).collect();
             born = rows.iter().map(instant).collect();
         }
-        let is_in_order = (0..).zip(&rows).all(|(serial, &row)| serial == row);
-        let (points, draws) = (points.clone(), Box::new(draws.into_owned()));
-        let values = Values::Drawn { points, draws, rows: (!is_in_order).then_some(rows) };
+        let is_in_order = (0..).zip(&rows).all(|(spawn_index, &row)| spawn_index == row);
+        let (points, distributions) = (points.clone(), Box::new(distributions.into_owned()));
+        let values = Values::Drawn { points, distributions, rows: (!is_in_order).then_some(rows) };
         Self::of(values, born, dropped)
     }
 
@@ -80,22 +80,22 @@ impl List {
     }
 
     fn of(values: Values, born: Instants, dropped: Instants) -> Self {
-        let all_dead = (0..born.count()).scan(i64::MIN, |latest, serial| {
-            *latest = (born.get(serial) + values.life(serial)).max(*latest);
+        let all_dead = (0..born.count()).scan(i64::MIN, |latest, spawn_index| {
+            *latest = (born.get(spawn_index) + values.life(spawn_index)).max(*latest);
             Some(*latest)
         });
         Self(Arc::new(Listed { all_dead: all_dead.collect(), values, born, dropped }))
     }
 
-    pub fn serials(&self) -> Range<u64> {
+    pub fn spawn_indices(&self) -> Range<u64> {
         0..self.0.born.count()
     }
 
-    pub fn birth(&self, serial: u64) -> Birth {
+    pub fn birth(&self, spawn_index: u64) -> Birth {
         match &self.0.values {
-            Values::Added(births) => births[serial as usize],
-            Values::Drawn { points, draws, rows } => {
-                draws.point(points, row(rows.as_deref(), serial))
+            Values::Added(births) => births[spawn_index as usize],
+            Values::Drawn { points, distributions, rows } => {
+                distributions.point(points, row(rows.as_deref(), spawn_index))
             }
         }
     }
@@ -105,17 +105,17 @@ impl List {
         &self.0.born
     }
 
-    pub fn death(&self, serial: u64) -> i64 {
-        self.0.born.get(serial) + self.0.values.life(serial)
+    pub fn death(&self, spawn_index: u64) -> i64 {
+        self.0.born.get(spawn_index) + self.0.values.life(spawn_index)
     }
 
-    /// The instant by which all of `serials`, which is not empty, are dead.
-    pub fn last_death(&self, serials: Range<u64>) -> i64 {
-        let with_older = self.0.all_dead.get(serials.end - 1);
-        if self.first_alive(with_older - 1) >= serials.start {
+    /// The instant by which all of `spawn_indices`, which is not empty, are dead.
+    pub fn last_death(&self, spawn_indices: Range<u64>) -> i64 {
+        let with_older = self.0.all_dead.get(spawn_indices.end - 1);
+        if self.first_alive(with_older - 1) >= spawn_indices.start {
             return with_older;
         }
-        serials.map(|serial| self.death(serial)).fold(i64::MIN, i64::max)
+        spawn_indices.map(|spawn_index| self.death(spawn_index)).fold(i64::MIN, i64::max)
     }
 
     pub fn dropped_by(&self, now: i64) -> u64 {
@@ -126,8 +126,8 @@ impl List {
         self.0.all_dead.by(now)
     }
 
-    /// The longest range of serials that can be alive, or dead for less than `margin`.
-    pub fn most_serials(&self, margin: i64) -> u64 {
+    /// The longest range of spawn indices that can be alive, or dead for less than `margin`.
+    pub fn most_spawned(&self, margin: i64) -> u64 {
         let range = |(now, born): (i64, u64)| born.saturating_sub(self.first_alive(now - margin));
         self.0.born.steps().map(range).max().unwrap_or(0)
     }

@@ -10,9 +10,9 @@ pub const BEFORE_TIME: i64 = -2 * NANOS_PER_SECOND * NANOS_PER_SECOND - 1;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Log {
-    /// In order of serial and of birth. Dead ones are left out.
+    /// In order of spawn index and of birth. Dead ones are left out.
     spans: VecDeque<Span>,
-    /// The number of serials so far, and of those that the GPU has been given or has passed over.
+    /// The number of spawn indices so far, and of those that the GPU has been given or has passed over.
     pub end: u64,
     pub made: u64,
     /// A span may die before an older one.
@@ -24,7 +24,7 @@ impl Log {
         self.spans.back()
     }
 
-    /// Appends `span`, whose first serial is [`Self::end`].
+    /// Appends `span`, whose first spawn index is [`Self::end`].
     pub fn push(&mut self, span: Span) {
         self.end = span.end();
         self.has_mixed_lives |= span.schedule.pattern().is_none();
@@ -32,7 +32,7 @@ impl Log {
             // A leg matters only until its births are made, so one span can last through any path.
             Some(last)
                 if last.runs_on_into(&span)
-                    && last.is_recorded == span.is_recorded
+                    && last.has_spawn_data == span.has_spawn_data
                     && (last.leg == span.leg || last.end() <= self.made) =>
             {
                 (last.own.end, last.leg, last.last_birth) =
@@ -43,31 +43,31 @@ impl Log {
         }
     }
 
-    /// The spans that end after `serial`.
-    fn from(&self, serial: u64) -> impl Iterator<Item = &Span> {
-        self.spans.range(self.spans.partition_point(|span| span.end() <= serial)..)
+    /// The spans that end after `spawn_index`.
+    fn from(&self, spawn_index: u64) -> impl Iterator<Item = &Span> {
+        self.spans.range(self.spans.partition_point(|span| span.end() <= spawn_index)..)
     }
 
-    /// The span of `serial`, which is alive or has yet to be made.
-    pub fn span(&self, serial: u64) -> &Span {
-        self.from(serial).next().expect("a span is kept until all in it are dead and released")
+    /// The span of `spawn_index`, which is alive or has yet to be made.
+    pub fn span(&self, spawn_index: u64) -> &Span {
+        self.from(spawn_index).next().expect("a span is kept until all in it are dead and released")
     }
 
-    pub fn instant(&self, serial: u64) -> i64 {
-        let span = self.span(serial);
-        span.schedule.instant(span.to_own(serial))
+    pub fn instant(&self, spawn_index: u64) -> i64 {
+        let span = self.span(spawn_index);
+        span.schedule.instant(span.to_own(spawn_index))
     }
 
-    /// The number of serials born at or before `now`.
+    /// The number of spawn indices born at or before `now`.
     pub fn born_by(&self, now: i64) -> u64 {
         let unfinished = self.spans.partition_point(|span| span.last_birth <= now);
         self.spans.get(unfinished).map_or(self.end, |span| span.born_by(now))
     }
 
-    /// Every serial from `serial` up to the result is dead at `now`.
-    pub fn first_alive(&self, serial: u64, now: i64) -> u64 {
+    /// Every spawn index from `spawn_index` up to the result is dead at `now`.
+    pub fn first_alive(&self, spawn_index: u64, now: i64) -> u64 {
         let first = |span: &Span| Some(span.first_alive(now)).filter(|&first| first < span.end());
-        self.from(serial).find_map(first).unwrap_or(self.end).max(serial)
+        self.from(spawn_index).find_map(first).unwrap_or(self.end).max(spawn_index)
     }
 
     /// The most that can be alive at `now`, of those that were not added one by one.

@@ -1,22 +1,22 @@
 //! Which ids are born when, and with which values. Nothing here knows of the GPU.
 //!
-//! An *id* counts all of an emitter's births. A *serial* counts those that are not dropped, in
-//! paint order, so the particles alive at any instant lie in one range of serials. Instants are
+//! An *id* counts all of an emitter's births. A *spawn index* counts those that are not dropped, in
+//! paint order, so the particles alive at any instant lie in one range of spawn indices. Instants are
 //! nanoseconds.
 //!
 //! A [`Schedule`] is what the scene says. For each instance, a [`Feed`] takes births from it as time
 //! passes, with what the host has changed or added, and a [`Log`] holds those that may be alive.
 
+mod ancestry;
 mod anchor;
 mod capacity;
-mod draws;
+mod distributions;
 mod drops;
 mod extent;
 mod feed;
 mod gravity;
 mod host;
 mod instants;
-mod kin;
 mod list;
 mod log;
 mod pattern;
@@ -28,13 +28,13 @@ mod transform;
 
 use std::ops::Range;
 
+pub(crate) use ancestry::Ancestry;
 pub(crate) use anchor::{Anchors, anchor_near};
-pub(crate) use draws::{Attribute, Birth, Draws, key_instant};
+pub(crate) use distributions::{Attribute, Birth, Distributions, key_instant};
 pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
 pub(crate) use gravity::Gravity;
 pub use host::{Burst, Particle};
-pub(crate) use kin::Kin;
 pub(crate) use list::List;
 pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
@@ -61,7 +61,7 @@ impl Schedule {
         let emitter = &scene.emitters[index];
         match &emitter.births {
             Births::Points(points) => {
-                Self::List(List::of_points(emitter, points, Draws::new(scene, index, seed)))
+                Self::List(List::of_points(emitter, points, Distributions::new(scene, index, seed)))
             }
             _ => Self::Pattern(match scene.loop_period {
                 Some(period) => Pattern::looping(emitter, period),
@@ -77,7 +77,7 @@ impl Schedule {
         }
     }
 
-    /// The number of serials born at or before `now`.
+    /// The number of spawn indices born at or before `now`.
     pub fn born_by(&self, now: i64) -> u64 {
         match self {
             Self::Pattern(pattern) => pattern.born_by(now),
@@ -93,7 +93,7 @@ impl Schedule {
         }
     }
 
-    /// Every serial below this one is dead at `now`.
+    /// Every spawn index below this one is dead at `now`.
     pub fn first_alive(&self, now: i64) -> u64 {
         match self {
             Self::Pattern(pattern) => pattern.born_by(now - pattern.longest_life),
@@ -101,37 +101,38 @@ impl Schedule {
         }
     }
 
-    /// The instant at which `serial` is born.
-    pub fn instant(&self, serial: u64) -> i64 {
+    /// The instant at which `spawn_index` is born.
+    pub fn instant(&self, spawn_index: u64) -> i64 {
         match self {
-            Self::Pattern(pattern) => pattern.instant(serial),
-            Self::List(list) => list.born().get(serial),
+            Self::Pattern(pattern) => pattern.instant(spawn_index),
+            Self::List(list) => list.born().get(spawn_index),
         }
     }
 
-    /// The birth of `serial`, by the `draws` of its emitter.
-    pub fn birth(&self, draws: &Draws<'_>, serial: u64) -> Birth {
+    /// The birth of `spawn_index`, by the `distributions` of its emitter.
+    pub fn birth(&self, distributions: &Distributions<'_>, spawn_index: u64) -> Birth {
         match self {
-            Self::Pattern(pattern) => draws.scheduled(pattern, serial),
-            Self::List(list) => list.birth(serial),
+            Self::Pattern(pattern) => distributions.scheduled(pattern, spawn_index),
+            Self::List(list) => list.birth(spawn_index),
         }
     }
 
-    /// The instant by which all of `serials`, which is not empty, are dead.
-    pub fn last_death(&self, serials: Range<u64>) -> i64 {
+    /// The instant by which all of `spawn_indices`, which is not empty, are dead.
+    pub fn last_death(&self, spawn_indices: Range<u64>) -> i64 {
         match self {
-            Self::Pattern(pattern) => pattern.instant(serials.end - 1) + pattern.longest_life,
-            Self::List(list) => list.last_death(serials),
+            Self::Pattern(pattern) => pattern.instant(spawn_indices.end - 1) + pattern.longest_life,
+            Self::List(list) => list.last_death(spawn_indices),
         }
     }
 
     /// The slots that hold one life's births, and spare ones for those of `margin` nanoseconds
     /// more, which arrive before the step that frees the dead.
-    pub fn slots(&self, kin: Kin, margin: i64) -> u64 {
+    pub fn slots(&self, ancestry: Ancestry, margin: i64) -> u64 {
         let most = |margin| match self {
-            Self::Pattern(pattern) => pattern.most_serials(pattern.longest_life + margin),
-            Self::List(list) => list.most_serials(margin),
+            Self::Pattern(pattern) => pattern.most_spawned(pattern.longest_life + margin),
+            Self::List(list) => list.most_spawned(margin),
         };
-        most(kin.afterlife + margin).min(2 * most(kin.afterlife)) * kin.brood
+        most(ancestry.afterlife + margin).min(2 * most(ancestry.afterlife))
+            * ancestry.children_per_root
     }
 }

@@ -104,13 +104,13 @@ impl Pattern {
         (self.bursts > 0).then(|| left as f64 / self.numerator as f64)
     }
 
-    /// The most bursts in any half-open stretch of `length` nanoseconds.
+    /// The most bursts in any half-open interval of `length` nanoseconds.
     fn most_bursts(&self, length: i64) -> u64 {
         let bursts = ceil_div(i128::from(length) * self.denominator, self.numerator);
         bursts.clamp(0, self.bursts.into()) as u64
     }
 
-    pub fn most_serials(&self, length: i64) -> u64 {
+    pub fn most_spawned(&self, length: i64) -> u64 {
         self.drops.born(self.most_bursts(length) * self.count)
     }
 
@@ -127,12 +127,12 @@ impl Pattern {
         self.drops.born(self.ids_by(now))
     }
 
-    pub fn id(&self, serial: u64) -> u64 {
-        self.drops.id(serial)
+    pub fn id(&self, spawn_index: u64) -> u64 {
+        self.drops.id(spawn_index)
     }
 
-    pub fn instant(&self, serial: u64) -> i64 {
-        self.burst_instant(self.id(serial) / self.count)
+    pub fn instant(&self, spawn_index: u64) -> i64 {
+        self.burst_instant(self.id(spawn_index) / self.count)
     }
 
     pub fn burst_instant(&self, burst: u64) -> i64 {
@@ -202,10 +202,10 @@ mod tests {
             let born: Vec<u64> = (0..births.len() as u64)
                 .filter(|&id| births[id as usize] <= now_ms && id % window < capacity)
                 .collect();
-            let ids: Vec<u64> = (0..pattern.born_by(now_ms * 1_000_000)).map(|serial| pattern.id(serial)).collect();
+            let ids: Vec<u64> = (0..pattern.born_by(now_ms * 1_000_000)).map(|spawn_index| pattern.id(spawn_index)).collect();
             prop_assert_eq!(&ids, &born);
             let alive = born.iter().filter(|&&id| now_ms < births[id as usize] + life_ms).count() as u64;
-            prop_assert!(alive <= pattern.most_serials(pattern.longest_life).min(capacity));
+            prop_assert!(alive <= pattern.most_spawned(pattern.longest_life).min(capacity));
         }
     }
 }

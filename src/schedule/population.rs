@@ -164,11 +164,11 @@ impl Curve {
                     let mean = life.min.max(0).midpoint(life.max);
                     (mean as f64 * share_that_lives(emitter)) as i64
                 });
-                let death = |serial| match mean_life {
-                    Some(life) => list.born().get(serial) + life,
-                    None => list.death(serial),
+                let death = |spawn_index| match mean_life {
+                    Some(life) => list.born().get(spawn_index) + life,
+                    None => list.death(spawn_index),
                 };
-                Self::Listed { deaths: list.serials().map(death).collect(), list }
+                Self::Listed { deaths: list.spawn_indices().map(death).collect(), list }
             }
         };
         let (mut children, mut delays) = (1.0, [0, 0]);

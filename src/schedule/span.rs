@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::kin::Kin;
+use super::ancestry::Ancestry;
 use super::{Leg, Schedule};
 
 /// Some of a schedule's births, with their place among an instance's.
@@ -13,10 +13,10 @@ pub(crate) struct Span {
     pub schedule: Schedule,
     /// Tells this schedule from the feed's others.
     pub edition: u64,
-    /// Its serials as the schedule counts them, and the first as the log does.
+    /// Its spawn indices as the schedule counts them, and the first as the log does.
     pub own: Range<u64>,
     pub first: u64,
-    pub kin: Kin,
+    pub ancestry: Ancestry,
     /// What to add to a pattern's ids and bursts. The sums wrap.
     pub id_shift: u64,
     pub burst_shift: u64,
@@ -24,8 +24,8 @@ pub(crate) struct Span {
     pub leg: Leg,
     pub tint: Vec4,
     pub origin: Origin,
-    /// Its birth values are kept in records, and not derived again.
-    pub is_recorded: bool,
+    /// Its birth values are kept as spawn data, and not derived again.
+    pub has_spawn_data: bool,
     pub last_birth: i64,
     pub last_death: i64,
 }
@@ -47,13 +47,13 @@ impl Span {
             edition: 0,
             own,
             first: 0,
-            kin: Kin::NONE,
+            ancestry: Ancestry::NONE,
             id_shift: 0,
             burst_shift: 0,
             leg,
             tint: Vec4::ONE,
             origin,
-            is_recorded: origin != Origin::Scheduled,
+            has_spawn_data: origin != Origin::Scheduled,
         }
     }
 
@@ -61,13 +61,14 @@ impl Span {
         self.to_log(self.own.end)
     }
 
-    /// A serial of the log as the schedule counts it.
-    pub fn to_own(&self, serial: u64) -> u64 {
-        (serial - self.first) / self.kin.brood + self.own.start
+    /// A spawn index of the log as the schedule counts it.
+    pub fn to_own(&self, spawn_index: u64) -> u64 {
+        (spawn_index - self.first) / self.ancestry.children_per_root + self.own.start
     }
 
     fn to_log(&self, own: u64) -> u64 {
-        (own.clamp(self.own.start, self.own.end) - self.own.start) * self.kin.brood + self.first
+        (own.clamp(self.own.start, self.own.end) - self.own.start) * self.ancestry.children_per_root
+            + self.first
     }
 
     pub fn born_by(&self, now: i64) -> u64 {
@@ -78,13 +79,13 @@ impl Span {
         if now >= self.last_death {
             self.end()
         } else {
-            self.to_log(self.schedule.first_alive(now - self.kin.afterlife))
+            self.to_log(self.schedule.first_alive(now - self.ancestry.afterlife))
         }
     }
 
     /// The most of the schedule's own births that are alive at `now`.
     pub fn most_alive(&self, now: i64) -> u64 {
-        let is_over = now >= self.last_death - self.kin.afterlife;
+        let is_over = now >= self.last_death - self.ancestry.afterlife;
         if is_over {
             0
         } else {

@@ -8,7 +8,7 @@ use super::resources::Resources;
 use crate::error::Result;
 use crate::gpu;
 use crate::gpu::bindings::{ARENA_READER, ARENA_WRITER, Resource};
-use crate::gpu::mailbox::Mailbox;
+use crate::gpu::readback_ring::ReadbackRing;
 use crate::layout::SpawnData;
 
 pub const MOST_CHUNKS: u32 = 8192;
@@ -22,7 +22,7 @@ const INDEX_BYTES: u64 = 8;
 pub struct Kind {
     /// The simulated state, which closed-form mode does without.
     pub has_state: bool,
-    pub is_recorded: bool,
+    pub has_spawn_data: bool,
     /// A slot's elements of `attributes`; see `shaders/common/slot.wesl`.
     pub attributes: u32,
 }
@@ -31,7 +31,7 @@ impl Kind {
     /// The bytes that a slot has of spawn data, positions, velocities, attributes and indices.
     fn elements(self) -> [u64; 5] {
         let state = u64::from(self.has_state);
-        let spawn_data = u64::from(self.is_recorded) * size_of::<SpawnData>() as u64;
+        let spawn_data = u64::from(self.has_spawn_data) * size_of::<SpawnData>() as u64;
         let attributes = 16 * u64::from(self.attributes);
         [spawn_data, 16 * state, 16 * state, attributes * state, INDEX_BYTES * state]
     }
@@ -51,10 +51,10 @@ pub struct Arena {
     /// Larger buffers, which take over once there is an encoder to copy into them.
     next: Option<Buffers>,
     free: RangeAllocator<u32>,
-    /// The tops below `tops_in_use` that no chunk has.
-    free_tops: Vec<u32>,
-    tops_in_use: u32,
-    used_slots: Mailbox,
+    /// The free-list counters below `counters_in_use` that no chunk has.
+    free_counters: Vec<u32>,
+    counters_in_use: u32,
+    used_slots: ReadbackRing,
 }
 
 /// See `shaders/common/streams.wesl`.
@@ -104,9 +104,9 @@ impl Arena {
             buffers: Buffers::new(device, resources, kind, slots)?,
             next: None,
             free: RangeAllocator::new(0..slots),
-            free_tops: Vec::new(),
-            tops_in_use: 0,
-            used_slots: Mailbox::default(),
+            free_counters: Vec::new(),
+            counters_in_use: 0,
+            used_slots: ReadbackRing::default(),
         })
     }
 
@@ -119,7 +119,7 @@ impl Arena {
     }
 
     pub fn takes_chunks(&self) -> bool {
-        self.tops_in_use < MOST_CHUNKS || !self.free_tops.is_empty()
+        self.counters_in_use < MOST_CHUNKS || !self.free_counters.is_empty()
     }
 
     pub fn enlarge(
@@ -148,13 +148,22 @@ impl Arena {
         }
     }
 
-    /// A chunk of `slots` for a run that starts at `serial`. This arena's index is `arena`.
-    pub fn take(&mut self, arena: usize, slots: u32, serial: u64) -> Option<Chunk> {
+    /// A chunk of `slots` for a range that starts at `spawn_index`. This arena's index is `arena`.
+    pub fn take(&mut self, arena: usize, slots: u32, spawn_index: u64) -> Option<Chunk> {
         let base = self.takes_chunks().then(|| self.free.allocate_range(slots).ok())??.start;
-        let top = self.free_tops.pop().unwrap_or(self.tops_in_use);
-        self.tops_in_use = self.tops_in_use.max(top + 1);
-        let (is_recorded, serials) = (self.kind.is_recorded, serial..serial);
-        Some(Chunk { arena, base, top, slots, is_recorded, serials, origin: serial, high_water: 0 })
+        let counter = self.free_counters.pop().unwrap_or(self.counters_in_use);
+        self.counters_in_use = self.counters_in_use.max(counter + 1);
+        let (has_spawn_data, spawn_indices) = (self.kind.has_spawn_data, spawn_index..spawn_index);
+        Some(Chunk {
+            arena,
+            base,
+            counter,
+            slots,
+            has_spawn_data,
+            spawn_indices,
+            origin: spawn_index,
+            high_water: 0,
+        })
     }
 
     /// Zeroes what `chunk` has touched, and takes it back.
@@ -164,22 +173,28 @@ impl Arena {
             encoder.clear_buffer(&self.buffers.positions, 16 * base, Some(16 * touched));
             let (start, length) = (COUNTER_BYTES + INDEX_BYTES * base, INDEX_BYTES * touched);
             encoder.clear_buffer(&self.buffers.indices, start, Some(length));
-            encoder.clear_buffer(&self.buffers.indices, 4 * u64::from(chunk.top), Some(4));
+            encoder.clear_buffer(&self.buffers.indices, 4 * u64::from(chunk.counter), Some(4));
         }
         self.free.free_range(chunk.base..chunk.base + chunk.slots);
-        self.free_tops.push(chunk.top);
+        self.free_counters.push(chunk.counter);
     }
 
     pub fn ask_for_counts(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) {
-        if self.kind.has_state && self.free_tops.len() < self.tops_in_use as usize {
-            self.used_slots.post(device, encoder, &self.buffers.indices, self.tops_in_use as usize);
+        if self.kind.has_state && self.free_counters.len() < self.counters_in_use as usize {
+            self.used_slots.post(
+                device,
+                encoder,
+                &self.buffers.indices,
+                self.counters_in_use as usize,
+            );
         }
     }
 
     /// The slots of `chunk` that were in use when the GPU last reported. Without state, the
     /// particles that may be alive.
     pub fn used(&self, chunk: &Chunk) -> u32 {
-        let reported = |tops: &[u32]| tops.get(chunk.top as usize).copied().unwrap_or(0);
+        let reported =
+            |counters: &[u32]| counters.get(chunk.counter as usize).copied().unwrap_or(0);
         chunk.count().min(if self.kind.has_state {
             self.used_slots.read(reported)
         } else {

@@ -27,7 +27,7 @@ pub fn code(scene: &Scene, index: usize) -> Code {
             .map_or_else(Default::default, |&own| [pulls(scene, own, level), meetings(scene, own)]);
         let _ = writeln!(
             code.text,
-            "fn level{level}_pull_of_fields(own: Pull, probe: Probe, who: Identity, time: Wide) -> Pull {{
+            "fn level{level}_pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pull {{
                 var pull = own; var here = probe; {pulls} return pull;
             }}
             fn level{level}_meet_colliders(action: u32, has_drag: bool) {{ {meetings} }}"
@@ -50,8 +50,8 @@ fn pulls(scene: &Scene, index: usize, level: usize) -> String {
             text,
             "{{
                 let field = world.fields[{number}];
-                here.position = probe.position + (it.anchor - field.center);
-                var strength = level{level}_strength_of(field, {is_keyed}, {varies}, who, time);
+                here.position = probe.position + (state.anchor - field.center);
+                var strength = level{level}_strength_of(field, {is_keyed}, {varies}, identity, time);
                 if {is_drag} {{ strength = max(strength, 0.0); pull.drag += strength; }}
                 pull.acceleration += strength * ({acceleration});
             }}",

@@ -5,7 +5,7 @@ use super::{Integrator, Options};
 use crate::gpu::flags::{Flags, LevelFlags, LineFlags};
 use crate::layout::shapes;
 use crate::scene::{Births, Emitter, Event, FadeUnit, Scene, Space};
-use crate::schedule::Draws;
+use crate::schedule::Distributions;
 use crate::time::nanos;
 
 /// The longest life, in nanoseconds, that leaves room in a slot's 40 bits for a step beyond it.
@@ -16,7 +16,7 @@ pub fn is_long_lived(emitter: &Emitter) -> bool {
 }
 
 /// The flags of the emitter at `index`, whose `levels` are its ancestors and itself.
-pub fn flags(scene: &Scene, index: usize, levels: &[Draws<'_>], options: Options) -> Flags {
+pub fn flags(scene: &Scene, index: usize, levels: &[Distributions<'_>], options: Options) -> Flags {
     let lineage = scene.lineage(index);
     let (first, emitter) = (&scene.emitters[lineage[0]], &scene.emitters[index]);
     let local = first.space == Space::Local;
@@ -30,7 +30,7 @@ pub fn flags(scene: &Scene, index: usize, levels: &[Draws<'_>], options: Options
         ancestors: lineage.len() as u32 - 1,
         long_lived: is_long_lived(first),
         euler: options.integrator == Integrator::Euler,
-        previewed: scene.lack_of_closed_form(index).is_some(),
+        extrapolated: scene.lack_of_closed_form(index).is_some(),
         trails: emitter.trail.is_some(),
         aligned: emitter.stretch != 0.0,
         fade_by_life: emitter.fade_unit == FadeUnit::Life,
@@ -41,21 +41,27 @@ pub fn flags(scene: &Scene, index: usize, levels: &[Draws<'_>], options: Options
         ..LineFlags::default()
     };
     let mut flags = Flags { line, ..Flags::default() };
-    for (level, draws) in levels.iter().enumerate() {
-        flags.levels[level] = level_flags(scene, &lineage, level, draws);
+    for (level, distributions) in levels.iter().enumerate() {
+        flags.levels[level] = level_flags(scene, &lineage, level, distributions);
     }
     flags.levels[0].path &= !local;
     flags
 }
 
-fn level_flags(scene: &Scene, lineage: &[usize], level: usize, draws: &Draws<'_>) -> LevelFlags {
+fn level_flags(
+    scene: &Scene,
+    lineage: &[usize],
+    level: usize,
+    distributions: &Distributions<'_>,
+) -> LevelFlags {
     let (index, emitter) = (lineage[level], &scene.emitters[lineage[level]]);
-    let heir = lineage.get(level + 1).map(|&heir| &scene.emitters[heir]);
-    let heir_on = heir.and_then(|heir| heir.parent.as_ref()).map(|parent| parent.on);
+    let sub_emitter = lineage.get(level + 1).map(|&sub_emitter| &scene.emitters[sub_emitter]);
+    let sub_emitter_on =
+        sub_emitter.and_then(|sub_emitter| sub_emitter.parent.as_ref()).map(|parent| parent.on);
     let forces: Vec<_> = scene.fields_of(index).map(|(_, field)| field.kind.behaviour()).collect();
     LevelFlags {
         level: level as u32,
-        varied: draws.varied,
+        varied: distributions.varied,
         replay: emitter.replay,
         has_speed: emitter.speed.is_some(),
         force_from_velocity: emitter.force_from_velocity != 0.0,
@@ -72,19 +78,19 @@ fn level_flags(scene: &Scene, lineage: &[usize], level: usize, draws: &Draws<'_>
         has_end_radius: emitter.orbit.is_some_and(|orbit| orbit.end_radius.is_some()),
         clamped_life: emitter.life.clamp || emitter.life.min < 0.0,
         clamped_curves: has_clamped_curves(emitter),
-        form: draws.figure.form,
-        hollow: draws.figure.is_hollow,
-        in_turn: draws.figure.in_turn,
-        shape_colors: draws.figure.is_colored(),
+        form: distributions.figure.form,
+        hollow: distributions.figure.is_hollow,
+        in_turn: distributions.figure.in_turn,
+        shape_colors: distributions.figure.is_colored(),
         any_form: false,
         fields: !forces.is_empty(),
         predicts: forces.iter().any(|force| force.reads_velocity()),
         winds: forces.iter().any(|force| force.is_drag()),
         collides: scene.colliders_of(index).next().is_some(),
         wraps: emitter.wrap.is_some(),
-        heir_on_collision: heir_on == Some(Event::Collision),
-        heir_on_life: heir_on == Some(Event::Life),
-        heir_inherits_color: heir.is_some_and(|heir| heir.inherit_color),
+        child_on_collision: sub_emitter_on == Some(Event::Collision),
+        child_on_life: sub_emitter_on == Some(Event::Life),
+        child_inherits_color: sub_emitter.is_some_and(|sub_emitter| sub_emitter.inherit_color),
     }
 }
 

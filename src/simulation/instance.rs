@@ -234,7 +234,7 @@ impl Instance<'_> {
             .simulation
             .pools
             .iter()
-            .filter(|pool| pool.first == index && pool.kin.afterlife > 0);
+            .filter(|pool| pool.first == index && pool.ancestry.afterlife > 0);
         if children.count() > 0 {
             let lives =
                 Bounds(0.0, LONGEST_FAMILY_LIFE, "up to 1000 s, since this emitter has children");
@@ -310,13 +310,14 @@ impl Instance<'_> {
         let Simulation { scene, pools, memory, instances, .. } = &mut *self.simulation;
         let state = &mut instances[self.index];
         let births = births.min(scene.emitters[index].capacity.unwrap_or(births));
-        let is_fed = |pool: &&mut Pool| pool.first == index && pool.kin.brood > 0;
+        let is_fed = |pool: &&mut Pool| pool.first == index && pool.ancestry.children_per_root > 0;
         for (source, pool) in state.sources.iter().zip(pools).filter(|(_, pool)| is_fed(pool)) {
-            let last = source.chunks.last().filter(|chunk| chunk.is_recorded);
+            let last = source.chunks.last().filter(|chunk| chunk.has_spawn_data);
             let room = last.map_or(0, |chunk| chunk.room());
             pool.reserve(
                 true,
-                (source.feed.asked_for() + births * pool.kin.brood).saturating_sub(room),
+                (source.feed.asked_for() + births * pool.ancestry.children_per_root)
+                    .saturating_sub(room),
                 memory,
             )?;
         }

@@ -26,15 +26,15 @@ impl Kernels {
         Self { context: Arc::clone(context), flags, code, has_state, simulators, recorder }
     }
 
-    pub fn flags(&self, is_recorded: bool) -> Flags {
+    pub fn flags(&self, has_spawn_data: bool) -> Flags {
         let mut flags = self.flags;
-        flags.line.explicit = is_recorded;
-        flags.line.long_lived |= is_recorded;
+        flags.line.explicit = has_spawn_data;
+        flags.line.long_lived |= has_spawn_data;
         flags
     }
 
     /// Whether readers need the state carried to the present for them.
-    pub fn previews(&self) -> bool {
+    pub fn extrapolates(&self) -> bool {
         self.code.is_some()
     }
 
@@ -44,12 +44,12 @@ impl Kernels {
     }
 
     /// Births and step, which closed-form mode does without.
-    pub fn simulators(&mut self, is_recorded: bool) -> &[Pipeline] {
-        let index = usize::from(is_recorded);
+    pub fn simulators(&mut self, has_spawn_data: bool) -> &[Pipeline] {
+        let index = usize::from(has_spawn_data);
         if self.has_state && self.simulators[index].is_none() {
-            let flags = self.flags(is_recorded);
+            let flags = self.flags(has_spawn_data);
             let births = self.get(Stage::Births, features::of_births(flags), Code::default());
-            let stage = if self.previews() { Stage::Travel } else { Stage::Step };
+            let stage = if self.extrapolates() { Stage::Travel } else { Stage::Step };
             let step = self.get(stage, flags, self.code.clone().unwrap_or_default());
             self.simulators[index] = Some([births, step]);
         }
@@ -58,11 +58,11 @@ impl Kernels {
 
     /// The stage that draws births into spawn data. It serves any pattern, and the births of an
     /// emitter in local space come to it placed in that space.
-    pub fn recorder(&mut self) -> &Pipeline {
+    pub fn spawn_data(&mut self) -> &Pipeline {
         let recorder = self.recorder.take().unwrap_or_else(|| {
             let mut flags = features::of_births(self.flags(false));
             (flags.line.drops, flags.line.local) = (true, false);
-            self.get(Stage::Record, flags, Code::default())
+            self.get(Stage::SpawnData, flags, Code::default())
         });
         self.recorder.insert(recorder)
     }

@@ -37,7 +37,7 @@ pub(crate) use sizing::SPARE_TICKS;
 
 use self::pool::{Memory, Pool};
 use self::round::Recorder;
-use self::source::{Means, Source, World};
+use self::source::{EmitterPool, Source, World};
 use self::state::InstanceState;
 use crate::bounds::check_vector;
 use crate::error::Result;
@@ -118,9 +118,9 @@ impl Counts {
     fn add_births(&mut self, state: &InstanceState) {
         for source in &state.sources {
             self.born = self.born.saturating_add(source.feed.born());
-            self.dropped = self
-                .dropped
-                .saturating_add(source.feed.dropped.saturating_mul(source.feed.kin.brood));
+            self.dropped = self.dropped.saturating_add(
+                source.feed.dropped.saturating_mul(source.feed.ancestry.children_per_root),
+            );
         }
     }
 }
@@ -208,10 +208,10 @@ impl Simulation {
         // The chunks that were given up are free for the first round's births.
         recorder.record(encoder, pools)?;
 
-        let previewed: Vec<_> = travelling
+        let extrapolated: Vec<_> = travelling
             .iter()
             .copied()
-            .filter(|&(_, index)| pools[index].kernels.previews())
+            .filter(|&(_, index)| pools[index].kernels.extrapolates())
             .collect();
         let (mut budget, mut outcome) = (WORK_PER_CALL, Ok(()));
         while budget > 0 && !travelling.is_empty() {
@@ -221,7 +221,8 @@ impl Simulation {
                 let world = World::new(scene, &state.gravity, state.now);
                 let (emitter, pool) = (&scene.emitters[pools[index].first], &mut pools[index]);
                 let source = &mut state.sources[index];
-                match source.stretch(world, share, &mut Means { emitter, pool, memory }) {
+                match source.plan_interval(world, share, &mut EmitterPool { emitter, pool, memory })
+                {
                     Ok(spent) => cost += spent + SOURCE_COST,
                     Err(error) => outcome = Err(error),
                 }
@@ -230,9 +231,9 @@ impl Simulation {
             recorder.record(encoder, pools)?;
             budget = budget.saturating_sub(cost);
         }
-        for (instance, index) in previewed {
+        for (instance, index) in extrapolated {
             instances[instance].sources[index]
-                .preview(instances[instance].world(scene), &mut pools[index]);
+                .extrapolate(instances[instance].world(scene), &mut pools[index]);
         }
         recorder.record(encoder, pools).and(outcome)
     }

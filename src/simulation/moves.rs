@@ -45,7 +45,8 @@ impl Simulation {
     }
 
     pub(super) fn upload_moves(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        for pool in self.pools.iter().filter(|pool| self.world_has_moved && pool.kernels.previews())
+        for pool in
+            self.pools.iter().filter(|pool| self.world_has_moved && pool.kernels.extrapolates())
         {
             self.recorder.belt.upload(
                 encoder,

@@ -6,7 +6,7 @@ use glam::{UVec4, Vec3, Vec4};
 use crate::hash::fold;
 use crate::layout::{self, Curve, wide};
 use crate::scene::{Collider, Ease, Field, Key, Scene, Varied};
-use crate::schedule::{Attribute, Draws, Seed, Transform, key_instant};
+use crate::schedule::{Attribute, Distributions, Seed, Transform, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
 /// A number that shaders divide by, unless it is 0. A GPU takes the tiniest for 0, and the largest
@@ -36,8 +36,12 @@ impl Keys {
     }
 }
 
-/// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
-pub fn parameters(scene: &Scene, index: usize, levels: &[Draws<'_>]) -> Box<layout::Parameters> {
+/// `levels` has the distributions of the emitter at `index` and its ancestors, from the first.
+pub fn parameters(
+    scene: &Scene,
+    index: usize,
+    levels: &[Distributions<'_>],
+) -> Box<layout::Parameters> {
     let mut parameters: Box<layout::Parameters> = Box::new(Zeroable::zeroed());
     let mut keys = Keys::default();
     // The fields' keys come first, where `world` expects them.
@@ -48,40 +52,48 @@ pub fn parameters(scene: &Scene, index: usize, levels: &[Draws<'_>]) -> Box<layo
     let trail = scene.emitters[index].trail.as_ref();
     let trail_points = trail.map_or(1, |trail| trail.spacing(scene.tick_rate).1);
     let mut shape_first = 0;
-    for ((slot, level), draws) in parameters.levels.iter_mut().zip(scene.lineage(index)).zip(levels)
+    for ((slot, level), distributions) in
+        parameters.levels.iter_mut().zip(scene.lineage(index)).zip(levels)
     {
-        let descendants = (scene.brood(index) / scene.brood(level).max(1)).max(1) as u32;
-        let own = emitter(scene, level, draws, &mut keys);
+        let descendants =
+            (scene.children_per_root(index) / scene.children_per_root(level).max(1)).max(1) as u32;
+        let own = emitter(scene, level, distributions, &mut keys);
         *slot = layout::Emitter { descendants, shape_first, trail_points, ..own };
-        shape_first += draws.figure.texels.len() as u32;
+        shape_first += distributions.figure.texels.len() as u32;
     }
     parameters.keys[..keys.0.len()].copy_from_slice(&keys.0);
     parameters
 }
 
-fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> layout::Emitter {
-    let (emitter, figure, tick_rate) = (&scene.emitters[index], &draws.figure, scene.tick_rate);
+fn emitter(
+    scene: &Scene,
+    index: usize,
+    distributions: &Distributions<'_>,
+    keys: &mut Keys,
+) -> layout::Emitter {
+    let (emitter, figure, tick_rate) =
+        (&scene.emitters[index], &distributions.figure, scene.tick_rate);
     let scalar = |range: Varied<f32>| range.map(Vec4::splat);
-    let litter = scene.litter(index).max(1) as u32;
+    let children_per_parent = scene.children_per_parent(index).max(1) as u32;
     let trail = emitter.trail.as_ref();
     let period = emitter.births.child_period().unwrap_or(0);
     layout::Emitter {
-        position: draws.lattice(Attribute::Position),
-        offset: draws.lattice(Attribute::Offset),
-        velocity: draws.lattice(Attribute::Velocity),
-        force: draws.lattice(Attribute::Force),
-        color: draws.lattice(Attribute::Color),
-        size: draws.lattice(Attribute::Size),
-        fade: draws.lattice(Attribute::Fade),
-        speed: draws.lattice(Attribute::Speed),
-        drag: draws.lattice(Attribute::Drag),
-        hold: draws.lattice(Attribute::Hold),
-        outward: draws.lattice(Attribute::Outward),
-        rotation: draws.lattice(Attribute::Rotation),
-        spin: draws.lattice(Attribute::Spin),
-        end_rotation: draws.lattice(Attribute::EndRotation),
-        angle: draws.lattice(Attribute::Angle),
-        orbit: draws.lattice(Attribute::Orbit),
+        position: distributions.lattice(Attribute::Position),
+        offset: distributions.lattice(Attribute::Offset),
+        velocity: distributions.lattice(Attribute::Velocity),
+        force: distributions.lattice(Attribute::Force),
+        color: distributions.lattice(Attribute::Color),
+        size: distributions.lattice(Attribute::Size),
+        fade: distributions.lattice(Attribute::Fade),
+        speed: distributions.lattice(Attribute::Speed),
+        drag: distributions.lattice(Attribute::Drag),
+        hold: distributions.lattice(Attribute::Hold),
+        outward: distributions.lattice(Attribute::Outward),
+        rotation: distributions.lattice(Attribute::Rotation),
+        spin: distributions.lattice(Attribute::Spin),
+        end_rotation: distributions.lattice(Attribute::EndRotation),
+        angle: distributions.lattice(Attribute::Angle),
+        orbit: distributions.lattice(Attribute::Orbit),
         shape_x: figure.axes.x_axis,
         shape_y: figure.axes.y_axis,
         shape_z: figure.axes.z_axis,
@@ -91,7 +103,7 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         shape_reach: figure.reach,
         form: figure.form,
         is_hollow: figure.is_hollow.into(),
-        spread: draws.spread(),
+        spread: distributions.spread(),
         collision_radius: emitter.collision_radius,
         hold_sweep: emitter.hold_sweep,
         force_from_velocity: emitter.force_from_velocity,
@@ -103,16 +115,16 @@ fn emitter(scene: &Scene, index: usize, draws: &Draws<'_>, keys: &mut Keys) -> l
         color_curve: keys.add(&emitter.color_over_life, |range| range),
         gradient: keys.add(&emitter.gradient, Varied::from),
         path: keys.add(&emitter.path, |offset| offset.extend(0.0).into()),
-        shortest_life: wide(draws.shortest_life as u64),
-        life_range: wide(draws.life_range),
+        shortest_life: wide(distributions.shortest_life as u64),
+        life_range: wide(distributions.life_range),
         loop_period: wide(scene.loop_period.map_or(0, nanos) as u64),
         child_period: wide((period >> 32) as u64),
         child_period_fraction: period as u32,
         salt: Seed::of(0).key(scene, index),
-        per_burst: draws.per_burst,
-        burst_count: (litter / scene.events(index)).max(1),
-        litter,
-        brood: scene.brood(index).max(1) as u32,
+        per_burst: distributions.per_burst,
+        burst_count: (children_per_parent / scene.events(index)).max(1),
+        children_per_parent,
+        children_per_root: scene.children_per_root(index).max(1) as u32,
         inherit_velocity: emitter.inherit_velocity,
         tick_length: NANOS_PER_SECOND as u32 / tick_rate,
         tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,

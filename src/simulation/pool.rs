@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Context;
 use crate::mode::Mode;
 use crate::scene::Scene;
-use crate::schedule::{Draws, Extent, Kin, Recall, Schedule, Seed};
+use crate::schedule::{Ancestry, Distributions, Extent, Recall, Schedule, Seed};
 
 const FEWEST_RESERVED_SLOTS: u64 = 256;
 
@@ -21,8 +21,8 @@ pub struct Pool {
     device: wgpu::Device,
     /// The emitter whose births these follow: its first ancestor, or itself.
     pub first: usize,
-    pub kin: Kin,
-    /// Whether the scene's own births may come in another order than that of their serials.
+    pub ancestry: Ancestry,
+    /// Whether the scene's own births may come in another order than that of their spawn indices.
     pub is_born_out_of_order: bool,
     /// What a tick costs, in ticks of a constant acceleration.
     pub tick_cost: u64,
@@ -64,8 +64,10 @@ impl Pool {
         shapes: &mut ShapeTextures,
     ) -> Result<Self> {
         let (device, lineage) = (&context.device, scene.lineage(index));
-        let levels: Vec<_> =
-            lineage.iter().map(|&level| Draws::new(scene, level, Seed::of(scene.seed))).collect();
+        let levels: Vec<_> = lineage
+            .iter()
+            .map(|&level| Distributions::new(scene, level, Seed::of(scene.seed)))
+            .collect();
         let (first, is_closed_form) =
             (&scene.emitters[lineage[0]], options.mode == Mode::ClosedForm);
         let mut flags = features::flags(scene, index, &levels, options);
@@ -74,7 +76,7 @@ impl Pool {
         let mut pool = Self {
             device: device.clone(),
             first: lineage[0],
-            kin: Kin::of(scene, index),
+            ancestry: Ancestry::of(scene, index),
             is_born_out_of_order: scene.is_born_out_of_order(index),
             is_seeded: schedule.pattern().is_none() && levels[0].is_random(),
             extent: Extent::new(scene, index, &schedule, &levels[levels.len() - 1].figure),
@@ -82,7 +84,7 @@ impl Pool {
                 timing: is_closed_form || features::is_long_lived(first),
                 position: is_closed_form,
                 rotation: is_closed_form || first.force_from_velocity != 0.0,
-                nothing: sizing.kind.is_recorded,
+                nothing: sizing.kind.has_spawn_data,
             },
             tick_cost: features::tick_cost(scene, index),
             trail: scene.emitters[index].trail.as_ref().map(|trail| trail.spacing(scene.tick_rate)),
@@ -96,23 +98,23 @@ impl Pool {
         if scene.emitters[index].mute {
             return Ok(pool);
         }
-        pool.kernels.simulators(sizing.kind.is_recorded);
-        if sizing.kind.is_recorded && pool.schedule.pattern().is_some() {
-            pool.kernels.recorder();
+        pool.kernels.simulators(sizing.kind.has_spawn_data);
+        if sizing.kind.has_spawn_data && pool.schedule.pattern().is_some() {
+            pool.kernels.spawn_data();
         }
         Ok(pool)
     }
 
-    fn compile(&mut self, is_recorded: bool) -> Result<()> {
-        self.kernels.simulators(is_recorded).iter().try_for_each(|own| own.wait().map(drop))
+    fn compile(&mut self, has_spawn_data: bool) -> Result<()> {
+        self.kernels.simulators(has_spawn_data).iter().try_for_each(|own| own.wait().map(drop))
     }
 
     pub fn slots(&self) -> u64 {
         self.arenas.iter().map(|arena| u64::from(arena.slots())).sum()
     }
 
-    fn kind(&self, is_recorded: bool) -> Kind {
-        Kind { is_recorded, ..self.sizing.kind }
+    fn kind(&self, has_spawn_data: bool) -> Kind {
+        Kind { has_spawn_data, ..self.sizing.kind }
     }
 
     fn arenas_of(&self, kind: Kind) -> impl Iterator<Item = &Arena> {
@@ -146,19 +148,19 @@ impl Pool {
                 1
             };
             let chunks = lacking.min(together.min(MOST_CHUNKS).into()) as u32;
-            // An arena that is out of tops would gain nothing by growing.
-            let has_tops = |arena: &Arena| arena.slots() / size < MOST_CHUNKS;
-            self.grow(self.sizing.kind, chunks * size, memory, has_tops)?;
+            // An arena that is out of free-list counters would gain nothing by growing.
+            let has_counters = |arena: &Arena| arena.slots() / size < MOST_CHUNKS;
+            self.grow(self.sizing.kind, chunks * size, memory, has_counters)?;
         }
     }
 
     /// Makes room for `slots` more than the chunks have.
-    pub fn reserve(&mut self, is_recorded: bool, slots: u64, memory: &mut Memory) -> Result<()> {
-        let kind = self.kind(is_recorded);
+    pub fn reserve(&mut self, has_spawn_data: bool, slots: u64, memory: &mut Memory) -> Result<()> {
+        let kind = self.kind(has_spawn_data);
         let free: u64 = self.arenas_of(kind).map(|arena| u64::from(arena.free_slots())).sum();
         let mut lacking = slots.saturating_sub(free);
         memory.check(lacking.saturating_mul(kind.bytes_per_slot()))?;
-        self.compile(is_recorded)?;
+        self.compile(has_spawn_data)?;
         // A large emitter's arenas do not double, so many small calls must not add one each.
         let held: u64 = self.arenas_of(kind).map(|arena| u64::from(arena.slots())).sum();
         let ample = lacking.max(held / 2).max(FEWEST_RESERVED_SLOTS);
@@ -202,32 +204,34 @@ impl Pool {
         Ok(index)
     }
 
-    /// A chunk for a run that starts at `serial`: of `slots` if memory allows, or else smaller.
+    /// A chunk for a range that starts at `spawn_index`: of `slots` if memory allows, or else smaller.
     pub fn open(
         &mut self,
-        is_recorded: bool,
+        has_spawn_data: bool,
         slots: u64,
-        serial: u64,
+        spawn_index: u64,
         memory: &mut Memory,
     ) -> Result<Chunk> {
-        let kind = self.kind(is_recorded);
-        self.compile(is_recorded)?;
+        let kind = self.kind(has_spawn_data);
+        self.compile(has_spawn_data)?;
         let slots = slots.min(self.sizing.most_slots(kind).into()) as u32;
-        if let Some(chunk) = self.take(kind, slots, serial) {
+        if let Some(chunk) = self.take(kind, slots, spawn_index) {
             return Ok(chunk);
         }
         match self.grow(kind, slots, memory, Arena::takes_chunks) {
-            Ok(index) => self.arenas[index].take(index, slots, serial).ok_or(Error::OutOfMemory),
+            Ok(index) => {
+                self.arenas[index].take(index, slots, spawn_index).ok_or(Error::OutOfMemory)
+            }
             Err(error) => {
                 let mut halves =
                     std::iter::successors(Some(slots), |slots| (*slots > 1).then_some(slots / 2));
-                halves.find_map(|slots| self.take(kind, slots, serial)).ok_or(error)
+                halves.find_map(|slots| self.take(kind, slots, spawn_index)).ok_or(error)
             }
         }
     }
 
-    fn take(&mut self, kind: Kind, slots: u32, serial: u64) -> Option<Chunk> {
+    fn take(&mut self, kind: Kind, slots: u32, spawn_index: u64) -> Option<Chunk> {
         let mut arenas = self.arenas.iter_mut().enumerate().filter(|(_, arena)| arena.kind == kind);
-        arenas.find_map(|(index, arena)| arena.take(index, slots, serial))
+        arenas.find_map(|(index, arena)| arena.take(index, slots, spawn_index))
     }
 }

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::gpu;
 use crate::scene::Scene;
 use crate::scene::shapes::ShapeFile;
-use crate::schedule::Draws;
+use crate::schedule::Distributions;
 
 /// The texels in a row of a shape's data; see `shaders/common/figure.wesl`.
 const SHAPE_WIDTH: usize = 4096;
@@ -21,15 +21,16 @@ pub struct Resources {
 pub struct ShapeTextures(Vec<(Vec<ShapeFile>, wgpu::TextureView)>);
 
 impl Resources {
-    /// `levels` has the draws of the emitter at `index` and its ancestors, from the first.
+    /// `levels` has the distributions of the emitter at `index` and its ancestors, from the first.
     pub fn new(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
         (scene, index): (&Scene, usize),
-        levels: &[Draws<'_>],
+        levels: &[Distributions<'_>],
         ShapeTextures(known): &mut ShapeTextures,
     ) -> Result<Self> {
         let parameters = super::parameters::parameters(scene, index, levels);
-        let files: Vec<_> = levels.iter().filter_map(|draws| draws.figure.file.clone()).collect();
+        let files: Vec<_> =
+            levels.iter().filter_map(|distributions| distributions.figure.file.clone()).collect();
         gpu::guarded(device, || {
             let place = known.iter().position(|(own, _)| *own == files).unwrap_or_else(|| {
                 known.push((files, shape_texture(device, queue, levels)));
@@ -46,9 +47,10 @@ impl Resources {
 fn shape_texture(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
-    levels: &[Draws<'_>],
+    levels: &[Distributions<'_>],
 ) -> wgpu::TextureView {
-    let texels = levels.iter().map(|draws| bytemuck::cast_slice(&draws.figure.texels));
+    let texels =
+        levels.iter().map(|distributions| bytemuck::cast_slice(&distributions.figure.texels));
     let mut bytes = texels.collect::<Vec<&[u8]>>().concat();
     let count = (bytes.len() / size_of::<UVec4>()).max(1);
     let (width, height) = (count.min(SHAPE_WIDTH), count.div_ceil(SHAPE_WIDTH));

@@ -1,4 +1,4 @@
-//! A round of work: at most one stretch for each emitter of each instance. Its births, and then
+//! A round of work: at most one interval for each emitter of each instance. Its births, and then
 //! its steps, go into one dispatch for each arena and length of step.
 
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use super::pool::Pool;
 use super::work::Job;
 use crate::error::Result;
-use crate::gpu::run_table::{Listed, RunTable};
+use crate::gpu::range_table::{Listed, RangeTable};
 use crate::gpu::{self, Belt, Context, Pipeline, shader};
 
 struct Dispatch {
@@ -20,13 +20,13 @@ struct Dispatch {
 
 /// Records rounds into the host's encoder.
 pub struct Recorder {
-    table: RunTable,
+    table: RangeTable,
     pub belt: Belt,
 }
 
 impl Recorder {
     pub fn new(context: &Arc<Context>) -> Self {
-        Self { table: RunTable::new(context), belt: Belt::new(&context.device) }
+        Self { table: RangeTable::new(context), belt: Belt::new(&context.device) }
     }
 
     /// Records and forgets all that is planned on `pools`.
@@ -68,17 +68,17 @@ impl Recorder {
             let (pipeline, arena) = (pipeline.clone(), arenas[arena].buffers.writer.clone());
             dispatches.push(Dispatch { pipeline, arena, offset, threads });
         };
-        for (arena, listed) in list(table, &mut work.to_record, is_shared, |_| 0) {
-            add(kernels.recorder(), arena, listed.offset, listed.places);
+        for (arena, listed) in list(table, &mut work.spawn_data, is_shared, |_| 0) {
+            add(kernels.spawn_data(), arena, listed.offset, listed.items);
         }
         for (arena, listed) in list(table, &mut work.births, is_shared, |_| 0) {
-            let births = &kernels.simulators(arenas[arena].kind.is_recorded)[0];
-            add(births, arena, listed.offset, listed.places);
+            let births = &kernels.simulators(arenas[arena].kind.has_spawn_data)[0];
+            add(births, arena, listed.offset, listed.items);
         }
-        for (arena, listed) in list(table, &mut work.steps, is_shared, |step| step.pieces) {
+        for (arena, listed) in list(table, &mut work.steps, is_shared, |step| step.substeps) {
             // The plain step's threads take several slots each.
-            let threads = if kernels.previews() { listed.places } else { listed.walkers };
-            let step = &kernels.simulators(arenas[arena].kind.is_recorded)[1];
+            let threads = if kernels.extrapolates() { listed.items } else { listed.walkers };
+            let step = &kernels.simulators(arenas[arena].kind.has_spawn_data)[1];
             add(step, arena, listed.offset, threads);
         }
     }
@@ -86,7 +86,7 @@ impl Recorder {
 
 /// Moves `jobs` into `table`, in batches that each have one arena and one `kind`.
 fn list<T: Pod>(
-    table: &mut RunTable,
+    table: &mut RangeTable,
     jobs: &mut Vec<Job<T>>,
     is_shared: bool,
     kind: fn(&T) -> u32,
@@ -95,8 +95,9 @@ fn list<T: Pod>(
     jobs.sort_by_cached_key(key);
     let mut batches = Vec::new();
     for alike in jobs.chunk_by(|first, second| key(first) == key(second)) {
-        let runs: Vec<_> = alike.iter().map(|&(_, run, own)| (run, own)).collect();
-        batches.extend(table.push(&runs, is_shared).into_iter().map(|listed| (alike[0].0, listed)));
+        let ranges: Vec<_> = alike.iter().map(|&(_, range, own)| (range, own)).collect();
+        batches
+            .extend(table.push(&ranges, is_shared).into_iter().map(|listed| (alike[0].0, listed)));
     }
     jobs.clear();
     batches

@@ -1,9 +1,9 @@
-//! One emitter of one instance as it runs: its chunks, and the stretches that bring them to another
+//! One emitter of one instance as it runs: its chunks, and the intervals that bring them to another
 //! time.
 //!
 //! Playing and seeking are one procedure. If nothing that is alive now will be at the target, the
 //! chunks are given up and the clock jumps to the first birth that will; then it plays forward in
-//! stretches of births and fused ticks. So a seek costs at most one life, and its bits are those
+//! intervals of births and fused ticks. So a seek costs at most one life, and its bits are those
 //! of playing.
 
 use std::ops::Range;
@@ -15,7 +15,7 @@ use super::chunk::Chunk;
 use super::pool::{Memory, Pool};
 use super::upload::Upload;
 use crate::error::Result;
-use crate::layout::{Interval, Run, wide};
+use crate::layout::{DispatchRange, Interval, wide};
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Feed, Gravity, Schedule, Span, Ticks};
 
@@ -40,8 +40,8 @@ pub struct Source {
     pub stepped: i64,
     /// Where the present journey to the target began.
     departure: i64,
-    /// Its last step ended at `now`, and so has left the preview too.
-    has_preview: bool,
+    /// Its last step ended at `now`, and so has left the extrapolated state too.
+    is_extrapolated: bool,
     /// What the positions in its chunks without spawn data count from.
     anchor: Vec3,
 }
@@ -65,8 +65,8 @@ impl<'a> World<'a> {
     }
 }
 
-/// What a stretch works on.
-pub struct Means<'a> {
+/// What an interval works on.
+pub struct EmitterPool<'a> {
     /// The first ancestor.
     pub emitter: &'a Emitter,
     pub pool: &'a mut Pool,
@@ -83,7 +83,7 @@ impl Source {
             now,
             stepped: now,
             departure: now,
-            has_preview: false,
+            is_extrapolated: false,
             anchor: Vec3::ZERO,
         }
     }
@@ -100,7 +100,8 @@ impl Source {
 
     /// Nothing before this instant bears on what is alive.
     pub fn horizon(&self) -> i64 {
-        let oldest = self.chunks.first().map(|chunk| self.feed.log.instant(chunk.serials.start));
+        let oldest =
+            self.chunks.first().map(|chunk| self.feed.log.instant(chunk.spawn_indices.start));
         oldest.map_or(self.stepped, |birth| birth.min(self.stepped))
     }
 
@@ -130,29 +131,34 @@ impl Source {
         }
     }
 
-    /// Plans one stretch toward the target, of about `budget` slot-ticks, and returns its cost.
-    pub fn stretch(&mut self, world: World<'_>, budget: u64, means: &mut Means<'_>) -> Result<u64> {
+    /// Plans one interval toward the target, of about `budget` slot-ticks, and returns its cost.
+    pub fn plan_interval(
+        &mut self,
+        world: World<'_>,
+        budget: u64,
+        emitter_pool: &mut EmitterPool<'_>,
+    ) -> Result<u64> {
         let mut cost = 0;
-        self.has_preview = false;
-        if !means.pool.sizing.kind.has_state {
+        self.is_extrapolated = false;
+        if !emitter_pool.pool.sizing.kind.has_state {
             (self.now, self.stepped) = (world.target, world.target);
-            self.make_births(world, means)?;
-        } else if let Some(shift) = self.move_anchor(means.pool) {
-            cost = self.step(world, (self.stepped, shift), means.pool);
-        } else if let Some(end) = self.end_of_stretch(world, budget, means.pool) {
+            self.make_births(world, emitter_pool)?;
+        } else if let Some(shift) = self.move_anchor(emitter_pool.pool) {
+            cost = self.step(world, (self.stepped, shift), emitter_pool.pool);
+        } else if let Some(end) = self.end_of_interval(world, budget, emitter_pool.pool) {
             self.now = end;
             // Those that were made are stepped even if the rest did not fit, which frees the dead.
-            let made = self.make_births(world, means);
+            let made = self.make_births(world, emitter_pool);
             let last_tick = world.ticks.instant(world.ticks.last_by(end));
             let change = world.gravity.next_change(self.stepped).filter(|&change| change == end);
             let until = change.unwrap_or(last_tick);
             if until > self.stepped {
-                cost = self.step(world, (until, Vec3::ZERO), means.pool);
+                cost = self.step(world, (until, Vec3::ZERO), emitter_pool.pool);
             }
             made?;
         } else {
             // The dead of the frames since the last tick fill the pool. A step frees them.
-            cost = self.step(world, (self.stepped, Vec3::ZERO), means.pool);
+            cost = self.step(world, (self.stepped, Vec3::ZERO), emitter_pool.pool);
         }
         if self.has_arrived(world) {
             self.departure = self.now;
@@ -166,8 +172,8 @@ impl Source {
         let next = if log.made < log.end { log.span(log.made) } else { log.last()? };
         let wanted = pool.sizing.anchors.shared(&next.leg, next.last_birth);
         let (shift, is_in_use) =
-            (self.anchor - wanted, self.chunks.iter().any(|own| !own.is_recorded));
-        if next.is_recorded || is_in_use && shift.abs().max_element() <= ANCHOR_SLACK {
+            (self.anchor - wanted, self.chunks.iter().any(|own| !own.has_spawn_data));
+        if next.has_spawn_data || is_in_use && shift.abs().max_element() <= ANCHOR_SLACK {
             return None;
         }
         self.anchor = wanted;
@@ -175,11 +181,11 @@ impl Source {
     }
 
     /// How far one dispatch of births and one of ticks can go, if the pool has room for a tick.
-    fn end_of_stretch(&self, world: World<'_>, budget: u64, pool: &Pool) -> Option<i64> {
+    fn end_of_interval(&self, world: World<'_>, budget: u64, pool: &Pool) -> Option<i64> {
         let log = &self.feed.log;
         let limit = world.gravity.next_change(self.stepped).unwrap_or(world.target);
         let held: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.count())).sum();
-        // A stretch must stay below 2³² nanoseconds.
+        // An interval must stay below 2³² nanoseconds.
         let most_ticks = MOST_FUSED_TICKS.min(3 * i64::from(world.ticks.rate));
         let mut halvings =
             std::iter::successors(Some(most_ticks), |ticks| (*ticks > 1).then_some(ticks / 2));
@@ -187,68 +193,78 @@ impl Source {
             let end =
                 limit.min(world.ticks.instant(world.ticks.last_by(self.stepped) + ticks + 1) - 1);
             let born = log.born_by(end).max(log.made);
-            let serials = held + (born - log.made);
+            let spawned = held + (born - log.made);
             let affordable = ticks as u64 * pool.tick_cost <= SLOT_COST
                 || ticks == 1
-                || serials * ticks as u64 * pool.tick_cost <= budget;
-            // A pool that grows does so for the living, and not for the sake of long stretches.
+                || spawned * ticks as u64 * pool.tick_cost <= budget;
+            // A pool that grows does so for the living, and not for the sake of long intervals.
             let is_needed =
-                || ticks == 1 || serials <= 2 * born.saturating_sub(log.first_alive(0, end));
-            let fits = serials <= pool.sizing.serials || self.feed.may_grow && is_needed();
+                || ticks == 1 || spawned <= 2 * born.saturating_sub(log.first_alive(0, end));
+            let fits = spawned <= pool.sizing.spawn_indices || self.feed.may_grow && is_needed();
             (affordable && fits).then_some(end)
         })
     }
 
     /// Births that the memory cannot hold are dropped, so that time goes on.
-    fn make_births(&mut self, world: World<'_>, means: &mut Means<'_>) -> Result<()> {
+    fn make_births(&mut self, world: World<'_>, emitter_pool: &mut EmitterPool<'_>) -> Result<()> {
         let end = self.feed.log.born_by(self.now);
-        self.make_births_to(end, world, means).inspect_err(|_| self.feed.abandon(end))
+        self.make_births_to(end, world, emitter_pool).inspect_err(|_| self.feed.abandon(end))
     }
 
-    fn make_births_to(&mut self, end: u64, world: World<'_>, means: &mut Means<'_>) -> Result<()> {
+    fn make_births_to(
+        &mut self,
+        end: u64,
+        world: World<'_>,
+        emitter_pool: &mut EmitterPool<'_>,
+    ) -> Result<()> {
         while self.feed.log.made < end {
             let span = self.feed.log.span(self.feed.log.made);
-            if span.is_recorded && span.schedule.pattern().is_some() {
-                means.pool.kernels.recorder().wait()?;
+            if span.has_spawn_data && span.schedule.pattern().is_some() {
+                emitter_pool.pool.kernels.spawn_data().wait()?;
             }
             let has_room = |chunk: &Chunk| {
-                let next = (self.feed.log.made, span.is_recorded);
-                chunk.room() > 0 && (chunk.serials.end, chunk.is_recorded) == next
+                let next = (self.feed.log.made, span.has_spawn_data);
+                chunk.room() > 0 && (chunk.spawn_indices.end, chunk.has_spawn_data) == next
             };
             if !self.chunks.last().is_some_and(has_room) {
-                let slots = self.next_chunk_slots(end, span.is_recorded, means.pool);
+                let slots = self.next_chunk_slots(end, span.has_spawn_data, emitter_pool.pool);
                 let first = self.feed.log.made;
-                self.chunks.push(means.pool.open(span.is_recorded, slots, first, means.memory)?);
+                self.chunks.push(emitter_pool.pool.open(
+                    span.has_spawn_data,
+                    slots,
+                    first,
+                    emitter_pool.memory,
+                )?);
             }
             let last = self.chunks.len() - 1;
-            let serials = self.chunks[last].extend(end.min(span.end()));
+            let spawn_indices = self.chunks[last].extend(end.min(span.end()));
             let chunk = &self.chunks[last];
-            let mut run = self.run(world, chunk, serials.clone());
-            let work = &mut means.pool.work;
+            let mut range = self.range(world, chunk, spawn_indices.clone());
+            let work = &mut emitter_pool.pool.work;
             if let Schedule::List(list) = &span.schedule {
                 work.uploads.extend(Upload::all(
                     (span, list),
                     chunk,
-                    serials.clone(),
-                    means.emitter,
+                    spawn_indices.clone(),
+                    emitter_pool.emitter,
                 ));
-            } else if span.is_recorded {
-                describe(span, serials.end - 1, self.now, &mut run);
-                work.to_record.push((chunk.arena, run, [span.tint, Vec4::ZERO]));
+            } else if span.has_spawn_data {
+                describe(span, spawn_indices.end - 1, self.now, &mut range);
+                work.spawn_data.push((chunk.arena, range, [span.tint, Vec4::ZERO]));
             }
-            if means.pool.sizing.kind.has_state {
-                work.births.push((chunk.arena, run, [0; 8]));
+            if emitter_pool.pool.sizing.kind.has_state {
+                work.births.push((chunk.arena, range, [0; 8]));
             }
-            self.feed.log.made = serials.end;
+            self.feed.log.made = spawn_indices.end;
         }
         Ok(())
     }
 
     /// The scene's own size or, if the host has had a say, enough to hold all of a kind in one ring.
-    fn next_chunk_slots(&self, end: u64, is_recorded: bool, pool: &Pool) -> u64 {
-        let is_planned = is_recorded == pool.sizing.kind.is_recorded;
+    fn next_chunk_slots(&self, end: u64, has_spawn_data: bool, pool: &Pool) -> u64 {
+        let is_planned = has_spawn_data == pool.sizing.kind.has_spawn_data;
         let planned = u64::from(pool.sizing.chunk_slots);
-        let of_kind = self.chunks.iter().filter(|chunk| chunk.is_recorded == is_recorded);
+        let of_kind = self.chunks.iter().filter(|chunk| chunk.has_spawn_data == has_spawn_data);
         let held: u64 = of_kind.map(|chunk| u64::from(chunk.count())).sum();
         match end - self.feed.log.made + held + held / 2 {
             needed if is_planned && (needed <= planned || !self.feed.may_grow) => planned,
@@ -261,67 +277,75 @@ impl Source {
     fn step(&mut self, world: World<'_>, (until, shift): (i64, Vec3), pool: &mut Pool) -> u64 {
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
-        let pieces = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
-        self.has_preview = until == world.target && until > self.stepped;
+        let substeps = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
+        self.is_extrapolated = until == world.target && until > self.stepped;
         let interval = Interval {
             first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
             length: (until - self.stepped) as u32,
             tick_rounding: ticks.rounding(first_tick),
-            pieces: pieces as u32,
+            substeps: substeps as u32,
             tick_phase: pool.trail.map_or(0, |(apart, points)| {
                 first_tick.rem_euclid(i64::from(apart * points)) as u32
             }),
             writes_state: 1,
-            writes_preview: self.has_preview.into(),
+            writes_extrapolated: self.is_extrapolated.into(),
             padding: 0,
         };
         let cost = self.plan_step(world, interval, shift, pool)
-            * (SLOT_COST + pieces as u64 * pool.tick_cost);
+            * (SLOT_COST + substeps as u64 * pool.tick_cost);
         self.stepped = until;
         self.release(self.now, pool);
         cost
     }
 
     /// Plans carrying the state to the present, for an emitter whose readers cannot.
-    pub fn preview(&self, world: World<'_>, pool: &mut Pool) {
-        if !self.has_preview {
+    pub fn extrapolate(&self, world: World<'_>, pool: &mut Pool) {
+        if !self.is_extrapolated {
             let length = (self.now - self.stepped) as u32;
-            let whole = Interval { first_tick: u32::MAX, length, pieces: 1, ..Interval::zeroed() };
-            self.plan_step(world, Interval { writes_preview: 1, ..whole }, Vec3::ZERO, pool);
+            let whole =
+                Interval { first_tick: u32::MAX, length, substeps: 1, ..Interval::zeroed() };
+            self.plan_step(world, Interval { writes_extrapolated: 1, ..whole }, Vec3::ZERO, pool);
         }
     }
 
     /// Returns the slots that it takes.
     fn plan_step(&self, world: World<'_>, interval: Interval, shift: Vec3, pool: &mut Pool) -> u64 {
         let job = |chunk: &Chunk| {
-            let run = self.run(world, chunk, chunk.serials.clone());
-            let shift = if chunk.is_recorded { Vec3::ZERO } else { shift };
-            (chunk.arena, Run { places: chunk.high_water, shift, ..run }, interval)
+            let range = self.range(world, chunk, chunk.spawn_indices.clone());
+            let shift = if chunk.has_spawn_data { Vec3::ZERO } else { shift };
+            (chunk.arena, DispatchRange { items: chunk.high_water, shift, ..range }, interval)
         };
         pool.work.steps.extend(self.chunks.iter().map(job));
         self.chunks.iter().map(|chunk| u64::from(chunk.high_water)).sum()
     }
 
-    /// Lets go of the serials that are dead at `now`, once a step has freed their slots.
+    /// Lets go of the spawn indices that are dead at `now`, once a step has freed their slots.
     fn release(&mut self, now: i64, pool: &mut Pool) {
         let log = &mut self.feed.log;
         pool.work.retired.extend(self.chunks.extract_if(.., |chunk| {
-            chunk.serials.start = log.first_alive(chunk.serials.start, now).min(chunk.serials.end);
-            chunk.serials.is_empty()
+            chunk.spawn_indices.start =
+                log.first_alive(chunk.spawn_indices.start, now).min(chunk.spawn_indices.end);
+            chunk.spawn_indices.is_empty()
         }));
         log.prune(now);
     }
 
-    /// Describes `serials`, which lie in `chunk`, to a shader that walks them in order.
-    pub fn run(&self, world: World<'_>, chunk: &Chunk, serials: Range<u64>) -> Run {
-        let (newest, count) = (serials.end - 1, (serials.end - serials.start) as u32);
-        let mut run = Run {
+    /// Describes `spawn_indices`, which lie in `chunk`, to a shader that walks them in order.
+    pub fn range(
+        &self,
+        world: World<'_>,
+        chunk: &Chunk,
+        spawn_indices: Range<u64>,
+    ) -> DispatchRange {
+        let (newest, count) =
+            (spawn_indices.end - 1, (spawn_indices.end - spawn_indices.start) as u32);
+        let mut range = DispatchRange {
             gravity: world.gravity.at(self.stepped),
             count,
-            places: count,
+            items: count,
             newest_entry: chunk.entry(newest),
             base: chunk.base,
-            top: chunk.top,
+            counter: chunk.counter,
             entries: chunk.slots,
             key: self.key,
             anchor: self.anchor,
@@ -329,20 +353,20 @@ impl Source {
             scene_now: wide(
                 world.loop_period.map_or(self.now, |period| self.now.rem_euclid(period)) as u64,
             ),
-            brood: self.feed.kin.brood as u32,
-            newest_in_brood: (newest % self.feed.kin.brood) as u32,
+            children_per_root: self.feed.ancestry.children_per_root as u32,
+            newest_child_index: (newest % self.feed.ancestry.children_per_root) as u32,
             unstepped: (self.now - self.stepped) as u32,
-            ..Run::zeroed()
+            ..DispatchRange::zeroed()
         };
-        if !chunk.is_recorded {
-            describe(self.feed.log.span(newest), newest, self.now, &mut run);
+        if !chunk.has_spawn_data {
+            describe(self.feed.log.span(newest), newest, self.now, &mut range);
         }
-        run
+        range
     }
 }
 
 /// Fills in what a shader derives births from: the `newest` of them, which lies in `span`.
-fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
+fn describe(span: &Span, newest: u64, now: i64, range: &mut DispatchRange) {
     let Some(pattern) = span.schedule.pattern() else { return };
     let own = span.to_own(newest);
     let id = pattern.id(own);
@@ -350,7 +374,7 @@ fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
     let instant = pattern.burst_instant(burst);
     let (period, period_fraction) = pattern.fixed_period();
     let (position, rotation) = span.leg.at(instant);
-    *run = Run {
+    *range = DispatchRange {
         newest_id: wide(id.wrapping_add(span.id_shift)),
         newest_burst: wide(burst.wrapping_add(span.burst_shift)),
         newest_age: wide((now - instant) as u64),
@@ -372,6 +396,6 @@ fn describe(span: &Span, newest: u64, now: i64, run: &mut Run) {
         travel: span.leg.travel,
         turn: span.leg.turn,
         inherited_velocity: span.leg.inherited,
-        ..*run
+        ..*range
     };
 }

@@ -65,7 +65,7 @@ impl Simulation {
     pub(crate) fn ask_for_host_calls(&mut self) {
         for index in self.scene.unmuted() {
             self.pools[index].kernels.simulators(true);
-            self.pools[index].kernels.recorder();
+            self.pools[index].kernels.spawn_data();
         }
     }
 

@@ -89,7 +89,8 @@ impl InstanceState {
             } else {
                 pool.schedule.clone()
             };
-            let mut feed = Feed::new(&scene.emitters[pool.first], schedule, pool.kin, pool.recall);
+            let mut feed =
+                Feed::new(&scene.emitters[pool.first], schedule, pool.ancestry, pool.recall);
             // Other lives may need more slots than the scene's own do.
             feed.may_grow = pool.is_seeded && self.seed != Seed::of(scene.seed);
             Source::new(feed, (pool.first, self.seed.key(scene, pool.first)), now)

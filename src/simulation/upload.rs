@@ -18,27 +18,28 @@ pub struct Upload {
     first_element: u32,
     span: Span,
     list: List,
-    serials: Range<u64>,
+    spawn_indices: Range<u64>,
     force_from_velocity: f32,
 }
 
 impl Upload {
-    /// Those for `serials`, whose entries may wrap around the ring of `chunk`.
+    /// Those for `spawn_indices`, whose entries may wrap around the ring of `chunk`.
     pub fn all(
         (span, list): (&Span, &List),
         chunk: &Chunk,
-        mut serials: Range<u64>,
+        mut spawn_indices: Range<u64>,
         emitter: &Emitter,
     ) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
-            let (start, entry) = (serials.clone().next()?, chunk.entry(serials.start));
-            serials.start = serials.end.min(start + MOST_AT_ONCE.min((chunk.slots - entry).into()));
+            let (start, entry) = (spawn_indices.clone().next()?, chunk.entry(spawn_indices.start));
+            spawn_indices.start =
+                spawn_indices.end.min(start + MOST_AT_ONCE.min((chunk.slots - entry).into()));
             Some(Self {
                 arena: chunk.arena,
                 first_element: chunk.base + entry,
                 span: span.clone(),
                 list: list.clone(),
-                serials: start..serials.start,
+                spawn_indices: start..spawn_indices.start,
                 force_from_velocity: emitter.force_from_velocity,
             })
         })
@@ -50,11 +51,11 @@ impl Upload {
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::Buffer,
     ) -> Result<()> {
-        let spawn_data = |serial| {
-            let birth = self.list.birth(self.span.to_own(serial));
+        let spawn_data = |spawn_index| {
+            let birth = self.list.birth(self.span.to_own(spawn_index));
             SpawnData::from(&self.span.leg.carry(&birth, self.force_from_velocity))
         };
-        let all: Vec<SpawnData> = self.serials.clone().map(spawn_data).collect();
+        let all: Vec<SpawnData> = self.spawn_indices.clone().map(spawn_data).collect();
         let offset = u64::from(self.first_element) * size_of::<SpawnData>() as u64;
         belt.upload(encoder, target, offset, bytemuck::cast_slice(&all))
     }

@@ -25,13 +25,13 @@ pub struct Stop {
 pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     let ticks = Ticks { rate: simulation.scene().tick_rate };
     let from = settings.from.nanos();
-    let pools = simulation.pools.iter().filter(|pool| pool.kin.brood > 0);
+    let pools = simulation.pools.iter().filter(|pool| pool.ancestry.children_per_root > 0);
     let mut cut_short = false;
     // Each with the schedules whose births it is to look at.
     let mut windows: Vec<(Range<i64>, Vec<&Schedule>)> = pools
         .clone()
         .filter_map(|pool| {
-            Some((two_lives(&pool.schedule, pool.kin.afterlife, from)?, vec![&pool.schedule]))
+            Some((two_lives(&pool.schedule, pool.ancestry.afterlife, from)?, vec![&pool.schedule]))
         })
         .collect();
     for (window, _) in &mut windows {
@@ -75,11 +75,11 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
 
 /// The stretch from `from` on in which an emitter has used all its slots and then used them again.
 fn two_lives(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64>> {
-    let serials = schedule.first_alive(from - afterlife)..schedule.born_by(Time::MAX.nanos());
-    if serials.is_empty() {
+    let spawn_indices = schedule.first_alive(from - afterlife)..schedule.born_by(Time::MAX.nanos());
+    if spawn_indices.is_empty() {
         return None;
     }
-    let start = schedule.instant(serials.start).max(from);
+    let start = schedule.instant(spawn_indices.start).max(from);
     let length = match schedule.pattern() {
         Some(pattern) => {
             (pattern.longest_life + afterlife)
@@ -89,7 +89,7 @@ fn two_lives(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64
         }
         None => i64::MAX,
     };
-    Some(start..start.saturating_add(length).min(schedule.last_death(serials) + afterlife))
+    Some(start..start.saturating_add(length).min(schedule.last_death(spawn_indices) + afterlife))
 }
 
 /// An instant in the life of one of a child emitter's first particles from `from` on. Those of a
@@ -102,12 +102,14 @@ fn mid_life(
 ) -> Option<i64> {
     const TRIES: usize = 32;
     let (pool, line) = (&simulation.pools[child], Line::new(simulation, child));
-    let ancestors = pool.schedule.first_alive(from - pool.kin.afterlife)
+    let ancestors = pool.schedule.first_alive(from - pool.ancestry.afterlife)
         ..pool.schedule.born_by(Time::MAX.nanos());
     let recent = pool.schedule.born_by(from - 1).max(ancestors.start)..ancestors.end;
     let tries = ancestors.take(TRIES / 4).chain(recent).take(TRIES);
     let mut births = tries.filter_map(|first| {
-        line.birth(first * pool.kin.brood, Time::MAX.nanos(), Nudge::NONE).0.ok()?
+        line.birth(first * pool.ancestry.children_per_root, Time::MAX.nanos(), Nudge::NONE)
+            .0
+            .ok()?
     });
     births.find_map(|birth| {
         Some(birth.instant + birth.life / 2).filter(|&instant| birth.life > 0 && is_played(instant))
@@ -119,7 +121,9 @@ fn mid_life(
 fn within_a_life(schedule: &Schedule, window: &Range<i64>, now: i64, share: f64) -> Option<i64> {
     let (born, all) = (schedule.born_by(now), schedule.born_by(window.end));
     let oldest = Some(schedule.first_alive(now)).filter(|&oldest| oldest < born);
-    let life_of = |serial: u64| schedule.instant(serial)..schedule.last_death(serial..serial + 1);
+    let life_of = |spawn_index: u64| {
+        schedule.instant(spawn_index)..schedule.last_death(spawn_index..spawn_index + 1)
+    };
     if oldest.map(life_of).is_some_and(|life| now - life.start > (life.end - life.start) / 8) {
         return Some(now);
     }
@@ -153,11 +157,14 @@ fn spread(window: &Range<i64>, count: usize, ticks: Ticks, schedules: &[&Schedul
                 return within_a_life(schedule, window, even, share).unwrap_or(even);
             }
             1 => Some(ticks.instant(ticks.last_by(even))),
-            2 => schedule.born_by(even).checked_sub(1).map(|serial| schedule.instant(serial)),
+            2 => schedule
+                .born_by(even)
+                .checked_sub(1)
+                .map(|spawn_index| schedule.instant(spawn_index)),
             3 => schedule
                 .first_alive(even)
                 .checked_sub(1)
-                .map(|serial| schedule.last_death(serial..serial + 1)),
+                .map(|spawn_index| schedule.last_death(spawn_index..spawn_index + 1)),
             _ => None,
         };
         // The last instant stays, so that the whole window is played.

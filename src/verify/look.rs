@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4, Vec4};
 
 use super::rounding::EPSILON;
 use crate::scene::{Emitter, FadeUnit};
-use crate::schedule::{Attribute, Birth, Draws};
+use crate::schedule::{Attribute, Birth, Distributions};
 use crate::time::seconds;
 
 const COLOR_TOLERANCE: f64 = 1e-5;
@@ -55,24 +55,35 @@ pub fn or_infinite(error: f64) -> f64 {
 }
 
 /// Its colour at a share of its life, without fades.
-pub fn color_at(emitter: &Emitter, draws: &Draws<'_>, birth: &Birth, share: f64) -> DVec4 {
+pub fn color_at(
+    emitter: &Emitter,
+    distributions: &Distributions<'_>,
+    birth: &Birth,
+    share: f64,
+) -> DVec4 {
     let curve = (&emitter.color_over_life[..], Attribute::ColorKeys);
-    birth.color.as_dvec4() * draws.along(curve, |color| color, birth, share)
+    birth.color.as_dvec4() * distributions.along(curve, |color| color, birth, share)
 }
 
 /// That of `birth` at `now`, when it is alive.
-pub fn expected(emitter: &Emitter, draws: &Draws<'_>, birth: &Birth, now: i64) -> ExpectedLook {
+pub fn expected(
+    emitter: &Emitter,
+    distributions: &Distributions<'_>,
+    birth: &Birth,
+    now: i64,
+) -> ExpectedLook {
     let (age, life) = (seconds(now - birth.instant), seconds(birth.life));
     let fade = (seconds(birth.death() - now) / f64::from(birth.fade).max(1e-5)).min(1.0);
     let risen = if emitter.fade_unit == FadeUnit::Life { age / life } else { age };
     let fade_in =
         if emitter.fade_in > 0.0 { (risen / f64::from(emitter.fade_in)).min(1.0) } else { 1.0 };
     let look_at = |share: f64| {
-        let scalar = |keys, first_key| draws.along((keys, first_key), Vec4::splat, birth, share).x;
+        let scalar =
+            |keys, first_key| distributions.along((keys, first_key), Vec4::splat, birth, share).x;
         let opacity = fade * fade_in * scalar(&emitter.opacity_over_life, Attribute::OpacityKeys);
         Look {
             size: f64::from(birth.size) * scalar(&emitter.size_over_life, Attribute::SizeKeys),
-            color: color_at(emitter, draws, birth, share) * DVec3::ONE.extend(opacity),
+            color: color_at(emitter, distributions, birth, share) * DVec3::ONE.extend(opacity),
         }
     };
     let look = look_at(age / life);

@@ -205,19 +205,20 @@ impl Verifier {
         for index in self.closed_form.scene().unmuted() {
             let reference = Reference::new(&self.compute, index);
             // Beyond what can be alive, this covers all that either route still holds.
-            let held =
-                [&self.compute, &self.closed_form].map(|own| own.particles_of(index).pieces());
+            let held = [&self.compute, &self.closed_form]
+                .map(|own| own.particles_of(index).chunk_ranges());
             let held = held.into_iter().flatten();
-            let serials = held.fold(reference.serials(), |all, piece| {
-                all.start.min(piece.serials.start)..all.end.max(piece.serials.end)
+            let spawn_indices = held.fold(reference.spawn_indices(), |all, chunk_range| {
+                all.start.min(chunk_range.spawn_indices.start)
+                    ..all.end.max(chunk_range.spawn_indices.end)
             });
             let sampler = &mut self.sampler;
-            for start in serials.clone().step_by(sampler.batch as usize) {
-                let batch = start..serials.end.min(start + sampler.batch);
-                let simulated = sampler.read_serials(&self.compute, index, batch.clone()).await?;
-                let closed = sampler.read_serials(&self.closed_form, index, batch.clone()).await?;
-                for ((serial, simulated), closed) in batch.clone().zip(simulated).zip(closed) {
-                    let expected = reference.particle(serial);
+            for start in spawn_indices.clone().step_by(sampler.batch as usize) {
+                let batch = start..spawn_indices.end.min(start + sampler.batch);
+                let simulated = sampler.read_spawned(&self.compute, index, batch.clone()).await?;
+                let closed = sampler.read_spawned(&self.closed_form, index, batch.clone()).await?;
+                for ((spawn_index, simulated), closed) in batch.clone().zip(simulated).zip(closed) {
+                    let expected = reference.particle(spawn_index);
                     compared += u64::from(expected.is_some());
                     let pair = [simulated, closed].map(|sample| sample.map(State::from));
                     if let ([Some(first), Some(second)], Some(expected)) = (pair, expected) {
@@ -225,8 +226,8 @@ impl Verifier {
                     }
                     self.report.add_particle(time, pair, expected);
                 }
-                let done =
-                    (batch.end - serials.start) as f32 / (serials.end - serials.start) as f32;
+                let done = (batch.end - spawn_indices.start) as f32
+                    / (spawn_indices.end - spawn_indices.start) as f32;
                 report_share((index as f32 + done) / emitters as f32);
             }
         }
@@ -246,7 +247,7 @@ impl Verifier {
                         particle.velocity.extend(particle.age),
                         particle.color,
                     ];
-                    // `shaders/simulation/traveller.wesl` holds a runaway at 2⁶⁰, just above this.
+                    // `shaders/simulation/slot_state.wesl` holds a runaway at 2⁶⁰, just above this.
                     let mut numbers = vectors.iter().flat_map(|vector| vector.to_array());
                     *not_finite += u64::from(!numbers.all(|number| number.abs() < 1.1e18));
                     (particle.id, bytemuck::bytes_of(&vectors)).hash(&mut hasher);

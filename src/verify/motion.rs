@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use crate::schedule::{Birth, Draws};
+use crate::schedule::{Birth, Distributions};
 use crate::time::seconds;
 
 #[derive(Clone, Copy, Default)]
@@ -43,8 +43,8 @@ impl Motion {
 }
 
 /// What its orbit adds to `birth` at `now`, and the length that the rounding of that grows with.
-pub fn swing(draws: &Draws<'_>, birth: &Birth, now: i64) -> (Motion, f64) {
-    let Some(orbit) = draws.orbit(birth) else { return Default::default() };
+pub fn swing(distributions: &Distributions<'_>, birth: &Birth, now: i64) -> (Motion, f64) {
+    let Some(orbit) = distributions.orbit(birth) else { return Default::default() };
     let [start, end, phase, pace] = orbit.as_dvec4().to_array();
     let (age, life, hold) =
         (seconds(now - birth.instant), seconds(birth.life), f64::from(birth.hold));

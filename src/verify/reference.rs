@@ -9,7 +9,7 @@ use super::motion::{Motion, Pull, swing};
 use super::rounding::{Bound, Rounding};
 use crate::inspect::Sample;
 use crate::scene::{Emitter, Space};
-use crate::schedule::{Draws, Schedule, Seed};
+use crate::schedule::{Distributions, Schedule, Seed};
 use crate::simulation::Simulation;
 use crate::time::seconds;
 
@@ -45,7 +45,7 @@ impl From<Sample> for State {
 
 pub struct Reference<'a> {
     schedule: &'a Schedule,
-    draws: Draws<'a>,
+    distributions: Distributions<'a>,
     emitter: &'a Emitter,
     rounding: Rounding,
     gravity: DVec3,
@@ -56,11 +56,11 @@ pub struct Reference<'a> {
 impl<'a> Reference<'a> {
     pub fn new(simulation: &'a Simulation, emitter: usize) -> Self {
         let scene = simulation.scene();
-        let draws = Draws::new(scene, emitter, Seed::of(scene.seed));
+        let distributions = Distributions::new(scene, emitter, Seed::of(scene.seed));
         Self {
-            rounding: Rounding::new(simulation, emitter, [&draws]),
+            rounding: Rounding::new(simulation, emitter, [&distributions]),
             schedule: &simulation.pools[emitter].schedule,
-            draws,
+            distributions,
             emitter: &scene.emitters[emitter],
             gravity: scene.gravity.as_dvec3(),
             tick_rate: scene.tick_rate.into(),
@@ -68,26 +68,26 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// The serials that can be alive, and one more at each end, to catch a schedule that is off.
-    pub fn serials(&self) -> Range<u64> {
+    /// The spawn indices that can be alive, and one more at each end, to catch a schedule that is off.
+    pub fn spawn_indices(&self) -> Range<u64> {
         let all = self.schedule.born_by(crate::Time::MAX.nanos());
         self.schedule.first_alive(self.now).saturating_sub(1)
             ..all.min(self.schedule.born_by(self.now) + 1)
     }
 
-    pub fn particle(&self, serial: u64) -> Option<Expected> {
-        let birth = self.schedule.birth(&self.draws, serial);
+    pub fn particle(&self, spawn_index: u64) -> Option<Expected> {
+        let birth = self.schedule.birth(&self.distributions, spawn_index);
         if !(birth.instant..birth.death()).contains(&self.now) {
             return None;
         }
         let (start, age) = (Motion::of(&birth), seconds(self.now - birth.instant));
         let acceleration = birth.force.as_dvec3() + self.gravity;
-        let pull = Pull { acceleration, drag: self.draws.drag(&birth).into() };
-        let (swing, swing_reach) = swing(&self.draws, &birth, self.now);
+        let pull = Pull { acceleration, drag: self.distributions.drag(&birth).into() };
+        let (swing, swing_reach) = swing(&self.distributions, &birth, self.now);
         let mut position =
             start.after(pull, (age - f64::from(birth.hold)).max(0.0)).position + swing.position;
         if self.emitter.space == Space::Local {
-            position += self.draws.path_at(self.now)[0].as_dvec3();
+            position += self.distributions.path_at(self.now)[0].as_dvec3();
         }
         // The age and not the time in motion, since the end of a hold is rounded too.
         let anchor = self.rounding.anchor(&birth);
@@ -97,7 +97,7 @@ impl<'a> Reference<'a> {
             id: birth.id,
             position,
             bound: self.rounding.bound(anchor, reach, age * self.tick_rate),
-            look: look::expected(self.emitter, &self.draws, &birth, self.now),
+            look: look::expected(self.emitter, &self.distributions, &birth, self.now),
         })
     }
 }

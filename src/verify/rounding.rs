@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::schedule::{Birth, Draws, Leg, Transform, anchor_near};
+use crate::schedule::{Birth, Distributions, Leg, Transform, anchor_near};
 use crate::simulation::Simulation;
 
 /// Half a step of an f32, as a share of its value.
@@ -20,11 +20,11 @@ pub struct Rounding {
 }
 
 impl Rounding {
-    /// `levels` has the draws of the emitter and its ancestors.
+    /// `levels` has the distributions of the emitter and its ancestors.
     pub fn new<'a>(
         simulation: &Simulation,
         emitter: usize,
-        levels: impl IntoIterator<Item = &'a Draws<'a>>,
+        levels: impl IntoIterator<Item = &'a Distributions<'a>>,
     ) -> Self {
         let (scene, sizing) = (simulation.scene(), simulation.pools[emitter].sizing);
         let path = |level: usize| {
@@ -36,9 +36,12 @@ impl Rounding {
         };
         let anchor = sizing.anchors.shared(&Leg::still(Transform::default()), 0);
         Self {
-            shared_anchor: (!sizing.kind.is_recorded).then_some(anchor.as_dvec3()),
+            shared_anchor: (!sizing.kind.has_spawn_data).then_some(anchor.as_dvec3()),
             reanchors: sizing.anchors.is_far_flung,
-            shapes: levels.into_iter().map(|draws| f64::from(draws.figure.reach)).sum(),
+            shapes: levels
+                .into_iter()
+                .map(|distributions| f64::from(distributions.figure.reach))
+                .sum(),
             paths: scene.lineage(emitter).into_iter().map(path).sum(),
         }
     }

@@ -44,9 +44,9 @@ fn a_leaked_slot_fails_the_audit() {
 #[test]
 fn a_slot_freed_twice_fails_the_audit() {
     let report = report_after(|words| {
-        let top = words[0];
-        let slot = words[1 + top as usize] ^ top;
-        words[top as usize] = slot ^ (top - 1);
+        let used = words[0];
+        let slot = words[1 + used as usize] ^ used;
+        words[used as usize] = slot ^ (used - 1);
         words[0] -= 1;
     });
     assert_eq!((report.audit.leaked, report.audit.doubled), (0, 1));
@@ -69,7 +69,7 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ("[[field]]; kind = 'tangential'", &[["cross(field.axis, offset)", "cross(offset, field.axis)"]]),
     ("[[field]]; kind = 'noise'; octaves = 2; speed = 0.3", &[["* cross(offset, potential)", "* 0.99 * cross(offset, potential)"]]),
     ("[[field]]; kind = 'wgsl'; center = [1, 0, 0]; code = 'fn force(p: Probe) -> vec3f { return -p.velocity;}'", &[
-        ["(it.anchor - field.center)", "it.anchor"],
+        ["(state.anchor - field.center)", "state.anchor"],
     ]),
     ("[[collider]]; kind = 'plane'; friction = 0.2; restitution = 0.1", &[
         ["collider.friction * max(closing + rebound", "collider.friction * max(closing"],
@@ -90,9 +90,9 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ]),
     ("[[collider]]; kind = 'plane'; kill = true; only = 'a'; [[emitter]]; parent = 'a'; count = 2; life = 1; inherit_velocity = 0.5", &[
         ["u32((duration - left) *", "u32((duration) *"],
-        ["inherit_velocity * it.motion.velocity", "inherit_velocity * -it.motion.velocity"],
+        ["inherit_velocity * state.motion.velocity", "inherit_velocity * -state.motion.velocity"],
     ]),
-    ("[[collider]]; kind = 'plane'; [[emitter]]; parent = 'a'; on = 'collision'; count = 1; life = 1", &[["it.collisions == wanted", "it.collisions == wanted + 1u"]]),
+    ("[[collider]]; kind = 'plane'; [[emitter]]; parent = 'a'; on = 'collision'; count = 1; life = 1", &[["state.collisions == wanted", "state.collisions == wanted + 1u"]]),
     ("color = [1, 0.5, 0]; [[emitter]]; parent = 'a'; rate = 5; life = 1; inherit_color = true", &[[").rgb;", ").bgr;"]]),
     ("wrap = { half_size = [1, 0.7, 1] }", &[["sides * round(", "sides * floor("]]),
 ];

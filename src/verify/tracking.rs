@@ -67,15 +67,16 @@ impl Tracking {
     ) -> Result<()> {
         let (pool, now) = (&simulation.pools[self.emitter], simulation.time().nanos());
         let ancestors =
-            pool.schedule.first_alive(now - pool.kin.afterlife)..pool.schedule.born_by(now);
-        let count = ancestors.end.saturating_sub(ancestors.start) * pool.kin.brood;
+            pool.schedule.first_alive(now - pool.ancestry.afterlife)..pool.schedule.born_by(now);
+        let count = ancestors.end.saturating_sub(ancestors.start) * pool.ancestry.children_per_root;
         if count == 0 || self.ticks >= MOST_TICKS {
             return Ok(());
         }
         let spare = count.saturating_sub(sampler.batch);
-        let first = ancestors.start * pool.kin.brood + (self.next_fraction() * spare as f64) as u64;
+        let first = ancestors.start * pool.ancestry.children_per_root
+            + (self.next_fraction() * spare as f64) as u64;
         let found =
-            sampler.read_serials(simulation, self.emitter, first..first + count - spare).await?;
+            sampler.read_spawned(simulation, self.emitter, first..first + count - spare).await?;
         let (alive, absent): (Vec<usize>, Vec<usize>) =
             (0..found.len()).partition(|&place| found[place].is_some());
 
@@ -104,12 +105,12 @@ impl Tracking {
         Ok(())
     }
 
-    fn judge(&mut self, line: &Line<'_>, serial: u64, now: i64, found: Option<State>) {
-        let (expected, walker) = line.trace(serial, now, Nudge::NONE);
+    fn judge(&mut self, line: &Line<'_>, spawn_index: u64, now: i64, found: Option<State>) {
+        let (expected, walker) = line.trace(spawn_index, now, Nudge::NONE);
         self.ticks += walker.ticks;
         let nudged = || {
             self.ticks += walker.ticks * Nudge::ALL.len() as u64;
-            Nudge::ALL.into_iter().map(|nudge| line.trace(serial, now, nudge).0).collect()
+            Nudge::ALL.into_iter().map(|nudge| line.trace(spawn_index, now, nudge).0).collect()
         };
         let has_strayed = match expected {
             Ok(None) if found.is_none() => return,

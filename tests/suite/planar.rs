@@ -39,8 +39,10 @@ fn an_angle_turns_the_velocity_after_a_speed_that_may_reverse_it() {
 fn a_burst_can_share_its_angle() {
     let keys = "count = 3; every = 1; life = 9; velocity = [1, 0, 0]; angle = { min = 10, max = 80, per = 'burst' }";
     let particles = particles_at(&mut at_rate(keys, 60), 1.5);
-    let angles: Vec<_> =
-        particles.iter().map(|it| it.velocity.truncate().to_angle().to_degrees()).collect();
+    let angles: Vec<_> = particles
+        .iter()
+        .map(|particle| particle.velocity.truncate().to_angle().to_degrees())
+        .collect();
     assert_eq!(angles, [[angles[0]; 3], [angles[3]; 3]].concat());
     assert!(angles[0] != angles[3] && angles.iter().all(|angle| (10.0..80.0).contains(angle)));
 }
@@ -56,15 +58,15 @@ fn new_draws_are_uniform_and_independent_and_reroll_nothing() {
         assert_near(after.velocity.length(), before.velocity.x, 1e-5);
     }
     let halves: [fn(&Sample) -> bool; 5] = [
-        |it| it.size > 2.0,
-        |it| it.velocity.length() > 2.0,
-        |it| it.velocity.y > 0.0,
-        |it| it.position.length() > 2.0,
-        |it| it.position.y > 0.0,
+        |particle| particle.size > 2.0,
+        |particle| particle.velocity.length() > 2.0,
+        |particle| particle.velocity.y > 0.0,
+        |particle| particle.position.length() > 2.0,
+        |particle| particle.position.y > 0.0,
     ];
     for (index, one) in halves.iter().enumerate() {
         for other in &halves[..index] {
-            assert_near(share(&after, |it| one(it) && other(it)), 0.25, 0.012);
+            assert_near(share(&after, |particle| one(particle) && other(particle)), 0.25, 0.012);
         }
     }
 }
@@ -144,12 +146,15 @@ fn draws_beyond_a_limit_are_moved_to_it() {
     in_both_modes(&scene, |simulation| {
         let particles = particles_at(simulation, 0.0);
         assert_near(particles.len() as f32, 20000.0, 400.0);
-        assert_near(share(&particles, |it| it.life < 3.0), 0.5, 0.015);
-        assert_near(share(&particles, |it| it.size == 0.0), 0.25, 0.015);
-        assert_near(share(&particles, |it| it.size > 4.0), 0.25, 0.015);
-        assert_near(share(&particles, |it| it.color.x == 0.0), 0.5, 0.015);
-        assert_near(share(&particles, |it| it.color.y == 1.0), 0.75, 0.015);
-        assert_eq!(share(&particles, |it| it.color.z == 1.0 && it.life > 0.0), 1.0);
+        assert_near(share(&particles, |particle| particle.life < 3.0), 0.5, 0.015);
+        assert_near(share(&particles, |particle| particle.size == 0.0), 0.25, 0.015);
+        assert_near(share(&particles, |particle| particle.size > 4.0), 0.25, 0.015);
+        assert_near(share(&particles, |particle| particle.color.x == 0.0), 0.5, 0.015);
+        assert_near(share(&particles, |particle| particle.color.y == 1.0), 0.75, 0.015);
+        assert_eq!(
+            share(&particles, |particle| particle.color.z == 1.0 && particle.life > 0.0),
+            1.0
+        );
     });
 }
 

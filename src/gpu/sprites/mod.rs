@@ -14,7 +14,7 @@ use glam::{Vec2, Vec4};
 pub use self::outline::Outline;
 pub use self::source::Source;
 use super::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
-use super::mailbox::lock;
+use super::lock::lock;
 use super::{filled, filled_texture, guarded};
 use crate::error::Result;
 use crate::scene::{MOST_SORTED_SPRITES, Sprite};

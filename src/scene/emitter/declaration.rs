@@ -256,7 +256,7 @@ impl Emitter {
     }
 
     /// Whether its sprites are more than the classic point sprites.
-    pub(crate) fn has_cards(&self) -> bool {
+    pub(crate) fn has_billboards(&self) -> bool {
         self.size_unit == SizeUnit::World
             || self.is_turned()
             || self.flipbook.is_some()

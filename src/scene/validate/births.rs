@@ -136,10 +136,10 @@ pub(super) fn family_size(rules: &mut Rules, scene: &Scene, index: usize) {
         Births::Points(points) => (points.rows() as f64, 0.0),
         Births::Host => (0.0, 0.0),
     };
-    let brood = scene.brood(index) as f64;
-    let ids = ancestors.max(1.0) * brood;
+    let children_per_root = scene.children_per_root(index) as f64;
+    let ids = ancestors.max(1.0) * children_per_root;
     rules.require(
-        ids <= MOST_BIRTHS_IN_A_LIFE as f64 && a_second * brood <= MOST_BIRTHS_A_SECOND,
+        ids <= MOST_BIRTHS_IN_A_LIFE as f64 && a_second * children_per_root <= MOST_BIRTHS_A_SECOND,
         &["parent"],
         &format!("{ids:.3e} children would be on their way at once, and an emitter takes 1e9, and 4e9 a second"),
         "lower the counts, rates or `max_events` of this emitter or its ancestors",

@@ -54,7 +54,7 @@ impl<'a> Force<'a> {
         let mut strength = self.strength(time);
         if self.field.variation != 0.0 {
             strength += f64::from(self.field.variation)
-                * f64::from(probe.draws.variation(probe.birth, self.key));
+                * f64::from(probe.distributions.variation(probe.birth, self.key));
         }
         let away = probe.motion.position - self.field.center.as_dvec3();
         let away = away + nudge.of(8.0 * away.length());

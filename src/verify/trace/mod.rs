@@ -20,7 +20,7 @@ use super::motion::{Motion, Pull, swing};
 use super::reference::Expected;
 use super::rounding::Rounding;
 use crate::scene::{Emitter, Event, Scene, Space};
-use crate::schedule::{Birth, Draws, Schedule, Seed, Ticks};
+use crate::schedule::{Birth, Distributions, Schedule, Seed, Ticks};
 use crate::simulation::Simulation;
 use crate::time::{nanos, seconds};
 
@@ -35,7 +35,7 @@ pub struct Line<'a> {
 struct Level<'a> {
     index: usize,
     emitter: &'a Emitter,
-    draws: Draws<'a>,
+    distributions: Distributions<'a>,
     forces: Vec<Force<'a>>,
     surfaces: Vec<Surface<'a>>,
 }
@@ -48,7 +48,7 @@ impl<'a> Line<'a> {
             Level {
                 index,
                 emitter,
-                draws: Draws::new(scene, index, Seed::of(scene.seed)),
+                distributions: Distributions::new(scene, index, Seed::of(scene.seed)),
                 forces: scene
                     .fields_of(index)
                     .map(|(number, _)| Force::new(scene, number))
@@ -60,7 +60,8 @@ impl<'a> Line<'a> {
             }
         };
         let levels: Vec<_> = scene.lineage(emitter).into_iter().map(level).collect();
-        let rounding = Rounding::new(simulation, emitter, levels.iter().map(|level| &level.draws));
+        let rounding =
+            Rounding::new(simulation, emitter, levels.iter().map(|level| &level.distributions));
         Self { scene, schedule: &simulation.pools[emitter].schedule, levels, rounding }
     }
 
@@ -68,14 +69,14 @@ impl<'a> Line<'a> {
         &self.levels[self.levels.len() - 1]
     }
 
-    /// The particle with `serial` at `now`, if it is alive, and the way that it has come.
+    /// The particle with `spawn_index` at `now`, if it is alive, and the way that it has come.
     pub fn trace(
         &self,
-        serial: u64,
+        spawn_index: u64,
         now: i64,
         nudge: Nudge,
     ) -> (Result<Option<Expected>, Lost>, Walker) {
-        let (birth, mut walker) = self.birth(serial, now, nudge);
+        let (birth, mut walker) = self.birth(spawn_index, now, nudge);
         let expected = birth.and_then(|birth| match birth.filter(|birth| now < birth.death()) {
             Some(birth) if self.live(self.last(), &birth, now, None, &mut walker)?.is_none() => {
                 Ok(Some(self.expected(&birth, now, &walker)))
@@ -88,12 +89,13 @@ impl<'a> Line<'a> {
     /// Its birth, if that comes by `now`.
     pub fn birth(
         &self,
-        serial: u64,
+        spawn_index: u64,
         now: i64,
         nudge: Nudge,
     ) -> (Result<Option<Birth>, Lost>, Walker) {
-        let brood = self.scene.brood(self.last().index);
-        let first = self.schedule.birth(&self.levels[0].draws, serial / brood);
+        let children_per_root = self.scene.children_per_root(self.last().index);
+        let first =
+            self.schedule.birth(&self.levels[0].distributions, spawn_index / children_per_root);
         let mut walker = Walker {
             motion: Motion::default(),
             tint: DVec3::ONE,
@@ -106,40 +108,48 @@ impl<'a> Line<'a> {
         };
         self.start(&first, 0.0, &mut walker);
         let mut birth = Ok(Some(first).filter(|first| first.instant <= now));
-        for [parent, heir] in self.levels.array_windows() {
+        for [parent, sub_emitter] in self.levels.array_windows() {
             let Ok(Some(own)) = birth else { break };
-            let among = self.scene.brood(heir.index);
-            let place = serial % brood / (brood / among);
-            birth = self.event([parent, heir], &own, place, now, &mut walker).map(|instant| {
-                let burst_count = self.burst_count(heir);
-                let child = heir.draws.child(&first, [place, among, burst_count], instant?);
-                self.inherit([parent, heir], [&own, &child], &mut walker);
-                Some(child)
-            });
+            let among = self.scene.children_per_root(sub_emitter.index);
+            let place = spawn_index % children_per_root / (children_per_root / among);
+            birth =
+                self.event([parent, sub_emitter], &own, place, now, &mut walker).map(|instant| {
+                    let burst_count = self.burst_count(sub_emitter);
+                    let child = sub_emitter.distributions.child(
+                        &first,
+                        [place, among, burst_count],
+                        instant?,
+                    );
+                    self.inherit([parent, sub_emitter], [&own, &child], &mut walker);
+                    Some(child)
+                });
         }
         (birth, walker)
     }
 
     fn burst_count(&self, level: &Level<'_>) -> u64 {
-        (self.scene.litter(level.index) / u64::from(self.scene.events(level.index))).max(1)
+        (self.scene.children_per_parent(level.index) / u64::from(self.scene.events(level.index)))
+            .max(1)
     }
 
     /// Walks a parent up to the instant, if that comes by `now`, at which it bears the child with `place`.
     fn event(
         &self,
-        [parent, heir]: [&Level<'_>; 2],
+        [parent, sub_emitter]: [&Level<'_>; 2],
         birth: &Birth,
         place: u64,
         now: i64,
         walker: &mut Walker,
     ) -> Result<Option<i64>, Lost> {
-        let in_litter = place % self.scene.litter(heir.index);
-        let on = heir.emitter.parent.as_ref().map(|parent| parent.on);
-        let (age, wanted) = match (on, heir.emitter.births.child_period()) {
+        let sibling_index = place % self.scene.children_per_parent(sub_emitter.index);
+        let on = sub_emitter.emitter.parent.as_ref().map(|parent| parent.on);
+        let (age, wanted) = match (on, sub_emitter.emitter.births.child_period()) {
             (Some(Event::Life), Some(period)) => {
-                ((u128::from(in_litter) * period).div_ceil(1 << 32) as i64, None)
+                ((u128::from(sibling_index) * period).div_ceil(1 << 32) as i64, None)
             }
-            (Some(Event::Collision), _) => (birth.life, Some(in_litter / self.burst_count(heir))),
+            (Some(Event::Collision), _) => {
+                (birth.life, Some(sibling_index / self.burst_count(sub_emitter)))
+            }
             _ => (birth.life, None),
         };
         if birth.life == 0 || on == Some(Event::Life) && age >= birth.life {
@@ -156,17 +166,19 @@ impl<'a> Line<'a> {
 
     fn inherit(
         &self,
-        [parent, heir]: [&Level<'_>; 2],
+        [parent, sub_emitter]: [&Level<'_>; 2],
         [birth, child]: [&Birth; 2],
         walker: &mut Walker,
     ) {
         let share_of_life = (child.instant - birth.instant) as f64 / birth.life as f64;
-        let color = look::color_at(parent.emitter, &parent.draws, birth, share_of_life).truncate();
-        walker.tint = if heir.emitter.inherit_color { walker.tint * color } else { DVec3::ONE };
-        let (swing, swing_reach) = swing(&parent.draws, birth, child.instant);
+        let color =
+            look::color_at(parent.emitter, &parent.distributions, birth, share_of_life).truncate();
+        walker.tint =
+            if sub_emitter.emitter.inherit_color { walker.tint * color } else { DVec3::ONE };
+        let (swing, swing_reach) = swing(&parent.distributions, birth, child.instant);
         walker.motion.position += swing.position;
-        walker.motion.velocity =
-            (walker.motion.velocity + swing.velocity) * f64::from(heir.emitter.inherit_velocity);
+        walker.motion.velocity = (walker.motion.velocity + swing.velocity)
+            * f64::from(sub_emitter.emitter.inherit_velocity);
         self.start(child, swing_reach, walker);
     }
 
@@ -197,7 +209,7 @@ impl<'a> Line<'a> {
     ) -> Result<Option<(i64, Impact)>, Lost> {
         let ticks = Ticks { rate: self.scene.tick_rate };
         let acceleration = birth.force.as_dvec3() + self.scene.gravity.as_dvec3();
-        let own = Pull { acceleration, drag: level.draws.drag(birth).into() };
+        let own = Pull { acceleration, drag: level.distributions.drag(birth).into() };
         let mut now = birth.instant + nanos(birth.hold.into());
         while now < end {
             let until = ticks.instant(ticks.last_by(now) + 1).min(end);
@@ -226,13 +238,13 @@ impl<'a> Line<'a> {
     }
 
     fn expected(&self, birth: &Birth, now: i64, walker: &Walker) -> Expected {
-        let (first, Level { emitter, draws, .. }) = (&self.levels[0], self.last());
-        let (swing, swing_reach) = swing(draws, birth, now);
+        let (first, Level { emitter, distributions, .. }) = (&self.levels[0], self.last());
+        let (swing, swing_reach) = swing(distributions, birth, now);
         let is_carried = first.emitter.space == Space::Local;
         let carriage =
-            if is_carried { first.draws.path_at(now)[0].as_dvec3() } else { DVec3::ZERO };
+            if is_carried { first.distributions.path_at(now)[0].as_dvec3() } else { DVec3::ZERO };
         let reach = walker.farthest + walker.travelled + swing_reach;
-        let mut look = look::expected(emitter, draws, birth, now);
+        let mut look = look::expected(emitter, distributions, birth, now);
         look.look.color *= walker.tint.extend(1.0);
         Expected {
             id: birth.id,
@@ -253,7 +265,7 @@ impl Level<'_> {
             let probe = Probe {
                 motion: Motion { position, velocity },
                 birth,
-                draws: &self.draws,
+                distributions: &self.distributions,
                 now: start + half,
             };
             self.forces.iter().fold(own, |pull, force| force.add(pull, &probe, walker.nudge))

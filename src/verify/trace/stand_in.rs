@@ -38,7 +38,7 @@ pub fn scene(scene: &Scene) -> Result<Scene> {
 
 /// The same force, `away` from its centre at the scene's `time`.
 pub(super) fn force(away: DVec3, time: i64, probe: &Probe<'_>, is_damped: bool) -> DVec3 {
-    let random = probe.draws.probe(probe.birth).as_dvec4();
+    let random = probe.distributions.probe(probe.birth).as_dvec4();
     let share_of_life = (probe.now - probe.birth.instant) as f64 / probe.birth.life as f64;
     let damping = if is_damped { 0.25 } else { 0.0 };
     random.truncate() + DVec3::new(share_of_life, seconds(time).clamp(0.0, 1.0), random.w)

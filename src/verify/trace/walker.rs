@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::schedule::{Birth, Draws};
+use crate::schedule::{Birth, Distributions};
 use crate::verify::motion::Motion;
 use crate::verify::rounding::EPSILON;
 
@@ -63,6 +63,6 @@ impl Walker {
 pub struct Probe<'a> {
     pub motion: Motion,
     pub birth: &'a Birth,
-    pub draws: &'a Draws<'a>,
+    pub distributions: &'a Distributions<'a>,
     pub now: i64,
 }

@@ -39,7 +39,7 @@ fn accelerations_are_radial_and_tangential_with_their_variances() {
         tangentialAcceleration=50 tangentialAccelVariance=-20";
     let effect = import(pex(keys));
     let particles = particles_at(&mut Gpu::new().start(effect.scene(), Mode::Compute), 0.01);
-    let pulls = particles[..2000].iter().map(|it| (it.velocity - Vec3::X * 100.0) / it.age);
+    let pulls = particles[..2000].iter().map(|own| (own.velocity - Vec3::X * 100.0) / own.age);
     let [least, most] = [Vec3::min, Vec3::max].map(|pick| pulls.clone().reduce(pick).unwrap());
     assert!(least.abs_diff_eq(Vec3::new(-40.0, -70.0, 0.0), 0.3), "{least}");
     assert!(most.abs_diff_eq(Vec3::new(-20.0, -30.0, 0.0), 0.3), "{most}");
@@ -90,7 +90,10 @@ fn an_end_of_minus_one_keeps_the_start_only_in_a_plist() {
     let (kept, shrunk) = (emitter_of(plist(keys)), emitter_of(pex(keys)));
     assert_eq!((kept.size, kept.size_over_life.len()), ((8.0..=12.0).into(), 0));
     assert_eq!(shrunk.size_over_life[1].value, 0.0.into());
-    assert_eq!([kept, shrunk].map(|it| it.orbit.unwrap().end_radius), [None, Some((-1.0).into())]);
+    assert_eq!(
+        [kept, shrunk].map(|own| own.orbit.unwrap().end_radius),
+        [None, Some((-1.0).into())]
+    );
 }
 
 #[test]

@@ -10,20 +10,20 @@ use std::time::Duration;
 /// What a shell reports after Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
-enum Litter {
+enum Leftover {
     File(PathBuf),
     Process(Arc<Mutex<Child>>),
 }
 
 /// From the oldest.
-static LITTER: Mutex<BTreeMap<u64, Litter>> = Mutex::new(BTreeMap::new());
+static LEFTOVERS: Mutex<BTreeMap<u64, Leftover>> = Mutex::new(BTreeMap::new());
 
 /// While it lives, an interrupt clears its file or process away.
 pub struct Watch(u64);
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        lock(&LITTER).remove(&self.0);
+        lock(&LEFTOVERS).remove(&self.0);
     }
 }
 
@@ -35,25 +35,25 @@ pub fn watch_file<T>(
     create: impl FnOnce() -> io::Result<T>,
     path: fn(&T) -> &Path,
 ) -> io::Result<(T, Watch)> {
-    watch(create, |file| Litter::File(path(file).to_owned()))
+    watch(create, |file| Leftover::File(path(file).to_owned()))
 }
 
 pub fn watch_process(command: &mut Command) -> io::Result<(Arc<Mutex<Child>>, Watch)> {
     let spawn = || Ok(Arc::new(Mutex::new(command.spawn()?)));
-    watch(spawn, |child| Litter::Process(Arc::clone(child)))
+    watch(spawn, |child| Leftover::Process(Arc::clone(child)))
 }
 
 fn watch<T>(
     create: impl FnOnce() -> io::Result<T>,
-    litter: impl FnOnce(&T) -> Litter,
+    leftover: impl FnOnce(&T) -> Leftover,
 ) -> io::Result<(T, Watch)> {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(handle_signals);
     // Held meanwhile, so that nothing exists which the handler does not know of.
-    let mut all = lock(&LITTER);
+    let mut all = lock(&LEFTOVERS);
     let created = create()?;
     let key = all.last_key_value().map_or(0, |(last, _)| last + 1);
-    all.insert(key, litter(&created));
+    all.insert(key, leftover(&created));
     Ok((created, Watch(key)))
 }
 
@@ -61,13 +61,13 @@ fn watch<T>(
 pub fn exit(status: i32) -> ! {
     // The allocator may call this while its own thread holds the lock.
     let all = (0..100).find_map(|_| {
-        LITTER.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(10))).ok()
+        LEFTOVERS.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(10))).ok()
     });
     // Newest first: a process could make its file again.
-    for litter in all.iter().flat_map(|all| all.values().rev()) {
-        match litter {
-            Litter::File(path) => drop(std::fs::remove_file(path)),
-            Litter::Process(child) => end(&mut lock(child)),
+    for leftover in all.iter().flat_map(|all| all.values().rev()) {
+        match leftover {
+            Leftover::File(path) => drop(std::fs::remove_file(path)),
+            Leftover::Process(child) => end(&mut lock(child)),
         }
     }
     // A driver's exit handlers can crash while its threads are at work.

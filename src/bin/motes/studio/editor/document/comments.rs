@@ -49,12 +49,13 @@ fn bare(value: &Value) -> String {
 /// With no neighbour, those lines are returned.
 pub fn remove(table: &mut dyn TableLike, key: &str, plain: impl Fn(&Item) -> Value) -> String {
     let is_line = |item: &Item| item.is_value();
-    let next = table.iter().skip_while(|(own, _)| *own != key).skip(1).find(|(_, it)| is_line(it));
+    let next =
+        table.iter().skip_while(|(own, _)| *own != key).skip(1).find(|(_, item)| is_line(item));
     let next = next.map(|(next, _)| next.to_owned());
     let above = table.key(key).map_or("", |key| text(key.leaf_decor().prefix())).to_owned();
     let Some(item) = table.remove(key) else { return String::new() };
     let (inner, beside) =
-        (within(&item), item.as_value().map_or("", |it| text(it.decor().suffix())));
+        (within(&item), item.as_value().map_or("", |item| text(item.decor().suffix())));
     if inner.is_empty() && !above.contains('#') && !beside.contains('#') {
         return String::new();
     }
@@ -83,7 +84,8 @@ pub fn append(decor: &mut Decor, lines: &str) {
 /// and an old one that has comments and is not named becomes a comment.
 pub fn refill(list: &mut Array, new: Vec<(Option<usize>, Value)>) {
     // TOML gives the rest of a value's line to the value after it.
-    let mut spaces: Vec<String> = list.iter().map(|it| text(it.decor().prefix()).into()).collect();
+    let mut spaces: Vec<String> =
+        list.iter().map(|item| text(item.decor().prefix()).into()).collect();
     let last_suffix = list.iter().last().map_or("", |last| text(last.decor().suffix()));
     spaces.push(format!("{last_suffix}{}", text(Some(list.trailing()))));
     let (beside, above): (Vec<&str>, Vec<&str>) =

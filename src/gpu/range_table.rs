@@ -1,4 +1,4 @@
-//! The parameters of some dispatches or draws: their batches, runs and pages; see
+//! The parameters of some dispatches or draws: their batches, ranges and pages; see
 //! `shaders/common/batch.wesl`.
 
 use std::sync::Arc;
@@ -9,14 +9,14 @@ use super::bindings::{BATCH, Resource};
 use super::uniforms::UNIFORM_STRIDE;
 use super::{Belt, Context, buffer, guarded, most_threads, texture};
 use crate::error::{Error, Result};
-use crate::layout::{Batch, Bound, Run};
+use crate::layout::{Batch, Bound, DispatchRange};
 
-/// An average run has at least this many pages, so that little of a batch is padding.
-const PAGES_PER_RUN: u64 = 8;
+/// An average range has at least this many pages, so that little of a batch is padding.
+const PAGES_PER_RANGE: u64 = 8;
 
 type Texel = [u32; 4];
 
-pub struct RunTable {
+pub struct RangeTable {
     context: Arc<Context>,
     batches: Vec<u8>,
     texels: Vec<Texel>,
@@ -34,19 +34,19 @@ struct Allocation {
 pub struct Listed {
     /// Its dynamic offset.
     pub offset: u32,
-    /// Those of its runs, with the padding between them.
-    pub places: u32,
-    /// The threads that walk its places, several each.
+    /// Those of its ranges, with the padding between them.
+    pub items: u32,
+    /// The threads that walk its items, several each.
     pub walkers: u32,
 }
 
-impl RunTable {
+impl RangeTable {
     pub fn new(context: &Arc<Context>) -> Self {
         let bound = Allocation::new(context, 1 << 12, 1);
         Self { context: Arc::clone(context), batches: Vec::new(), texels: Vec::new(), bound }
     }
 
-    /// Adds data for a run to refer to, and returns its first texel.
+    /// Adds data for a range to refer to, and returns its first texel.
     pub fn push_texels<T: Pod>(&mut self, data: &[T]) -> u32 {
         let (first, bytes) = (self.texels.len(), bytemuck::cast_slice::<T, u8>(data));
         self.texels.resize(first + bytes.len().div_ceil(size_of::<Texel>()), [0; 4]);
@@ -54,40 +54,40 @@ impl RunTable {
         first as u32
     }
 
-    /// Adds `runs`, each with the stage's own eight words, in order: as few batches as the limits
+    /// Adds `ranges`, each with the stage's own eight words, in order: as few batches as the limits
     /// allow if they are `shared`, else one for each.
-    pub fn push<T: Pod>(&mut self, mut runs: &[(Run, T)], shared: bool) -> Vec<Listed> {
+    pub fn push<T: Pod>(&mut self, mut ranges: &[(DispatchRange, T)], shared: bool) -> Vec<Listed> {
         let tuning = self.context.tuning;
-        let most_places = most_threads(&self.context.limits).min(1 << 30);
-        let places: u64 = runs.iter().map(|(run, _)| u64::from(run.places)).sum();
-        let page = places / runs.len().max(1) as u64 / PAGES_PER_RUN;
-        let lanes = (page / u64::from(tuning.places_per_thread)).next_power_of_two();
+        let most_items = most_threads(&self.context.limits).min(1 << 30);
+        let items: u64 = ranges.iter().map(|(range, _)| u64::from(range.items)).sum();
+        let page = items / ranges.len().max(1) as u64 / PAGES_PER_RANGE;
+        let lanes = (page / u64::from(tuning.items_per_thread)).next_power_of_two();
         let lanes = lanes.min(tuning.lanes.into()) as u32;
-        let page = lanes * tuning.places_per_thread;
+        let page = lanes * tuning.items_per_thread;
 
-        let (mut listed, mut page_runs) = (Vec::new(), Vec::new());
-        while let Some(&(lone_run, lone_words)) = runs.first() {
-            let (mut pages, mut places) = (0, 0);
-            while let Some((&(run, words), rest)) = runs.split_first() {
-                let first_place = pages * page;
-                if pages > 0 && !(shared && u64::from(first_place + run.places) <= most_places) {
+        let (mut listed, mut page_ranges) = (Vec::new(), Vec::new());
+        while let Some(&(lone_range, lone_words)) = ranges.first() {
+            let (mut pages, mut items) = (0, 0);
+            while let Some((&(range, words), rest)) = ranges.split_first() {
+                let first_item = pages * page;
+                if pages > 0 && !(shared && u64::from(first_item + range.items) <= most_items) {
                     break;
                 }
-                pages += run.places.div_ceil(page);
-                places = first_place + run.places;
+                pages += range.items.div_ceil(page);
+                items = first_item + range.items;
                 if shared {
-                    let first = self.push_texels(&[Run { first_place, ..run }]);
+                    let first = self.push_texels(&[DispatchRange { first_item, ..range }]);
                     self.push_texels(&[words]);
-                    page_runs.resize(pages as usize, first);
+                    page_ranges.resize(pages as usize, first);
                 }
-                runs = rest;
+                ranges = rest;
             }
-            let first_page = self.push_texels(&std::mem::take(&mut page_runs));
+            let first_page = self.push_texels(&std::mem::take(&mut page_ranges));
             let batch = Batch { first_page, pages, page_shift: page.ilog2(), lanes };
-            let bound = Bound { batch, lone_run, lone_words: bytemuck::cast(lone_words) };
+            let bound = Bound { batch, lone_range, lone_words: bytemuck::cast(lone_words) };
             listed.push(Listed {
                 offset: self.batches.len() as u32,
-                places,
+                items,
                 walkers: pages * lanes,
             });
             self.batches.extend_from_slice(bytemuck::bytes_of(&bound));

@@ -1,11 +1,13 @@
 //! Brings a few words back from the GPU without waiting, through a ring of staging buffers.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use super::lock::lock;
 
 const RING_LENGTH: usize = 3;
 
 #[derive(Default)]
-pub struct Mailbox {
+pub struct ReadbackRing {
     shared: Arc<Mutex<Shared>>,
     posted: u64,
 }
@@ -19,11 +21,7 @@ struct Shared {
     words: Vec<u32>,
 }
 
-pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Mailbox {
+impl ReadbackRing {
     /// Asks for the first `count` words of `source`, unless the whole ring is in flight.
     pub fn post(
         &mut self,

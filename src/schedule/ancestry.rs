@@ -3,27 +3,30 @@
 use super::Ticks;
 use crate::scene::Scene;
 
-/// How an emitter's serials follow from a schedule. A child has a brood of them for each birth of
+/// How an emitter's spawn indices follow from a schedule. A child has a brood of them for each birth of
 /// its first ancestor, and a muted emitter has none.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Kin {
-    pub brood: u64,
+pub(crate) struct Ancestry {
+    pub children_per_root: u64,
     /// How long they may outlive that ancestor.
     pub afterlife: i64,
 }
 
-impl Kin {
-    pub const NONE: Self = Self { brood: 1, afterlife: 0 };
+impl Ancestry {
+    pub const NONE: Self = Self { children_per_root: 1, afterlife: 0 };
 
     pub fn of(scene: &Scene, index: usize) -> Self {
         if scene.emitters[index].mute {
-            return Self { brood: 0, afterlife: 0 };
+            return Self { children_per_root: 0, afterlife: 0 };
         }
         if scene.emitters[index].parent.is_none() {
             return Self::NONE;
         }
         // A step sees children's births and deaths only up to its last tick.
         let tick = Ticks { rate: scene.tick_rate }.instant(1);
-        Self { brood: scene.brood(index), afterlife: scene.afterlife(index) + tick }
+        Self {
+            children_per_root: scene.children_per_root(index),
+            afterlife: scene.afterlife(index) + tick,
+        }
     }
 }

@@ -6,12 +6,12 @@ use crate::gpu::flags::Flags;
 use crate::gpu::shader::{self, Recipe, Stage};
 use crate::gpu::{self, Context, largest_binding, most_threads};
 
-pub struct Yardstick {
+pub struct Baseline {
     pipeline: wgpu::ComputePipeline,
     chunks: Vec<([wgpu::Buffer; 2], wgpu::BindGroup)>,
 }
 
-impl Yardstick {
+impl Baseline {
     pub const BYTES_PER_PARTICLE: u64 = 32;
 
     pub fn new(context: &Context, particles: u64) -> Result<Self> {
@@ -19,9 +19,8 @@ impl Yardstick {
         let most = (largest_binding(limits) / 16).min(most_threads(limits));
         let layout = Layout::compute(&[WRITE; 2]);
         let chunk = |first: u64| {
-            let arrays = [(); 2].map(|()| {
-                gpu::storage(device, "motes yardstick", 16 * most.min(particles - first))
-            });
+            let arrays = [(); 2]
+                .map(|()| gpu::storage(device, "motes baseline", 16 * most.min(particles - first)));
             let group = layout.bind(device, &arrays.each_ref().map(Resource::from));
             (arrays, group)
         };

@@ -100,7 +100,7 @@ impl Lattice {
 }
 
 /// One emitter's random values.
-pub(crate) struct Draws<'a> {
+pub(crate) struct Distributions<'a> {
     emitter: Cow<'a, Emitter>,
     key: [u32; 2],
     /// The emitter's `start`.
@@ -141,7 +141,7 @@ fn cells(points: &Points, row: usize) -> impl Fn(Column, usize) -> Option<f64> {
     }
 }
 
-impl<'a> Draws<'a> {
+impl<'a> Distributions<'a> {
     pub fn new(scene: &'a Scene, index: usize, seed: Seed) -> Self {
         let emitter = &scene.emitters[index];
         let vector = |range: Varied<Vec3>| range.map(|value| value.extend(0.0));
@@ -197,7 +197,7 @@ impl<'a> Draws<'a> {
         }
     }
 
-    pub fn into_owned(self) -> Draws<'static> {
+    pub fn into_owned(self) -> Distributions<'static> {
         let Self {
             emitter,
             key,
@@ -212,7 +212,7 @@ impl<'a> Draws<'a> {
             per_burst,
         } = self;
         let emitter = Cow::Owned(emitter.into_owned());
-        Draws {
+        Distributions {
             emitter,
             key,
             start,
@@ -236,9 +236,9 @@ impl<'a> Draws<'a> {
         self.varied != 0 || self.emitter.spread != 0.0 || !self.emitter.gradient.is_empty()
     }
 
-    /// The birth of a pattern's `serial`.
-    pub fn scheduled(&self, pattern: &Pattern, serial: u64) -> Birth {
-        let id = pattern.id(serial);
+    /// The birth of a pattern's `spawn_index`.
+    pub fn scheduled(&self, pattern: &Pattern, spawn_index: u64) -> Birth {
+        let id = pattern.id(spawn_index);
         let (burst, in_burst) = (id / pattern.count, id % pattern.count);
         let in_loop = burst.checked_rem(pattern.cycle).unwrap_or(burst);
         let number =
@@ -250,8 +250,8 @@ impl<'a> Draws<'a> {
 
     /// The birth of a row of `points`. A missing column takes the emitter's value.
     pub fn point(&self, points: &Points, row: usize) -> Birth {
-        let (instant, who) = (self.instant_of_point(points, row), Identity::of(row as u64));
-        self.birth(row as u64, instant, who, cells(points, row))
+        let (instant, identity) = (self.instant_of_point(points, row), Identity::of(row as u64));
+        self.birth(row as u64, instant, identity, cells(points, row))
     }
 
     pub fn instant_of_point(&self, points: &Points, row: usize) -> i64 {
@@ -268,24 +268,29 @@ impl<'a> Draws<'a> {
     pub fn child(
         &self,
         first: &Birth,
-        [place, brood, burst_count]: [u64; 3],
+        [place, children_per_root, burst_count]: [u64; 3],
         instant: i64,
     ) -> Birth {
         let among = |first: u64, each: u64, own: u64| first.wrapping_mul(each).wrapping_add(own);
         let number = if self.emitter.replay {
             place % burst_count
         } else {
-            among(first.number, brood, place)
+            among(first.number, children_per_root, place)
         };
-        let burst = among(first.number, brood / burst_count, place / burst_count);
-        self.birth(among(first.id, brood, place), instant, Identity { number, burst }, |_, _| None)
+        let burst = among(first.number, children_per_root / burst_count, place / burst_count);
+        self.birth(
+            among(first.id, children_per_root, place),
+            instant,
+            Identity { number, burst },
+            |_, _| None,
+        )
     }
 
     fn birth(
         &self,
         id: u64,
         instant: i64,
-        who: Identity,
+        identity: Identity,
         cell: impl Fn(Column, usize) -> Option<f64>,
     ) -> Birth {
         let emitter = &*self.emitter;
@@ -296,16 +301,20 @@ impl<'a> Draws<'a> {
             }
             value
         };
-        let value =
-            |attribute, column, components| or_cells(self.draw(attribute, who), column, components);
-        let life = cell(Column::Life, 0).map_or_else(|| self.life(who), nanos);
+        let value = |attribute, column, components| {
+            or_cells(self.draw(attribute, identity), column, components)
+        };
+        let life = cell(Column::Life, 0).map_or_else(|| self.life(identity), nanos);
         let center = value(Attribute::Position, Column::Position, 3).truncate();
         let ([in_shape, outward], mut color) = match emitter.shape {
-            Some(_) => (self.figure.point(&self.chance(who)), self.figure.color(&self.chance(who))),
+            Some(_) => (
+                self.figure.point(&self.chance(identity)),
+                self.figure.color(&self.chance(identity)),
+            ),
             None => ([Vec3::ZERO, center], Vec4::ONE),
         };
         if !emitter.gradient.is_empty() {
-            let place = self.shares(Attribute::Gradient as u32, who).x;
+            let place = self.shares(Attribute::Gradient as u32, identity).x;
             color *= mix(&emitter.gradient, place.into(), |_, color| color.as_dvec4()).as_vec4();
         }
         // In f64, so that an offset brings back the digits of a point that is far away.
@@ -315,10 +324,10 @@ impl<'a> Draws<'a> {
         } else {
             DVec3::ZERO
         };
-        let offset = self.draw(Attribute::Offset, who).truncate().as_dvec3() + residue;
+        let offset = self.draw(Attribute::Offset, identity).truncate().as_dvec3() + residue;
         let position = (DVec3::from([0, 1, 2].map(precise)) + offset).as_vec3() + in_shape;
         let velocity =
-            self.aim(value(Attribute::Velocity, Column::Velocity, 3).truncate(), outward, who);
+            self.aim(value(Attribute::Velocity, Column::Velocity, 3).truncate(), outward, identity);
         let [path, path_velocity] = self.path(instant);
         let fade_unit = match emitter.fade_unit {
             FadeUnit::Seconds => 1.0,
@@ -326,32 +335,32 @@ impl<'a> Draws<'a> {
         };
         Birth {
             id,
-            number: who.number,
+            number: identity.number,
             instant,
             life,
             position: position + path,
             velocity: velocity + path_velocity * emitter.inherit_velocity,
             force: value(Attribute::Force, Column::Force, 3).truncate()
                 + emitter.force_from_velocity * velocity,
-            hold: (self.draw(Attribute::Hold, who).x + emitter.hold_sweep.dot(position))
+            hold: (self.draw(Attribute::Hold, identity).x + emitter.hold_sweep.dot(position))
                 .clamp(0.0, 1e9),
             size: value(Attribute::Size, Column::Size, 1).x,
             fade: value(Attribute::Fade, Column::Fade, 1).x * fade_unit,
-            color: or_cells(self.draw(Attribute::Color, who) * color, Column::Color, 4),
+            color: or_cells(self.draw(Attribute::Color, identity) * color, Column::Color, 4),
         }
     }
 
     /// `velocity` after `speed`, `angle`, `outward` and `spread`.
-    fn aim(&self, mut velocity: Vec3, outward: Vec3, who: Identity) -> Vec3 {
+    fn aim(&self, mut velocity: Vec3, outward: Vec3, identity: Identity) -> Vec3 {
         let with_length = |vector: Vec3, attribute| {
-            (vector.as_dvec3().normalize_or_zero() * f64::from(self.draw(attribute, who).x))
+            (vector.as_dvec3().normalize_or_zero() * f64::from(self.draw(attribute, identity).x))
                 .as_vec3()
         };
         if self.emitter.speed.is_some() {
             velocity = with_length(velocity, Attribute::Speed);
         }
         if !self.emitter.angle.is(0.0) {
-            let way = circle(self.draw(Attribute::Angle, who).x);
+            let way = circle(self.draw(Attribute::Angle, identity).x);
             velocity = way.rotate(velocity.truncate()).extend(velocity.z);
         }
         if !self.emitter.outward.is(0.0) {
@@ -360,7 +369,7 @@ impl<'a> Draws<'a> {
         if self.emitter.spread == 0.0 {
             return velocity;
         }
-        let share = self.shares(Attribute::Spread as u32, who);
+        let share = self.shares(Attribute::Spread as u32, identity);
         let drop = share.x * self.spread();
         let (aside, [one, other]) = (circle(share.y), across(velocity));
         velocity * (1.0 - drop)
@@ -438,38 +447,38 @@ impl<'a> Draws<'a> {
         })
     }
 
-    fn chance(&self, who: Identity) -> Chance {
+    fn chance(&self, identity: Identity) -> Chance {
         Chance {
-            share: self.shares(Attribute::Shape as u32, who),
-            depths: self.shares(Attribute::ShapeDepth as u32, who),
-            item_bits: self.bits(Attribute::ShapeDepth as u32, who).x,
-            number: who.number,
+            share: self.shares(Attribute::Shape as u32, identity),
+            depths: self.shares(Attribute::ShapeDepth as u32, identity),
+            item_bits: self.bits(Attribute::ShapeDepth as u32, identity).x,
+            number: identity.number,
         }
     }
 
-    fn bits(&self, attribute: u32, who: Identity) -> UVec4 {
+    fn bits(&self, attribute: u32, identity: Identity) -> UVec4 {
         let per_burst = self.per_burst >> attribute.min(31) & 1;
-        let number = if per_burst == 1 { who.burst } else { who.number };
+        let number = if per_burst == 1 { identity.burst } else { identity.number };
         bits(self.key, number, 2 * attribute + per_burst)
     }
 
-    fn shares(&self, attribute: u32, who: Identity) -> Vec4 {
-        shares(self.bits(attribute, who))
+    fn shares(&self, attribute: u32, identity: Identity) -> Vec4 {
+        shares(self.bits(attribute, identity))
     }
 
-    fn draw(&self, attribute: Attribute, who: Identity) -> Vec4 {
+    fn draw(&self, attribute: Attribute, identity: Identity) -> Vec4 {
         let Lattice { min, steps, step } = self.lattice(attribute);
         if self.varied >> attribute as u32 & 1 == 0 {
             return min;
         }
-        min + (self.shares(attribute as u32, who) * steps).floor() * step
+        min + (self.shares(attribute as u32, identity) * steps).floor() * step
     }
 
-    fn life(&self, who: Identity) -> i64 {
+    fn life(&self, identity: Identity) -> i64 {
         if self.life_range == 0 {
             return self.shortest_life;
         }
-        let share = u128::from(self.bits(Attribute::Life as u32, who).x);
+        let share = u128::from(self.bits(Attribute::Life as u32, identity).x);
         (self.shortest_life + ((share * u128::from(self.life_range)) >> 32) as i64).max(0)
     }
 }

@@ -1,0 +1,109 @@
+// A slot of an emitter without a closed form, while a step holds it in registers.
+
+import package::common::anchor::anchor_of;
+import package::common::batch::range;
+import package::common::features::CHILD;
+import package::common::random::Identity;
+import package::common::slot::{
+    ANCHOR, ANCESTRY, Motion, ORIGIN, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, REANCHORS, TRAILS, make_tag,
+    stored_age,
+};
+import package::common::streams::{load_attribute, load_velocity};
+import package::common::wide::{Wide, wide_add, wide_excess, wide_saturate, wide_sub};
+import super::interval::interval;
+import super::pool::{store_attribute, store_state};
+
+// The bits of floats, which are tested as integers because fast math assumes that all are finite.
+const SIGN = 0x80000000u;
+const INFINITE = 0x7f800000u;
+// 2⁶⁰, so that a vector's square is finite too.
+const LARGEST = 0x5d800000u;
+
+// What a slot holds. Instants count from the stored state.
+struct SlotState {
+    motion: Motion,
+    // What that position counts from. The places of a trail do not.
+    anchor: vec3<f32>,
+    // At `range.now`.
+    age: Wide,
+    level: u32,
+    collisions: u32,
+    tint: vec3<f32>,
+    origin: vec3<f32>,
+    is_alive: bool,
+    // The instant at which this level ends, and whether the next one starts then.
+    end: u32,
+    has_child: bool,
+    is_child_due: bool,
+}
+
+var<private> state: SlotState;
+
+// The slot's attributes start at `first_attribute`.
+fn load_slot_state(slot: u32, first_attribute: u32, position: vec4<u32>, first: Identity) {
+    let velocity = load_velocity(slot);
+    state.motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
+    if REANCHORS {
+        state.anchor = bitcast<vec3<f32>>(load_attribute(first_attribute + ANCHOR).xyz);
+    } else {
+        state.anchor = anchor_of(first);
+        state.motion.position += range.shift;
+    }
+    state.age = stored_age(first, position.w, velocity.w);
+    if CHILD {
+        let ancestry = load_attribute(first_attribute + ANCESTRY);
+        state.tint = bitcast<vec3<f32>>(ancestry.xyz);
+        state.level = ancestry.w & 0xffu;
+        state.collisions = ancestry.w >> 8u;
+    }
+    if TRAILS {
+        state.origin = bitcast<vec3<f32>>(load_attribute(first_attribute + ORIGIN).xyz);
+    }
+}
+
+// A free slot has no state to store, but its extrapolated state must say that it is free.
+fn store_slot_state(slot: u32, first_attribute: u32, first: Identity, is_used: bool) {
+    let instant = wide_sub(range.now, state.age);
+    let tag = select(0u, make_tag(first.entry, instant), state.is_alive);
+    let position = vec4(bitcast<vec3<u32>>(state.motion.position), tag);
+    let velocity = vec4(bitcast<vec3<u32>>(state.motion.velocity), instant.x);
+    if is_used & (interval().writes_state == 1u) {
+        store_state(slot, position, velocity);
+        store_attributes(first_attribute);
+    }
+    if interval().writes_extrapolated == 1u {
+        store_attribute(first_attribute + EXTRAPOLATED_POSITION, position);
+        store_attribute(first_attribute + EXTRAPOLATED_VELOCITY, velocity);
+        store_attributes(first_attribute + EXTRAPOLATED_ATTRIBUTES);
+    }
+}
+
+fn store_attributes(first: u32) {
+    if CHILD {
+        store_attribute(first + ANCESTRY, vec4(bitcast<vec3<u32>>(state.tint), state.level | (state.collisions << 8u)));
+    }
+    if REANCHORS {
+        store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(state.anchor), 0u));
+    }
+    if TRAILS {
+        store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(state.origin), 0u));
+    }
+}
+
+// `vector` with each component within LARGEST, or that of `instead` for one that is not a number.
+fn bounded(vector: vec3<f32>, instead: vec3<f32>) -> vec3<f32> {
+    let bits = bitcast<vec3<u32>>(vector);
+    let size = bits & vec3(~SIGN);
+    let within = (bits & vec3(SIGN)) | min(size, vec3(LARGEST));
+    return bitcast<vec3<f32>>(select(within, bitcast<vec3<u32>>(instead), size > vec3(INFINITE)));
+}
+
+// Every move and birth ends here, so that the state is finite whatever overflowed on the way.
+fn arrive(motion: Motion) {
+    state.motion = Motion(bounded(motion.position, state.motion.position), bounded(motion.velocity, vec3(0.0)));
+}
+
+// The instant at which the slot has `age`, or 0 if that has passed.
+fn instant_of(age: Wide) -> u32 {
+    return wide_saturate(wide_excess(wide_add(age, Wide(range.unstepped, 0u)), state.age));
+}

@@ -1,0 +1,38 @@
+// Draws the birth values of the batch into spawn data, for births whose circumstances the schedule
+// cannot derive again later: a fired burst's place and tint, say.
+
+import package::common::batch::{load_batch, locate, range, stage_words};
+import package::common::identity::{identify, scheduled_age};
+import package::common::parameters::SpawnData;
+import package::common::random::SIZE;
+import package::common::streams::spawn_data;
+import package::common::threads::WORKGROUP_SIZE;
+import package::common::wide::{seconds, wide_sub};
+import package::level0::birth::{birth_color, birth_position, birth_velocity, drawn_fade, force_on, hold_of, life_of};
+import package::level0::emitter::{draw, emitter, load_emitter};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn write_spawn_data(@builtin(global_invocation_id) thread: vec3<u32>) {
+    load_batch();
+    load_emitter();
+    let index = locate(thread.x);
+    if index >= range.count {
+        return;
+    }
+    let identity = identify(range.count - 1u - index);
+    let age = scheduled_age(identity);
+    let tint = bitcast<vec4<f32>>(stage_words[0]);
+    var birth: SpawnData;
+    birth.position = birth_position(identity, age);
+    birth.velocity = birth_velocity(identity, age);
+    birth.force = force_on(identity);
+    birth.size = draw(SIZE, emitter.size, identity).x;
+    birth.color = birth_color(identity) * tint;
+    birth.instant = wide_sub(range.now, age);
+    birth.life = life_of(identity);
+    birth.fade = drawn_fade(identity, seconds(birth.life));
+    birth.hold = hold_of(identity);
+    birth.id = identity.id;
+    birth.number = identity.number;
+    spawn_data[range.base + identity.entry] = birth;
+}
