@@ -46,5 +46,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // `particles` waits for the GPU. In a frame, use `counts` or a `Snapshot`.
     println!("{} particles are alive at {} s", sparks.particles()?.len(), sparks.time().seconds());
+    println!("{} were drawn", view.drawn().quads + view.drawn().splat);
     Ok(())
 }

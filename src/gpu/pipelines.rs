@@ -165,6 +165,12 @@ impl Pipelines {
         lock(&self.cache).jobs.drain().map(|(_, (pipeline, _))| pipeline).collect()
     }
 
+    /// Ends the compiling threads. Whoever needs a pipeline that they have left compiles it.
+    pub fn stop_threads(&self) {
+        #[cfg(not(target_family = "wasm"))]
+        self.workers.stop();
+    }
+
     /// How many the driver has been given, once all that were asked for are done.
     pub fn compiled(&self) -> u32 {
         let asked: Vec<_> = lock(&self.cache).jobs.values().map(|(own, _)| own.clone()).collect();

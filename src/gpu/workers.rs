@@ -46,12 +46,18 @@ impl Workers {
             Err(_) => _ = backlog.jobs.pop_back().map(|job| job()),
         }
     }
+
+    /// Drops the jobs that have not begun, and waits for the others.
+    pub fn stop(&self) {
+        lock(&self.backlog).jobs.clear();
+        let threads = std::mem::take(&mut *lock(&self.threads));
+        threads.into_iter().for_each(|thread| drop(thread.join()));
+    }
 }
 
 /// A process that ends while a thread is inside the driver may crash.
 impl Drop for Workers {
     fn drop(&mut self) {
-        lock(&self.backlog).jobs.clear();
-        lock(&self.threads).drain(..).for_each(|thread| drop(thread.join()));
+        self.stop();
     }
 }

@@ -22,6 +22,7 @@ use crate::time::Time;
 
 /// While it lasts, a device is treated as one of another kind, so that tests can run the settings
 /// for hardware on a software driver. Make it before anything else of Motes' on that device.
+#[derive(Clone)]
 pub struct Tuned {
     context: std::sync::Arc<gpu::Context>,
 }
@@ -30,6 +31,12 @@ impl Tuned {
     /// Treats `device` as one of `device_type`.
     pub fn new(device: &wgpu::Device, device_type: wgpu::DeviceType) -> Self {
         Self { context: gpu::Context::tuned_as(device, || device_type) }
+    }
+
+    /// Ends the threads that compile for a device which is never dropped. A process that ends while
+    /// one of them is inside the driver may crash.
+    pub fn stop_compiling(&self) {
+        self.context.pipelines.stop_threads();
     }
 
     /// How many pipelines the device has compiled, once all that were asked for are done.

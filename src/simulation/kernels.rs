@@ -17,13 +17,13 @@ pub struct Kernels {
     has_state: bool,
     /// Births and step, without spawn data and with it.
     simulators: [Option<[Pipeline; 2]>; 2],
-    recorder: Option<Pipeline>,
+    spawn_data: Option<Pipeline>,
 }
 
 impl Kernels {
     pub fn new(context: &Arc<Context>, flags: Flags, code: Option<Code>, has_state: bool) -> Self {
-        let (simulators, recorder) = Default::default();
-        Self { context: Arc::clone(context), flags, code, has_state, simulators, recorder }
+        let (simulators, spawn_data) = Default::default();
+        Self { context: Arc::clone(context), flags, code, has_state, simulators, spawn_data }
     }
 
     pub fn flags(&self, has_spawn_data: bool) -> Flags {
@@ -59,16 +59,16 @@ impl Kernels {
     /// The stage that draws births into spawn data. It serves any pattern, and the births of an
     /// emitter in local space come to it placed in that space.
     pub fn spawn_data(&mut self) -> &Pipeline {
-        let recorder = self.recorder.take().unwrap_or_else(|| {
+        let spawn_data = self.spawn_data.take().unwrap_or_else(|| {
             let mut flags = features::of_births(self.flags(false));
             (flags.line.drops, flags.line.local) = (true, false);
             self.get(Stage::SpawnData, flags, Code::default())
         });
-        self.recorder.insert(recorder)
+        self.spawn_data.insert(spawn_data)
     }
 
     /// All that have been asked for.
     pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
-        self.simulators.iter().flatten().flatten().chain(&self.recorder)
+        self.simulators.iter().flatten().flatten().chain(&self.spawn_data)
     }
 }

@@ -36,6 +36,7 @@ fn nothing_tunnels() {
     // Each leaves as from a mirror at the point where its line meets the surface.
     for (shape, flat) in [
         ("kind = 'sphere'", Vec3::ONE),
+        ("kind = 'cylinder'; axis = [0, 0, 2]; half_length = 1", Vec3::new(1.0, 1.0, 0.0)),
         ("kind = 'capsule'; axis = [0, 0, 2]; half_length = 1", Vec3::new(1.0, 1.0, 0.0)),
     ] {
         let mut simulation =
@@ -92,7 +93,10 @@ fn sliding_along_a_groove_or_round_a_bowl_is_no_collision() {
 fn hollow_colliders_keep_their_particles_and_their_energy() {
     let gas = "count = 500; life = 9; velocity = { min = [-30, -30, -30], max = [30, 30, 30] }; collision_radius = 0.1";
     let turn = Quat::from_rotation_z(-TAU / 12.0);
-    let shapes: [(&str, &dyn Fn(Vec3) -> f32); 3] = [
+    let shapes: [(&str, &dyn Fn(Vec3) -> f32); 4] = [
+        ("kind = 'cylinder'; radius = 1; half_length = 1; axis = [0, 0, 1]", &|at| {
+            at.truncate().length().max(at.z.abs())
+        }),
         ("kind = 'sphere'; radius = 1", &|at| at.length()),
         ("kind = 'box'; half_size = [1, 1, 1]; rotation = [0, 0, 30]", &|at| {
             (turn * at).abs().max_element()
@@ -169,4 +173,67 @@ fn a_kill_is_at_the_instant_of_contact_and_spares_the_others() {
         assert_eq!(emitters, alive);
     }
     assert_eq!(simulation.audit().unwrap().live, 2);
+}
+
+const GLASS: &str =
+    "[[collider]]; kind = 'cylinder'; radius = 1; half_length = 1; hollow = true; open = true";
+
+#[test]
+fn rain_lands_in_a_glass_on_its_rim_or_beside_it_and_on_a_rods_flat_top() {
+    let rain = "count = 2000; life = 9; position = { min = [-1.3, 2, -1.3], max = [1.3, 3, 1.3] }; force = [0, -10, 0]";
+    let rod = "[[collider]]; kind = 'cylinder'; radius = 1; half_length = 1";
+    for (collider, outer_radius, middle) in [(GLASS, 1.05, -1.0), (rod, 1.0, 1.0)] {
+        let particles =
+            particles_at(&mut at_rate(&format!("{rain}; {collider}; restitution = 0"), 30), 2.0);
+        let mut counts = [0; 3];
+        for particle in particles {
+            let (out, height) = (particle.position.with_y(0.0).length(), particle.position.y);
+            // Within a 160th of the radius of the mouth, a particle slips in.
+            match out {
+                ..=1.0001 if (height - middle).abs() < 1e-4 => counts[0] += 1,
+                1.006.. if out < outer_radius && (height - 1.0).abs() < 1e-4 => counts[1] += 1,
+                _ if out >= outer_radius && height < -16.0 => counts[2] += 1,
+                _ => panic!("{particle:?}"),
+            }
+        }
+        // By area, of a square of 2.6.
+        assert_near(counts[0] as f32 / 2000.0, TAU / 2.0 / 6.76, 0.04);
+        assert_eq!(counts[1] > 30, collider == GLASS);
+    }
+}
+
+#[test]
+fn a_glass_is_left_and_entered_only_by_its_top() {
+    let is_inside = |at: Vec3| at.with_y(0.0).length() < 1.025 && at.y.abs() < 1.025;
+    // Fast and level from both sides, against the floor from both, and round the wall.
+    for (births, starts_inside) in [
+        (
+            "position = { shape = 'sphere', radius = 0.5 }; velocity = { min = [-90, 0, -90], max = [90, 0, 90] }",
+            true,
+        ),
+        ("position = { min = [-9, -1, -1], max = [-2, 0.9, 1] }; velocity = [200, 0, 0]", false),
+        (
+            "position = { shape = 'disc', radius = 1.2, center = [0, -3, 0] }; velocity = [0, 200, 0]",
+            false,
+        ),
+        (
+            "position = [0.95, 0, 0]; velocity = { min = [0, -9, 5], max = [0, 0, 40] }; force = [0, -10, 0]",
+            true,
+        ),
+    ] {
+        for restitution in [0.0, 0.4] {
+            let keys = format!("count = 300; life = 9; collision_radius = 0.02; {births}; {GLASS}");
+            let mut simulation = at_rate(&format!("{keys}; restitution = {restitution}"), 30);
+            for time in [0.02, 0.11, 0.5, 1.234] {
+                let particles = particles_at(&mut simulation, time);
+                let strayed = particles.iter().find(|own| is_inside(own.position) != starts_inside);
+                assert!(strayed.is_none(), "{keys} at {time}: {strayed:?}");
+            }
+        }
+    }
+    // The floor is a mirror at y = -1, and there is no lid.
+    let dropped = format!(
+        "count = 1; life = 9; position = [0.5, 3, 0]; velocity = [0, -100, 0]; {GLASS}; restitution = 1"
+    );
+    assert_at(lone(&mut at_rate(&dropped, 10), 0.1).position, Vec3::new(0.5, 5.0, 0.0));
 }

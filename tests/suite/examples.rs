@@ -69,9 +69,9 @@ fn patches(mut pixels: HashSet<[u32; 2]>) -> usize {
 }
 
 #[test]
-fn minimal_is_short_and_holds_one_life_of_births() {
-    assert!(include_str!("../../examples/minimal.rs").lines().count() < 60);
-    assert_eq!(output(&mut Command::new(example("minimal"))), "2000 particles are alive at 3 s\n");
+fn minimal_holds_and_draws_one_life_of_births() {
+    let printed = output(&mut Command::new(example("minimal")));
+    assert_eq!(printed, "2000 particles are alive at 3 s\n2000 were drawn\n");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_device_without_compute_is_unsupported() {
 #[test]
 fn a_lost_device_is_an_error_of_every_call() {
     let scene = emitter("name = 'e'; rate = 9000; life = 1; blend = 'add'");
-    let gpu = Gpu::new();
+    let gpu = Gpu::unshared();
     let mut simulation = gpu.start(&scene, Mode::Compute);
     let (mut view, mut snapshot) =
         (View::new(&gpu.device, FORMAT).unwrap(), Snapshot::new(&gpu.device).unwrap());
@@ -67,7 +67,7 @@ fn a_lost_device_is_an_error_of_every_call() {
 
 #[test]
 fn a_lack_of_memory_is_an_error_and_the_simulation_goes_on() {
-    let gpu = Gpu::new();
+    let gpu = Gpu::unshared();
     let scene = emitter("name = 'e'; rate = 1000; rate_over_distance = 1000; life = 1");
     let options = Options::default().memory_limit(120_000);
     let mut simulation =

@@ -18,7 +18,8 @@ fn each_constructor_gives_what_its_keys_do() {
         [[collider]]; kind = 'plane'; normal = [1, 0, 0]
         [[collider]]; kind = 'sphere'; radius = 2
         [[collider]]; kind = 'box'; half_size = [1, 1, 1]; rotation = [1, 0, 0]
-        [[collider]]; kind = 'capsule'; axis = [1, 0, 0]; half_length = 2; radius = 3",
+        [[collider]]; kind = 'capsule'; axis = [1, 0, 0]; half_length = 2; radius = 3
+        [[collider]]; kind = 'cylinder'; axis = [1, 0, 0]; half_length = 2; radius = 3",
     );
     assert_eq!(scene.emitters[0].births, Births::bursts(3, 2.0));
     assert!(scene.fields.into_iter().map(|field| field.kind).eq([
@@ -34,6 +35,7 @@ fn each_constructor_gives_what_its_keys_do() {
         ColliderKind::sphere(2.0),
         ColliderKind::cuboid(Vec3::ONE, Vec3::X),
         ColliderKind::capsule(Vec3::X, 2.0, 3.0),
+        ColliderKind::cylinder(Vec3::X, 2.0, 3.0),
     ]));
 }
 

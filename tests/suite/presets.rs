@@ -29,9 +29,8 @@ fn every_classic_verifies_and_euler_fails_where_there_is_acceleration() {
     }
 }
 
-/// A software driver takes minutes to compile the whole gallery, so `motes verify` runs that.
 #[test]
-fn the_gallery_scales_in_world_sizes_and_its_logo_verifies() {
+fn the_gallery_scales_in_world_sizes() {
     for preset in GALLERY {
         let scene = preset.scene().unwrap();
         assert!(scene.keep_light, "{}", preset.name());
@@ -43,12 +42,20 @@ fn the_gallery_scales_in_world_sizes_and_its_logo_verifies() {
         let alive = scene.with_particles(2_000_000).unwrap().peak().alive;
         assert!(alive.abs_diff(2_000_000) < 100_000, "{}: {alive}", preset.name());
     }
-    let logo = Scene::preset("logo").unwrap().with_particles(2000).unwrap();
-    let report = Gpu::new().verify(&logo, Settings::default().instants(3.try_into().unwrap()));
-    assert!(
-        report.passed() && !report.convergence.is_empty() && report.pictures.lit() > 0,
-        "{report:?}"
-    );
+}
+
+#[test]
+fn every_scene_of_the_gallery_is_simulated_and_verifies() {
+    let gpu = Gpu::tuned_as(wgpu::DeviceType::Cpu, Default::default());
+    for preset in GALLERY {
+        let scene = preset.scene().unwrap().with_particles(1000).unwrap();
+        let report = gpu.verify(&scene, Settings::default().instants(2.try_into().unwrap()));
+        assert!(
+            report.passed() && report.particles > 0 && report.pictures.lit() > 0,
+            "{}: {report:?}",
+            preset.name()
+        );
+    }
 }
 
 #[test]
@@ -111,7 +118,7 @@ fn every_wave_of_the_explosion_replays_the_same_particles() {
 }
 
 #[test]
-fn every_key_at_once_verifies() {
+fn wide_ranges_a_capacity_and_a_late_start_verify() {
     let range = "{ min = [-300, -1, -1], max = [1000, 1, 1] }";
     let scene = emitter(&format!(
         "every = 0.07; count = 37; capacity = 200; start = -0.3; position = {range}; velocity = {range}; force = {range}; \

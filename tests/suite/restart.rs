@@ -66,7 +66,7 @@ fn a_refused_scene_changes_nothing() {
 
 #[test]
 fn old_pools_make_way_though_a_view_has_drawn_them() {
-    let (gpu, scene) = (Gpu::new(), emitter("rate = 100; life = 5000"));
+    let (gpu, scene) = (Gpu::unshared(), emitter("rate = 100; life = 5000"));
     let bytes = Simulation::bytes_needed(&gpu.device, &scene, Options::default()).unwrap();
     let options = Options::default().memory_limit(bytes);
     let mut simulation =

@@ -65,6 +65,12 @@ fn a_file_of_each_released_format_opens_whole() {
 fn a_fault_names_its_line_and_its_cure() {
     let faults = [
         ("life = 1\nvelocty = [0, 1, 0]", 3, "unknown key `velocty`", "`velocity`"),
+        (
+            "life = 1\n[[collider]]\nkind = 'cylinder'\nradius = 1\nhalf_length = 1\nopen = true",
+            7,
+            "only a hollow",
+            "`hollow = true`",
+        ),
         ("life = -1", 2, "`life` cannot be -1", "from 0"),
         ("life = 1\nsize = nan", 3, "`size` cannot be NaN", "from 0"),
         ("life = 1\nforce = [0, inf, 0]", 3, "`force` cannot be inf", "between"),

@@ -1,6 +1,5 @@
-//! The JSON Schema, against the reader and against the docs.
+//! The JSON Schema, against the reader.
 
-use std::collections::BTreeSet;
 use std::process::Command;
 
 use motes::Scene;
@@ -10,6 +9,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::random_scenes::valid_source;
+use crate::reference_tables::assert_published;
 
 const SCHEMA: &str = include_str!("../../docs/scene.schema.json");
 
@@ -39,7 +39,7 @@ fn validator() -> impl Fn(&str) -> Result<(), String> {
 #[test]
 fn the_published_schema_is_the_one_that_the_code_gives() {
     let printed = Command::new(env!("CARGO_BIN_EXE_motes")).arg("schema").output().unwrap().stdout;
-    assert!(printed == SCHEMA.as_bytes(), "run `motes schema > docs/scene.schema.json`");
+    assert_published("scene.schema.json", &String::from_utf8(printed).unwrap());
 }
 
 #[test]
@@ -74,83 +74,4 @@ fn the_schema_refuses_what_the_reader_refuses() {
         let source = format!("[[emitter]]\n{keys}");
         assert!(validate(&source).is_err() && Scene::parse(&source).is_err(), "{keys}");
     }
-}
-
-/// A key's name, and its default as JSON.
-type Keys = BTreeSet<(String, Option<String>)>;
-
-fn keys_of_schema(schema: &Value, keys: &mut Keys) {
-    let properties = schema.get("properties").and_then(Value::as_object);
-    for (name, property) in properties.into_iter().flatten() {
-        let default = property.get("default").map(|value| value.to_string().replace(".0", ""));
-        keys.insert((name.clone(), default));
-    }
-    match schema {
-        Value::Object(members) => members.values().for_each(|member| keys_of_schema(member, keys)),
-        Value::Array(members) => members.iter().for_each(|member| keys_of_schema(member, keys)),
-        _ => {}
-    }
-}
-
-fn quoted(cell: &str) -> Vec<&str> {
-    cell.split('`').skip(1).step_by(2).collect()
-}
-
-fn default(text: &str) -> Option<String> {
-    let value = toml_edit::Item::Value(text.trim().parse().ok()?);
-    Some(to_json(&value).to_string().replace(".0", ""))
-}
-
-/// From tables with the columns "key" and "default", and from columns "keys", which read
-/// "`name` (default), `name`".
-fn keys_of_docs(page: &str) -> Keys {
-    let (mut keys, mut header) = (Keys::new(), Vec::new());
-    for line in page.lines() {
-        let cells: Vec<&str> = line.split('|').skip(1).map(str::trim).collect();
-        match (&header[..], &cells[..]) {
-            ([], _) | (_, []) => header = cells,
-            (["key" | "emitter key", "default", ..], [names, defaults, ..]) => {
-                let names = quoted(names);
-                let written = if defaults.starts_with('`') {
-                    quoted(defaults)
-                } else {
-                    defaults.split(", ").collect()
-                };
-                for (index, name) in names.into_iter().enumerate() {
-                    keys.insert((name.into(), default(written[index.min(written.len() - 1)])));
-                }
-            }
-            ([_, "keys", ..], [_, listed, ..]) => {
-                let mut rest = *listed;
-                while let Some((name, after)) =
-                    rest.split_once('`').and_then(|(_, tail)| tail.split_once('`'))
-                {
-                    let within = after.strip_prefix(" (").and_then(|tail| tail.split_once(')'));
-                    keys.insert((
-                        name.into(),
-                        within.and_then(|(text, _)| default(text.trim_matches('`'))),
-                    ));
-                    rest = within.map_or(after, |(_, tail)| tail);
-                }
-            }
-            _ => {}
-        }
-    }
-    keys
-}
-
-#[test]
-fn the_docs_give_every_key_of_the_schema_with_its_default() {
-    let mut in_schema = Keys::new();
-    keys_of_schema(&serde_json::from_str(SCHEMA).unwrap(), &mut in_schema);
-    let in_docs = keys_of_docs(concat!(
-        include_str!("../../docs/scene-file.md"),
-        include_str!("../../docs/effects.md")
-    ));
-    let [undocumented, unknown]: [Vec<_>; 2] =
-        [in_schema.difference(&in_docs).collect(), in_docs.difference(&in_schema).collect()];
-    assert!(
-        undocumented.is_empty() && unknown.is_empty(),
-        "only in the schema: {undocumented:?}\nonly in the docs: {unknown:?}"
-    );
 }

@@ -54,8 +54,10 @@ impl Soak {
         }
         let mut encoder = gpu.encoder();
         let elapsed = Duration::from_secs(TICKS_A_FRAME.into()) / simulation.scene().tick_rate;
+        let before = simulation.time().seconds();
         assert!(simulation.advance(&mut encoder, elapsed).unwrap().arrived);
-        self.ticks += TICKS_A_FRAME;
+        let passed = simulation.time().seconds() - before;
+        self.ticks += (passed * f64::from(simulation.scene().tick_rate)).round() as u32;
         if frame.is_multiple_of(5) {
             let size = SIZES[frame as usize / 10 % SIZES.len()];
             view.prepare(&mut encoder, simulation, size).unwrap();
@@ -67,6 +69,16 @@ impl Soak {
         gpu.submit(encoder);
     }
 
+    /// What was fired or spawned is dead by now, so a new simulation must hold the same particles.
+    fn assert_as_if_sought(&self, scene: &Scene, mode: Mode) {
+        let mut fresh = Gpu::new().start(scene, mode);
+        fresh.seek_and_wait(self.simulation.time(), |_| ()).unwrap();
+        let (played, sought) = (self.simulation.particles().unwrap(), fresh.particles().unwrap());
+        assert!(sought.len() > 5);
+        assert_eq!(played.len(), sought.len());
+        played.iter().zip(sought).for_each(|(own, other)| assert_at(own.position, other.position));
+    }
+
     /// Plays each scene, and returns the device's bytes and the pool's after each.
     fn lap(&mut self, seed: u64) -> [[u64; 2]; 4] {
         scenes(seed).map(|(scene, mode)| {
@@ -74,7 +86,7 @@ impl Soak {
             assert_eq!(self.simulation.time(), Time::ZERO);
             (0..FRAMES_A_SCENE).for_each(|frame| self.play(frame));
             assert_clean(&self.simulation);
-            assert!(self.simulation.counts().alive > 0);
+            self.assert_as_if_sought(&scene, mode);
             [self.gpu.allocated(), self.simulation.counts().bytes]
         })
     }
@@ -82,7 +94,7 @@ impl Soak {
 
 #[test]
 fn a_hundred_thousand_ticks_end_with_a_clean_pool_and_level_memory() {
-    let gpu = Gpu::new();
+    let gpu = Gpu::unshared();
     let mut soak = Soak {
         simulation: gpu.start(&scenes(0)[0].0, Mode::Compute),
         view: SceneView::new(&gpu.device, FORMAT).unwrap(),

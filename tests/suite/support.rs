@@ -1,4 +1,4 @@
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use motes::glam::Vec3;
 use motes::measure::Tuned;
@@ -24,7 +24,24 @@ static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {
 pub const DEVICE_TYPES: [DeviceType; 3] =
     [DeviceType::Cpu, DeviceType::IntegratedGpu, DeviceType::DiscreteGpu];
 
-/// A device of a test's own.
+type Request = (DeviceType, wgpu::Features, wgpu::Limits);
+
+/// The devices that tests share, so that each pipeline is compiled once.
+static SHARED: Mutex<Vec<(Request, Gpu)>> = Mutex::new(Vec::new());
+
+/// Dropped with a test's thread, so that nothing is compiling when the last test ends.
+struct StopsCompiling;
+
+impl Drop for StopsCompiling {
+    fn drop(&mut self) {
+        let shared = SHARED.lock().unwrap().clone();
+        shared.iter().for_each(|(_, gpu)| gpu.tuned.stop_compiling());
+    }
+}
+
+thread_local!(static STOPS_COMPILING: StopsCompiling = const { StopsCompiling });
+
+#[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -38,23 +55,36 @@ impl Gpu {
         Self::with_limits(wgpu::Limits::default())
     }
 
-    /// `MOTES_TEST_AS=discrete` or `integrated` gives every test the settings for such a GPU.
+    /// Like `new`, for a test that counts a device's memory or pipelines, or destroys it.
+    pub fn unshared() -> Self {
+        Self::open(Self::usual(wgpu::Limits::default()))
+    }
+
     pub fn with_limits(limits: wgpu::Limits) -> Self {
+        Self::shared(Self::usual(limits))
+    }
+
+    /// `MOTES_TEST_AS=discrete` or `integrated` gives every test the settings for such a GPU.
+    fn usual(limits: wgpu::Limits) -> Request {
         match std::env::var("MOTES_TEST_AS").as_deref() {
-            Ok("discrete") => Self::tuned_as(DeviceType::DiscreteGpu, limits),
-            Ok("integrated") => Self::tuned_as(DeviceType::IntegratedGpu, limits),
-            _ => Self::open(ADAPTER.get_info().device_type, wgpu::Features::empty(), limits),
+            Ok("discrete") => Self::request(DeviceType::DiscreteGpu, limits),
+            Ok("integrated") => Self::request(DeviceType::IntegratedGpu, limits),
+            _ => (ADAPTER.get_info().device_type, wgpu::Features::empty(), limits),
         }
     }
 
     /// With the settings for `device_type`, and the optional features that the adapter has. An
     /// integrated GPU stands for those that have none.
     pub fn tuned_as(device_type: DeviceType, limits: wgpu::Limits) -> Self {
+        Self::shared(Self::request(device_type, limits))
+    }
+
+    fn request(device_type: DeviceType, limits: wgpu::Limits) -> Request {
         let features = match device_type {
             DeviceType::IntegratedGpu => wgpu::Features::empty(),
             _ => ADAPTER.features() & motes::OPTIONAL_FEATURES,
         };
-        Self::open(device_type, features, limits)
+        (device_type, features, limits)
     }
 
     /// One of each type, with the default limits.
@@ -65,11 +95,19 @@ impl Gpu {
         })
     }
 
-    fn open(
-        device_type: DeviceType,
-        required_features: wgpu::Features,
-        required_limits: wgpu::Limits,
-    ) -> Self {
+    fn shared(request: Request) -> Self {
+        STOPS_COMPILING.with(|_| ());
+        LazyLock::force(&ADAPTER);
+        let mut shared = SHARED.lock().unwrap();
+        let known = shared.iter().find(|(own, _)| *own == request).map(|(_, gpu)| gpu.clone());
+        known.unwrap_or_else(|| {
+            let gpu = Self::open(request.clone());
+            shared.push((request, gpu.clone()));
+            gpu
+        })
+    }
+
+    fn open((device_type, required_features, required_limits): Request) -> Self {
         let descriptor =
             wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(ADAPTER.request_device(&descriptor)).unwrap();

@@ -11,7 +11,7 @@ const SCENE: &str = "name = 'sparks'; rate = 3000; life = 1; blend = 'add'; spri
 
 #[test]
 fn what_was_warmed_up_compiles_nothing_however_it_is_used() {
-    let (gpu, scene) = (Gpu::new(), emitter(SCENE));
+    let (gpu, scene) = (Gpu::unshared(), emitter(SCENE));
     let new_view = || SceneView::new(&gpu.device, wgpu::TextureFormat::Rgba8Unorm).unwrap();
     let mut warmup = Warmup::new(&gpu.device, &gpu.queue, &scene, Options::default()).unwrap();
     warmup.include_host_calls();
@@ -40,8 +40,11 @@ fn what_was_warmed_up_compiles_nothing_however_it_is_used() {
 
 #[test]
 fn it_gets_ready_with_nobody_waiting_and_refuses_what_a_simulation_would() {
-    let (gpu, other, scene) =
-        (Gpu::new(), Gpu::new(), emitter("rate = 9; life = 1; drag = 1; trail = { length = 1 }"));
+    let (gpu, other, scene) = (
+        Gpu::unshared(),
+        Gpu::unshared(),
+        emitter("rate = 9; life = 1; drag = 1; trail = { length = 1 }"),
+    );
     let start = |options| Warmup::new(&gpu.device, &gpu.queue, &scene, options);
     let mut warmup = start(Options::default()).unwrap();
     let is_ready = (0..6000).any(|_| {
@@ -56,7 +59,7 @@ fn it_gets_ready_with_nobody_waiting_and_refuses_what_a_simulation_would() {
 
 #[test]
 fn emitters_that_differ_in_shape_and_look_share_the_pipelines_that_move_them() {
-    let gpu = Gpu::new();
+    let gpu = Gpu::unshared();
     let compiled_after = |keys: &str| {
         let mut simulation =
             gpu.start(&emitter(&format!("rate = 9; life = 1; {keys}")), Mode::Compute);
