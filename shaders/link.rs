@@ -59,7 +59,8 @@ fn is_added_later(declaration: &GlobalDeclaration) -> bool {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=shaders");
     let output = PathBuf::from(std::env::var("OUT_DIR")?);
-    std::fs::write(output.join("layout.rs"), shared::rust()? + &kinds::rust())?;
+    std::fs::write(output.join("layout.rs"), shared::layout()? + &kinds::rust())?;
+    std::fs::write(output.join("flags.rs"), shared::flags()?)?;
     let mut linker = Wesl::new("shaders").set_custom_resolver(Levels(FileResolver::new("shaders")));
     linker.set_custom_mangler(LevelPrefix);
     for folder in STAGE_FOLDERS {

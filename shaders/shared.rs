@@ -1,9 +1,11 @@
-//! Writes the Rust side of the structs and constants that the CPU shares with the shaders.
+//! Writes the Rust side of the structs, constants and flags that the CPU shares with the shaders.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
+use std::path::Path;
 
-use wesl::syntax::{GlobalDeclaration, TranslationUnit};
+use wesl::syntax::{DeclarationKind, GlobalDeclaration, TranslationUnit};
 
 /// Files, each with what is shared of it.
 const SHARED: &[(&str, &[&str])] = &[
@@ -39,11 +41,48 @@ const SHARED: &[(&str, &[&str])] = &[
     ("simulation/interval", &["Interval"]),
 ];
 
-pub fn rust() -> Result<String, Box<dyn Error>> {
+/// The struct that takes the flags of each folder. Those of `common/threads.wesl` are the device's.
+const FLAGS: [(&str, &str); 5] = [
+    ("common", "Line"),
+    ("particles", "Line"),
+    ("level", "Level"),
+    ("draw", "Draw"),
+    ("post", "Post"),
+];
+
+pub fn flags() -> Result<String, Box<dyn Error>> {
+    let mut structs: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+    for (folder, owner) in FLAGS {
+        for file in std::fs::read_dir(format!("shaders/{folder}"))? {
+            let file = file?.path();
+            if file.extension().is_none_or(|extension| extension != "wesl") {
+                continue;
+            }
+            let owner = if file.ends_with("threads.wesl") { "Device" } else { owner };
+            for declaration in parse(&file)?.global_declarations {
+                if let GlobalDeclaration::Declaration(own) = &*declaration
+                    && let (DeclarationKind::Override, Some(kind)) = (own.kind, &own.ty)
+                {
+                    let field = format!("{}: {kind},", own.ident.name().to_lowercase());
+                    structs.entry(owner).or_default().insert(field);
+                }
+            }
+        }
+    }
+    let declared =
+        |(owner, fields)| format!("struct {owner}Flags {{ {} }}\n", String::from_iter(fields));
+    Ok(format!("flags! {{\n{}}}\n", structs.into_iter().map(declared).collect::<String>()))
+}
+
+fn parse(file: &Path) -> Result<TranslationUnit, Box<dyn Error>> {
+    let parsed = std::fs::read_to_string(file)?.parse();
+    Ok(parsed.map_err(|error| format!("{}: {error}", file.display()))?)
+}
+
+pub fn layout() -> Result<String, Box<dyn Error>> {
     let (mut constants, mut structs) = (String::new(), String::new());
     for (file, names) in SHARED {
-        let unit: TranslationUnit =
-            std::fs::read_to_string(format!("shaders/{file}.wesl"))?.parse()?;
+        let unit = parse(format!("shaders/{file}.wesl").as_ref())?;
         for declaration in &unit.global_declarations {
             match &**declaration {
                 GlobalDeclaration::Struct(own) if names.contains(&own.ident.name().as_str()) => {

@@ -3,9 +3,7 @@
 // State is held as integers, because a GPU may alter the bits of a float that is not a number.
 
 import super::parameters::SpawnData;
-
-// An array's elements are loaded as two 64-bit words, on a device that pays for each word.
-override WIDE_LOADS: bool;
+import super::threads::WIDE_LOADS;
 
 @if(simulates) @group(0) @binding(1) var<storage, read_write> spawn_data: array<SpawnData>;
 @if(simulates) @group(0) @binding(2) var<storage, read_write> positions: array<vec4<u32>>;

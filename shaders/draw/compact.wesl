@@ -1,11 +1,8 @@
 // Turns a group's marks into lists that keep their order: `count` the bits of each tile, and
 // `scatter` their numbers. Each tile sums the counts before it, so no workgroup waits for another.
 
+import package::common::threads::{ROW_WORDS, TILE_ROWS};
 import super::lists::{list, lists, marks, publish};
-
-// A tile has a thread for each of its rows of words.
-override TILE_ROWS: u32;
-override ROW_WORDS: u32;
 
 // Each thread's own bits, and its share of those of earlier tiles.
 var<workgroup> row_counts: array<vec2<u32>, TILE_ROWS>;

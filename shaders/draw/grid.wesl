@@ -1,7 +1,7 @@
 // A coarse grid over the picture, in which a billboard can look up what is in front of it. It has
 // the same number of cells at any size, which bounds that search.
 
-override GRID_SIDE: u32;
+import package::common::threads::GRID_SIDE;
 
 fn cell_size(picture: vec2<f32>) -> vec2<f32> {
     return ceil(picture / f32(GRID_SIDE));

@@ -1,8 +1,9 @@
 // What projecting leaves for later stages, all cleared before each frame: a bit for each billboard
 // that belongs in a list, the box of the picture that each layer needs, and a sorted group's shade.
 
+import package::common::threads::GRID_SIDE;
 import super::camera::{STAGE_GROUP, camera};
-import super::grid::{GRID_SIDE, cells_of, next_cell};
+import super::grid::{cells_of, next_cell};
 import super::look::look;
 
 @group(STAGE_GROUP) @binding(4) var<storage, read_write> marks: array<atomic<u32>>;

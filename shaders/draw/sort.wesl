@@ -1,9 +1,8 @@
 // One pass of a stable radix sort of a list: `count` the digits in each tile of keys, `scan` the
 // counts, and `scatter` the keys to their places. No workgroup waits for another.
 
+import package::common::threads::SORT_LANES;
 import super::records::{KEYS, record_at};
-
-override SORT_LANES: u32;
 
 const SORT_DIGITS = 256u;
 const LANE_WORDS = SORT_LANES / 32u;

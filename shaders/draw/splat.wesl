@@ -2,7 +2,7 @@
 // Integer sums do not depend on order, so the picture repeats exactly.
 
 import package::common::batch::{batch, first_item_of, locate};
-import package::common::threads::{ITEMS_PER_THREAD, WORKGROUP_SIZE};
+import package::common::threads::{DEFERS_CARRIES, ITEMS_PER_THREAD, LANES, WORKGROUP_SIZE};
 import package::particles::view::{open_particles, particle_at};
 import super::band::{
     Band, CHANNELS, COVERS, PACKED, PACKED_BITS, PACKED_MASK, band, band_pixels, pack_parts, pixel_index, unpack_parts,
@@ -20,10 +20,6 @@ override HAS_SOFT: bool;
 // It may look before adding, and leave saturated pixels alone. In a dense core, where atomics on
 // one address would queue, that turns nearly all of them into reads.
 override SKIPS_SATURATED: bool;
-// An add's carry is looked at a turn later, so that a thread does not wait for each atomic.
-override DEFERS_CARRIES: bool;
-// So many neighbouring threads read neighbouring records.
-override LANES: u32;
 
 @group(STAGE_GROUP) @binding(3) var records: texture_2d_array<u32>;
 @group(STAGE_GROUP) @binding(5) var<uniform> bound_band: Band;

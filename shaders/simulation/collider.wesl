@@ -74,8 +74,9 @@ fn meet(action: u32, in_world: Collider, kind: u32, surface: u32, is_round_room:
     let velocity = sweep.motion.velocity;
     if is_round_room & sweep.is_whirling & (found.distance < 0.0) {
         // The wall turns it, which is no impact and takes no energy.
-        let speed = sqrt(max(dot(velocity, velocity) + 2.0 * dot(sweep.pull, push), 0.0));
-        sweep.motion.velocity = with_length(velocity - dot(velocity, found.normal) * found.normal, speed);
+        let around = round_part(collider, found.normal, velocity);
+        let speed = sqrt(max(dot(around, around) + 2.0 * dot(sweep.pull, push), 0.0));
+        sweep.motion.velocity = velocity - around + with_length(around - dot(around, found.normal) * found.normal, speed);
     }
     let is_leaving = dot(sweep.motion.velocity, found.normal) > still;
     if (action == RESPOND) & (found.distance <= slack) & !is_leaving {
@@ -87,11 +88,16 @@ fn meet(action: u32, in_world: Collider, kind: u32, surface: u32, is_round_room:
     }
 }
 
-// The acceleration that keeps a particle on the inside of a round wall.
-fn whirl(collider: Collider, normal: vec3<f32>) -> f32 {
+// The part of `velocity` that a round wall bends: all of it, or what does not run along a tube.
+fn round_part(collider: Collider, normal: vec3<f32>, velocity: vec3<f32>) -> vec3<f32> {
     let axis = rotate(collider.rotation, vec3(0.0, 1.0, 0.0));
     let is_straight = (collider.half_size.y > 0.0) & (abs(dot(normal, axis)) < 1e-5);
-    let around = sweep.motion.velocity - select(0.0, dot(sweep.motion.velocity, axis), is_straight) * axis;
+    return velocity - select(0.0, dot(velocity, axis), is_straight) * axis;
+}
+
+// The acceleration that keeps a particle on the inside of a round wall.
+fn whirl(collider: Collider, normal: vec3<f32>) -> f32 {
+    let around = round_part(collider, normal, sweep.motion.velocity);
     return dot(around, around) / max(collider.radius - sweep.radius, 1e-9);
 }
 

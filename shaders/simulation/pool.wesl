@@ -6,9 +6,10 @@
 
 import package::common::batch::{batch, range};
 import package::common::streams::{
-    WIDE_LOADS, attributes, free_list_word, indices, positions, velocities, wide_attributes, wide_positions,
+    attributes, free_list_word, indices, positions, velocities, wide_attributes, wide_positions,
     wide_velocities, widen,
 };
+import package::common::threads::WIDE_LOADS;
 
 fn store_state(slot: u32, position: vec4<u32>, velocity: vec4<u32>) {
     if WIDE_LOADS {

@@ -1,13 +1,12 @@
-//! The flags that shaders are specialised with. Each is an `override` of the same name in
-//! `shaders`, which says what it means, and is written into the text as a `const`.
+//! The flags that shaders are specialised with. The build script makes a field of each `override`
+//! in `shaders`, which says what it means. Its value is written into the text as a `const`.
 
 use std::fmt::{Display, Write};
 
 use crate::layout::MOST_LEVELS;
 
 macro_rules! flags {
-    ($($(#[$about:meta])* struct $name:ident { $($field:ident: $type:ident,)+ })+) => {$(
-        $(#[$about])*
+    ($(struct $name:ident { $($field:ident: $type:ident,)+ })+) => {$(
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
         pub struct $name { $(pub $field: $type,)+ }
 
@@ -30,126 +29,9 @@ fn constant(text: &mut String, prefix: &str, name: &str, kind: &str, value: impl
     let _ = writeln!(text, "const {prefix}{}: {kind} = {value};", name.to_uppercase());
 }
 
-flags! {
-    /// Of the device.
-    struct DeviceFlags {
-        workgroup_size: u32,
-        items_per_thread: u32,
-        quads_per_instance: u32,
-        texture_width: u32,
-        lanes: u32,
-        sort_lanes: u32,
-        tile_rows: u32,
-        row_words: u32,
-        grid_side: u32,
-        wide_loads: bool,
-        defers_carries: bool,
-    }
-
-    /// Of an emitter together with its ancestors.
-    struct LineFlags {
-        explicit: bool,
-        bursts: bool,
-        drops: bool,
-        loops: bool,
-        first_replays: bool,
-        local: bool,
-        carried: bool,
-        moves: bool,
-        ancestors: u32,
-        shared: bool,
-        long_lived: bool,
-        euler: bool,
-        extrapolated: bool,
-        trails: bool,
-        aligned: bool,
-        reanchors: bool,
-        fade_by_life: bool,
-        fades_in: bool,
-        size_curve: bool,
-        opacity_curve: bool,
-        has_end_rotation: bool,
-        ignores_velocity: bool,
-        closed_form: bool,
-        gravity_changes: bool,
-    }
-
-    /// Of one emitter in such a line.
-    struct LevelFlags {
-        level: u32,
-        varied: u32,
-        replay: bool,
-        has_speed: bool,
-        force_from_velocity: bool,
-        outward: bool,
-        spread: bool,
-        path: bool,
-        hold: bool,
-        drag: bool,
-        gradient: bool,
-        color_curve: bool,
-        varied_curves: bool,
-        angled: bool,
-        orbits: bool,
-        has_end_radius: bool,
-        clamped_life: bool,
-        clamped_curves: bool,
-        form: u32,
-        hollow: bool,
-        in_turn: bool,
-        shape_colors: bool,
-        any_form: bool,
-        fields: bool,
-        predicts: bool,
-        winds: bool,
-        collides: bool,
-        wraps: bool,
-        child_on_collision: bool,
-        child_on_life: bool,
-        child_inherits_color: bool,
-    }
-
-    /// Of the stages that draw.
-    struct DrawFlags {
-        reads_particles: bool,
-        linear: bool,
-        occluded: bool,
-        world_size: bool,
-        turned: bool,
-        stretched: bool,
-        flipbook: bool,
-        splats: bool,
-        reduces: bool,
-        sorted: bool,
-        by_birth: bool,
-        shades: bool,
-        has_soft: bool,
-        sprites: u32,
-        blank: bool,
-        white: bool,
-        glows: u32,
-        premultiplied: bool,
-        has_mipmaps: bool,
-        stamped: bool,
-        nearest: bool,
-        channels: u32,
-        covers: bool,
-        packed: bool,
-        skips_saturated: bool,
-    }
-
-    /// Of the passes from linear light to the picture.
-    struct PostFlags {
-        bloom: bool,
-        filmic: bool,
-        reinhard: bool,
-        steps: u32,
-        keeps_alpha: bool,
-        keeps_light: bool,
-        down: bool,
-        mean: bool,
-    }
-}
+// `DeviceFlags`, `LineFlags` for an emitter with its ancestors, `LevelFlags` for each of those,
+// `DrawFlags` and `PostFlags`.
+include!(concat!(env!("OUT_DIR"), "/flags.rs"));
 
 /// Those of a pipeline, but for the device's. What a stage does not use is left at its default.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

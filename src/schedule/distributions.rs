@@ -3,8 +3,6 @@
 //! This is the twin of `shaders/level/emitter.wesl` and `birth.wesl`. A draw is built from
 //! operations that every GPU rounds alike, so both give the same bits.
 
-use std::borrow::Cow;
-
 use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
 
 use super::{Pattern, Seed};
@@ -100,8 +98,8 @@ impl Lattice {
 }
 
 /// One emitter's random values.
-pub(crate) struct Distributions<'a> {
-    emitter: Cow<'a, Emitter>,
+pub(crate) struct Distributions {
+    emitter: Emitter,
     key: [u32; 2],
     /// The emitter's `start`.
     start: i64,
@@ -141,8 +139,8 @@ fn cells(points: &Points, row: usize) -> impl Fn(Column, usize) -> Option<f64> {
     }
 }
 
-impl<'a> Distributions<'a> {
-    pub fn new(scene: &'a Scene, index: usize, seed: Seed) -> Self {
+impl Distributions {
+    pub fn new(scene: &Scene, index: usize, seed: Seed) -> Self {
         let emitter = &scene.emitters[index];
         let vector = |range: Varied<Vec3>| range.map(|value| value.extend(0.0));
         let scalar = |range: Varied<f32>| range.map(|value| Vec4::X * value);
@@ -183,7 +181,7 @@ impl<'a> Distributions<'a> {
             per_burst |= u32::from(range.min != range.max && range.per == Per::Burst) << bit;
         }
         Self {
-            emitter: Cow::Borrowed(emitter),
+            emitter: emitter.clone(),
             key: seed.line_key(scene, index),
             start: nanos(emitter.start),
             loop_period: scene.loop_period.map(nanos),
@@ -192,36 +190,6 @@ impl<'a> Distributions<'a> {
             lattices: ranges.map(Lattice::new),
             shortest_life: life.min,
             life_range: (life.max - life.min) as u64,
-            varied,
-            per_burst,
-        }
-    }
-
-    pub fn into_owned(self) -> Distributions<'static> {
-        let Self {
-            emitter,
-            key,
-            start,
-            loop_period,
-            path_instants,
-            figure,
-            lattices,
-            shortest_life,
-            life_range,
-            varied,
-            per_burst,
-        } = self;
-        let emitter = Cow::Owned(emitter.into_owned());
-        Distributions {
-            emitter,
-            key,
-            start,
-            loop_period,
-            path_instants,
-            figure,
-            lattices,
-            shortest_life,
-            life_range,
             varied,
             per_burst,
         }
@@ -293,7 +261,7 @@ impl<'a> Distributions<'a> {
         identity: Identity,
         cell: impl Fn(Column, usize) -> Option<f64>,
     ) -> Birth {
-        let emitter = &*self.emitter;
+        let emitter = &self.emitter;
         let or_cells = |mut value: Vec4, column, components: usize| {
             for component in 0..components {
                 value[component] =

@@ -27,7 +27,7 @@ enum Values {
     /// `rows` has the row of each spawn index, unless that is the spawn index.
     Drawn {
         points: Points,
-        distributions: Box<Distributions<'static>>,
+        distributions: Box<Distributions>,
         rows: Option<Vec<u32>>,
     },
 }
@@ -48,7 +48,7 @@ fn row(rows: Option<&[u32]>, spawn_index: u64) -> usize {
 }
 
 impl List {
-    pub fn of_points(emitter: &Emitter, points: &Points, distributions: Distributions<'_>) -> Self {
+    pub fn of_points(emitter: &Emitter, points: &Points, distributions: Distributions) -> Self {
         let instant = |&row: &u32| distributions.instant_of_point(points, row as usize);
         let mut rows: Vec<u32> = (0..points.rows() as u32).collect();
         if points.has(Column::Birth) {
@@ -69,7 +69,7 @@ impl List {
             born = rows.iter().map(instant).collect();
         }
         let is_in_order = (0..).zip(&rows).all(|(spawn_index, &row)| spawn_index == row);
-        let (points, distributions) = (points.clone(), Box::new(distributions.into_owned()));
+        let (points, distributions) = (points.clone(), Box::new(distributions));
         let values = Values::Drawn { points, distributions, rows: (!is_in_order).then_some(rows) };
         Self::of(values, born, dropped)
     }

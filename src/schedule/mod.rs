@@ -110,7 +110,7 @@ impl Schedule {
     }
 
     /// The birth of `spawn_index`, by the `distributions` of its emitter.
-    pub fn birth(&self, distributions: &Distributions<'_>, spawn_index: u64) -> Birth {
+    pub fn birth(&self, distributions: &Distributions, spawn_index: u64) -> Birth {
         match self {
             Self::Pattern(pattern) => distributions.scheduled(pattern, spawn_index),
             Self::List(list) => list.birth(spawn_index),

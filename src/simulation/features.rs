@@ -16,7 +16,7 @@ pub fn is_long_lived(emitter: &Emitter) -> bool {
 }
 
 /// The flags of the emitter at `index`, whose `levels` are its ancestors and itself.
-pub fn flags(scene: &Scene, index: usize, levels: &[Distributions<'_>], options: Options) -> Flags {
+pub fn flags(scene: &Scene, index: usize, levels: &[Distributions], options: Options) -> Flags {
     let lineage = scene.lineage(index);
     let (first, emitter) = (&scene.emitters[lineage[0]], &scene.emitters[index]);
     let local = first.space == Space::Local;
@@ -52,7 +52,7 @@ fn level_flags(
     scene: &Scene,
     lineage: &[usize],
     level: usize,
-    distributions: &Distributions<'_>,
+    distributions: &Distributions,
 ) -> LevelFlags {
     let (index, emitter) = (lineage[level], &scene.emitters[lineage[level]]);
     let sub_emitter = lineage.get(level + 1).map(|&sub_emitter| &scene.emitters[sub_emitter]);

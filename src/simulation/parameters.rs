@@ -40,7 +40,7 @@ impl Keys {
 pub fn parameters(
     scene: &Scene,
     index: usize,
-    levels: &[Distributions<'_>],
+    levels: &[Distributions],
 ) -> Box<layout::Parameters> {
     let mut parameters: Box<layout::Parameters> = Box::new(Zeroable::zeroed());
     let mut keys = Keys::default();
@@ -68,7 +68,7 @@ pub fn parameters(
 fn emitter(
     scene: &Scene,
     index: usize,
-    distributions: &Distributions<'_>,
+    distributions: &Distributions,
     keys: &mut Keys,
 ) -> layout::Emitter {
     let (emitter, figure, tick_rate) =

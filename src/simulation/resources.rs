@@ -25,7 +25,7 @@ impl Resources {
     pub fn new(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
         (scene, index): (&Scene, usize),
-        levels: &[Distributions<'_>],
+        levels: &[Distributions],
         ShapeTextures(known): &mut ShapeTextures,
     ) -> Result<Self> {
         let parameters = super::parameters::parameters(scene, index, levels);
@@ -47,7 +47,7 @@ impl Resources {
 fn shape_texture(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
-    levels: &[Distributions<'_>],
+    levels: &[Distributions],
 ) -> wgpu::TextureView {
     let texels =
         levels.iter().map(|distributions| bytemuck::cast_slice(&distributions.figure.texels));

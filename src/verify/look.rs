@@ -57,7 +57,7 @@ pub fn or_infinite(error: f64) -> f64 {
 /// Its colour at a share of its life, without fades.
 pub fn color_at(
     emitter: &Emitter,
-    distributions: &Distributions<'_>,
+    distributions: &Distributions,
     birth: &Birth,
     share: f64,
 ) -> DVec4 {
@@ -68,7 +68,7 @@ pub fn color_at(
 /// That of `birth` at `now`, when it is alive.
 pub fn expected(
     emitter: &Emitter,
-    distributions: &Distributions<'_>,
+    distributions: &Distributions,
     birth: &Birth,
     now: i64,
 ) -> ExpectedLook {

@@ -43,7 +43,7 @@ impl Motion {
 }
 
 /// What its orbit adds to `birth` at `now`, and the length that the rounding of that grows with.
-pub fn swing(distributions: &Distributions<'_>, birth: &Birth, now: i64) -> (Motion, f64) {
+pub fn swing(distributions: &Distributions, birth: &Birth, now: i64) -> (Motion, f64) {
     let Some(orbit) = distributions.orbit(birth) else { return Default::default() };
     let [start, end, phase, pace] = orbit.as_dvec4().to_array();
     let (age, life, hold) =

@@ -45,7 +45,7 @@ impl From<Sample> for State {
 
 pub struct Reference<'a> {
     schedule: &'a Schedule,
-    distributions: Distributions<'a>,
+    distributions: Distributions,
     emitter: &'a Emitter,
     rounding: Rounding,
     gravity: DVec3,

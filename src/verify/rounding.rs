@@ -24,7 +24,7 @@ impl Rounding {
     pub fn new<'a>(
         simulation: &Simulation,
         emitter: usize,
-        levels: impl IntoIterator<Item = &'a Distributions<'a>>,
+        levels: impl IntoIterator<Item = &'a Distributions>,
     ) -> Self {
         let (scene, sizing) = (simulation.scene(), simulation.pools[emitter].sizing);
         let path = |level: usize| {

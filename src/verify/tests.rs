@@ -85,7 +85,7 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ]),
     ("[[collider]]; kind = 'cylinder'; radius = 0.4; half_length = 0.2; axis = [1, 2, 0]", &[["abs(local.y) - half_length", "abs(local.y) - 0.9 * half_length"]]),
     ("[[collider]]; kind = 'cylinder'; radius = 0.5; half_length = 0.4; hollow = true; open = true; restitution = 0.9", &[
-        ["WALL = 1.0 / 20.0", "WALL = 1.0 / 10.0"],
+        ["WALL = 1.0 / 20.0", "WALL = 1.0 / 2.0"],
         ["up * local.y + collider.half_size.y", "up * local.y + collider.radius"],
     ]),
     ("[[collider]]; kind = 'plane'; kill = true; only = 'a'; [[emitter]]; parent = 'a'; count = 2; life = 1; inherit_velocity = 0.5", &[

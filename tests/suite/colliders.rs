@@ -237,3 +237,16 @@ fn a_glass_is_left_and_entered_only_by_its_top() {
     );
     assert_at(lone(&mut at_rate(&dropped, 10), 0.1).position, Vec3::new(0.5, 5.0, 0.0));
 }
+
+#[test]
+fn whirling_round_a_tube_leaves_the_speed_along_it() {
+    for kind in ["capsule", "cylinder"] {
+        let tube =
+            format!("[[collider]]; kind = '{kind}'; radius = 1; half_length = 9; hollow = true");
+        let keys =
+            format!("count = 1; life = 9; position = [1, 0, 0]; velocity = [0, 2, 20]; {tube}");
+        let particle = lone(&mut at_rate(&keys, 60), 1.0);
+        assert_near(particle.position.y, 2.0, 1e-4);
+        assert_near(particle.velocity.with_y(0.0).length(), 20.0, 1e-3);
+    }
+}

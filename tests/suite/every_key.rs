@@ -13,14 +13,17 @@ use crate::support::*;
 /// A value that is not the key's default. The paths of the keys within it are added to `used`.
 fn value(entry: &Entry, kind: Kind, path: &str, used: &mut Vec<String>) -> String {
     let [least, most] = entry.usual;
-    // Keys differ, so that an eye is not its own target.
+    // Keys differ, so that an eye is not its own target, nor above it.
     let share = 0.09 + 0.002 * entry.name.len() as f64;
     let number = |times: f64| least.max(0.0) + (most - least.max(0.0)) * share * times;
     match kind {
         Kind::Flag => (entry.value() != "true" || entry.presence == Presence::Optional).to_string(),
         Kind::Whole => number(1.0).ceil().to_string(),
         Kind::Number => number(1.0).to_string(),
-        Kind::Vector => format!("{:?}", [0.5, 1.0, 0.7].map(number)),
+        Kind::Vector => format!(
+            "{:?}",
+            [0, 1, 2].map(|axis| number([0.5, 1.0, 0.7][(axis + entry.name.len()) % 3]))
+        ),
         Kind::Color => "[0.9, 0.6, 0.8, 0.7]".into(),
         Kind::Text => format!("'{path} {}'", used.len()),
         Kind::EmitterName | Kind::EmitterNames => "'a'".into(),
@@ -116,7 +119,7 @@ fn everything() -> Builder {
     let child = "parent = 'a'; on = 'death'; count = 2; life = 0.5; inherit_color = true";
     scene.table("[[emitter]]", child, &[]);
     scene.table("[[emitter]]", "rate = 9; rate_over_distance = 1; life = 1; mute = true", &[]);
-    scene.table("[[emitter]]", "points = 'a.csv'; life = 1", &[]);
+    scene.table("[[emitter]]", "points = 'a.csv'; life = 1; space = 'local'", &[]);
 
     let Kind::Either(_, Kind::Tagged(shape)) =
         Kind::Table(format::EMITTER).entry("position").unwrap().kind

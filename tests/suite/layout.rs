@@ -33,7 +33,10 @@ impl File {
                 }
                 TokenTree::Ident(_) if word(at) == "use" && word(at + 1) != "<" => {
                     let end = (at..).find(|&end| word(end) == ";").unwrap();
-                    self.import(Vec::new(), &tokens[at + 1..end]);
+                    // What a macro imports, it imports where it is used.
+                    if word(at + 1) != "$" {
+                        self.import(Vec::new(), &tokens[at + 1..end]);
+                    }
                     at = end;
                 }
                 TokenTree::Ident(_) if word(at.wrapping_sub(1)) != "." => {

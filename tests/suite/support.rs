@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::sync::{LazyLock, Mutex};
 
 use motes::glam::Vec3;
@@ -26,20 +27,21 @@ pub const DEVICE_TYPES: [DeviceType; 3] =
 
 type Request = (DeviceType, wgpu::Features, wgpu::Limits);
 
-/// The devices that tests share, so that each pipeline is compiled once.
-static SHARED: Mutex<Vec<(Request, Gpu)>> = Mutex::new(Vec::new());
+/// Devices with their pipelines, which pass from one test to the next. Two tests never have one at
+/// once, since a wait could then end while the other's thread is still running its callbacks.
+static SPARE: Mutex<Vec<(Request, Gpu)>> = Mutex::new(Vec::new());
 
-/// Dropped with a test's thread, so that nothing is compiling when the last test ends.
-struct StopsCompiling;
+/// Those that a test has taken, until its thread ends.
+struct Taken(Vec<(Request, Gpu)>);
 
-impl Drop for StopsCompiling {
+impl Drop for Taken {
     fn drop(&mut self) {
-        let shared = SHARED.lock().unwrap().clone();
-        shared.iter().for_each(|(_, gpu)| gpu.tuned.stop_compiling());
+        self.0.iter().for_each(|(_, gpu)| gpu.tuned.stop_compiling());
+        SPARE.lock().unwrap().append(&mut self.0);
     }
 }
 
-thread_local!(static STOPS_COMPILING: StopsCompiling = const { StopsCompiling });
+thread_local!(static TAKEN: RefCell<Taken> = const { RefCell::new(Taken(Vec::new())) });
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -96,14 +98,15 @@ impl Gpu {
     }
 
     fn shared(request: Request) -> Self {
-        STOPS_COMPILING.with(|_| ());
-        LazyLock::force(&ADAPTER);
-        let mut shared = SHARED.lock().unwrap();
-        let known = shared.iter().find(|(own, _)| *own == request).map(|(_, gpu)| gpu.clone());
-        known.unwrap_or_else(|| {
-            let gpu = Self::open(request.clone());
-            shared.push((request, gpu.clone()));
-            gpu
+        TAKEN.with_borrow_mut(|Taken(taken)| {
+            let place = |list: &[(Request, Self)]| list.iter().position(|(own, _)| *own == request);
+            if place(taken).is_none() {
+                let mut spare = SPARE.lock().unwrap();
+                let found = place(&spare).map(|place| spare.remove(place));
+                drop(spare);
+                taken.push(found.unwrap_or_else(|| (request.clone(), Self::open(request.clone()))));
+            }
+            taken[place(taken).unwrap()].1.clone()
         })
     }
 

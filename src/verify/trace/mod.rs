@@ -35,7 +35,7 @@ pub struct Line<'a> {
 struct Level<'a> {
     index: usize,
     emitter: &'a Emitter,
-    distributions: Distributions<'a>,
+    distributions: Distributions,
     forces: Vec<Force<'a>>,
     surfaces: Vec<Surface<'a>>,
 }

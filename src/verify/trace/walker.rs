@@ -63,6 +63,6 @@ impl Walker {
 pub struct Probe<'a> {
     pub motion: Motion,
     pub birth: &'a Birth,
-    pub distributions: &'a Distributions<'a>,
+    pub distributions: &'a Distributions,
     pub now: i64,
 }

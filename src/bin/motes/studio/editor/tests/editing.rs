@@ -62,7 +62,8 @@ fn parts_are_added_copied_renamed_muted_and_removed() {
     }
     ["Add", "Emitter"].into_iter().for_each(|label| studio.click(label));
     let scene = studio.scene();
-    assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), (2, 8, 4));
+    let added = (2, 1 + format::FIELD.variants.len(), format::COLLIDER.variants.len());
+    assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), added);
     studio.click("Children of");
     studio.click("parent");
     let child = &studio.scene().emitters[1];
