@@ -26,7 +26,7 @@ const VARIANTS: [(&str, &str); 9] = [
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (device, queue) = gpu::open()?;
+    let (device, queue) = gpu::open(motes::OPTIONAL_FEATURES)?;
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let mut benches = Vec::new();

@@ -1,4 +1,4 @@
-//! How a frame of `swarm` scales. Each figure is the median ratio of two frames that take turns.
+//! How a frame scales, and what the optional features gain. Each figure is the median ratio of two frames that take turns.
 //! An argument keeps only the figures whose names hold it.
 
 mod gpu;
@@ -78,20 +78,33 @@ fn median_ratio(rounds: &[[Timing; 2]], part: fn(Timing) -> Duration) -> String 
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (device, queue) = gpu::open()?;
+    let (device, queue) = gpu::open(motes::OPTIONAL_FEATURES)?;
     let start = |scene: &Scene, instances| {
         Bench::with_instances(&device, &queue, scene, Options::default(), [1280, 720], instances)
     };
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     for (name, figure) in FIGURES.into_iter().filter(|(name, _)| name.contains(&filter)) {
-        let [mut first, mut second] = figure(&start)?;
-        let mut round = || Ok([first.time(Workload::Frame, 1)?, second.time(Workload::Frame, 1)?]);
-        // The first round compiles pipelines.
-        let rounds = (0..=ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
-        let [wall, cpu] = [|timing: Timing| timing.wall, |timing: Timing| timing.cpu]
-            .map(|part| median_ratio(&rounds[1..], part));
-        println!("{name}: {wall}; the CPU's share: {cpu}");
+        compare(name, figure(&start)?)?;
     }
+    let plain = gpu::open(wgpu::Features::empty())?;
+    for preset in ["swarm", "sparks", "mist"] {
+        let name = format!("{preset} without the optional features, against with them");
+        if name.contains(&filter) {
+            let scene = Scene::preset(preset)?;
+            let without = Bench::new(&plain.0, &plain.1, &scene, Options::default(), [1280, 720])?;
+            compare(&name, [without, start(&scene, 1)?])?;
+        }
+    }
+    Ok(())
+}
+
+fn compare(name: &str, [mut first, mut second]: [Bench; 2]) -> Result<()> {
+    let mut round = || Ok([first.time(Workload::Frame, 1)?, second.time(Workload::Frame, 1)?]);
+    // The first round compiles pipelines.
+    let rounds = (0..=ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    let [wall, cpu] = [|timing: Timing| timing.wall, |timing: Timing| timing.cpu]
+        .map(|part| median_ratio(&rounds[1..], part));
+    println!("{name}: {wall}; the CPU's share: {cpu}");
     Ok(())
 }

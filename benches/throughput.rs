@@ -19,7 +19,7 @@ const WORKLOADS: [(&str, Workload); 4] = [
 const EVERYDAY: [&str; 3] = ["sparks", "mist", "smoke"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (device, queue) = gpu::open()?;
+    let (device, queue) = gpu::open(motes::OPTIONAL_FEATURES)?;
     let swarm = Scene::preset("swarm")?;
 
     let mut criterion = Criterion::default()

@@ -41,24 +41,20 @@ const SHARED: &[(&str, &[&str])] = &[
     ("simulation/interval", &["Interval"]),
 ];
 
-/// The struct that takes the flags of each folder. Those of `common/threads.wesl` are the device's.
-const FLAGS: [(&str, &str); 5] = [
-    ("common", "Line"),
-    ("particles", "Line"),
-    ("level", "Level"),
-    ("draw", "Draw"),
-    ("post", "Post"),
-];
-
+/// A struct for each group of flags, with a field for each `override`.
 pub fn flags() -> Result<String, Box<dyn Error>> {
     let mut structs: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-    for (folder, owner) in FLAGS {
-        for file in std::fs::read_dir(format!("shaders/{folder}"))? {
+    for folder in std::fs::read_dir("shaders")?.flatten().filter(|own| own.path().is_dir()) {
+        for file in folder.path().read_dir()? {
             let file = file?.path();
-            if file.extension().is_none_or(|extension| extension != "wesl") {
-                continue;
-            }
-            let owner = if file.ends_with("threads.wesl") { "Device" } else { owner };
+            let owner = match folder.file_name().to_str() {
+                _ if file.extension().is_none_or(|extension| extension != "wesl") => continue,
+                _ if file.ends_with("threads.wesl") => "Device",
+                Some("level") => "Level",
+                Some("draw") => "Draw",
+                Some("post") => "Post",
+                _ => "Line",
+            };
             for declaration in parse(&file)?.global_declarations {
                 if let GlobalDeclaration::Declaration(own) = &*declaration
                     && let (DeclarationKind::Override, Some(kind)) = (own.kind, &own.ty)

@@ -24,6 +24,11 @@ macro_rules! shared_with_wgsl {
             #[repr(C)]
             #[derive(Debug, Clone, Copy, Pod, Zeroable)]
             pub struct $name { $(pub $field: $type,)+ }
+
+            const _: () = assert!(
+                size_of::<$name>() == 0 $(+ size_of::<$type>())+,
+                concat!("`", stringify!($name), "` has a gap; fill it with members of `u32` in its shader"),
+            );
         )+
 
         /// The name and the size of each, and its fields' names and offsets.

@@ -146,7 +146,7 @@ fn locate(item: u32) -> u32 {
     return item - range.first_item;
 }
 
-// A thread takes PLACES_PER_THREAD items from this one on, `lanes` apart so that neighbours
+// A thread takes ITEMS_PER_THREAD items from this one on, `lanes` apart so that neighbours
 // read neighbours.
 fn first_item_of(thread: u32) -> u32 {
     let lane = thread & (batch.lanes - 1u);

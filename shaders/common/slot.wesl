@@ -22,7 +22,7 @@ override TRAILS: bool;
 // A child takes the place of its birth for its anchor.
 override REANCHORS: bool;
 
-// A slot's elements of `attributes`, each there only if the emitter needs it: a child's kin (its
+// A slot's elements of `attributes`, each there only if the emitter needs it: a child's ancestry (its
 // inherited colour, its level and its collisions), its own anchor and, for a trail, the place of birth.
 const ANCESTRY = 0u;
 const ANCHOR = ANCESTRY + u32(CHILD);

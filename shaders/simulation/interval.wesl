@@ -9,7 +9,7 @@ struct Interval {
     length: u32,
     // The first tick was rounded up by `tick_rounding / tick_rate`.
     tick_rounding: u32,
-    // All runs of a batch agree on these.
+    // All ranges of a batch agree on these.
     substeps: u32,
     // The first tick, counted round a trail's points.
     tick_phase: u32,
@@ -25,7 +25,7 @@ fn interval() -> Interval {
     return Interval(first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 }
 
-// The end of a substep of a step, counted from the stored state, and how far it was rounded up.
+// The end of a substep, counted from the stored state, and how far it was rounded up.
 struct Tick {
     end: u32,
     rounding: u32,

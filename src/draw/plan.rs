@@ -181,7 +181,7 @@ impl<'t> Planner<'t> {
             let (items, chunk_ranges): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
             let mut items = items.into_iter();
             let bound = member.bind(&chunk_ranges, Walk::ByBirth, self.table, |_| {
-                items.next().expect("each piece has a place")
+                items.next().expect("each range has an item")
             });
             batches.extend(bound.into_iter().map(|batch| (member, batch)));
         }

@@ -64,7 +64,7 @@ struct Glow {
 }
 
 impl Post {
-    /// The format of [`texture`](Self::texture).
+    /// The format of [`texture`](Self::texture), which is `Rgba16Float`.
     pub const FORMAT: wgpu::TextureFormat = super::full_screen::LIGHT;
 
     /// For render passes with these attachments: a colour format, or a whole [`Target`]. An sRGB

@@ -106,8 +106,8 @@ impl View {
         let context = Arc::clone(&self.context);
         let prepared = gpu::watched(&context.device, || {
             let planned = self.plan(&context, simulations, camera);
-            let runs = self.table.flush(&mut self.belt, encoder);
-            let flushed = runs.and(self.stores.uniforms.flush(&mut self.belt, encoder));
+            let ranges = self.table.flush(&mut self.belt, encoder);
+            let flushed = ranges.and(self.stores.uniforms.flush(&mut self.belt, encoder));
             let recorded = flushed.and(planned).and_then(|commands| self.record(encoder, commands));
             self.belt.finish(encoder);
             recorded

@@ -146,7 +146,7 @@ impl Allocation {
         let batches = buffer(device, "motes batches", bytes, usage);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let format = wgpu::TextureFormat::Rgba32Uint;
-        let table = texture(device, "motes runs", [tuning.texture_width, rows], format, usage);
+        let table = texture(device, "motes ranges", [tuning.texture_width, rows], format, usage);
         let one_batch = Resource::Part(batches.clone(), 0, size_of::<Bound>() as u64);
         Self { group: BATCH.bind(device, &[one_batch, (&table).into()]), batches, table }
     }

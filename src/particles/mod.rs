@@ -176,19 +176,19 @@ impl<'a> Particles<'a> {
             && (chunk_range.chunk.has_spawn_data || source.feed.has_closed_form)
     }
 
-    /// Whether paint order shows, and is not the order of its [`chunk_ranges`](Self::pieces). With
+    /// Whether paint order shows, and is not the order of its [`chunk_ranges`](Self::chunk_ranges). With
     /// `have_spawn_data`, it answers for particles that have spawn data.
     pub fn needs_sorting_by_birth(self, have_spawn_data: bool) -> bool {
         let emitter = self.emitter();
         let shows = emitter.blend != Blend::Add && emitter.order != Order::None;
         // An ancestor with spawn data has a life of its own.
-        let has_records = || {
+        let has_any = || {
             have_spawn_data
                 || self.has_spawn_data()
                 || self.chunk_ranges().any(|own| own.chunk.has_spawn_data)
         };
         let is_out_of_order = self.simulation.pools[self.index].is_born_out_of_order;
-        shows && emitter.parent.is_some() && (is_out_of_order || has_records())
+        shows && emitter.parent.is_some() && (is_out_of_order || has_any())
     }
 
     /// The flags of a shader that reads them as the simulation runs.

@@ -60,7 +60,7 @@ impl Births {
     }
 
     /// `pixels` are those of a shape that gives each of them one particle.
-    pub(super) fn read(table: &Table<'_>, pixels: Option<u64>) -> Option<Self> {
+    pub(super) fn read(table: &Table<'_>, has_shape: bool, pixels: Option<u64>) -> Option<Self> {
         let mut kinds =
             ["count", "rate", "points"].into_iter().filter(|key| table.written(key).is_some());
         let first = kinds.next();
@@ -72,7 +72,9 @@ impl Births {
         if table.has("count") || one_each.is_some() {
             return Some(Self::Bursts { count: table.get("count").or(one_each)?, every });
         }
-        if every.is_some() {
+        // A shape that cannot be read may have been meant to give the count.
+        let may_count = table.written("position").is_some_and(|own| own.has("each")) && !has_shape;
+        if every.is_some() && !may_count {
             let cure = "add a `count` for each burst, or remove `every`";
             table.fault("every", "`every` repeats bursts, and there is no `count`", cure);
         }

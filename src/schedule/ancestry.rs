@@ -3,7 +3,7 @@
 use super::Ticks;
 use crate::scene::Scene;
 
-/// How an emitter's spawn indices follow from a schedule. A child has a brood of them for each birth of
+/// How an emitter's spawn indices follow from a schedule. A child has several for each birth of
 /// its first ancestor, and a muted emitter has none.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ancestry {

@@ -57,7 +57,7 @@ pub(crate) struct Feed {
     pub ancestry: Ancestry,
     recall: Recall,
     /// Each change to or from spawn data takes a new chunk, so one lasts for a life at least.
-    recording_until: i64,
+    spawn_data_until: i64,
     schedule: Schedule,
     edition: u64,
     /// The schedule's births up to this instant have been taken.
@@ -89,7 +89,7 @@ impl Feed {
             has_closed_form: true,
             ancestry,
             recall,
-            recording_until: BEFORE_TIME,
+            spawn_data_until: BEFORE_TIME,
             schedule,
             edition: 0,
             taken: BEFORE_TIME,
@@ -265,10 +265,10 @@ impl Feed {
             (self.reach, self.has_closed_form) = (Reach::default(), true);
         }
         if span.has_spawn_data || !self.recall.covers(last, &span) {
-            self.recording_until = self.recording_until.max(span.last_death);
+            self.spawn_data_until = self.spawn_data_until.max(span.last_death);
             span.has_spawn_data = true;
         }
-        span.has_spawn_data |= span.schedule.instant(span.own.start) < self.recording_until;
+        span.has_spawn_data |= span.schedule.instant(span.own.start) < self.spawn_data_until;
         self.has_closed_form &= span.has_spawn_data || Recall::EVERYTHING.covers(last, &span);
         self.reach.include(&span);
         self.log.push(span);
@@ -307,7 +307,7 @@ impl Feed {
     pub fn clear(&mut self) {
         self.flush_added();
         self.log.clear();
-        self.recording_until = BEFORE_TIME;
+        self.spawn_data_until = BEFORE_TIME;
         self.capacity.iter_mut().for_each(Capacity::clear);
     }
 }

@@ -47,7 +47,7 @@ impl Gravity {
     pub fn changes(&self, since: i64, now: i64) -> impl Iterator<Item = (i64, Vec3)> {
         (self.interval_at(since)..self.interval_at(now))
             .rev()
-            .map(|piece| (self.intervals[piece + 1].0, self.intervals[piece].1))
+            .map(|interval| (self.intervals[interval + 1].0, self.intervals[interval].1))
     }
 
     /// Forgets what held before `instant`.

@@ -75,9 +75,20 @@ fn meetings(scene: &Scene, index: usize) -> String {
     text
 }
 
-/// The code of a scene with every kind of field and collider, solid and hollow.
 #[cfg(test)]
 pub fn code_of_everything() -> Code {
+    code(&everything(), 0)
+}
+
+#[test]
+fn no_two_kinds_of_field_share_a_salt() {
+    let salts = everything().fields.into_iter().map(|field| field.kind.behaviour().numbers().salt);
+    assert_eq!(salts.collect::<BTreeSet<_>>().len(), crate::scene::format::FIELD.variants.len());
+}
+
+/// A scene with every kind of field and collider, solid and hollow.
+#[cfg(test)]
+fn everything() -> Scene {
     use crate::scene::format::{COLLIDER, FIELD, Kind, Presence};
     let mut source = String::from("[[emitter]]\nlife = 1\n");
     for (heading, tagged) in [("field", FIELD), ("collider", COLLIDER)] {
@@ -97,5 +108,5 @@ pub fn code_of_everything() -> Code {
     }
     let mut scene = Scene::parse(&source).unwrap();
     scene.fields[0].variation = 1.0;
-    code(&scene, 0)
+    scene
 }

@@ -130,7 +130,10 @@ fn emitter(
         tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,
         tick_rate,
         trail_apart: trail.map_or(1, |trail| trail.spacing(tick_rate).0),
-        ..Zeroable::zeroed()
+        // These depend on the other levels, so `parameters` sets them.
+        descendants: 0,
+        shape_first: 0,
+        trail_points: 0,
     }
 }
 

@@ -124,7 +124,7 @@ fn equal_depths_keep_the_paint_order_among_other_emitters() {
     let gpu = Gpu::new();
     let sorted = format!("life = 2; {PANE}; {ANY_COLOR}; order = 'depth'");
     let [lone, children] =
-        ["", "parent = 'a'; "].map(|kin| format!("[[emitter]]; {kin}count = 1; {sorted}"));
+        ["", "parent = 'a'; "].map(|parent| format!("[[emitter]]; {parent}count = 1; {sorted}"));
     let scene = emitter(&format!(
         "name = 'a'; count = 2; life = {{ min = 0.1, max = 1 }}; {UNSEEN}; \
          {lone}; {children}; {children}; {lone}; {children}; \

@@ -155,7 +155,7 @@ fn every_key_at_once_verifies() {
     // A loop rules out `stop` and `points`, so a second scene has those.
     let mut looping = Builder::default();
     looping.table("", "loop = 1", &[]);
-    looping.table("[[emitter]]", "rate = 9; life = 1", &[]);
+    looping.table("[[emitter]]", "rate = 20; life = 1", &[]);
 
     let used = whole.used.iter().chain(&looping.used).map(|path| path.trim_start_matches('.'));
     let used: BTreeSet<&str> = used.collect();

@@ -287,3 +287,10 @@ fn a_message_names_the_true_cause() {
         error.faults().map(|fault| fault.cure().to_owned()).find(|cure| cure.contains("radius"));
     assert_eq!(list.unwrap().matches("radius").count(), 1, "{error}");
 }
+
+#[test]
+fn a_misspelt_shape_is_the_only_fault_of_bursts_that_take_its_pixels() {
+    let source = "[[emitter]]\nlife = 1\nevery = 1\nposition = { shape = 'imag', file = 'a.png', each = true }";
+    let found = error(Scene::parse(source));
+    assert!(found.faults().len() == 1 && found.cure().contains("`image`"), "{found}");
+}

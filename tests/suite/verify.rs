@@ -74,6 +74,27 @@ fn rounding_fails_no_scene() {
     }
 }
 
+#[test]
+fn colliders_that_share_a_surface_fail_no_scene() {
+    let poured = "rate = 300; life = 1.5; position = [0, 0.3, 0]; force = [0, -9.8, 0]; \
+                  velocity = { min = [-1, 0, -1], max = [1, 0, 1] }";
+    let table = "[[collider]]; kind = 'plane'; center = [0, -0.5, 0]";
+    for vessel in [
+        "kind = 'cylinder'; radius = 0.4; half_length = 0.5; open = true",
+        "kind = 'box'; half_size = [0.4, 0.5, 0.4]",
+    ] {
+        for order in [[vessel, ""], ["", vessel]] {
+            let own = |keys: &str| match keys {
+                "" => table.to_owned(),
+                _ => format!("[[collider]]; {keys}; hollow = true; restitution = 0.2"),
+            };
+            let keys = format!("{poured}; {}", order.map(own).join("; "));
+            let report = Gpu::new().verify(&emitter(&keys), Settings::default());
+            assert!(report.passed() && report.tracking[0].compared > 50, "{keys}: {report:?}");
+        }
+    }
+}
+
 proptest! {
     // Each compiles shaders of its own, which takes seconds on a software driver.
     #![proptest_config(cases(4))]

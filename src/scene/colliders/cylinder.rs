@@ -24,7 +24,7 @@ keys! {
         /// The way of its axis, which points to its top.
         axis: Vec3 = Vec3::Y, direction();
         + HOLLOW
-        /// A hollow one has no lid, so particles come and go by its top, and meet it from outside too.
+        /// Takes the lid off a hollow one, so particles come and go by its top, and meet it from outside too.
         /// Its wall and its floor are then a twentieth of the radius thick, and lie outside its size.
         open: bool = false;
     }

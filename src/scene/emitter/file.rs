@@ -25,7 +25,8 @@ impl Emitter {
             let exact = table.get::<[f64; 3]>("offset").map(DVec3::from);
             emitter.written_offset = exact.filter(|&exact| exact != short);
         }
-        emitter.births = Births::read(table, emitter.pixels_in_turn()).unwrap_or(Births::Host);
+        emitter.births = Births::read(table, emitter.shape.is_some(), emitter.pixels_in_turn())
+            .unwrap_or(Births::Host);
         emitter.parent = Parent::read(table, &emitter.births);
         if matches!(&emitter.births, Births::Points(points) if !points.has(Column::Life)) {
             table.required("life");

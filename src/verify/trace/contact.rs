@@ -31,20 +31,13 @@ impl Walker {
     ) -> Result<Option<Impact>, Lost> {
         let mut left = duration;
         for _ in 0..MOST_FLIGHTS {
-            let mut touching =
-                (0..surfaces.len()).filter(|&own| self.clearance(&surfaces[own]).0 <= 1.0);
-            let touching = match [touching.next(), touching.next()] {
-                [_, Some(_)] => return Err(Lost),
-                [only, None] => only,
-            };
+            let touching = self.touched(surfaces)?;
             let (mut flight, mut free) = (Flight { pull, longest: left }, true);
             if let Some(surface) = touching.map(|own| &surfaces[own]) {
                 self.neared |= 1 << surface.number;
                 let Response { is_hit, is_killed, slide } = self.respond(surface, flight)?;
                 // It was put out of one surface and into another.
-                if surfaces.iter().filter(|own| self.clearance(own).0 <= 1.0).count() > 1 {
-                    return Err(Lost);
-                }
+                self.touched(surfaces)?;
                 let is_wanted = is_hit && *wanted == Some(0);
                 if is_wanted || is_killed {
                     return Ok(Some(Impact { after: duration - left, is_wanted }));
@@ -63,6 +56,18 @@ impl Walker {
             }
         }
         Err(Lost)
+    }
+
+    /// The one of `surfaces` that it touches. Another that lies as near counts as touched too,
+    /// though its own slack may be less.
+    fn touched(&self, surfaces: &[Surface<'_>]) -> Result<Option<usize>, Lost> {
+        let clearances = || surfaces.iter().map(|own| self.clearance(own));
+        let Some((own, (_, slack))) = clearances().enumerate().find(|(_, (gap, _))| *gap <= 1.0)
+        else {
+            return Ok(None);
+        };
+        let near = clearances().filter(|&(gap, other)| gap * other <= slack.max(other));
+        if near.count() > 1 { Err(Lost) } else { Ok(Some(own)) }
     }
 
     /// Its gap to `surface` in units of the slack, and that slack.

@@ -48,7 +48,7 @@ impl Sweep<'_> {
 
     /// Fills in `all`, whose second series is compute mode with `auto`.
     fn fill(&self, all: &mut [Series]) -> Outcome {
-        // The yardstick's buffers take nearly as much again as the pool.
+        // The baseline's buffers take nearly as much again as the pool.
         let fits = self.gpu.most_particles(self.scene).map_or(u64::MAX, |most| (most / 2).max(1));
         let last = self.args.changes.particles.unwrap_or(fits);
         let ladder =
