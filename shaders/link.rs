@@ -14,8 +14,8 @@ use wesl::{FileResolver, Mangler, ModulePath, ResolveError, Resolver, Wesl};
 /// The names under which the folder `level` is linked, each with flags of its own.
 const LEVELS: [&str; 6] = ["level0", "level1", "level2", "level3", "level4", "own"];
 const STAGE_FOLDERS: [&str; 4] = ["simulation", "inspect", "draw", "post"];
-/// What `level/generated.wesl` stands in for.
-const GENERATED: [&str; 2] = ["_pull_of_fields", "_meet_colliders"];
+/// The functions that are written for each scene. The shaders have stand-ins for them.
+const GENERATED: [&str; 4] = ["_pull_of_fields", "_meet_colliders", "keep_few", "shade_by_user"];
 
 fn level_of(path: &ModulePath) -> Option<&str> {
     path.components.first().map(String::as_str).filter(|folder| LEVELS.contains(folder))

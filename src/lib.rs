@@ -30,6 +30,7 @@
 
 mod assets;
 mod bounds;
+mod color;
 #[doc(hidden)]
 pub mod draft;
 mod draw;
@@ -55,8 +56,8 @@ pub mod verify;
 mod warmup;
 
 pub use draw::{
-    Camera, Canvas, Drawn, HostDepth, LinearPicture, Pending, Picture, Post, Renderer, SceneView,
-    Shot, Target, View,
+    Camera, Canvas, Drawn, HostDepth, Lighting, LinearPicture, Pending, Picture, Post, Renderer,
+    SceneView, Shot, Target, View,
 };
 pub use error::{Error, InputError, Result};
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 import super::batch::range;
 import super::features::EXPLICIT;
 import super::random::Identity;
-import super::streams::spawn_data;
+import super::streams::{spawn_data, spawn_element};
 
 const NEAR = 16.0;
 
@@ -11,6 +11,6 @@ fn anchor_of(identity: Identity) -> vec3<f32> {
     if !EXPLICIT {
         return range.anchor;
     }
-    let place = spawn_data[range.base + identity.entry].position;
+    let place = spawn_data[spawn_element(identity.entry)].position;
     return select(vec3(0.0), place, abs(place) >= vec3(NEAR));
 }

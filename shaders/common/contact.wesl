@@ -1,6 +1,6 @@
 // What every kind of collider is given, and gives.
 
-import super::geometry::rotate;
+import super::geometry::{rotate, undone};
 import super::parameters::Collider;
 
 // A particle, by its offsets from a collider's centre.
@@ -23,7 +23,7 @@ struct Contact {
 const OUTSIDE = 0u;
 
 fn to_local(collider: Collider, offset: vec3<f32>) -> vec3<f32> {
-    return rotate(vec4(-collider.rotation.xyz, collider.rotation.w), offset);
+    return rotate(undone(collider.rotation), offset);
 }
 
 fn to_world(collider: Collider, local: Contact) -> Contact {

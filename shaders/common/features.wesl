@@ -15,6 +15,8 @@ override FIRST_REPLAYS: bool;
 override LOCAL: bool;
 // The stage makes births, between which the instance may have moved.
 override MOVES: bool;
+// Spawn data has a second element, whose `color` is the instance's rotation at the birth.
+override KEEPS_TURN: bool;
 override FADE_BY_LIFE: bool;
 
 // A child's slot is born with its first ancestor, at level 0, and lives through each ancestor in

@@ -25,8 +25,9 @@ struct Chance {
 
 struct ShapePoint {
     position: vec3<f32>,
-    // Of any length.
+    // Both of any length: the way that `outward` takes, and that which its surface faces.
     outward: vec3<f32>,
+    normal: vec3<f32>,
 }
 
 // Three texels for a triangle: its corners, with a threshold and an alias that pick triangles by
@@ -64,7 +65,7 @@ fn in_cube(chance: Chance) -> vec3<f32> {
 }
 
 // A point of the unit shape, whose way out is from the centre.
-fn placed_point(figure: Figure, unit: vec3<f32>) -> ShapePoint {
+fn placed_point(figure: Figure, unit: vec3<f32>, normal: vec3<f32>) -> ShapePoint {
     let position = figure.origin + figure.axes * unit;
-    return ShapePoint(position, position);
+    return ShapePoint(position, position, normal);
 }

@@ -31,3 +31,26 @@ fn across(axis: vec3<f32>) -> mat2x3<f32> {
     let b = axis.x * axis.y * a;
     return mat2x3(vec3(1.0 + side * axis.x * axis.x * a, side * b, -side * axis.x), vec3(b, side + axis.y * axis.y * a, -axis.y));
 }
+
+const NO_TURN = vec4(0.0, 0.0, 0.0, 1.0);
+
+// The turn by `first` and then by `second`.
+fn compose(second: vec4<f32>, first: vec4<f32>) -> vec4<f32> {
+    return vec4(second.w * first.xyz + first.w * second.xyz + cross(second.xyz, first.xyz), second.w * first.w - dot(second.xyz, first.xyz));
+}
+
+fn undone(rotation: vec4<f32>) -> vec4<f32> {
+    return vec4(-rotation.xyz, rotation.w);
+}
+
+// About `turns`, and so many times round as it is long.
+fn turn_by(turns: vec3<f32>) -> vec4<f32> {
+    let half = circle(fract(0.5 * length(turns)));
+    return vec4(with_length(turns, half.y), half.x);
+}
+
+// The shortest turn from y to a unit vector, or none if that is zero. To -y it is about x.
+fn arc_from_y(way: vec3<f32>) -> vec4<f32> {
+    let unscaled = vec4(way.z, 0.0, -way.x, 1.0 + way.y);
+    return select(normalize(unscaled), vec4(1.0, 0.0, 0.0, 0.0), dot(unscaled, unscaled) < 1e-10);
+}

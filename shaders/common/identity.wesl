@@ -3,7 +3,7 @@
 import super::batch::range;
 import super::features::{BURSTS, CHILD, DROPS, EXPLICIT, FIRST_REPLAYS, LOOPS};
 import super::random::Identity;
-import super::streams::spawn_data;
+import super::streams::{spawn_data, spawn_element};
 import super::wide::{Wide, wide_add, wide_multiply_add, wide_sub};
 
 fn entry_of(back: u32) -> u32 {
@@ -30,8 +30,8 @@ fn identify(entries_back: u32) -> Identity {
         identity.child_index = range.newest_child_index + back * range.children_per_root - entries_back;
     }
     if EXPLICIT {
-        identity.id = spawn_data[range.base + identity.entry].id;
-        identity.number = spawn_data[range.base + identity.entry].number;
+        identity.id = spawn_data[spawn_element(identity.entry)].id;
+        identity.number = spawn_data[spawn_element(identity.entry)].number;
         return identity;
     }
     if DROPS {
@@ -58,7 +58,7 @@ fn identify(entries_back: u32) -> Identity {
 // The exact age: the newest birth's, plus floor(its rounding + bursts_back × period).
 fn scheduled_age(identity: Identity) -> Wide {
     if EXPLICIT {
-        return wide_sub(range.now, spawn_data[range.base + identity.entry].instant);
+        return wide_sub(range.now, spawn_data[spawn_element(identity.entry)].instant);
     }
     var carry = 0u;
     carry = period_word(identity.bursts_back, range.period_fraction.x, range.newest_rounding.x, carry);

@@ -33,7 +33,8 @@ struct Keyed {
     slope: vec4<f32>,
 }
 
-fn keyed(curve: Curve, time: Wide) -> Keyed {
+// With `is_smooth` it is the cubic of `src/scene/spline.rs`.
+fn keyed(curve: Curve, time: Wide, is_smooth: bool) -> Keyed {
     var before = curve.x;
     for (var key = 1u; key < curve.y; key++) {
         before += u32(!is_negative(wide_sub(time, parameters.keys[curve.x + key].instant)));
@@ -44,5 +45,13 @@ fn keyed(curve: Curve, time: Wide) -> Keyed {
     let duration = max(seconds(wide_sub(end.instant, start.instant)), 1e-9);
     let way = select(ease(saturate(seconds(elapsed) / duration), start.ease), vec2(0.0), is_negative(elapsed));
     let change = end.min - start.min;
+    if is_smooth {
+        let share = way.x;
+        let left = 1.0 - share;
+        let offset = change * (share * share * (3.0 - 2.0 * share)) + (start.max * left - end.max * share) * (duration * share * left);
+        let slope = change * (6.0 * share * left / duration) + start.max * (left * (1.0 - 3.0 * share)) + end.max * (share * (3.0 * share - 2.0));
+        let has_ended = before + 1u == curve.x + curve.y;
+        return Keyed(start.min + select(offset, vec4(0.0), has_ended), select(slope * way.y, vec4(0.0), has_ended));
+    }
     return Keyed(start.min + change * way.x, change * (way.y / duration));
 }

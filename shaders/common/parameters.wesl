@@ -2,12 +2,13 @@
 
 import super::wide::Wide;
 
-const MOST_FIELDS = 12;
-const MOST_COLLIDERS = 16;
 // An emitter with its ancestors. Each is simulated again inside its children's slots.
 const MOST_LEVELS = 5;
-// Enough for every curve of every level and field at its longest.
-const MOST_KEYS = 832;
+// Enough for every curve of every level at its longest, and for the keys of the fields.
+const MOST_STRENGTH_KEYS = 256;
+const MOST_KEYS = 720 + MOST_STRENGTH_KEYS;
+// Each has 16 numbers of fields or colliders, and there are enough for all of both at every level.
+const ROSTER_ROWS = 160;
 
 // A range as up to 2²⁴ evenly spaced values. `step` is a power of two, so a draw rounds only in its
 // last addition, whether or not the GPU fuses the multiplication into it.
@@ -39,6 +40,12 @@ struct Emitter {
     angle: Lattice,
     // The radius at birth and at death, the turns at birth, and the turns in a second.
     orbit: Lattice,
+    scale: Lattice,
+    // In turns, and turns a second.
+    orientation: Lattice,
+    tumble: Lattice,
+    normal: vec3<f32>,
+    padding: u32,
     // Take the unit shape to the emitter's.
     shape_x: vec3<f32>,
     // A mesh's triangles or an image's pixels, in `shape_data`.
@@ -64,6 +71,9 @@ struct Emitter {
     color_curve: Curve,
     gradient: Curve,
     path: Curve,
+    erosion_curve: Curve,
+    // How long a trail outlasts its particle.
+    draining_time: Wide,
     // With CLAMPED_LIFE it is negative.
     shortest_life: Wide,
     life_range: Wide,
@@ -100,6 +110,7 @@ struct Key {
     time: f32,
     ease: f32,
     min: vec4<f32>,
+    // A smooth path has its velocity here.
     max: vec4<f32>,
 }
 
@@ -126,20 +137,21 @@ struct Collider {
     rotation: vec4<f32>,
     friction: f32,
     kill: u32,
-    padding: vec2<u32>,
-}
-
-// What a host can move.
-struct World {
-    fields: array<Field, MOST_FIELDS>,
-    colliders: array<Collider, MOST_COLLIDERS>,
-    wrap_offset: vec4<f32>,
+    // Its triangles' first texel, and a mesh's last or a height field's cells, 16 bits each way.
+    geometry: vec2<u32>,
+    // How a host has moved it to here: a second's way, and radians about an axis.
+    velocity: vec3<f32>,
+    // No part of it is farther from its centre.
+    reach: f32,
+    spin: vec3<f32>,
+    padding: u32,
 }
 
 struct Parameters {
-    world: World,
     levels: array<Emitter, MOST_LEVELS>,
     keys: array<Key, MOST_KEYS>,
+    // A byte for each field and collider that is met in a loop; see `src/simulation/roster.rs`.
+    roster: array<vec4<u32>, ROSTER_ROWS>,
 }
 
 // The birth values of an explicit particle.

@@ -26,6 +26,9 @@ const PROBE = 19u;
 const ANGLE = 20u;
 const END_ROTATION = 21u;
 const ORBIT = 22u;
+const SCALE = 23u;
+const ORIENTATION = 24u;
+const TUMBLE = 25u;
 // A curve's keys, and fields, each have a number from these on.
 const SIZE_KEYS = 32u;
 const OPACITY_KEYS = 48u;

@@ -19,14 +19,19 @@ override EULER: bool;
 // Without a closed form, a pass carries the state to the present, and the readers take it from there.
 override EXTRAPOLATED: bool;
 override TRAILS: bool;
+// A slot is kept after its particle's death, until its trail has caught up.
+override DRAINS: bool;
+override STORES_POSE: bool;
 // A child takes the place of its birth for its anchor.
 override REANCHORS: bool;
 
 // A slot's elements of `attributes`, each there only if the emitter needs it: a child's ancestry (its
-// inherited colour, its level and its collisions), its own anchor and, for a trail, the place of birth.
+// inherited colour, its level and its collisions), its own anchor, its `pose` and, for a trail, the place
+// of birth with the age at which a collider killed it.
 const ANCESTRY = 0u;
 const ANCHOR = ANCESTRY + u32(CHILD);
-const ORIGIN = ANCHOR + u32(REANCHORS);
+const POSE = ANCHOR + u32(REANCHORS);
+const ORIGIN = POSE + u32(STORES_POSE);
 const STATE_ATTRIBUTES = ORIGIN + u32(TRAILS);
 // The whole state again, as it is at the present instant.
 const EXTRAPOLATED_POSITION = STATE_ATTRIBUTES;

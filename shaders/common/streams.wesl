@@ -2,6 +2,8 @@
 //
 // State is held as integers, because a GPU may alter the bits of a float that is not a number.
 
+import super::batch::range;
+import super::features::KEEPS_TURN;
 import super::parameters::SpawnData;
 import super::threads::WIDE_LOADS;
 
@@ -26,6 +28,10 @@ import super::threads::WIDE_LOADS;
 // `indices` starts with a free-list counter for each chunk. Then each element of the arena has
 // two words: the slot that an entry's birth was given, and a word of the free list.
 const MOST_CHUNKS = 8192u;
+
+fn spawn_element(entry: u32) -> u32 {
+    return (range.base + entry) * (1u + u32(KEEPS_TURN));
+}
 
 fn order_word(element: u32) -> u32 {
     return MOST_CHUNKS + 2u * element;

@@ -1,6 +1,6 @@
 // The view: its matrices, and how the host's finished depth hides particles.
 
-// The host has given a finished depth texture.
+// There is a finished depth texture: the host's, or the view's own of props and meshes.
 override OCCLUDED: bool;
 // The stage reads the particles themselves, which take the first two bind groups, and not records.
 override READS_PARTICLES: bool;
@@ -24,6 +24,15 @@ struct Camera {
     depth_sign: f32,
     // The pixels of a world unit at w = 1.
     focal_length: f32,
+    // Its place in the world or, with a w of 0, the way toward an orthographic one.
+    eye: vec4<f32>,
+    // The way in the world of one pixel at w = 1.
+    right: vec3<f32>,
+    // A sprite also fades over so many of its own radii.
+    softness_in_radii: f32,
+    down: vec3<f32>,
+    // -1 if it shows an anticlockwise triangle clockwise.
+    winding: f32,
 }
 
 @group(STAGE_GROUP) @binding(0) var<uniform> bound_camera: Camera;
@@ -33,8 +42,14 @@ struct Camera {
 // Loaded with the other uniforms.
 var<private> camera: Camera;
 
-// The share of a sprite at `depth` that shows in front of a surface at the centre of `pixel`.
-fn share_in_front(pixel: vec2<f32>, depth: f32, surface_depth: f32) -> f32 {
+// Of any length.
+fn toward_eye(position: vec3<f32>) -> vec3<f32> {
+    return camera.eye.xyz - position * camera.eye.w;
+}
+
+// The share of a sprite at `depth` that shows in front of a surface at the centre of `pixel`. Its
+// `radius` is in pixels.
+fn share_in_front(pixel: vec2<f32>, depth: f32, radius: f32, surface_depth: f32) -> f32 {
     let ndc = pixel / camera.size * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
     let sprite = vec4(ndc, depth, 1.0);
     let surface = vec4(ndc, surface_depth, 1.0);
@@ -42,13 +57,14 @@ fn share_in_front(pixel: vec2<f32>, depth: f32, surface_depth: f32) -> f32 {
     let w = vec2(dot(camera.unproject_w, sprite), dot(camera.unproject_w, surface));
     // The gap is |z.x / w.x - z.y / w.y|, and w.y is 0 at an infinite far plane.
     let gap = abs(z.x * w.y - z.y * w.x) + 1e-20;
-    let share = saturate(gap / max(abs(w.x * w.y) * camera.softness, 1e-20));
+    let softness = abs(w.x) * camera.softness + radius * (camera.softness_in_radii / max(camera.focal_length, 1e-20));
+    let share = saturate(gap / max(abs(w.y) * softness, 1e-20));
     return select(0.0, share, (surface.z - depth) * camera.depth_sign >= 0.0);
 }
 
-fn clearance(pixel: vec2<f32>, depth: f32) -> f32 {
+fn clearance(pixel: vec2<f32>, depth: f32, radius: f32) -> f32 {
     if !OCCLUDED {
         return 1.0;
     }
-    return share_in_front(pixel, depth, textureLoad(host_depth, vec2<i32>(pixel), 0).x);
+    return share_in_front(pixel, depth, radius, textureLoad(host_depth, vec2<i32>(pixel), 0).x);
 }

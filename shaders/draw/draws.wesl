@@ -23,6 +23,10 @@ struct Draw {
     // A billboard of up to so many pixels is cut out of one triangle. That halves the triangles,
     // which cost more than their pixels do.
     largest_triangle: f32,
+    // Of one quad or mesh, and how many of those an instance has.
+    indices_each: u32,
+    per_instance: u32,
+    padding: vec2<u32>,
 }
 
 @group(STAGE_GROUP) @binding(3) var records: texture_2d_array<u32>;

@@ -1,7 +1,5 @@
 // A group's lists of the billboards that each draw takes.
 
-import package::common::threads::QUADS_PER_INSTANCE;
-
 struct Lists {
     // In `marks`, for each list: its length, then a count for each tile, and then its bits.
     first_word: u32,
@@ -20,6 +18,8 @@ struct Lists {
     first_record: u32,
     // 1 if its billboards are counted as those that the splat renderer has left.
     is_split: u32,
+    // The draws of each slice: one, or one for each of a mesh's textures.
+    parts: u32,
 }
 
 // A `Draw` takes so many words, so that it can be bound as a uniform.
@@ -31,10 +31,13 @@ const DRAW_WORDS = 64u;
 @group(0) @binding(3) var<storage, read_write> draws: array<u32>;
 
 fn publish(draw: u32, first: u32, count: u32, is_listed: bool) {
-    let at = (lists.first_draw + draw) * DRAW_WORDS;
-    draws[at] = 6u * min(count, QUADS_PER_INSTANCE);
-    draws[at + 1u] = (count + QUADS_PER_INSTANCE - 1u) / QUADS_PER_INSTANCE;
-    draws[at + 5u] = first;
-    draws[at + 6u] = count;
-    draws[at + 7u] = u32(is_listed);
+    for (var part = 0u; part < lists.parts; part++) {
+        let at = (lists.first_draw + draw * lists.parts + part) * DRAW_WORDS;
+        let per_instance = draws[at + 17u];
+        draws[at] = draws[at + 16u] * min(count, per_instance);
+        draws[at + 1u] = (count + per_instance - 1u) / per_instance;
+        draws[at + 5u] = first;
+        draws[at + 6u] = count;
+        draws[at + 7u] = u32(is_listed);
+    }
 }

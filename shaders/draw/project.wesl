@@ -3,31 +3,28 @@
 import package::common::batch::{batch, first_item_of, locate, range};
 import package::common::threads::{ITEMS_PER_THREAD, WORKGROUP_SIZE};
 import package::particles::particle::{Particle, reading};
-import package::particles::view::{open_particles, particle_at};
+import package::particles::view::particle_at;
 import super::billboard::{ADDS, Billboard, CULLED, MOST_HALVINGS, QUAD, SPLAT, bounds_of, covered_pixels};
-import super::camera::{OCCLUDED, STAGE_GROUP, bound_camera, camera, host_depth, share_in_front};
+import super::camera::{OCCLUDED, camera, host_depth, share_in_front};
 import super::grid::{cells_of, next_cell};
-import super::look::{bound_look, look};
+import super::look::look;
 import super::marks::{box_about, is_shaded, mark, shade, widen_box};
 import super::projection::project;
+import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, traits_of, with_word};
 import super::records::{FLIPBOOK, FRAME, KEYS, PAINT, PLACE, pack_paint, record_at};
+import super::sheet::{POSED, Sheet, outline_of, posed_sheet, sheet_of};
 
 // Its billboards may be splatted, or drawn at a reduced resolution.
 override SPLATS: bool;
 override REDUCES: bool;
-// Its group is sorted, and its own particles need that for their order of birth too.
-override SORTED: bool;
-override BY_BIRTH: bool;
 // It covers, in a sorted group whose added light may be splatted.
 override SHADES: bool;
-
-@group(STAGE_GROUP) @binding(3) var records: texture_storage_2d_array<rgba32uint, write>;
+// Its group is drawn from places in the world.
+override SPATIAL: bool;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn project_items(@builtin(global_invocation_id) thread: vec3<u32>) {
-    open_particles();
-    camera = bound_camera;
-    look = bound_look;
+    open_projection();
     let first = locate(first_item_of(thread.x));
     var splat_box = vec4(0.0);
     var reduced_box = vec4(0.0);
@@ -36,13 +33,20 @@ fn project_items(@builtin(global_invocation_id) thread: vec3<u32>) {
         let item = first + turn * batch.lanes;
         let particle = particle_at(item);
         var billboard = project(particle);
+        var sheet: Sheet;
+        if POSED {
+            sheet = posed_sheet(particle);
+            billboard = outline_of(sheet, billboard, particle);
+        } else if SPATIAL {
+            sheet = sheet_of(billboard, particle);
+        }
         let pixels = covered_pixels(billboard.center, bounds_of(billboard));
         if SHADES {
-            shade(pixels, keys_of(particle).x, billboard.route != CULLED);
+            shade(pixels, keys_of(particle, particle.position).x, billboard.route != CULLED);
         }
         if SPLATS {
             if SORTED {
-                let is_covered = is_shaded(pixels, keys_of(particle).x, billboard.route == SPLAT);
+                let is_covered = is_shaded(pixels, keys_of(particle, particle.position).x, billboard.route == SPLAT);
                 billboard.route = select(billboard.route, QUAD, is_covered);
             }
             splat_box = max(splat_box, select(vec4(0.0), box_about(pixels), billboard.route == SPLAT));
@@ -53,6 +57,9 @@ fn project_items(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
         if item < range.items {
             store(reading().first_output + item, billboard, particle);
+            if SPATIAL {
+                store_sheet(reading().first_output + item, sheet, billboard, particle);
+            }
         }
         turn++;
         if turn == ITEMS_PER_THREAD {
@@ -93,7 +100,7 @@ fn is_clear(billboard: Billboard, pixels: vec4<f32>) -> bool {
     for (var cell = cells.xy; cell.y <= cells.w; cell = next_cell(cell, cells)) {
         nearest = min(nearest, textureLoad(host_depth, cell, 0).x * camera.depth_sign);
     }
-    return share_in_front(billboard.center, billboard.depth, nearest * camera.depth_sign) == 1.0;
+    return share_in_front(billboard.center, billboard.depth, 0.5 * min(billboard.extent.x, billboard.extent.y), nearest * camera.depth_sign) == 1.0;
 }
 
 fn store(index: u32, billboard: Billboard, particle: Particle) {
@@ -107,19 +114,16 @@ fn store(index: u32, billboard: Billboard, particle: Particle) {
         textureStore(records, at, FRAME, vec4(bitcast<u32>(billboard.frame), billboard.style, 0u, 0u));
     }
     if SORTED {
-        textureStore(records, at, KEYS, keys_of(particle));
+        textureStore(records, at, KEYS, keys_of(particle, particle.position));
     }
     if billboard.route >= QUAD {
         mark(billboard.route - QUAD, index);
     }
 }
 
-// Far to near; oldest first in the low word of the age; and that age's last 8 bits under the label.
-fn keys_of(particle: Particle) -> vec4<u32> {
-    // The bits of a float sort as it does, once the negative ones are turned round.
-    let distance = dot(camera.depth_axis, vec4(particle.position, 1.0));
-    let bits = select(bitcast<u32>(distance), 0u, distance == 0.0);
-    let rising = select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
-    let youth = select(vec2(0u), ~particle.exact_age, BY_BIRTH);
-    return vec4(~rising, youth.x, (reading().label << 8u) | (youth.y & 0xffu), 0u);
+// One that is out of sight still casts its shadow.
+fn store_sheet(index: u32, sheet: Sheet, billboard: Billboard, particle: Particle) {
+    let area = length(sheet.right) * length(sheet.up) * billboard.color.a * look.shadow_density;
+    store_pair(index, 1u, with_word(sheet.center, look.finish), with_word(sheet.right, erosion_word(particle)));
+    store_pair(index, 2u, with_word(sheet.up, 0u), traits_of(particle, select(0.0, area, particle.alive == 1u)));
 }

@@ -3,28 +3,23 @@
 import package::common::batch::range;
 import package::common::threads::WORKGROUP_SIZE;
 import package::particles::particle::reading;
-import package::particles::view::open_particles;
 import super::billboard::{CULLED, QUAD};
-import super::camera::{STAGE_GROUP, bound_camera, camera};
-import super::look::{bound_look, look};
+import super::look::look;
 import super::marks::mark;
+import super::record_writer::{open_projection, records};
 import super::records::{FLIPBOOK, FRAME, PAINT, PLACE, pack_paint, record_at};
 import super::trail::{node_at, nodes_per_particle};
 
-@group(STAGE_GROUP) @binding(3) var records: texture_storage_2d_array<rgba32uint, write>;
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn project_nodes(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    open_particles();
-    camera = bound_camera;
-    look = bound_look;
+    open_projection();
     let own = thread.y * groups.x * WORKGROUP_SIZE + thread.x;
     let node = node_at(own, 0u);
     let in_range = own - range.first_item * nodes_per_particle();
     if in_range >= range.items * nodes_per_particle() {
         return;
     }
-    let index = reading().first_output * nodes_per_particle() + in_range;
+    let index = reading().first_output + in_range;
     let at = record_at(look.first_record + index);
     // A ribbon with no direction has no width, and no axis can say so.
     let width = select(node.width, -node.width, all(node.across == vec2(0.0)));

@@ -3,7 +3,7 @@
 import package::common::geometry::circle;
 import package::common::heading::largest_part;
 import package::particles::particle::Particle;
-import package::particles::view::{frame_share_of, turns_of};
+import package::particles::view::{frame_share_of, scale_of, turns_of};
 import super::billboard::{Billboard, CULLED, GOES_ROUND, QUAD, SOFT, SPLAT, bounds_of, frames_of, outer_extent};
 import super::camera::camera;
 import super::color::decode;
@@ -13,6 +13,8 @@ import super::records::FLIPBOOK;
 override WORLD_SIZE: bool;
 override TURNED: bool;
 override STRETCHED: bool;
+// It has a `scale` or a `pivot`.
+override SCALED: bool;
 
 // The pixels of a unit of size at w = 1.
 fn pixels_per_size() -> f32 {
@@ -65,6 +67,9 @@ fn project(particle: Particle) -> Billboard {
 fn softened(square: Billboard, particle: Particle, clip: vec4<f32>, side: f32) -> Billboard {
     var billboard = square;
     var extent = select(square.extent, vec2(side), WORLD_SIZE);
+    if SCALED {
+        extent *= scale_of(particle).xy;
+    }
     if TURNED {
         billboard.axis = circle(fract(turns_of(particle))) * vec2(1.0, -1.0);
     }
@@ -82,6 +87,10 @@ fn softened(square: Billboard, particle: Particle, clip: vec4<f32>, side: f32) -
         let ends = min(pace * travel / depths, vec2(2.0 * (camera.size.x + camera.size.y)));
         billboard.center += billboard.axis * (0.5 * (ends.x - ends.y));
         extent.x += ends.x + ends.y;
+    }
+    if SCALED {
+        let aside = look.pivot.xy * extent;
+        billboard.center += aside.y * vec2(-billboard.axis.y, billboard.axis.x) - aside.x * billboard.axis;
     }
     // Below a pixel it grows fainter instead of smaller.
     billboard.extent = max(extent, vec2(1.0));

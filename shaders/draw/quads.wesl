@@ -66,7 +66,7 @@ fn corner_of(vertex: u32, instance: u32) -> Corner {
 
 fn shown(position: vec4<f32>, from_middle: vec2<f32>, reach: vec2<f32>) -> f32 {
     camera = bound_camera;
-    return overlap(from_middle, reach) * clearance(position.xy - camera.origin, position.z);
+    return overlap(from_middle, reach) * clearance(position.xy - camera.origin, position.z, min(reach.x, reach.y) - 0.5);
 }
 
 // Each pair of entry points hands on no more than it needs, since a tile-based GPU stores it all

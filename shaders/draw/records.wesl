@@ -9,11 +9,21 @@
 // | PAINT | colour in two words; axis, route and style; depth or, for a node, its width |
 // | KEYS | those that it is sorted by |
 // | FRAME | a flipbook's frame and whole style |
+//
+// What is drawn from its place in the world has further pairs of texels, each a whole group's records on.
+//
+// | pair | a sprite | a node of a strip | a mesh |
+// |---|---|---|---|
+// | 0 | as above | its longest segment; as above | centre and size; colour and turn |
+// | 1 | centre and finish; right and erosion | position and finish; width, texture and erosion | sides and erosion; traits |
+// | 2 | up; traits | normal and strip; traits | |
 
 import package::common::threads::TEXTURE_WIDTH;
 import super::billboard::Billboard;
 
 override FLIPBOOK: bool;
+// A mesh has its second pair.
+override MESH_TRAITS: bool;
 
 const PLACE = 0;
 const PAINT = 1;
@@ -54,6 +64,19 @@ fn axis_in(paint: vec4<u32>) -> vec2<f32> {
     let x = f32(i32(paint.z >> 11u) - 524288) * (1.0 / 524288.0);
     let y = select(1.0 - abs(x), abs(x) - 1.0, (paint.z & 1024u) != 0u);
     return select(normalize(vec2(x, y)), vec2(x, 0.0), y == 0.0);
+}
+
+struct Pair {
+    first: vec4<u32>,
+    second: vec4<u32>,
+}
+
+fn load_pair(records: texture_2d_array<u32>, index: u32) -> Pair {
+    return Pair(textureLoad(records, record_at(index), PLACE, 0), textureLoad(records, record_at(index), PAINT, 0));
+}
+
+fn vector_in(words: vec4<u32>) -> vec3<f32> {
+    return bitcast<vec3<f32>>(words.xyz);
 }
 
 fn load_billboard(records: texture_2d_array<u32>, index: u32) -> Billboard {

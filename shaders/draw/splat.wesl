@@ -115,7 +115,7 @@ fn splat(billboard: Billboard, pixels: vec4<f32>) -> bool {
     loop {
         let center = vec2(span.x, row) + 0.5;
         var own = center - billboard.center;
-        var cover = f32((span.x < span.y) & (row < pixels.w)) * clearance(center, billboard.depth);
+        var cover = f32((span.x < span.y) & (row < pixels.w)) * clearance(center, billboard.depth, 0.5 * min(billboard.extent.x, billboard.extent.y));
         if HAS_SOFT {
             own = vec2(dot(own, billboard.axis), dot(own, vec2(-billboard.axis.y, billboard.axis.x)));
             cover *= overlap(own, reach);

@@ -177,17 +177,22 @@ fn stored_texel(brush: Brush, offset: vec2<f32>) -> vec4<f32> {
     return sprite_texel(sprite_number(brush.style), offset + 0.5, lod);
 }
 
-// The light at an `offset`, of which a share `cover` shows.
-fn light_at(brush: Brush, offset: vec2<f32>, cover: f32) -> vec4<f32> {
-    if BLANK {
-        return brush.color * cover;
-    }
+fn texel_at(brush: Brush, offset: vec2<f32>) -> vec4<f32> {
     var texel = stored_texel(brush, offset);
     if GLOWS != 0u {
         // That of `Sprite::glow`.
         let falloff = max(1.0 - 4.2 * dot(offset, offset), 0.0);
         texel.a = select(texel.a, falloff * falloff * falloff, (brush.style & BY_FORMULA) != 0u);
     }
+    return texel;
+}
+
+// The light at an `offset`, of which a share `cover` shows.
+fn light_at(brush: Brush, offset: vec2<f32>, cover: f32) -> vec4<f32> {
+    if BLANK {
+        return brush.color * cover;
+    }
+    let texel = texel_at(brush, offset);
     if WHITE {
         return brush.color * (texel.a * cover);
     }

@@ -4,7 +4,7 @@
 
 import package::common::batch::locate;
 import package::common::geometry::with_length;
-import package::particles::particle::reading;
+import package::particles::particle::{Particle, reading};
 import package::particles::view::{particle_at, trail_interval, trail_node, trail_points};
 import super::camera::camera;
 import super::look::look;
@@ -19,6 +19,12 @@ struct Node {
     color: vec4<f32>,
     // A quad starts here.
     shows: bool,
+    // For a trail that is sorted: its particle, its place in the world and its width in units of size, and
+    // whether any quad has it.
+    particle: Particle,
+    position: vec3<f32>,
+    size: f32,
+    is_used: bool,
 }
 
 fn nodes_per_particle() -> u32 {
@@ -46,8 +52,9 @@ fn node_at(index: u32, step: u32) -> Node {
 
     let clip = camera.view_projection * vec4(at.xyz, 1.0);
     let left = 1.0 - at.w / look.trail_length;
-    let width = particle.size * look.trail_width * left * pixels_per_size() / max(clip.w, 1e-9);
+    let size = particle.size * look.trail_width * left;
+    let width = size * pixels_per_size() / max(clip.w, 1e-9);
     let color = light_of(particle) * vec4(1.0, 1.0, 1.0, left * min(width, 1.0));
-    let shows = (particle.alive == 1u) & (particle.color.a > 0.0) & (own < last);
-    return Node(clip, across, max(width, 1.0), frame_of(particle), color, shows);
+    let shows = particle.has_trail & (particle.color.a > 0.0);
+    return Node(clip, across, max(width, 1.0), frame_of(particle), color, shows & (own < last), particle, at.xyz, size, shows & (own <= last));
 }

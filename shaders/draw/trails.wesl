@@ -1,5 +1,6 @@
 // Draws the quads between trails' nodes. A ribbon is its sprite's middle column, drawn out.
 
+import package::particles::particle::Particle;
 import package::particles::view::open_particles;
 import super::billboard::{CULLED, QUAD};
 import super::camera::{READS_PARTICLES, bound_camera, camera, clearance};
@@ -28,7 +29,7 @@ fn node_of(index: u32, step: u32) -> Node {
     let first = textureLoad(records, record_at(call.first_record + index), PAINT, 0);
     let record = load_billboard(records, call.first_record + index + step);
     let across = record.axis * f32(record.depth > 0.0);
-    return Node(vec4(record.center, record.extent), across, abs(record.depth), record.frame, record.color, route_in(first) == QUAD);
+    return Node(vec4(record.center, record.extent), across, abs(record.depth), record.frame, record.color, route_in(first) == QUAD, Particle(), vec3(0.0), 0.0, false);
 }
 
 @vertex
@@ -53,6 +54,6 @@ fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
     var brush = brush_of(in.color, in.brush.y, in.across.z + 1e-4, vec2(width));
     // Stamps come in steps anyway, so one serves the whole quad.
     brush.source = select(brush.source, in.brush.x, STAMPED);
-    let cover = saturate(0.5 * width + 0.5 - abs(aside)) * clearance(in.position.xy - camera.origin, in.position.z);
+    let cover = saturate(0.5 * width + 0.5 - abs(aside)) * clearance(in.position.xy - camera.origin, in.position.z, 0.5 * width);
     return light_at(brush, vec2(0.0, aside / width), cover);
 }

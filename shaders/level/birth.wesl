@@ -1,22 +1,22 @@
 // A particle's birth values and its look, derived from which birth it is.
 
 import package::common::batch::range;
-import package::common::features::{EXPLICIT, FADE_BY_LIFE, LOCAL, MOVES};
-import package::common::geometry::{across, circle, rotate, with_length};
+import package::common::features::{EXPLICIT, FADE_BY_LIFE, KEEPS_TURN, LOCAL, MOVES};
+import package::common::geometry::{NO_TURN, across, circle, rotate, with_length};
 import package::common::identity::scheduled_age;
 import package::common::keys::{keyed, scene_time};
 import package::common::random::{
     ANGLE, COLOR, COLOR_KEYS, DRAG_RATE, FADE, FORCE, GRADIENT_PLACE, HOLD_TIME, Identity, LIFE, OFFSET,
-    OUTWARD_SPEED, POSITION, SPEED, SPREAD_WAY, VELOCITY, hash,
+    OUTWARD_SPEED, POSITION, SIZE, SPEED, SPREAD_WAY, VELOCITY, hash,
 };
-import package::common::streams::spawn_data;
+import package::common::streams::{spawn_data, spawn_element};
 import package::common::wide::{
     Wide, is_negative, nanoseconds, seconds, wide_add, wide_excess, wide_multiply_add, wide_product, wide_scale, wide_sub,
 };
 import super::curve::along;
 import super::emitter::{
     ANGLED, CLAMPED_LIFE, COLOR_CURVE, DRAG, FORCE_FROM_VELOCITY, GRADIENT, HAS_SPEED, HOLD, LEVEL, OUTWARD, PATH, SHAPE_COLORS,
-    REPLAY, SPREAD, VARIED, draw, emitter, random_bits, shares,
+    REPLAY, SMOOTH_PATH, SPREAD, VARIED, draw, emitter, random_bits, shares,
 };
 import super::shape::{shape_color, shape_point};
 
@@ -39,7 +39,7 @@ const HAS_SPAWN_DATA = EXPLICIT & (LEVEL == 0u);
 
 fn life_of(identity: Identity) -> Wide {
     if HAS_SPAWN_DATA {
-        return spawn_data[range.base + identity.entry].life;
+        return spawn_data[spawn_element(identity.entry)].life;
     }
     if ((VARIED >> LIFE) & 1u) == 0u {
         return emitter.shortest_life;
@@ -60,15 +60,26 @@ fn seconds_before_newest(identity: Identity) -> f32 {
 // Whether the instance places this level's births.
 const IS_PLACED = !LOCAL & (LEVEL == 0u);
 
-// A vector of the emitter, turned as its instance was at the birth.
+// How its instance was turned at the birth.
+fn birth_turn(identity: Identity) -> vec4<f32> {
+    if !IS_PLACED {
+        return NO_TURN;
+    }
+    if HAS_SPAWN_DATA & KEEPS_TURN {
+        return spawn_data[spawn_element(identity.entry) + 1u].color;
+    }
+    if !MOVES {
+        return range.rotation;
+    }
+    return normalize(range.rotation - range.turn * seconds_before_newest(identity));
+}
+
+// A vector of the emitter, turned by that.
 fn turned(identity: Identity, vector: vec3<f32>) -> vec3<f32> {
     if !IS_PLACED {
         return vector;
     }
-    if !MOVES {
-        return rotate(range.rotation, vector);
-    }
-    return rotate(normalize(range.rotation - range.turn * seconds_before_newest(identity)), vector);
+    return rotate(birth_turn(identity), vector);
 }
 
 // In the emitter's own space, without its path.
@@ -80,11 +91,11 @@ fn own_position(identity: Identity) -> vec3<f32> {
 // `age` is that of the birth at `range.now`. A child's position is an offset from its parent's.
 fn birth_position(identity: Identity, age: Wide) -> vec3<f32> {
     if HAS_SPAWN_DATA {
-        return spawn_data[range.base + identity.entry].position;
+        return spawn_data[spawn_element(identity.entry)].position;
     }
     var own = own_position(identity);
     if PATH {
-        own += keyed(emitter.path, scene_time(age, emitter.loop_period)).value.xyz;
+        own += keyed(emitter.path, scene_time(age, emitter.loop_period), SMOOTH_PATH).value.xyz;
     }
     if !IS_PLACED {
         return own;
@@ -116,13 +127,13 @@ fn own_velocity(identity: Identity) -> vec3<f32> {
 
 fn birth_velocity(identity: Identity, age: Wide) -> vec3<f32> {
     if HAS_SPAWN_DATA {
-        return spawn_data[range.base + identity.entry].velocity;
+        return spawn_data[spawn_element(identity.entry)].velocity;
     }
     var velocity = own_velocity(identity);
     if LEVEL == 0u {
         velocity += range.inherited_velocity;
         if PATH {
-            velocity += turned(identity, keyed(emitter.path, scene_time(age, emitter.loop_period)).slope.xyz * emitter.inherit_velocity);
+            velocity += turned(identity, keyed(emitter.path, scene_time(age, emitter.loop_period), SMOOTH_PATH).slope.xyz * emitter.inherit_velocity);
         }
     }
     return velocity;
@@ -130,7 +141,7 @@ fn birth_velocity(identity: Identity, age: Wide) -> vec3<f32> {
 
 fn force_on(identity: Identity) -> vec3<f32> {
     if HAS_SPAWN_DATA {
-        return spawn_data[range.base + identity.entry].force;
+        return spawn_data[spawn_element(identity.entry)].force;
     }
     let force = draw(FORCE, emitter.force, identity).xyz;
     if !FORCE_FROM_VELOCITY {
@@ -152,7 +163,7 @@ fn hold_of(identity: Identity) -> f32 {
         return 0.0;
     }
     if HAS_SPAWN_DATA {
-        return spawn_data[range.base + identity.entry].hold;
+        return spawn_data[spawn_element(identity.entry)].hold;
     }
     return clamp(draw(HOLD_TIME, emitter.hold, identity).x + dot(emitter.hold_sweep, own_position(identity)), 0.0, 1e9);
 }
@@ -165,13 +176,20 @@ fn time_in_motion(identity: Identity, age: Wide) -> Wide {
     return wide_excess(age, nanoseconds(hold_of(identity)));
 }
 
+fn birth_size(identity: Identity) -> f32 {
+    if HAS_SPAWN_DATA {
+        return spawn_data[spawn_element(identity.entry)].size;
+    }
+    return draw(SIZE, emitter.size, identity).x;
+}
+
 fn drawn_fade(identity: Identity, life: f32) -> f32 {
     return draw(FADE, emitter.fade, identity).x * select(1.0, life, FADE_BY_LIFE);
 }
 
 fn birth_color(identity: Identity) -> vec4<f32> {
     if HAS_SPAWN_DATA {
-        return spawn_data[range.base + identity.entry].color;
+        return spawn_data[spawn_element(identity.entry)].color;
     }
     var color = draw(COLOR, emitter.color, identity);
     if GRADIENT {

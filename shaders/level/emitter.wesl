@@ -16,6 +16,8 @@ override FORCE_FROM_VELOCITY: bool;
 override OUTWARD: bool;
 override SPREAD: bool;
 override PATH: bool;
+override SMOOTH_PATH: bool;
+override INHERITS_NORMAL: bool;
 override HOLD: bool;
 override DRAG: bool;
 override GRADIENT: bool;

@@ -4,9 +4,12 @@
 import package::common::random::Identity;
 import package::common::wide::Wide;
 import package::fields::any::any_field;
-import package::simulation::collider::meet;
-import package::simulation::field::{Pull, world};
+import package::simulation::collider::{is_in_reach, meet};
+import package::simulation::field::Pull;
 import package::simulation::probe::Probe;
+import package::simulation::world::world;
+import package::triangles::heightfield::sweep_heightfield;
+import package::triangles::mesh::sweep_mesh;
 import super::strength::strength_of;
 
 fn pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pull {
@@ -16,5 +19,10 @@ fn pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pu
 }
 
 fn meet_colliders(action: u32, has_drag: bool) {
-    meet(action, world.colliders[0], 0u, 0u, false, has_drag);
+    let collider = world.colliders[0];
+    if is_in_reach(collider.center, collider.reach) {
+        meet(action, collider, 0u, 0u, false, has_drag);
+        sweep_mesh(collider, has_drag);
+        sweep_heightfield(collider, has_drag);
+    }
 }

@@ -2,22 +2,28 @@
 
 import package::common::batch::range;
 import package::common::features::{ANCESTORS, CHILD};
+import package::common::geometry::{arc_from_y, rotate};
 import package::common::heading::{keep_heading, without_heading};
 import package::common::keys::scene_time;
 import package::common::parameters::parameters;
-import package::common::random::{Identity, PROBE};
-import package::common::slot::{EULER, Motion, REANCHORS, RING, TRAILS, coast, first_attribute, integrate, wraps_in};
+import package::common::random::{Identity, PROBE, TUMBLE};
+import package::common::slot::{
+    DRAINS, EULER, Motion, REANCHORS, RING, STORES_POSE, TRAILS, coast, first_attribute, integrate, wraps_in,
+};
 import package::common::wide::{
     Wide, nanoseconds, seconds, signed_seconds, wide_add, wide_less, wide_multiply_add, wide_scale, wide_sub,
 };
-import package::simulation::collider::{FORESEE, MOST_FLIGHTS, PUSH_OUT, RESPOND, Sweep, fly, sweep};
-import package::simulation::field::{Pull, world};
+import package::simulation::collider::{FORESEE, PUSH_OUT, RESPOND};
+import package::simulation::field::Pull;
 import package::simulation::interval::{Tick, interval, next_tick};
 import package::simulation::pool::store_attribute;
 import package::simulation::probe::Probe;
 import package::simulation::slot_state::{INFINITE, arrive, instant_of, state};
-import super::birth::{birth_position, birth_velocity, color_at, descendant, drag_on, force_on, hold_of, life_of};
-import super::emitter::{DRAG, LEVEL, ORBITS, emitter, shares};
+import package::simulation::sweep::{MOST_FLIGHTS, Sweep, fly, sweep};
+import package::simulation::world::few;
+import package::triangles::touch::{answer_touches, end_search, forget_touches, touches};
+import super::birth::{birth_position, birth_size, birth_velocity, color_at, descendant, drag_on, force_on, hold_of, life_of};
+import super::emitter::{DRAG, INHERITS_NORMAL, LEVEL, ORBITS, draw, emitter, shares};
 import super::generated::{meet_colliders, pull_of_fields};
 import super::orbit::swing_at;
 
@@ -26,6 +32,7 @@ override FIELDS: bool;
 override PREDICTS: bool;
 override WINDS: bool;
 override COLLIDES: bool;
+override MEETS_TRIANGLES: bool;
 override WRAPS: bool;
 // The next level is born of a collision, or during this one's life. Otherwise it is of its death.
 override CHILD_ON_COLLISION: bool;
@@ -34,6 +41,7 @@ override CHILD_INHERITS_COLOR: bool;
 
 const IS_LAST = LEVEL == ANCESTORS;
 const HAS_DRAG = DRAG | WINDS;
+const LINGERS = DRAINS & IS_LAST;
 const NEVER = 0xffffffffu;
 
 // Runs the slot through as much of this level as the step holds, if it is at this level.
@@ -58,11 +66,15 @@ fn live(first: Identity, slot: u32) {
         state.has_child = !IS_LAST & !CHILD_ON_COLLISION;
         // Nothing shows of one that is dead by now, or that dies before this child is due.
         state.is_alive = wide_less(select(select(Wide(), span, CHILD_ON_LIFE), state.age, IS_LAST), life);
+        if LINGERS {
+            state.is_alive = wide_less(state.age, wide_add(life, emitter.draining_time));
+            state.end = select(state.end, 0u, state.killed_at > 0.0);
+        }
         if state.is_alive {
             run_substeps(identity, life, wanted, slot);
         }
     }
-    let has_ended = is_here & state.is_alive & (state.end <= interval().length);
+    let has_ended = !LINGERS & is_here & state.is_alive & (state.end <= interval().length);
     state.is_alive &= !has_ended | state.has_child;
     state.is_child_due = has_ended & state.has_child;
     if !IS_LAST & state.is_child_due {
@@ -89,8 +101,14 @@ fn be_born(first: Identity) {
     if state.is_child_due {
         let identity = descendant(first);
         state.age = Wide(range.unstepped - state.end, 0u);
-        let velocity = birth_velocity(identity, state.age) + emitter.inherit_velocity * state.motion.velocity;
-        arrive(Motion(state.motion.position + birth_position(identity, state.age), velocity));
+        var own = Motion(birth_position(identity, state.age), birth_velocity(identity, state.age));
+        if INHERITS_NORMAL {
+            let upright = arc_from_y(state.contact);
+            own = Motion(rotate(upright, own.position), rotate(upright, own.velocity));
+        }
+        arrive(Motion(state.motion.position + own.position, own.velocity + emitter.inherit_velocity * state.motion.velocity));
+        state.pose = vec4(state.contact, 0.0);
+        state.contact = vec3(0.0);
         if REANCHORS {
             state.anchor += state.motion.position;
             state.motion.position = vec3(0.0);
@@ -111,7 +129,7 @@ fn run_substeps(identity: Identity, life: Wide, wanted: u32, slot: u32) {
         let until = min(min(tick.end, interval().length), state.end);
         if until > reached {
             let pull = pull_during(own, identity, life, reached, until);
-            move_under(pull, reached, until, wanted);
+            move_under(pull, reached, until, wanted, identity);
             reached = until;
         }
         if TRAILS & IS_LAST {
@@ -156,40 +174,74 @@ fn finite_or(own: Pull, pull: Pull) -> Pull {
     return Pull(select(own.acceleration, pull.acceleration, is_finite), select(own.drag, pull.drag, is_finite));
 }
 
-fn move_under(pull: Pull, start: u32, end: u32, wanted: u32) {
+// The share of its tumble that is left to one which slides at its speed, since it turns no faster than
+// it would roll.
+fn share_of_tumble(identity: Identity) -> f32 {
+    let rolling = 3.141592654 * length(draw(TUMBLE, emitter.tumble, identity).xyz) * birth_size(identity);
+    return select(saturate(length(sweep.motion.velocity) / max(rolling, 1e-20)), 1.0, all(sweep.rest == vec3(0.0)));
+}
+
+fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, identity: Identity) {
     let duration = f32(i32(end - start)) * 1e-9;
-    sweep = Sweep(state.motion, state.motion.position, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration, false, false, vec3(0.0), false);
+    sweep = Sweep(
+        state.motion, state.motion.position, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius, duration,
+        false, false, vec3(0.0), false, vec3(0.0), interval().to_target - f32(start) * 1e-9, 0.0,
+    );
     if COLLIDES {
         var left = duration;
         sweep.motion.velocity = without_heading(sweep.motion.velocity);
-        for (var flight = 0u; (flight < MOST_FLIGHTS) & (left > 0.0); flight++) {
+        if MEETS_TRIANGLES {
+            forget_touches();
+        }
+        for (var flight = 0u; (flight < MOST_FLIGHTS * (1u + u32(MEETS_TRIANGLES))) & (left > 0.0); flight++) {
             sweep.acceleration = pull.acceleration;
             sweep.flight = left;
             sweep.was_hit = false;
             sweep.rest = vec3(0.0);
             meet_colliders(RESPOND, HAS_DRAG);
+            if MEETS_TRIANGLES {
+                answer_touches();
+            }
             let is_wanted = sweep.was_hit & (state.collisions == wanted);
             state.collisions = min(state.collisions + u32(sweep.was_hit), 255u);
             if is_wanted | sweep.is_killed {
                 state.end = min(start + u32((duration - left) * 1e9 + 0.5), end);
                 state.has_child = is_wanted | (!IS_LAST & !CHILD_ON_COLLISION & !CHILD_ON_LIFE);
+                state.contact = sweep.normal;
+                if LINGERS {
+                    state.killed_at = max(seconds(wide_sub(state.age, Wide(range.unstepped - state.end, 0u))), 1e-9);
+                }
                 sweep.flight = 0.0;
                 left = 0.0;
             }
             sweep.is_whirling = false;
             sweep.start = sweep.motion.position;
             meet_colliders(FORESEE, HAS_DRAG);
+            if MEETS_TRIANGLES {
+                if end_search() {
+                    sweep.motion.velocity = touches[0].velocity;
+                    sweep.acceleration = sweep.drag * touches[0].velocity;
+                    sweep.flight = left;
+                }
+            }
+            if STORES_POSE & IS_LAST {
+                state.pose.w += sweep.flight * share_of_tumble(identity);
+            }
             sweep.motion = fly(sweep.flight, HAS_DRAG);
             left -= sweep.flight;
+            sweep.to_target -= sweep.flight;
+            sweep.flown = sweep.flight;
         }
+        sweep.flight = 0.0;
         meet_colliders(PUSH_OUT, HAS_DRAG);
         sweep.motion.velocity = keep_heading(state.motion.velocity, sweep.motion.velocity, 0.0);
     } else {
         sweep.motion = fly(duration, HAS_DRAG);
+        state.pose.w += duration;
     }
     arrive(sweep.motion);
     if WRAPS {
-        let offset = state.motion.position + (state.anchor - (emitter.wrap_center + world.wrap_offset.xyz));
+        let offset = state.motion.position + (state.anchor - (emitter.wrap_center + few.wrap_offset));
         state.motion.position -= wraps_in(offset, emitter.wrap_half_size);
     }
 }

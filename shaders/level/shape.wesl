@@ -29,7 +29,7 @@ fn shape_point(identity: Identity) -> ShapePoint {
 
 fn point_of(form: u32, identity: Identity) -> ShapePoint {
     if form == 0u {
-        return ShapePoint(vec3(0.0), draw(POSITION, emitter.position, identity).xyz);
+        return ShapePoint(vec3(0.0), draw(POSITION, emitter.position, identity).xyz, vec3(0.0));
     }
     return any_shape(form, !ANY_FORM, own_figure(), chance_of(identity));
 }

@@ -9,7 +9,7 @@ import super::emitter::shares;
 fn strength_of(field: Field, is_keyed: bool, is_varied: bool, identity: Identity, time: Wide) -> f32 {
     var strength = field.strength;
     if is_keyed {
-        strength = keyed(field.strength_keys, time).value.x;
+        strength = keyed(field.strength_keys, time, false).value.x;
     }
     if is_varied {
         // Keyed by the field, and not by its place in the file.

@@ -2,13 +2,15 @@
 
 import package::common::batch::{range, stage_words};
 import package::common::features::FADE_BY_LIFE;
-import package::common::random::{Identity, OPACITY_KEYS, SIZE, SIZE_KEYS};
-import package::common::streams::spawn_data;
+import package::common::random::{Identity, OPACITY_KEYS, SIZE_KEYS};
+import package::common::streams::{spawn_data, spawn_element};
 import package::common::wide::{Wide, seconds, wide_less, wide_sub};
-import package::own::birth::{HAS_SPAWN_DATA, color_at, drawn_fade, life_of};
+import package::own::birth::{HAS_SPAWN_DATA, birth_size, color_at, drawn_fade, life_of};
 import package::own::curve::along;
-import package::own::emitter::{draw, emitter};
+import package::own::emitter::emitter;
 
+// The stage draws trails that drain, which outlast their particles.
+override IGNORES_FADE: bool;
 override FADES_IN: bool;
 override SIZE_CURVE: bool;
 override OPACITY_CURVE: bool;
@@ -30,15 +32,21 @@ struct Particle {
     center: vec3<f32>,
     origin: vec3<f32>,
     first_attribute: u32,
+    // Whether that trail shows, and the age at which the particle dies or has died.
+    has_trail: bool,
+    end_age: f32,
+    // The normal of the contact that it was born of, or zero, and the seconds that it has tumbled.
+    pose: vec4<f32>,
 }
 
 struct Reading {
     // Where the range's first particle goes in the stage's output, and a number that they all take.
     first_output: u32,
     label: u32,
-    // 1 if its items are slots, and 0 if they are births.
+    // 1 if its items are slots, and 0 if they are births, under the place of its instance among the others.
     by_slot: u32,
-    padding: u32,
+    // Where its instance's first particle goes.
+    instance_output: u32,
     // The changes of gravity that it has seen, in the batch's table.
     first_change: u32,
     changes: u32,
@@ -63,16 +71,17 @@ fn describe(identity: Identity, age: Wide) -> Particle {
     particle.exact_age = age;
     particle.life = seconds(life);
     let share_of_life = particle.age / max(particle.life, 1e-9);
+    particle.size = birth_size(identity);
     var fade: f32;
     if HAS_SPAWN_DATA {
-        particle.size = spawn_data[range.base + identity.entry].size;
-        fade = spawn_data[range.base + identity.entry].fade;
+        fade = spawn_data[spawn_element(identity.entry)].fade;
     } else {
-        particle.size = draw(SIZE, emitter.size, identity).x;
         fade = drawn_fade(identity, particle.life);
     }
     particle.color = color_at(identity, share_of_life);
-    particle.color.a *= saturate(seconds(wide_sub(life, age)) / max(fade, 1e-5));
+    if !IGNORES_FADE {
+        particle.color.a *= saturate(seconds(wide_sub(life, age)) / max(fade, 1e-5));
+    }
     if FADES_IN {
         particle.color.a *= saturate(select(particle.age, share_of_life, FADE_BY_LIFE) / emitter.fade_in);
     }

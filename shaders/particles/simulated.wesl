@@ -6,11 +6,11 @@ import package::common::features::{ANCESTORS, CHILD};
 import package::common::heading::halted;
 import package::common::identity::{back_of, entry_of, identify};
 import package::common::slot::{
-    ANCHOR, ANCESTRY, Motion, ORIGIN, EXTRAPOLATED, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, REANCHORS, TRAILS,
-    first_attribute, integrate, stored_age, tagged_entry,
+    ANCHOR, ANCESTRY, DRAINS, Motion, ORIGIN, EXTRAPOLATED, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY,
+    POSE, REANCHORS, STORES_POSE, TRAILS, first_attribute, integrate, stored_age, tagged_entry,
 };
 import package::common::streams::{indices, load_attribute, load_attribute_word, load_position, load_velocity, order_word};
-import package::common::wide::wide_saturate;
+import package::common::wide::{seconds, wide_saturate};
 import package::own::birth::{descendant, drag_on, force_on, hold_of, time_in_motion};
 import package::own::emitter::{DRAG, HOLD, emitter};
 import super::particle::{Particle, describe, reading};
@@ -20,7 +20,7 @@ override IGNORES_VELOCITY: bool;
 // The range's `item`th birth, oldest first, or else whatever is in that slot. Walking slots reads
 // memory densely, however shuffled the births are.
 fn simulated_particle(item: u32) -> Particle {
-    let by_slot = reading().by_slot == 1u;
+    let by_slot = (reading().by_slot & 1u) == 1u;
     var back = range.count - 1u - item;
     var slot = range.base + item;
     if !by_slot {
@@ -45,7 +45,7 @@ fn simulated_particle(item: u32) -> Particle {
     let age = stored_age(identity, position.w, velocity.w);
     var particle = describe(identity, age);
     // A dead particle's slot may be free, or belong to another by now.
-    particle.alive &= u32(tagged_entry(position.w) == identity.entry);
+    var is_own = tagged_entry(position.w) == identity.entry;
 
     var motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
     if !EXTRAPOLATED {
@@ -61,11 +61,23 @@ fn simulated_particle(item: u32) -> Particle {
     if CHILD {
         let ancestry = load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ANCESTRY);
         particle.color *= vec4(bitcast<vec3<f32>>(ancestry.xyz), 1.0);
-        particle.alive &= u32((ancestry.w & 0xffu) == ANCESTORS);
+        is_own &= (ancestry.w & 0xffu) == ANCESTORS;
+    }
+    particle.alive &= u32(is_own);
+    if STORES_POSE {
+        particle.pose = bitcast<vec4<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + POSE));
     }
     if TRAILS {
-        particle.origin = bitcast<vec3<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ORIGIN).xyz);
+        let origin = bitcast<vec4<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ORIGIN));
+        particle.origin = origin.xyz;
         particle.first_attribute = attributes;
+        particle.has_trail = particle.alive == 1u;
+        particle.end_age = particle.life;
+        if DRAINS {
+            particle.alive &= u32(origin.w == 0.0);
+            particle.end_age = select(origin.w, particle.life, origin.w == 0.0);
+            particle.has_trail = is_own & (particle.age < particle.end_age + seconds(emitter.draining_time));
+        }
     }
     return particle;
 }

@@ -6,11 +6,12 @@ import package::common::geometry::rotate;
 import package::common::heading::{ALIGNED, keep_heading};
 import package::common::keys::{Keyed, keyed, scene_time};
 import package::common::parameters::parameters;
-import package::common::random::{END_ROTATION, FIRST_FRAME, ROTATION, SPIN};
+import package::common::random::{END_ROTATION, FIRST_FRAME, OPACITY_KEYS, PROBE, ROTATION, SCALE, SPIN};
 import package::common::slot::{RING, wraps_in};
 import package::common::streams::load_attribute;
 import package::common::wide::{is_negative, nanoseconds, wide_sub};
-import package::own::emitter::{ORBITS, draw, emitter, load_emitter, shares};
+import package::own::curve::along;
+import package::own::emitter::{ORBITS, draw, emitter, load_emitter, random_bits, shares};
 import package::own::orbit::swing_at;
 import super::closed_form::closed_form_particle;
 import super::particle::{Particle, reading};
@@ -19,6 +20,7 @@ import super::simulated::simulated_particle;
 override CLOSED_FORM: bool;
 // Particles in their instance's space are carried along the first ancestor's path, too.
 override CARRIED: bool;
+override CARRIED_SMOOTHLY: bool;
 override HAS_END_ROTATION: bool;
 
 // Every entry point that reads particles starts with this.
@@ -32,7 +34,7 @@ fn carriage(ago: f32) -> Keyed {
     if !CARRIED {
         return Keyed();
     }
-    return keyed(parameters.levels[0].path, scene_time(nanoseconds(ago), emitter.loop_period));
+    return keyed(parameters.levels[0].path, scene_time(nanoseconds(ago), emitter.loop_period), CARRIED_SMOOTHLY);
 }
 
 // The way of the last leg of that path to have moved them, or else of the first that will.
@@ -63,6 +65,7 @@ fn particle_at(item: u32) -> Particle {
         particle = simulated_particle(min(item, range.items - 1u));
     }
     particle.alive &= u32(item < range.items);
+    particle.has_trail &= item < range.items;
     particle.center = particle.position;
     if ORBITS {
         let swing = swing_at(particle.identity, particle.age, particle.life);
@@ -96,6 +99,24 @@ fn frame_share_of(particle: Particle) -> f32 {
     return shares(FIRST_FRAME, particle.identity).x;
 }
 
+// The same for a user's shading.
+fn random_word_of(particle: Particle) -> u32 {
+    return random_bits(PROBE, particle.identity).x;
+}
+
+fn scale_of(particle: Particle) -> vec3<f32> {
+    return draw(SCALE, emitter.scale, particle.identity).xyz;
+}
+
+fn erosion_of(particle: Particle) -> f32 {
+    return along(emitter.erosion_curve, particle.age / max(particle.life, 1e-9), OPACITY_KEYS, particle.identity).x;
+}
+
+// How many of its parent's children come before it.
+fn siblings_before(particle: Particle) -> u32 {
+    return particle.identity.child_index % emitter.children_per_parent;
+}
+
 // The points that a trail remembers, and the seconds between them.
 fn trail_points() -> u32 {
     return emitter.trail_points;
@@ -115,5 +136,5 @@ fn trail_node(particle: Particle, index: u32) -> vec4<f32> {
     let past = select(stored, vec4(particle.origin, particle.age), ago + 1e-4 > particle.age);
     let unwrapped = vec4(past.xyz - wraps_in(past.xyz - particle.center, emitter.wrap_half_size), past.w);
     let node = select(unwrapped, vec4(particle.center, 0.0), index == 0u);
-    return vec4(to_world(node.xyz + swing_at(particle.identity, particle.age - node.w, particle.life).position, node.w), node.w);
+    return vec4(to_world(node.xyz + swing_at(particle.identity, min(particle.age - node.w, particle.end_age), particle.life).position, node.w), node.w);
 }

@@ -12,5 +12,6 @@ fn mesh_point(figure: Figure, chance: Chance) -> ShapePoint {
     let other = bitcast<vec3<f32>>(shape_texel(figure, triangle + 2u).xyz);
     let weights = vec2(min(chance.share.x, chance.share.y), 1.0 - max(chance.share.x, chance.share.y));
     let position = corner + mat2x3(one, other) * weights;
-    return ShapePoint(figure.axes * position, cross(with_length(one, 1.0), with_length(other, 1.0)));
+    let normal = cross(with_length(one, 1.0), with_length(other, 1.0));
+    return ShapePoint(figure.axes * position, normal, normal);
 }

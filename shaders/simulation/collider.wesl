@@ -6,65 +6,51 @@
 
 import package::colliders::any::any_collider;
 import package::common::contact::{Body, Contact};
-import package::common::drag::drag_weights;
 import package::common::geometry::{rotate, with_length};
 import package::common::parameters::Collider;
-import package::common::slot::{Motion, coast};
 import super::slot_state::state;
+import super::sweep::{
+    MOVING_COLLIDERS, fly, material_of, move_along_with, placed, respond, sweep, time_to_plane, velocity_of,
+};
 
 const RESPOND = 0u;
 const FORESEE = 1u;
 const PUSH_OUT = 2u;
 
-// A hop too low to outlast twice this time is rest, whatever the ticks are.
-const SHORTEST_HOP = 1.0 / 60.0;
-// A particle that needs more flights in one tick is wedged, and waits for the next.
-const MOST_FLIGHTS = 16u;
-
-struct Sweep {
-    motion: Motion,
-    // Where its last flight began.
-    start: vec3<f32>,
-    // The whole, and that less what the surfaces that it rests on take.
-    pull: vec3<f32>,
-    acceleration: vec3<f32>,
-    drag: f32,
-    // The particle's.
-    radius: f32,
-    // The seconds that it may fly.
-    flight: f32,
-    was_hit: bool,
-    is_killed: bool,
-    // The normal of a surface that it rests on, or zero.
-    rest: vec3<f32>,
-    // Its last flight began along the inside of a round wall.
-    is_whirling: bool,
-}
-
-var<private> sweep: Sweep;
-
 fn contact(collider: Collider, kind: u32, surface: u32, position: vec3<f32>) -> Contact {
-    let body = Body(position - collider.center, sweep.start - collider.center, sweep.radius);
+    var body = Body(position - collider.center, sweep.start - collider.center, sweep.radius);
+    if MOVING_COLLIDERS {
+        body.start += collider.velocity * sweep.flown;
+    }
     let found = any_collider(kind, collider, surface, body);
     return Contact(found.distance - sweep.radius, found.normal, found.is_met);
 }
 
-fn fly(time: f32, has_drag: bool) -> Motion {
-    return coast(sweep.motion, sweep.acceleration, sweep.drag, has_drag, time);
+// Whether the next flight can come near a collider, which spares a loop over many the others.
+fn is_in_reach(center: vec3<f32>, reach: f32) -> bool {
+    let way = (length(sweep.motion.velocity) + length(sweep.pull) * sweep.flight) * sweep.flight;
+    return distance(sweep.motion.position, center - state.anchor) <= reach + sweep.radius + 2.0 * way;
 }
 
 // `is_round_room` says that the surface bends round the particle.
 fn meet(action: u32, in_world: Collider, kind: u32, surface: u32, is_round_room: bool, has_drag: bool) {
-    var collider = in_world;
-    collider.center -= state.anchor;
+    let collider = placed(in_world);
+    let own_velocity = velocity_of(collider);
+    let still = 2e-6 * (length(sweep.motion.velocity) + length(own_velocity));
+    move_along_with(own_velocity);
+    meet_at_rest(action, collider, kind, surface, is_round_room, still, has_drag);
+    move_along_with(-own_velocity);
+}
+
+// A speed of up to `still` is within rounding of zero.
+fn meet_at_rest(action: u32, collider: Collider, kind: u32, surface: u32, is_round_room: bool, still: f32, has_drag: bool) {
     let found = contact(collider, kind, surface, sweep.motion.position);
     if !found.is_met {
         return;
     }
-    // Distances and speeds within rounding of zero.
+    // A distance within rounding of zero.
     let extent = abs(sweep.motion.position) + abs(collider.center) + collider.radius;
     let slack = 2e-6 * max(dot(extent, abs(found.normal)), 0.1);
-    let still = 2e-6 * length(sweep.motion.velocity);
     if action == FORESEE {
         foresee(collider, kind, surface, is_round_room, found, slack, still, has_drag);
         return;
@@ -84,7 +70,7 @@ fn meet(action: u32, in_world: Collider, kind: u32, surface: u32, is_round_room:
         if is_round_room {
             turning = whirl(collider, found.normal);
         }
-        respond(collider, found.normal, still, turning);
+        respond(material_of(collider), found.normal, still, turning);
     }
 }
 
@@ -99,43 +85,6 @@ fn round_part(collider: Collider, normal: vec3<f32>, velocity: vec3<f32>) -> vec
 fn whirl(collider: Collider, normal: vec3<f32>) -> f32 {
     let around = round_part(collider, normal, sweep.motion.velocity);
     return dot(around, around) / max(collider.radius - sweep.radius, 1e-9);
-}
-
-// `vector`, shortened by `amount` or to nothing.
-fn shortened(vector: vec3<f32>, amount: f32) -> vec3<f32> {
-    return vector * max(1.0 - amount / max(length(vector), 1e-20), 0.0);
-}
-
-fn respond(collider: Collider, normal: vec3<f32>, still: f32, whirl: f32) {
-    let closing = -dot(sweep.motion.velocity, normal);
-    let pressing = max(-dot(sweep.acceleration, normal), 0.0);
-    let resting_speed = max(pressing * SHORTEST_HOP, still);
-    let rebound = select(0.0, collider.restitution * closing, collider.restitution * closing > resting_speed);
-    var sliding = shortened(sweep.motion.velocity + closing * normal, collider.friction * max(closing + rebound, 0.0));
-    let is_killed = (collider.kill == 1u) & ((closing > still) | (pressing > 0.0));
-    sweep.is_killed |= is_killed;
-    sweep.was_hit |= is_killed | (closing > resting_speed);
-    if rebound == 0.0 {
-        let grip = collider.friction * max(whirl - dot(sweep.acceleration, normal), 0.0);
-        // Between two surfaces, only the way along their crease is left.
-        let other = sweep.rest - dot(sweep.rest, normal) * normal;
-        let wall = select(vec3(0.0), with_length(other, 1.0), length(other) > 1e-4);
-        var along = sweep.acceleration + pressing * normal;
-        along -= min(dot(along, wall), 0.0) * wall;
-        sliding -= min(dot(sliding, wall), 0.0) * wall;
-        sweep.rest = normal;
-        let speed = length(sliding);
-        let is_stuck = speed <= grip * 1e-4;
-        let way = sliding / max(speed, 1e-20);
-        sliding = select(sliding, vec3(0.0), is_stuck);
-        sweep.acceleration = select(along - grip * way, shortened(along, grip), is_stuck);
-        // Friction ends with the sliding.
-        let slowing = sweep.drag * speed - dot(sweep.acceleration, way);
-        if !is_stuck & (grip > 0.0) & (slowing > 0.0) {
-            sweep.flight = min(sweep.flight, speed / slowing);
-        }
-    }
-    sweep.motion.velocity = sliding + rebound * normal;
 }
 
 fn foresee(collider: Collider, kind: u32, surface: u32, is_round_room: bool, found: Contact, slack: f32, still: f32, has_drag: bool) {
@@ -157,17 +106,6 @@ fn foresee(collider: Collider, kind: u32, surface: u32, is_round_room: bool, fou
         }
         return;
     }
-    // Under drag, a parabola that arrives no later than the particle.
-    var lift = dot(sweep.acceleration, found.normal);
-    if has_drag {
-        lift -= sweep.drag * rising;
-        lift = min(lift, lift * 2.0 * drag_weights(sweep.drag * sweep.flight, 1.0).y);
-    }
-    let gap = max(found.distance, 0.0);
-    let square = rising * rising - 2.0 * lift * gap;
-    let root = sqrt(max(square, 0.0));
-    let time = select((rising + root) / max(-lift, 1e-30), 2.0 * gap / max(root - rising, 1e-30), rising < 0.0);
-    if (square >= 0.0) & ((rising < 0.0) | (lift < 0.0)) {
-        sweep.flight = min(sweep.flight, time);
-    }
+    let time = time_to_plane(max(found.distance, 0.0), rising, dot(sweep.acceleration, found.normal), has_drag);
+    sweep.flight = min(sweep.flight, time);
 }

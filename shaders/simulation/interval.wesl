@@ -16,13 +16,14 @@ struct Interval {
     // 1 or 0. An interval that ends on a tick at the present writes both.
     writes_state: u32,
     writes_extrapolated: u32,
-    padding: u32,
+    // The seconds from the stored state to the end of the whole advance.
+    to_target: f32,
 }
 
 fn interval() -> Interval {
     let first = stage_words[0];
     let second = stage_words[1];
-    return Interval(first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
+    return Interval(first.x, first.y, first.z, first.w, second.x, second.y, second.z, bitcast<f32>(second.w));
 }
 
 // The end of a substep, counted from the stored state, and how far it was rounded up.

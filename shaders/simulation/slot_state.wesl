@@ -5,8 +5,8 @@ import package::common::batch::range;
 import package::common::features::CHILD;
 import package::common::random::Identity;
 import package::common::slot::{
-    ANCHOR, ANCESTRY, Motion, ORIGIN, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, REANCHORS, TRAILS, make_tag,
-    stored_age,
+    ANCHOR, ANCESTRY, Motion, ORIGIN, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, POSE, REANCHORS,
+    STORES_POSE, TRAILS, make_tag, stored_age,
 };
 import package::common::streams::{load_attribute, load_velocity};
 import package::common::wide::{Wide, wide_add, wide_excess, wide_saturate, wide_sub};
@@ -30,6 +30,11 @@ struct SlotState {
     collisions: u32,
     tint: vec3<f32>,
     origin: vec3<f32>,
+    killed_at: f32,
+    // See `Particle`.
+    pose: vec4<f32>,
+    // The normal of the collision that has ended this level, or zero.
+    contact: vec3<f32>,
     is_alive: bool,
     // The instant at which this level ends, and whether the next one starts then.
     end: u32,
@@ -56,8 +61,13 @@ fn load_slot_state(slot: u32, first_attribute: u32, position: vec4<u32>, first: 
         state.level = ancestry.w & 0xffu;
         state.collisions = ancestry.w >> 8u;
     }
+    if STORES_POSE {
+        state.pose = bitcast<vec4<f32>>(load_attribute(first_attribute + POSE));
+    }
     if TRAILS {
-        state.origin = bitcast<vec3<f32>>(load_attribute(first_attribute + ORIGIN).xyz);
+        let origin = bitcast<vec4<f32>>(load_attribute(first_attribute + ORIGIN));
+        state.origin = origin.xyz;
+        state.killed_at = origin.w;
     }
 }
 
@@ -85,8 +95,11 @@ fn store_attributes(first: u32) {
     if REANCHORS {
         store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(state.anchor), 0u));
     }
+    if STORES_POSE {
+        store_attribute(first + POSE, bitcast<vec4<u32>>(state.pose));
+    }
     if TRAILS {
-        store_attribute(first + ORIGIN, vec4(bitcast<vec3<u32>>(state.origin), 0u));
+        store_attribute(first + ORIGIN, bitcast<vec4<u32>>(vec4(state.origin, state.killed_at)));
     }
 }
 

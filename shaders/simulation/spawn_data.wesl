@@ -2,14 +2,16 @@
 // cannot derive again later: a fired burst's place and tint, say.
 
 import package::common::batch::{load_batch, locate, range, stage_words};
+import package::common::features::KEEPS_TURN;
 import package::common::identity::{identify, scheduled_age};
 import package::common::parameters::SpawnData;
-import package::common::random::SIZE;
-import package::common::streams::spawn_data;
+import package::common::streams::{spawn_data, spawn_element};
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::{seconds, wide_sub};
-import package::level0::birth::{birth_color, birth_position, birth_velocity, drawn_fade, force_on, hold_of, life_of};
-import package::level0::emitter::{draw, emitter, load_emitter};
+import package::level0::birth::{
+    birth_color, birth_position, birth_size, birth_turn, birth_velocity, drawn_fade, force_on, hold_of, life_of,
+};
+import package::level0::emitter::load_emitter;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn write_spawn_data(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -26,7 +28,7 @@ fn write_spawn_data(@builtin(global_invocation_id) thread: vec3<u32>) {
     birth.position = birth_position(identity, age);
     birth.velocity = birth_velocity(identity, age);
     birth.force = force_on(identity);
-    birth.size = draw(SIZE, emitter.size, identity).x;
+    birth.size = birth_size(identity);
     birth.color = birth_color(identity) * tint;
     birth.instant = wide_sub(range.now, age);
     birth.life = life_of(identity);
@@ -34,5 +36,8 @@ fn write_spawn_data(@builtin(global_invocation_id) thread: vec3<u32>) {
     birth.hold = hold_of(identity);
     birth.id = identity.id;
     birth.number = identity.number;
-    spawn_data[range.base + identity.entry] = birth;
+    spawn_data[spawn_element(identity.entry)] = birth;
+    if KEEPS_TURN {
+        spawn_data[spawn_element(identity.entry) + 1u].color = birth_turn(identity);
+    }
 }

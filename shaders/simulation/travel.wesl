@@ -4,21 +4,20 @@
 import package::common::batch::{load_batch, locate, range};
 import package::common::features::ANCESTORS;
 import package::common::identity::{back_of, identify};
-import package::common::parameters::parameters;
 import package::common::slot::{first_attribute, tagged_entry};
 import package::common::streams::load_position;
 import package::common::threads::WORKGROUP_SIZE;
 import package::{level0, level1, level2, level3, level4};
-import super::field::world;
 import super::interval::interval;
 import super::pool::push_slots;
 import super::slot_state::{state, load_slot_state, store_slot_state};
+import super::world::keep_few;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn travel(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_batch();
     level0::emitter::load_emitter();
-    world = parameters.world;
+    keep_few();
     let item = locate(thread.x);
     let slot = range.base + min(item, range.items - 1u);
     let attributes = first_attribute(slot, level0::emitter::emitter.trail_points);

@@ -10,7 +10,9 @@ use std::time::SystemTime;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Mesh, Pixels, Points, Sprite, text};
+use super::mesh::Neighbours;
+use super::neighbours::{self, find};
+use super::{Heights, Mesh, Pixels, Points, Sprite, text};
 use crate::error::InputError;
 use crate::spelling;
 
@@ -23,7 +25,7 @@ const LONGEST_NAME: usize = 4096;
 pub trait Asset: Any + Clone {
     const LARGEST_FILE: u64;
 
-    fn decode(bytes: &[u8]) -> Result<Self, InputError>;
+    fn decode(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Self, InputError>;
 }
 
 macro_rules! assets {
@@ -31,7 +33,7 @@ macro_rules! assets {
         impl Asset for $type {
             const LARGEST_FILE: u64 = $largest;
 
-            fn decode(bytes: &[u8]) -> Result<Self, InputError> {
+            fn decode(bytes: &[u8], _: Neighbours<'_>) -> Result<Self, InputError> {
                 $decode(bytes)
             }
         }
@@ -42,12 +44,34 @@ assets! {
     Sprite: Sprite::LARGEST_FILE, Sprite::decode;
     Pixels: Sprite::LARGEST_FILE, |bytes| Pixels::checked(&Sprite::decode(bytes)?);
     Points: Points::LARGEST_FILE, Points::decode;
-    Mesh: Mesh::LARGEST_FILE, Mesh::decode;
+    Heights: Sprite::LARGEST_FILE, Heights::decode;
+}
+
+impl Asset for Mesh {
+    const LARGEST_FILE: u64 = Self::LARGEST_FILE;
+
+    fn decode(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Self, InputError> {
+        Self::decode(bytes, neighbours)
+    }
+}
+
+/// A file's length and the time of its last change, if it is there.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().filter(Metadata::is_file).map(|own| (own.len(), own.modified().ok()))
+}
+
+struct Kept {
+    /// Nothing, for a file whose faults have been told.
+    asset: Option<Box<dyn Any>>,
+    /// The further files that it named.
+    neighbours: Vec<(PathBuf, Stamp)>,
 }
 
 /// A file as it was when it was read.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Version(TypeId, PathBuf, Option<(u64, Option<SystemTime>)>);
+struct Version(TypeId, PathBuf, Stamp);
 
 /// Why a file gave nothing. It holds no error if an earlier name of that file has had it.
 pub struct Unreadable(pub Option<InputError>);
@@ -64,10 +88,9 @@ pub struct Library<'a> {
 
 #[derive(Default)]
 struct Loaded {
-    /// Nothing, for a file whose faults have been told.
-    known: HashMap<Version, Option<Box<dyn Any>>>,
+    known: HashMap<Version, Kept>,
     /// What the reading before has loaded.
-    earlier: HashMap<Version, Option<Box<dyn Any>>>,
+    earlier: HashMap<Version, Kept>,
     sought: Vec<PathBuf>,
 }
 
@@ -85,7 +108,7 @@ impl<'a> Library<'a> {
     /// Runs one reading of the scene. What an earlier one has loaded is kept until one succeeds.
     pub fn reading<T, E>(&mut self, read: impl FnOnce(&Self) -> Result<T, E>) -> Result<T, E> {
         let Loaded { known, earlier, sought } = self.loaded.get_mut();
-        earlier.extend(known.drain().filter(|(_, asset)| asset.is_some()));
+        earlier.extend(known.drain().filter(|(_, kept)| kept.asset.is_some()));
         let sought_before = std::mem::take(sought);
         let outcome = read(self);
         let loaded = self.loaded.get_mut();
@@ -112,46 +135,66 @@ impl<'a> Library<'a> {
             return Err(Unreadable(Some(InputError::new(problem, cure))));
         }
         let Loaded { known, earlier, sought } = &mut *self.loaded.borrow_mut();
-        let is_it = |given: &str| given.replace('\\', "/").nfc().eq(name.nfc());
-        let given = self.memory.iter().find(|(given, _)| is_it(given)).map(|(_, bytes)| &**bytes);
+        let given = self.given(&name);
         let on_disk =
             self.folder.as_ref().filter(|_| given.is_none()).map(|folder| find(folder, &name));
         sought.extend(on_disk.clone());
         let path = on_disk.clone().unwrap_or_else(|| name.clone().into());
-        let version = match on_disk.and_then(|path| path.metadata().ok()).filter(Metadata::is_file)
-        {
+        let version = match on_disk.and_then(|path| stamp(&path)) {
             // One file has many names, and a scene could fill the memory with its copies.
-            Some(metadata) => Version(
+            Some(stamp) => Version(
                 TypeId::of::<T>(),
                 path.canonicalize().unwrap_or_else(|_| path.clone()),
-                Some((metadata.len(), metadata.modified().ok())),
+                Some(stamp),
             ),
             None if given.is_some() => Version(TypeId::of::<T>(), path.clone(), None),
             None => return Err(Unreadable(Some(missing(self.folder.as_deref(), &name, built_in)))),
         };
-        let decode = || match given {
-            Some(bytes) => text::check_length(bytes.len() as u64, T::LARGEST_FILE)
-                .and_then(|()| T::decode(bytes)),
-            None => text::read(&path, T::LARGEST_FILE, T::decode),
-        };
         let mut fault = None;
-        let asset = known.entry(version).or_insert_with_key(|version| {
-            earlier.remove(version).unwrap_or_else(|| {
-                Some(Box::new(decode().map_err(|error| fault = Some(error.in_file(&path))).ok()?))
-            })
+        let read = || {
+            let named = RefCell::default();
+            let decode =
+                |bytes: &[u8]| T::decode(bytes, &|other| self.neighbour(&name, other, &named));
+            let asset = match given {
+                Some(bytes) => text::check_length(bytes.len() as u64, T::LARGEST_FILE)
+                    .and_then(|()| decode(bytes)),
+                None => text::read(&path, T::LARGEST_FILE, decode),
+            };
+            let asset = asset.map_err(|error| fault = Some(error.in_file(&path))).ok();
+            Kept { asset: asset.map(|own| Box::new(own) as _), neighbours: named.take() }
+        };
+        let is_fresh =
+            |kept: &Kept| kept.neighbours.iter().all(|(path, then)| stamp(path) == *then);
+        let kept = known.entry(version).or_insert_with_key(|version| {
+            earlier.remove(version).filter(is_fresh).unwrap_or_else(read)
         });
-        asset.as_ref().and_then(|asset| asset.downcast_ref()).cloned().ok_or(Unreadable(fault))
+        sought.extend(kept.neighbours.iter().map(|(path, _)| path.clone()));
+        kept.asset.as_ref().and_then(|asset| asset.downcast_ref()).cloned().ok_or(Unreadable(fault))
     }
-}
 
-/// macOS stores accents apart from their letters, and a file keeps that name when it is copied.
-fn find(folder: &Path, name: &str) -> PathBuf {
-    Path::new(name).components().fold(folder.into(), |folder: PathBuf, part| {
-        let part = part.as_os_str().to_string_lossy();
-        let spellings: [String; 3] = [part.to_string(), part.nfc().collect(), part.nfd().collect()];
-        let found = spellings.iter().map(|part| folder.join(part)).find(|path| path.exists());
-        found.unwrap_or_else(|| folder.join(&*part))
-    })
+    fn given(&self, name: &str) -> Option<&[u8]> {
+        let is_it = |given: &str| given.replace('\\', "/").nfc().eq(name.nfc());
+        self.memory.iter().find(|(given, _)| is_it(given)).map(|(_, bytes)| &**bytes)
+    }
+
+    /// The file that the one called `owner` calls `name`. One on disk is added to `named`.
+    fn neighbour(
+        &self,
+        owner: &str,
+        name: &str,
+        named: &RefCell<Vec<(PathBuf, Stamp)>>,
+    ) -> Result<Vec<u8>, InputError> {
+        neighbours::check_name(name)?;
+        let name = owner[..owner.rfind('/').map_or(0, |end| end + 1)].to_owned()
+            + name.replace('\\', "/").trim_start_matches("./");
+        if let Some(bytes) = self.given(&name) {
+            return Ok(bytes.into());
+        }
+        let path =
+            find(self.folder.as_ref().ok_or_else(|| neighbours::missing(name.as_ref()))?, &name);
+        named.borrow_mut().push((path.clone(), stamp(&path)));
+        neighbours::read(&path)
+    }
 }
 
 fn missing(folder: Option<&Path>, name: &str, built_in: &[&str]) -> InputError {

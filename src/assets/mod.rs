@@ -1,15 +1,18 @@
 //! Images, meshes and points from bytes. Nothing here knows of scenes.
 
+mod heights;
 mod library;
 mod mesh;
+mod neighbours;
 mod pixels;
 mod points;
 mod sprite;
 pub(crate) mod text;
 
+pub use heights::Heights;
 pub(crate) use library::{Asset, BACKSLASHES, Library, Unreadable};
 pub use mesh::Mesh;
-pub(crate) use mesh::area;
+pub(crate) use mesh::{Node, area};
 pub use pixels::Pixels;
 pub(crate) use points::Column;
 pub use points::Points;

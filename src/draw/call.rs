@@ -15,6 +15,8 @@ pub struct Call<T> {
     /// The first two bind groups, if it reads particles.
     pub particles: Option<BoundBatch>,
     pub groups: Vec<wgpu::BindGroup>,
+    /// The vertices and the indices of a mesh that it draws.
+    pub mesh: Option<[wgpu::Buffer; 2]>,
     pub amount: T,
 }
 
@@ -34,6 +36,20 @@ pub enum Shapes {
     },
     /// Two triangles over a layer's box.
     Box,
+    /// One over the whole viewport.
+    Viewport,
+    /// Some of a mesh's.
+    Indices(Range<u32>),
+}
+
+impl Shapes {
+    fn most_quads(&self) -> u32 {
+        match *self {
+            Self::Quads(most) | Self::Triangles(most) | Self::Listed { most, .. } => most,
+            Self::Indices(ref indices) => indices.len() as u32 / 6,
+            Self::Box | Self::Viewport => 0,
+        }
+    }
 }
 
 /// The indices of an instance of quads, and then of one of triangles.
@@ -49,7 +65,7 @@ pub fn indices(device: &wgpu::Device) -> Result<wgpu::Buffer> {
 impl<T> Call<T> {
     /// Of a stage that does not read particles.
     pub fn new(pipeline: Pipeline, groups: impl Into<Vec<wgpu::BindGroup>>, amount: T) -> Self {
-        Self { pipeline, particles: None, groups: groups.into(), amount }
+        Self { pipeline, particles: None, groups: groups.into(), mesh: None, amount }
     }
 
     /// Each bind group with its index and its dynamic offsets.
@@ -88,7 +104,13 @@ impl Draw {
         for (index, (group, offsets)) in self.bindings(table) {
             pass.set_bind_group(index, group, offsets);
         }
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+        match &self.mesh {
+            Some([vertices, indices]) => {
+                pass.set_vertex_buffer(0, vertices.slice(..));
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            }
+            None => pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16),
+        }
         let (first, corners, count) = match self.amount {
             Shapes::Quads(count) => (0, 6, count),
             Shapes::Triangles(count) => (6 * QUADS_PER_INSTANCE, 3, count),
@@ -96,6 +118,8 @@ impl Draw {
                 return pass.draw_indexed_indirect(buffer, offset);
             }
             Shapes::Box => return pass.draw(0..6, 0..1),
+            Shapes::Viewport => return pass.draw(0..3, 0..1),
+            Shapes::Indices(ref indices) => return pass.draw_indexed(indices.clone(), 0, 0..1),
         };
         let indices = first..first + corners * count.min(QUADS_PER_INSTANCE);
         pass.draw_indexed(indices, 0, 0..count.div_ceil(QUADS_PER_INSTANCE));
@@ -106,11 +130,8 @@ impl Draw {
 pub fn parts(draws: &[Draw], most_quads: u32) -> Vec<Range<usize>> {
     let (mut parts, mut start, mut quads) = (Vec::new(), 0, 0);
     for (index, draw) in draws.iter().enumerate() {
-        let own = match draw.amount {
-            Shapes::Quads(most) | Shapes::Triangles(most) | Shapes::Listed { most, .. } => most,
-            Shapes::Box => 0,
-        };
-        if quads + own > most_quads {
+        let own = draw.amount.most_quads();
+        if quads + own > most_quads && quads > 0 {
             parts.push(start..index);
             (start, quads) = (index, 0);
         }

@@ -115,7 +115,7 @@ impl Camera {
 
     /// The pixels of a unit of `emitter`'s size at w = 1.
     fn pixels_per_size(&self, emitter: &scene::Emitter) -> f32 {
-        let is_world = emitter.size_unit == scene::SizeUnit::World;
+        let is_world = emitter.is_world_sized();
         if is_world { self.focal_length() } else { self.size_scale }
     }
 
@@ -132,7 +132,7 @@ impl Camera {
             [extent.position.min, extent.position.max].map(|corner| corner * w.truncate());
         let [nearest, farthest] =
             [low.min(high), low.max(high)].map(|terms| (terms.element_sum() + w.w).max(1e-9));
-        let is_world = emitter.size_unit == scene::SizeUnit::World;
+        let is_world = emitter.is_world_sized();
         let scale = self.pixels_per_size(emitter);
         let [shortest, longest] =
             [extent.size.min / farthest, extent.size.max / nearest].map(|side| side * scale);
@@ -144,14 +144,42 @@ impl Camera {
         [shortest, longest]
     }
 
-    pub(super) fn uniform(&self, target: Target, depth: Option<&HostDepth>) -> layout::Camera {
+    /// Whether it shows an anticlockwise triangle clockwise.
+    pub(super) fn is_mirrored(&self, target: Target) -> bool {
+        self.projection.as_dmat4().determinant()
+            * self.view.as_dmat4().determinant()
+            * f64::from(target.depth_sign())
+            > 0.0
+    }
+
+    /// Without the host's depth, the viewport is at `origin`, and sprites fade over `softness` of their radii.
+    pub(super) fn uniform(
+        &self,
+        target: Target,
+        depth: Option<&HostDepth>,
+        (origin, softness): ([u32; 2], f32),
+    ) -> layout::Camera {
+        let to_world = (self.projection.as_dmat4() * self.view.as_dmat4()).inverse_or_zero();
+        let size = UVec2::from(self.size).as_dvec2();
+        let is_parallel = self.projection.row(3).truncate() == Vec3::ZERO;
+        let eye = match to_world.z_axis {
+            way if is_parallel => {
+                (way.truncate().normalize_or_zero() * f64::from(-target.depth_sign())).extend(0.0)
+            }
+            place => place / place.w,
+        };
         let unproject = self.projection.as_dmat4().inverse_or_zero().as_mat4();
         let [z, w] = [2, 3].map(|row| (self.projection * self.view).row(row));
         layout::Camera {
             unproject_z: unproject.row(2),
             unproject_w: unproject.row(3),
-            origin: UVec2::from(depth.map_or([0; 2], |depth| depth.origin)).as_vec2(),
+            origin: UVec2::from(depth.map_or(origin, |depth| depth.origin)).as_vec2(),
             softness: depth.map_or(0.0, |depth| depth.softness),
+            softness_in_radii: depth.map_or(softness, |_| 0.0),
+            eye: eye.as_vec4(),
+            right: (to_world.x_axis.truncate() * (2.0 / size.x)).as_vec3(),
+            down: (to_world.y_axis.truncate() * (-2.0 / size.y)).as_vec3(),
+            winding: if self.is_mirrored(target) { -1.0 } else { 1.0 },
             depth_sign: target.depth_sign(),
             view_projection: self.projection * self.view,
             size: UVec2::from(self.size).as_vec2(),

@@ -3,10 +3,9 @@
 
 use glam::Vec3;
 
-use super::group::{Group, Subject};
+use super::group::{Group, Member, Subject};
 use super::{Camera, Target};
 use crate::gpu::tuning::Tuning;
-use crate::particles::Particles;
 use crate::scene::Blend;
 
 /// How a [`View`](crate::View) turns particles into pixels.
@@ -94,10 +93,21 @@ pub struct Setting {
     pub renderer: Renderer,
     pub target: Target,
     pub tuning: Tuning,
+    /// There is a finished depth: the host's, or the view's own.
     pub is_occluded: bool,
 }
 
 impl Setting {
+    /// For a frame with props or meshes, which the view draws in a layer of its own unless the pass has depth.
+    pub fn with_solids(self, has_solids: bool) -> Self {
+        Self { is_occluded: self.is_occluded || has_solids && self.target.depth.is_none(), ..self }
+    }
+
+    /// Where those are drawn: in that layer if others need their depth, and in the pass if it has depth.
+    pub fn targets_of_solids(self) -> [Option<Target>; 2] {
+        [self.is_occluded.then(|| self.target.of_solids()), self.target.depth.map(|_| self.target)]
+    }
+
     /// Whatever is drawn before the pass cannot see what the pass will hide.
     fn effective_renderer(self) -> Renderer {
         let is_blind = self.target.depth.is_some() && !self.is_occluded;
@@ -126,7 +136,7 @@ impl Setting {
         run.iter().map(options).collect()
     }
 
-    fn tint(self, particles: Particles<'_>) -> Option<Vec3> {
+    fn tint(self, particles: Member<'_>) -> Option<Vec3> {
         let own = particles.own_extent().tint;
         let [color, sprite] = particles.extents().fold(own, |all, one| all.and(one.tint))?;
         Some(self.target.decode(color) * self.target.decode(sprite) * particles.emitter().intensity)
@@ -136,7 +146,8 @@ impl Setting {
         let members = || group.members.iter().map(|member| (member.emitter(), member.outline()));
         let covers = members().any(|(emitter, _)| emitter.blend != Blend::Add);
         let can_pass_white = members().any(|(emitter, outline)| {
-            emitter.blend == Blend::Add || emitter.intensity > 1.0 || outline.adds_light
+            let may_be_bright = emitter.intensity > 1.0 || emitter.lit && self.target.is_linear();
+            emitter.blend == Blend::Add || may_be_bright || outline.adds_light
         });
         // Such a target clamps light before the next sprite covers it, and a layer would not.
         let is_clamped = !self.target.is_float() && covers && can_pass_white;
@@ -155,7 +166,7 @@ impl Setting {
         });
         // The pools' sizes and not the counts, so that the renderer does not change as they fill.
         let splatted = candidates.clone().flat_map(|((group, _), _)| group.splatted());
-        let most: u64 = splatted.map(Particles::most).sum();
+        let most: u64 = splatted.map(|member| member.most()).sum();
         let pixels = camera.size().map(u64::from).into_iter().product::<u64>();
         let is_worthwhile = most >= (pixels / PIXELS_PER_QUAD).min(ALWAYS_MANY)
             || run[0].adds() && !self.target.is_8_bit() && most >= MANY_FOR_FLOATS

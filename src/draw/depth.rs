@@ -98,12 +98,13 @@ impl DepthCopy {
     }
 }
 
-/// The copy of `depth`, and the search for the nearest.
-pub fn recipes(depth: &HostDepth) -> [Recipe; 2] {
-    let copy = match depth.texture.sample_count() {
-        1 => (Stage::CopyDepth, FROM_SINGLE),
-        _ => (Stage::CopyMultisampledDepth, FROM_MULTISAMPLED),
-    };
-    [copy, (Stage::NearestDepth, FROM_SINGLE)]
-        .map(|(stage, layout)| Recipe::compute(stage, Flags::default(), &[layout]))
+pub fn copy_recipe(depth: &HostDepth) -> Recipe {
+    match depth.texture.sample_count() {
+        1 => Recipe::compute(Stage::CopyDepth, Flags::default(), &[FROM_SINGLE]),
+        _ => Recipe::compute(Stage::CopyMultisampledDepth, Flags::default(), &[FROM_MULTISAMPLED]),
+    }
+}
+
+pub fn nearest_recipe() -> Recipe {
+    Recipe::compute(Stage::NearestDepth, Flags::default(), &[FROM_SINGLE])
 }

@@ -3,22 +3,41 @@
 use super::Target;
 use super::call::{Dispatch, Draw};
 use super::choice::LayerKind;
+use super::lighting::{self, Lighting};
 use super::plan::{MOST_HALVINGS, Unit};
+use super::recipes::SPATIAL;
 use super::stores::{Stores, Sums};
 use crate::gpu::Context;
 use crate::gpu::bindings::{Layout, Resource};
 use crate::gpu::tuning::WORKGROUP_SIZE;
+use crate::scene::Scene;
+use crate::time::Time;
 
-/// All that a frame records.
+/// Each stage for all units before the next, so that a GPU can overlap them.
 #[derive(Default)]
-pub struct Commands {
-    /// Each stage for all units before the next, so that a GPU can overlap them.
-    pub depth_copies: Vec<Dispatch>,
+pub struct Dispatches {
+    pub depths: Vec<Dispatch>,
     pub projects: Vec<Dispatch>,
     pub splats: Vec<Dispatch>,
     pub counts: Vec<Dispatch>,
     pub lists: Vec<Dispatch>,
     pub sorts: Vec<Dispatch>,
+}
+
+impl Dispatches {
+    pub fn in_order(&self) -> impl Iterator<Item = &Dispatch> {
+        [&self.depths, &self.projects, &self.splats, &self.counts, &self.lists, &self.sorts]
+            .into_iter()
+            .flatten()
+    }
+}
+
+/// All that a frame records.
+#[derive(Default)]
+pub struct Commands {
+    /// What comes before the layer of solids, and what is drawn into that.
+    pub solid_layer: Option<(Dispatches, Vec<Draw>)>,
+    pub dispatches: Dispatches,
     pub splat_layers: Vec<SplatLayer>,
     pub reduced_layers: Vec<ReducedLayer>,
     /// For the host's pass.
@@ -36,6 +55,10 @@ pub struct Frame<'v> {
     pub size: [u32; 2],
     /// See `Camera::gain`.
     pub gain: f32,
+    pub is_mirrored: bool,
+    pub lighting: Option<&'v Lighting>,
+    /// The finished depth that hides particles.
+    pub occluder: wgpu::TextureView,
     pub commands: Commands,
     /// Whether the last layer of sums, and the last reduced one, can take more added light.
     pub is_open: [bool; 2],
@@ -59,8 +82,28 @@ impl Frame<'_> {
 
     /// The bindings that a stage which shades pixels starts with.
     pub fn shading(&self, look: &Resource) -> [Resource; 4] {
-        let Stores { depth, workspace, .. } = &*self.stores;
-        [self.camera.clone(), (&depth.copy).into(), look.clone(), (&workspace.records).into()]
+        [
+            self.camera.clone(),
+            (&self.occluder).into(),
+            look.clone(),
+            (&self.stores.workspace.records).into(),
+        ]
+    }
+
+    pub fn lighting(&mut self, scene: &Scene, time: Time) -> Resource {
+        self.uniform(lighting::uniform(self.lighting, scene, time))
+    }
+
+    /// That of a stage which draws from places in the world. `own` is a draw's uniform, or a prop's.
+    pub fn bind_spatial(
+        &mut self,
+        look: &Resource,
+        own: Resource,
+        lighting: &Resource,
+    ) -> wgpu::BindGroup {
+        let workspace = &self.stores.workspace;
+        let rest = [(&workspace.list).into(), own, lighting.clone(), (&workspace.marks).into()];
+        self.bind(SPATIAL, [self.shading(look), rest].concat())
     }
 
     pub fn sprites(&self, unit: &Unit<'_, '_>) -> wgpu::BindGroup {

@@ -1,14 +1,22 @@
 //! An emitter's look in one view, as the shaders' uniform.
 
+use super::finish::finish;
+use super::group::{Member, Subject};
 use super::plan::Unit;
 use crate::layout::Look;
-use crate::particles::Particles;
 use crate::scene::{Blend, Emitter, Flipbook};
 
 /// `boxes` are those of the layers that it is splatted and reduced into.
-pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look {
+pub fn look(unit: &Unit<'_, '_>, member: Member<'_>, boxes: [u32; 2]) -> Look {
     let (emitter, (_, number), routes) = (member.emitter(), member.sprites(), unit.routes);
     let (book, trail) = (emitter.flipbook.as_ref(), emitter.trail.as_ref());
+    let ribbon = emitter.ribbon.as_ref().filter(|_| member.subject == Subject::Ribbon);
+    // Light and a round normal are as smooth as the sprite, and nothing else is known to be.
+    let is_smooth = !member.is_strip()
+        && !emitter.is_posed()
+        && !emitter.erodes()
+        && emitter.shade.is_none()
+        && emitter.normal_map.is_none();
     let largest_splat =
         routes.largest_splat.filter(|_| unit.recipes.group.splats(member)).map_or(-1.0, |area| {
             match routes.has_quads {
@@ -27,7 +35,11 @@ pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look
         trail_width: trail.map_or(0.0, |trail| trail.width),
         style: style(emitter, number as u32),
         largest_splat,
-        smooth_side: member.outline().smooth_side.filter(|_| routes.reduces).unwrap_or(1e30),
+        smooth_side: member
+            .outline()
+            .smooth_side
+            .filter(|_| routes.reduces && is_smooth)
+            .unwrap_or(1e30),
         first_record: unit.first_record,
         records: unit.items,
         first_mark: unit.lists.map_or(0, |lists| lists.first_word + 1 + lists.tiles),
@@ -36,8 +48,18 @@ pub fn look(unit: &Unit<'_, '_>, member: Particles<'_>, boxes: [u32; 2]) -> Look
         reduced_box: boxes[1],
         first_shade: unit.first_shade,
         prominence: routes.prominence,
-        padding: 0,
-        more_padding: [0; 2],
+        finish: finish(unit.recipes.group, member),
+        erosion_edge: emitter.erosion_edge,
+        shadow_density: emitter.self_shadow * member.outline().mean_alpha,
+        pivot: emitter.pivot,
+        first_end: unit.first_end,
+        first_grid: unit.shadows.first_word,
+        grids: unit.shadows.grids,
+        grid_side: unit.shadows.side,
+        tile: ribbon.map_or(0, |ribbon| ribbon.tile),
+        longest: ribbon.and_then(|ribbon| ribbon.longest).unwrap_or(1e30),
+        mesh_reach: emitter.mesh.as_ref().map_or(0.0, |mesh| mesh.half_size().length()),
+        padding: [0; 2],
     }
 }
 

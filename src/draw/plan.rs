@@ -2,15 +2,15 @@
 
 use super::Camera;
 use super::choice::{Routes, Setting};
-use super::group::{self, Group};
+use super::group::{self, Group, Member};
 use super::recipes::Recipes;
+use super::shadow_grids::ShadowGrids;
 use super::workspace::{self, Room};
-use crate::error::{Error, Result};
+use crate::error::{Error, InputError, Result};
 use crate::gpu::range_table::RangeTable;
 use crate::gpu::{Context, GRID_SIDE, TILE_WORDS};
 use crate::layout::Lists;
-use crate::particles::{BoundBatch, ChunkRange, Particles, Walk};
-use crate::scene::Blend;
+use crate::particles::{BoundBatch, ChunkRange, Output, Walk};
 
 /// The resolutions below the full one; see `shaders/draw/billboard.wesl`.
 pub const MOST_HALVINGS: u32 = 3;
@@ -20,6 +20,8 @@ const MOST_LARGE: u32 = 1 << 20;
 const MOST_REDUCED: u32 = 1 << 16;
 /// Each takes 3 bytes a pixel, and three passes. Later groups are drawn at full size.
 const MOST_REDUCED_LAYERS: u32 = 8;
+/// More would keep a GPU for seconds, until its watchdog ends the device.
+const MOST_MESH_TRIANGLES: u64 = 1 << 28;
 /// The words of a box in the marks. The first such place holds the count of large billboards.
 const BOX_WORDS: u32 = 4;
 
@@ -27,7 +29,7 @@ const BOX_WORDS: u32 = 4;
 pub struct Unit<'g, 'a> {
     pub recipes: Recipes<'g, 'a>,
     pub routes: Routes,
-    pub batches: Vec<(Particles<'a>, BoundBatch)>,
+    pub batches: Vec<(Member<'a>, BoundBatch)>,
     /// Its billboards or nodes.
     pub items: u32,
     pub first_record: u32,
@@ -39,6 +41,9 @@ pub struct Unit<'g, 'a> {
     pub boxes: [u32; 3],
     /// Where its shade starts in the marks, or 0.
     pub first_shade: u32,
+    /// Where the ends of its strips start in the marks.
+    pub first_end: u32,
+    pub shadows: ShadowGrids,
     /// It is the first of its group.
     pub is_first: bool,
 }
@@ -70,21 +75,33 @@ pub struct Planner<'t> {
     is_layer_open: bool,
 }
 
-/// Fuses the groups whose records do not fit. Sorted ones have the first claim.
+/// Fuses the groups whose records do not fit. Those that cannot do without have the first claim.
 pub fn fit_records(context: &Context, groups: &mut [Vec<Group<'_>>]) -> Result<()> {
     let most = workspace::most_records(context).min(workspace::most_entries(context));
     let mut records = 0;
-    for sorted in groups.iter().flatten().filter(|group| group.is_sorted()) {
-        records += sorted.count();
-        if records > most {
+    for needy in groups.iter().flatten().filter(|group| group.needs_records()) {
+        records += needy.count() * u64::from(needy.pairs());
+        let (label, room) = (needy.first().label(), most / u64::from(needy.pairs()));
+        if records > most && needy.pairs() == 1 && needy.is_sorted() {
             return Err(Error::Unsupported(format!(
-                "it sorts {most} particles in a view, and {} is sorted among {records}; \
-                 lower the count, or give it `order = \"none\"`",
-                sorted.first().label()
+                "it sorts {most} particles in a view, and {label} is sorted among {records}; \
+                 lower the count, or give it `order = \"none\"`"
             )));
         }
+        if records > most {
+            return Err(Error::Unsupported(format!(
+                "a view has room for {room} particles like those of {label}; lower the count"
+            )));
+        }
+        let triangles = needy.mesh().map_or(0, |mesh| mesh.triangles() * needy.count());
+        if triangles > MOST_MESH_TRIANGLES {
+            let problem = format!(
+                "{label} has {triangles} triangles to draw, and the limit is {MOST_MESH_TRIANGLES}"
+            );
+            return Err(InputError::new(problem, "lower the count, or simplify the mesh").into());
+        }
     }
-    for group in groups.iter_mut().flatten().filter(|own| !own.is_sorted() && !own.is_fused) {
+    for group in groups.iter_mut().flatten().filter(|own| !own.needs_records() && !own.is_fused) {
         group.is_fused = records + group.count() > workspace::most_records(context);
         records += if group.is_fused { 0 } else { group.count() };
     }
@@ -153,9 +170,9 @@ impl<'t> Planner<'t> {
             chunk_ranges.sort_by_key(|chunk_range| chunk_range.chunk.arena);
         }
         let walk = if any_order { Walk::AnyOrder } else { Walk::ByBirth };
-        let batches = particles.bind(&chunk_ranges, walk, self.table, |_| (0, 0));
+        let batches = particles.bind(&chunk_ranges, walk, self.table, |_| Output::default());
         let unit = |(index, batch): (usize, BoundBatch)| {
-            let items = batch.listed.items.saturating_mul(group.items_per_particle() as u32);
+            let items = batch.listed.items.saturating_mul(particles.items_per_particle() as u32);
             Unit {
                 is_first: index == 0,
                 ..self.unit(recipes, routes, vec![(particles, batch)], items)
@@ -168,13 +185,18 @@ impl<'t> Planner<'t> {
         let (group, mut batches) = (recipes.group, Vec::new());
         let (mut first_output, mut label) = (0, 0);
         for &member in &group.members {
-            let (by_birth, mut instance) = (group.sorts_by_birth(member), None);
+            let (by_birth, mut instance, mut first_of_instance) =
+                (group.sorts_by_birth(member), None, 0);
             let item = |chunk_range: ChunkRange<'a>| {
-                // Each instance's children are sorted among themselves.
-                let own = if by_birth { chunk_range.instance } else { 0 };
-                label += u32::from(instance.replace(own) != Some(own));
-                first_output += chunk_range.count() as u32;
-                ((first_output - chunk_range.count() as u32, label - 1), chunk_range)
+                let before = instance.replace(chunk_range.instance);
+                if before != instance {
+                    first_of_instance = first_output;
+                    // Each instance's children are sorted among themselves.
+                    label += u32::from(by_birth || before.is_none());
+                }
+                let output = Output { first: first_output, label: label - 1, first_of_instance };
+                first_output += (chunk_range.count() * member.items_per_particle()) as u32;
+                (output, chunk_range)
             };
             let mut placed: Vec<_> = member.chunk_ranges().map(item).collect();
             placed.sort_by_key(|(_, chunk_range)| chunk_range.chunk.arena);
@@ -186,11 +208,11 @@ impl<'t> Planner<'t> {
             batches.extend(bound.into_iter().map(|batch| (member, batch)));
         }
         // Those that cover leave their shade for the others.
-        batches.sort_by_key(|(member, _)| member.emitter().blend == Blend::Add);
+        batches.sort_by_key(|&(member, _)| group.splats(member));
         let layers = if recipes.has_flipbook() { 4 } else { 2 + u32::from(group.is_sorted()) };
         self.room.record_layers = self.room.record_layers.max(layers);
         let unit = self.unit(recipes, routes, batches, group.count() as u32);
-        self.room.records += unit.items;
+        self.room.records += unit.items * group.pairs();
         Unit { labels: label, ..unit }
     }
 
@@ -198,12 +220,15 @@ impl<'t> Planner<'t> {
         &mut self,
         recipes: Recipes<'g, 'a>,
         routes: Routes,
-        batches: Vec<(Particles<'a>, BoundBatch)>,
+        batches: Vec<(Member<'a>, BoundBatch)>,
         items: u32,
     ) -> Unit<'g, 'a> {
         let boxes = [(); 3].map(|()| self.take_marks(BOX_WORDS));
         let has_shade = recipes.group.is_sorted() && routes.largest_splat.is_some();
         let first_shade = if has_shade { self.take_marks(GRID_SIDE * GRID_SIDE) } else { 0 };
+        let first_end = if recipes.group.has_strips() { self.take_marks(2 * items) } else { 0 };
+        let mut shadows = ShadowGrids::new(recipes.group);
+        shadows.first_word = self.take_marks(shadows.words());
         let first_record = self.room.records;
         let mut unit = Unit {
             recipes,
@@ -215,6 +240,8 @@ impl<'t> Planner<'t> {
             lists: None,
             boxes,
             first_shade,
+            first_end,
+            shadows,
             is_first: true,
         };
         // Only a list that is sure to fit can be nested.
@@ -246,7 +273,9 @@ impl<'t> Planner<'t> {
         let reduced_capacity = spare(items.min(MOST_REDUCED), count - 1);
         let tiles = items.div_ceil(32 * TILE_WORDS);
         let stride = 1 + tiles + tiles * TILE_WORDS;
-        let slice_length = self.context.tuning.most_quads_in_a_pass;
+        let mesh = unit.recipes.group.mesh();
+        let quads_each = mesh.map_or(1, |mesh| mesh.triangles().div_ceil(2) as u32);
+        let slice_length = (self.context.tuning.most_quads_in_a_pass / quads_each).max(1);
         let lists = Lists {
             first_word: self.take_marks(count * stride),
             stride,
@@ -255,15 +284,18 @@ impl<'t> Planner<'t> {
             first_entry: self.room.entries,
             capacity,
             reduced_capacity,
-            first_draw: self.room.draws,
+            // It is known once the units are in the order in which they are drawn.
+            first_draw: 0,
             slices: items.div_ceil(slice_length),
             slice_length,
             first_record: unit.first_record,
             is_split: is_split.into(),
+            parts: mesh.map_or(1, |mesh| mesh.parts.len() as u32),
         };
         self.room.entries += capacity + (count - 1) * reduced_capacity;
-        self.room.draws +=
-            lists.slices * if unit.is_nested() { 2 * MOST_HALVINGS + 1 } else { count };
+        self.room.draws += lists.slices
+            * lists.parts
+            * if unit.is_nested() { 2 * MOST_HALVINGS + 1 } else { count };
         lists
     }
 }

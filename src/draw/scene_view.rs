@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use super::choice::Setting;
 use super::full_screen::begin_pass;
-use super::{Camera, Drawn, Post, Renderer, Target, View, post, view};
+use super::{Camera, Drawn, Post, Renderer, Target, View, needs, post};
 use crate::error::Result;
 use crate::gpu::{Context, Pipeline};
 use crate::scene::{self, Scene};
 use crate::simulation::Simulation;
 
-/// Draws one simulation with its scene's camera, background and [`Hdr`](scene::Hdr). To put
+/// Draws one simulation with its scene's camera, background, props and [`Hdr`](scene::Hdr). To put
 /// particles among your own geometry, use a [`View`].
 ///
 /// ```no_run
@@ -39,6 +39,7 @@ pub struct SceneView {
     target: Target,
     renderer: Renderer,
     camera: Option<scene::Camera>,
+    origin: [u32; 2],
     clear_color: wgpu::Color,
     view: View,
     /// Whether `view` draws into a post's texture, and not into the host's pass.
@@ -60,6 +61,7 @@ impl SceneView {
             target: format.into(),
             renderer: Renderer::Auto,
             camera: None,
+            origin: [0; 2],
             clear_color: wgpu::Color::BLACK,
             view: View::new(device, format)?,
             draws_light: false,
@@ -80,6 +82,12 @@ impl SceneView {
     /// the scene's own again.
     pub fn set_camera(&mut self, camera: Option<scene::Camera>) {
         self.camera = camera;
+    }
+
+    /// Sets the viewport's top left corner in the pass, if it is not (0, 0), so that props and meshes
+    /// hide the right pixels.
+    pub fn set_origin(&mut self, origin: [u32; 2]) {
+        self.origin = origin;
     }
 
     /// Gets ready to draw `simulation` as it is now into a viewport of `size` pixels. Call it after
@@ -125,6 +133,8 @@ impl SceneView {
         }
         let camera = self.camera.unwrap_or_else(|| simulation.scene().camera_at(simulation.time()));
         self.view.compiles_ahead = self.compiles_ahead;
+        self.view.draws_props = true;
+        self.view.set_origin(if draws_light { [0; 2] } else { self.origin });
         self.view.set_renderer(self.renderer);
         let exposure = simulation.scene().hdr.as_ref().map_or(0.0, |hdr| hdr.exposure);
         let camera = Camera::of_scene(&camera, size).shifted(shift).with_exposure(exposure);
@@ -145,7 +155,8 @@ impl SceneView {
         let hdr = simulation.scene().hdr.as_ref();
         let target = if hdr.is_some() { Post::FORMAT.into() } else { self.target };
         let setting = Setting { renderer: self.renderer, target, ..self.view.setting() };
-        let mut all = view::pipelines(setting, simulation, have_spawn_data);
+        let setting = setting.with_solids(needs::has_solids(simulation, true));
+        let mut all = needs::pipelines(setting, simulation, (have_spawn_data, true));
         all.extend(
             hdr.into_iter()
                 .flat_map(|hdr| post::pipelines(self.context(), (self.target, false), hdr)),

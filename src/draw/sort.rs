@@ -69,12 +69,12 @@ impl Frame<'_> {
         };
         for (key, bytes) in keys(unit) {
             let group = bind(self, SortPass { key, ..outward }, [&there, &list, &here, &order]);
-            self.commands.sorts.push(Call::new(gather.clone(), [group], [tiles, 1]));
+            self.commands.dispatches.sorts.push(Call::new(gather.clone(), [group], [tiles, 1]));
             for (byte, (settings, arrays)) in (0..bytes).zip(passes.into_iter().cycle()) {
                 let group = bind(self, SortPass { shift: 8 * byte, ..settings }, arrays);
                 let stages =
                     [(&count, tiles), (&scan, DIGITS.min(most_workgroups)), (&scatter, tiles)];
-                self.commands.sorts.extend(stages.map(|(pipeline, workgroups)| {
+                self.commands.dispatches.sorts.extend(stages.map(|(pipeline, workgroups)| {
                     Call::new(pipeline.clone(), [group.clone()], [workgroups, 1])
                 }));
             }

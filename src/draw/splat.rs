@@ -113,7 +113,13 @@ impl Frame<'_> {
             let group = self.bind(SPLAT, [&self.shading(look)[..], &marks, &band].concat());
             let (groups, amount) = (vec![group, self.sprites(unit)], self.workgroups(threads));
             let (pipeline, particles) = (pipeline.clone(), particles.clone());
-            self.commands.splats.push(Call { pipeline, particles, groups, amount });
+            self.commands.dispatches.splats.push(Call {
+                pipeline,
+                particles,
+                groups,
+                mesh: None,
+                amount,
+            });
         }
         Ok(())
     }

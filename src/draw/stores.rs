@@ -1,6 +1,7 @@
 //! What a view keeps on the GPU from frame to frame.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::depth::DepthCopy;
 use super::full_screen;
@@ -8,6 +9,7 @@ use super::plan::MOST_HALVINGS;
 use super::workspace::{Workspace, grow};
 use crate::error::{Error, Result};
 use crate::gpu::bindings::BindGroups;
+use crate::gpu::meshes::MeshBuffers;
 use crate::gpu::uniforms::Uniforms;
 use crate::gpu::{self, Context, largest_binding};
 
@@ -18,6 +20,10 @@ pub(super) struct Stores {
     pub sums: Vec<Sums>,
     pub pyramids: Vec<Pyramid>,
     pub depth: DepthCopy,
+    /// The colour and the depth of the layer of solids.
+    pub solids: Option<[wgpu::TextureView; 2]>,
+    /// Those that the last frame drew.
+    pub props: Vec<Arc<MeshBuffers>>,
     pub uniforms: Uniforms,
     pub groups: BindGroups,
     pub bilinear: wgpu::Sampler,
@@ -32,6 +38,8 @@ impl Stores {
             sums: Vec::new(),
             pyramids: Vec::new(),
             depth: DepthCopy::new(device),
+            solids: None,
+            props: Vec::new(),
             uniforms: Uniforms::default(),
             groups: BindGroups::default(),
             bilinear: full_screen::bilinear(device),

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use wgpu::TextureFormat as Format;
 
+use crate::color::to_linear;
 use crate::error::{InputError, Result};
 use crate::gpu::shader::Attachments;
 
@@ -39,7 +40,8 @@ impl Target {
         Self { samples, ..self }
     }
 
-    /// With a depth attachment of `format`, which particles test and do not write.
+    /// With a depth attachment of `format`, which sprites test. Mesh particles write it too, so a pass
+    /// that draws any must not have it read-only.
     #[must_use]
     pub fn depth(self, format: Format) -> Self {
         Self { depth: Some(format), ..self }
@@ -98,11 +100,7 @@ impl Target {
 
     /// From sRGB to the values that it blends.
     pub(super) fn decode(self, color: Vec3) -> Vec3 {
-        color.map(|channel| match channel {
-            _ if !self.is_linear() => channel,
-            ..=0.04045 => channel / 12.92,
-            _ => ((channel + 0.055) / 1.055).powf(2.4),
-        })
+        if self.is_linear() { to_linear(color) } else { color }
     }
 
     /// The attachments of a pipeline whose shader multiplies colour by alpha itself. Added light has
@@ -119,7 +117,17 @@ impl Target {
             bias: Default::default(),
         });
         let color = wgpu::ColorTargetState { blend: Some(blend), ..self.format.into() };
-        Attachments { color, depth, samples: self.samples }
+        Attachments { color, depth, samples: self.samples, culls_backs: false }
+    }
+
+    /// That of the layer in which a view draws props and meshes for this one.
+    pub(super) fn of_solids(self) -> Self {
+        let format = if self.adds_whole_steps() { Format::Rgba8Unorm } else { Format::Rgba16Float };
+        Self { format, samples: 1, depth: Some(Format::Depth32Float), ..self }
+    }
+
+    pub(super) fn format(self) -> Format {
+        self.format
     }
 }
 

@@ -103,7 +103,7 @@ fn like_emitters_share_pipelines_and_sprites_outlast_a_restart() {
     assert_eq!(Context::of(&device).pipelines.compiled(), 2);
 
     let texture = |simulation: &Simulation, index: usize| {
-        simulation.sprites[index].0.sprites[0].texture.clone()
+        simulation.appearances[index].sprites.sprites[0].texture.clone()
     };
     let disc = texture(&simulation, 0);
     assert_eq!(texture(&simulation, 1), disc);

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use super::call::{self, Draw};
 use super::choice::{Renderer, Setting};
 use super::depth::{self};
-use super::frame::{Commands, Frame};
+use super::frame::{Commands, Dispatches, Frame};
 use super::full_screen::begin_pass;
-use super::group::{self, Group, Subject};
+use super::group::{Group, Subject};
+use super::needs::{has_solids, pipelines};
 use super::plan::{self, Planner, Unit};
-use super::recipes::Recipes;
+use super::recipes::{self, Recipes};
 use super::stores::{Scratch, Stores};
 use super::workspace::Workspace;
-use super::{Camera, HostDepth, Target};
+use super::{Camera, HostDepth, Lighting, Target, solids};
 use crate::error::Result;
 use crate::gpu::range_table::RangeTable;
 use crate::gpu::readback_ring::ReadbackRing;
@@ -27,7 +28,11 @@ pub struct View {
     renderer: Renderer,
     /// Whether to ask for what an emitter may need later. A tool would rather finish sooner.
     pub(super) compiles_ahead: bool,
+    /// A host draws its own.
+    pub(super) draws_props: bool,
     depth: Option<HostDepth>,
+    origin: [u32; 2],
+    lighting: Option<Lighting>,
     stores: Stores,
     table: RangeTable,
     belt: Belt,
@@ -62,7 +67,10 @@ impl View {
                 target,
                 renderer: Renderer::Auto,
                 compiles_ahead: true,
+                draws_props: false,
                 depth: None,
+                origin: [0; 2],
+                lighting: None,
                 stores: Stores::new(&context),
                 table: RangeTable::new(&context),
                 belt: Belt::new(device),
@@ -85,6 +93,18 @@ impl View {
     /// particles of both renderers, and lets them fade where they meet the geometry.
     pub fn set_host_depth(&mut self, depth: Option<HostDepth>) {
         self.depth = depth;
+    }
+
+    /// Lights all that is `lit` with the host's own light from the next [`prepare`](Self::prepare) on, or
+    /// with `None` each simulation with its scene's again.
+    pub fn set_lighting(&mut self, lighting: Option<Lighting>) {
+        self.lighting = lighting;
+    }
+
+    /// Sets the viewport's top left corner in the pass, if it is not (0, 0). It matters only for mesh
+    /// particles in a pass with no depth and with no [`HostDepth`], which has an origin of its own.
+    pub fn set_origin(&mut self, origin: [u32; 2]) {
+        self.origin = origin;
     }
 
     /// Gets ready to draw `simulations` as they are now, the first at the back, and records all the
@@ -142,9 +162,14 @@ impl View {
         simulation: &Simulation,
         have_spawn_data: bool,
     ) -> Vec<Pipeline> {
-        let mut all = pipelines(self.setting(), simulation, have_spawn_data);
-        let copies = self.depth.iter().flat_map(depth::recipes);
-        all.extend(copies.map(|recipe| self.context.pipeline(recipe)));
+        let has_solids = has_solids(simulation, false);
+        let mut all =
+            pipelines(self.setting().with_solids(has_solids), simulation, (have_spawn_data, false));
+        if let Some(depth) = &self.depth {
+            let seed = has_solids.then(|| recipes::seed_depth(self.target));
+            let own = [depth::copy_recipe(depth), depth::nearest_recipe()].into_iter().chain(seed);
+            all.extend(own.map(|recipe| self.context.pipeline(recipe)));
+        }
         all
     }
 
@@ -160,7 +185,8 @@ impl View {
     ) -> Result<Commands> {
         let mut groups: Vec<_> = simulations.iter().map(|own| Group::all(own, false)).collect();
         plan::fit_records(context, &mut groups)?;
-        let setting = self.setting();
+        let has_solids = simulations.iter().any(|own| has_solids(own, self.draws_props));
+        let setting = self.setting().with_solids(has_solids);
         let mut planner = Planner::new(context, &mut self.table, &groups);
         let units: Vec<Unit<'_, '_>> =
             groups.iter().flat_map(|own| planner.units(setting, own, camera)).collect();
@@ -169,23 +195,38 @@ impl View {
         self.stores.workspace.fit(context, room)?;
         self.count(&units);
 
-        let uniform = camera.uniform(self.target, self.depth.as_ref());
+        if !has_solids {
+            (self.stores.solids, self.stores.props) = Default::default();
+        }
+        let softness = simulations.first().map_or(0.0, |first| first.scene().softness);
+        let uniform = camera.uniform(self.target, self.depth.as_ref(), (self.origin, softness));
         let mut frame = Frame {
             context,
             camera: self.stores.uniforms.push(&context.device, uniform),
+            occluder: self.stores.depth.copy.clone(),
             stores: &mut self.stores,
+            is_mirrored: camera.is_mirrored(self.target),
+            lighting: self.lighting.as_ref(),
             size: camera.size(),
             gain: camera.gain(),
             commands: Commands { marks: room.marks, ..Commands::default() },
             is_open: [false; 2],
         };
         if let Some(depth) = &self.depth {
-            let has_reduced = units.iter().any(|unit| unit.routes.reduces);
-            frame.copy_depth(depth, self.target.depth_sign(), has_reduced)?;
+            frame.copy_depth(depth, self.target.depth_sign())?;
+        }
+        let (solid, units): (Vec<_>, Vec<_>) =
+            units.into_iter().partition(|unit| unit.recipes.group.is_solid());
+        if has_solids {
+            let scenery = if self.draws_props { simulations } else { &[] };
+            frame.add_solids(setting, &solid, scenery, (self.depth.is_some(), units.len()))?;
+        }
+        if setting.is_occluded && units.iter().any(|unit| unit.routes.reduces) {
+            frame.find_nearest(self.target.depth_sign());
         }
         frame.add_all(&units)?;
         for simulation in simulations.iter().filter(|_| self.compiles_ahead) {
-            pipelines(setting, simulation, false);
+            pipelines(setting, simulation, (false, false));
         }
         Ok(frame.commands)
     }
@@ -195,7 +236,8 @@ impl View {
         let layers = groups.clone().count() * usize::from(self.renderer != Renderer::Quads);
         self.stores.sums.truncate(layers.min(groups.clone().filter(|own| own.can_splat()).count()));
         self.stores.pyramids.truncate(layers);
-        let items = groups.map(|group| group.most().max(group.count())).sum();
+        let items =
+            groups.map(|group| group.most().max(group.count()) * u64::from(group.pairs())).sum();
         if self.stores.workspace.is_wasted_on(items) {
             let device = &self.context.device;
             (self.stores.workspace, self.stores.scratch) =
@@ -219,9 +261,13 @@ impl View {
     }
 
     fn record(&mut self, encoder: &mut wgpu::CommandEncoder, commands: Commands) -> Result<()> {
-        let Commands { depth_copies, projects, splats, counts, lists, sorts, .. } = &commands;
         let levels = commands.reduced_layers.iter().flat_map(|layer| layer.levels.iter().rev());
-        for draw in levels.clone().flat_map(|(_, draws)| draws).chain(&commands.draws) {
+        for draw in levels
+            .clone()
+            .flat_map(|(_, draws)| draws)
+            .chain(commands.solid_layer.iter().flat_map(|(_, draws)| draws))
+            .chain(&commands.draws)
+        {
             draw.pipeline.wait()?;
         }
 
@@ -231,14 +277,19 @@ impl View {
         for (_, sums) in commands.splat_layers.iter().flat_map(|layer| &layer.sums.bands) {
             encoder.clear_buffer(sums, 0, None);
         }
-        let mut pass = gpu::compute_pass(encoder, "motes draw");
-        for dispatch in [depth_copies, projects, splats, counts, lists, sorts].into_iter().flatten()
-        {
-            dispatch.record(&mut pass, &self.table)?;
-        }
-        drop(pass);
-
         let most_quads = self.context.tuning.most_quads_in_a_pass;
+        if let Some(((dispatches, draws), layer)) =
+            commands.solid_layer.as_ref().zip(self.stores.solids.as_ref())
+        {
+            self.dispatch(encoder, dispatches)?;
+            for (nth, part) in call::parts(draws, most_quads).into_iter().enumerate() {
+                self.draw(
+                    &mut solids::begin_pass(encoder, layer, self.target, nth == 0),
+                    &draws[part],
+                );
+            }
+        }
+        self.dispatch(encoder, &commands.dispatches)?;
         for (texture, draws) in levels {
             let mut load = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
             for part in call::parts(draws, most_quads) {
@@ -254,11 +305,16 @@ impl View {
         Ok(())
     }
 
+    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, dispatches: &Dispatches) -> Result<()> {
+        let mut pass = gpu::compute_pass(encoder, "motes draw");
+        dispatches.in_order().try_for_each(|dispatch| dispatch.record(&mut pass, &self.table))
+    }
+
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
         draws.iter().for_each(|draw| draw.record(pass, &self.table, &self.indices));
     }
 
-    /// Records what was prepared. It sets pipelines, bind groups and the index buffer, and leaves
+    /// Records what was prepared. It sets pipelines, bind groups, a vertex and the index buffer, and leaves
     /// the viewport as it is, which must have the camera's size.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.draw(pass, &self.draws);
@@ -297,23 +353,6 @@ impl View {
         let large = u64::from(large.unwrap_or(0)).min(self.given.splat);
         Drawn { quads: self.given.quads + large, splat: self.given.splat - large }
     }
-}
-
-/// Asks for all that drawing `simulation` can need as the camera moves and instances come and go.
-/// With `have_spawn_data`, that is once the host's calls have given its particles spawn data.
-pub(super) fn pipelines(
-    setting: Setting,
-    simulation: &Simulation,
-    have_spawn_data: bool,
-) -> Vec<Pipeline> {
-    let (groups, mut all) = (Group::all(simulation, have_spawn_data), Vec::new());
-    for run in group::runs(&groups) {
-        for (group, options) in run.iter().zip(setting.options(run)) {
-            let recipes = Recipes { setting, group, options }.all(have_spawn_data);
-            all.extend(recipes.into_iter().map(|recipe| simulation.context.pipeline(recipe)));
-        }
-    }
-    all
 }
 
 #[cfg(test)]

@@ -19,9 +19,9 @@ pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::
 const WORDS: BindingType = words(wgpu::TextureViewDimension::D2);
 const PARTICLE_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::VERTEX);
 
-/// An arena as the simulation sees it; see `shaders/common/streams.wesl`.
+/// An arena as the simulation sees it, with the world and its triangles; see `shaders/common/streams.wesl`.
 pub const ARENA_WRITER: Layout =
-    Layout::compute(&[UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WORDS]);
+    Layout::compute(&[UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WORDS, UNIFORM, WORDS]);
 /// An arena as everything else sees it.
 pub const ARENA_READER: Layout =
     Layout(PARTICLE_STAGES, &[UNIFORM, READ, READ, READ, READ, READ, WORDS]);

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::flags::DeviceFlags;
 use super::lock::lock;
+use super::meshes::MeshCache;
 use super::pipelines::{Pipeline, Pipelines};
 use super::shader::Recipe;
 use super::sprites::SpriteCache;
@@ -21,6 +22,7 @@ pub struct Context {
     pub tuning: Tuning,
     pub pipelines: Pipelines,
     pub sprites: SpriteCache,
+    pub meshes: MeshCache,
 }
 
 type Contexts = Mutex<Vec<Weak<Context>>>;
@@ -62,6 +64,7 @@ impl Context {
                 tuning,
                 pipelines: Pipelines::new(device, device_flags(tuning)),
                 sprites: SpriteCache::default(),
+                meshes: MeshCache::default(),
             });
             contexts.push(Arc::downgrade(&context));
             context

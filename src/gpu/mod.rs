@@ -2,11 +2,13 @@
 
 mod belt;
 pub mod bindings;
+mod cache;
 mod context;
 mod faults;
 pub mod flags;
 mod limits;
 pub mod lock;
+pub mod meshes;
 mod pipelines;
 pub mod prune;
 pub mod range_table;

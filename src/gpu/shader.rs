@@ -6,6 +6,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::bindings::Layout;
 use super::flags::{DeviceFlags, Flags};
+use super::meshes::Vertex;
 use super::prune::prune;
 use super::tuning::WORKGROUP_SIZE;
 use crate::error::{Error, Result};
@@ -45,6 +46,11 @@ stages! {
     NearestDepth: "depth" "find_nearest",
     Project: "project" "project_items",
     ProjectTrails: "project_trails" "project_nodes",
+    ProjectStrips: "project_strips" "project_strips",
+    ProjectMeshes: "project_meshes" "project_meshes",
+    MeasureShadows: "shadows" "measure",
+    DepositShadows: "shadows" "deposit",
+    TransmitShadows: "shadows" "transmit",
     CountMarks: "compact" "count",
     ListMarks: "compact" "scatter",
     GatherKeys: "sort" "gather",
@@ -57,6 +63,11 @@ stages! {
     BlankQuads: "quads" "blank",
     Quads: "quads" "sprite",
     Trails: "trails" "main",
+    Spatial: "spatial" "main",
+    PlainMeshes: "meshes" "plain",
+    ShadedMeshes: "meshes" "shaded",
+    SeedDepth: "solids" "seed",
+    Composite: "solids" "composite",
     Upsample: "upsample" "main",
     BloomGather: "bloom_gather" "main",
     BloomBlur: "bloom_blur" "main",
@@ -78,11 +89,12 @@ pub struct Attachments {
     pub color: wgpu::ColorTargetState,
     pub depth: Option<wgpu::DepthStencilState>,
     pub samples: u32,
+    pub culls_backs: bool,
 }
 
 impl From<wgpu::ColorTargetState> for Attachments {
     fn from(color: wgpu::ColorTargetState) -> Self {
-        Self { color, depth: None, samples: 1 }
+        Self { color, depth: None, samples: 1, culls_backs: false }
     }
 }
 
@@ -170,7 +182,8 @@ impl Recipe {
             bind_group_layouts: &groups.iter().map(Some).collect::<Vec<_>>(),
             immediate_size: 0,
         });
-        let Some(Attachments { color, depth, samples }) = self.attachments.clone() else {
+        let Some(Attachments { color, depth, samples, culls_backs }) = self.attachments.clone()
+        else {
             let descriptor = wgpu::ComputePipelineDescriptor {
                 label,
                 layout: Some(&layout),
@@ -192,7 +205,10 @@ impl Recipe {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                buffers: &[],
+                buffers: match self.stage {
+                    Stage::PlainMeshes | Stage::ShadedMeshes => &[Some(Vertex::LAYOUT)],
+                    _ => &[],
+                },
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -200,7 +216,10 @@ impl Recipe {
                 compilation_options: Default::default(),
                 targets: &[Some(color)],
             }),
-            primitive: wgpu::PrimitiveState::default(),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: culls_backs.then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
             depth_stencil: depth,
             multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,

@@ -5,7 +5,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::context::device_flags;
 use super::flags::{DeviceFlags, Flags};
-use super::shader::{Recipe, Stage};
+use super::shader::{Code, Recipe, Stage};
 use super::tuning::Tuning;
 
 fn devices() -> [DeviceFlags; 2] {
@@ -15,10 +15,19 @@ fn devices() -> [DeviceFlags; 2] {
 }
 
 fn recipe(stage: Stage, mut flags: Flags) -> Recipe {
-    flags.draw.reads_particles |= matches!(stage, Stage::Project | Stage::ProjectTrails);
+    flags.draw.reads_particles |= matches!(
+        stage,
+        Stage::Project | Stage::ProjectTrails | Stage::ProjectStrips | Stage::ProjectMeshes
+    );
+    flags.draw.reads_particles &= !stage.source().0.contains("lighting");
     let is_drawn = stage.source().0.contains("@fragment");
     let color = wgpu::ColorTargetState::from(wgpu::TextureFormat::Rgba8Unorm);
-    let code = (stage == Stage::Travel).then(crate::simulation::code_of_everything);
+    let shades =
+        "fn shade_by_user(number: u32, fragment: Fragment) -> vec4<f32> { return fragment.color; }";
+    let code = match stage.source().0.contains("shade_by_user") {
+        true => Some(Code { text: shades.into(), is_users: true }),
+        false => (stage == Stage::Travel).then(crate::simulation::code_of_everything),
+    };
     Recipe {
         code: code.unwrap_or_default(),
         attachments: is_drawn.then(|| color.into()),
@@ -37,7 +46,7 @@ fn whole(stage: Stage) -> naga::Module {
 /// Variants in which every two flags take all four pairs of settings. A flag only chooses between
 /// branches that are all translated, so larger combinations hold no further code.
 fn variants() -> impl Iterator<Item = Flags> {
-    let halves = (0..7).flat_map(|bit| [(bit, 0), (bit, 1)]);
+    let halves = (0..8).flat_map(|bit| [(bit, 0), (bit, 1)]);
     let halves = halves.map(|(bit, side)| Flags::switched(&|index| index >> bit & 1 == side));
     halves.chain([false, true].map(|all| Flags::switched(&|_| all)))
 }

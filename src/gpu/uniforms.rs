@@ -25,13 +25,17 @@ impl Uniforms {
 
     /// A uniform whose value comes later, and the place to [`write`](Self::write) that.
     pub fn reserve<T>(&mut self, device: &wgpu::Device) -> (Resource, usize) {
-        const { assert!(size_of::<T>() <= UNIFORM_STRIDE) };
+        const { assert!(size_of::<T>() <= PAGE_BYTES) };
+        let size = size_of::<T>().next_multiple_of(UNIFORM_STRIDE);
+        if self.bytes.len() % PAGE_BYTES + size > PAGE_BYTES {
+            self.bytes.resize(self.bytes.len().next_multiple_of(PAGE_BYTES), 0);
+        }
         let place = self.bytes.len();
         let (page, offset) = (place / PAGE_BYTES, place % PAGE_BYTES);
         if page == self.pages.len() {
             self.pages.push(uniform::<[u8; PAGE_BYTES]>(device, "motes uniforms"));
         }
-        self.bytes.resize(place + UNIFORM_STRIDE, 0);
+        self.bytes.resize(place + size, 0);
         (Resource::Part(self.pages[page].clone(), offset as u64, size_of::<T>() as u64), place)
     }
 

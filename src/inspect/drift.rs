@@ -7,7 +7,7 @@ use crate::gpu::readback_ring::ReadbackRing;
 use crate::gpu::shader::{self, Recipe, Stage};
 use crate::gpu::{self, Belt, Context, Pipeline};
 use crate::mode::Mode;
-use crate::particles::{ChunkRange, PARTICLES, Particles, Walk};
+use crate::particles::{ChunkRange, Output, PARTICLES, Particles, Walk};
 use crate::simulation::Simulation;
 
 const LAYOUT: Layout = Layout::compute(&[WRITE]);
@@ -69,7 +69,9 @@ impl Drift {
         for particles in measured(simulation) {
             let is_known = |chunk_range: &ChunkRange<'_>| particles.has_whole_history(chunk_range);
             let chunk_ranges: Vec<_> = particles.chunk_ranges().filter(is_known).collect();
-            for bound in particles.bind(&chunk_ranges, Walk::ByBirth, &mut self.table, |_| (0, 0)) {
+            for bound in
+                particles.bind(&chunk_ranges, Walk::ByBirth, &mut self.table, |_| Output::default())
+            {
                 dispatches.push((pipeline(simulation, particles, bound.has_spawn_data), bound));
             }
         }

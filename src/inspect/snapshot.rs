@@ -16,7 +16,7 @@ use crate::gpu::range_table::RangeTable;
 use crate::gpu::shader::{self, Recipe, Stage};
 use crate::gpu::{self, Belt, Context, Pipeline, largest_binding};
 use crate::instance_id::InstanceId;
-use crate::particles::{ChunkRange, PARTICLES, Particles, Walk};
+use crate::particles::{ChunkRange, Output, PARTICLES, Particles, Walk};
 use crate::simulation::Simulation;
 
 const PARTICLE_BYTES: u64 = size_of::<crate::layout::Sample>() as u64;
@@ -222,7 +222,7 @@ impl Snapshot {
                 let (first, instance) = (part.count(), particles.instance_of(chunk_range));
                 let range = first as usize..first as usize + chunk_range.count() as usize;
                 part.contents.instances.push((instance, range));
-                (first, instance.number() as u32)
+                Output { first, label: instance.number() as u32, ..Output::default() }
             };
             for bound in particles.bind(chunk_ranges, Walk::ByBirth, &mut self.table, place) {
                 dispatches.push((

@@ -16,10 +16,10 @@ use crate::gpu::sprites::{Outline, SpriteSet};
 use crate::instance_id::InstanceId;
 use crate::layout::{DispatchRange, Reading};
 use crate::mode::Mode;
-use crate::scene::{Blend, Emitter, Order, Space};
+use crate::scene::{Blend, Emitter, Order, Scene, Space};
 use crate::schedule::Extent;
-use crate::simulation::{Chunk, Simulation};
-use crate::time::seconds;
+use crate::simulation::{Appearance, Chunk, Simulation};
+use crate::time::{Time, seconds};
 
 /// The first two bind groups of a stage that reads particles.
 pub const PARTICLES: [Layout; 2] = [ARENA_READER, BATCH];
@@ -52,6 +52,16 @@ pub(crate) enum Walk {
     ByBirth,
     /// As they lie in memory, which differs between runs.
     AnyOrder,
+}
+
+/// Where a chunk's range goes in a stage's output.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Output {
+    pub first: u32,
+    /// A number that all its particles take.
+    pub label: u32,
+    /// Where its instance's first range goes.
+    pub first_of_instance: u32,
 }
 
 /// A batch that is ready to bind.
@@ -101,8 +111,24 @@ impl<'a> Particles<'a> {
 
     /// The sprites that it is drawn with, and the number of its own among them.
     pub fn sprites(self) -> (&'a SpriteSet, usize) {
-        let (set, number) = &self.simulation.sprites[self.index];
-        (set, *number)
+        (&self.appearance().sprites, self.appearance().numbers.0)
+    }
+
+    pub fn appearance(self) -> &'a Appearance {
+        &self.simulation.appearances[self.index]
+    }
+
+    pub fn scene(self) -> &'a Scene {
+        self.simulation.scene()
+    }
+
+    pub fn time(self) -> Time {
+        self.simulation.time()
+    }
+
+    /// How many its simulation has, with or without particles.
+    pub fn instances(self) -> usize {
+        self.simulation.instances.len()
     }
 
     pub fn outline(self) -> &'a Outline {
@@ -229,14 +255,13 @@ impl<'a> Particles<'a> {
         )
     }
 
-    /// Adds `chunk_ranges` to `table`, in order. `place` says where each goes in the stage's output, and
-    /// gives its label.
+    /// Adds `chunk_ranges` to `table`, in order. `place` says where each goes.
     pub fn bind(
         self,
         chunk_ranges: &[ChunkRange<'_>],
         walk: Walk,
         table: &mut RangeTable,
-        mut place: impl FnMut(&ChunkRange<'_>) -> (u32, u32),
+        mut place: impl FnMut(&ChunkRange<'_>) -> Output,
     ) -> Vec<BoundBatch> {
         let pool = &self.simulation.pools[self.index];
         let by_slot = walk == Walk::AnyOrder && pool.sizing.kind.has_state;
@@ -245,13 +270,15 @@ impl<'a> Particles<'a> {
             chunk_ranges.chunk_by(|first, second| first.chunk.arena == second.chunk.arena)
         {
             let describe = |chunk_range| {
-                let ((range, reading), (first_output, label)) =
-                    (self.range(chunk_range, table), place(chunk_range));
+                let (
+                    (range, reading),
+                    Output { first: first_output, label, first_of_instance: instance_output },
+                ) = (self.range(chunk_range, table), place(chunk_range));
                 let items = if by_slot { chunk_range.chunk.high_water } else { range.count };
-                let by_slot = by_slot.into();
+                let by_slot = u32::from(by_slot) | (chunk_range.instance as u32) << 1;
                 (
                     DispatchRange { items, ..range },
-                    Reading { first_output, label, by_slot, ..reading },
+                    Reading { first_output, label, by_slot, instance_output, ..reading },
                 )
             };
             let ranges: Vec<_> = chunk_ranges.iter().map(describe).collect();

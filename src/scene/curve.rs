@@ -96,6 +96,17 @@ pub const fn timed(of: &'static Kind, most: usize) -> Kind {
     Kind::Keys { of, times: Bounds::SECONDS, most }
 }
 
+impl Pairs<'_> {
+    /// Writes a curve that is a constant as one, unless that is its default of 1.
+    pub fn shorten_constant(&mut self, name: &str, curve: &[Key<f32>]) {
+        if let [key] = *curve
+            && key == Key::new(0.0, key.value)
+        {
+            self.set(name, &Some(key.value).filter(|&constant| constant != 1.0));
+        }
+    }
+}
+
 /// Where a key may be a constant instead, that is one key at time 0.
 impl<T: Value> Value for Vec<Key<T>> {
     const KIND: Kind = over_life(&T::KIND);

@@ -1,6 +1,6 @@
 //! Children, and what follows from an emitter's place among the scene's other parts.
 
-use super::{Births, Collider, Emitter, Event, Field, Order, Scene};
+use super::{Births, Collider, Emitter, Event, Facing, Field, Order, Scene, Sprite};
 use crate::assets::Column;
 use crate::layout::MOST_LEVELS;
 use crate::time::nanos;
@@ -62,9 +62,14 @@ impl Scene {
         })
     }
 
-    /// For how many nanoseconds this emitter's particles can outlive their first ancestor.
+    /// For how many nanoseconds this emitter's particles and trails can outlive their first ancestor.
     pub(crate) fn afterlife(&self, index: usize) -> i64 {
-        self.lineage(index)[1..].iter().map(|&level| self.emitters[level].longest_life()).sum()
+        let lives = self
+            .lineage(index)
+            .into_iter()
+            .skip(1)
+            .map(|level| self.emitters[level].longest_life());
+        lives.sum::<i64>() + self.emitters[index].draining_time()
     }
 
     /// Whether its children's instants may not follow their ids. They do if every ancestor hands
@@ -93,17 +98,28 @@ impl Scene {
         (0..self.emitters.len()).filter(|&index| !self.emitters[index].mute)
     }
 
-    /// For each different sprite of the emitters in depth order, the first that has it.
-    pub(crate) fn sorted_sprites(&self) -> Vec<usize> {
-        let mut firsts: Vec<usize> = Vec::new();
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            if emitter.order == Order::Depth
-                && firsts.iter().all(|&first| self.emitters[first].sprite != emitter.sprite)
-            {
-                firsts.push(index);
+    /// Each different sprite or normal map of the emitters in depth order, with the first that has it.
+    pub(crate) fn sorted_sprites(&self) -> Vec<(usize, &Sprite)> {
+        let mut all: Vec<(usize, &Sprite)> = Vec::new();
+        for (index, emitter) in
+            self.emitters.iter().enumerate().filter(|(_, own)| own.order == Order::Depth)
+        {
+            for sprite in std::iter::once(&emitter.sprite).chain(&emitter.normal_map) {
+                if all.iter().all(|&(_, known)| known != sprite) {
+                    all.push((index, sprite));
+                }
             }
         }
-        firsts
+        all
+    }
+
+    /// Whether its slots remember the contact of their birth, or how long they have tumbled.
+    pub(crate) fn stores_pose(&self, index: usize) -> bool {
+        let emitter = &self.emitters[index];
+        emitter.tumbles() && self.colliders_of(index).next().is_some()
+            || emitter.parent.is_some()
+                && (emitter.facing == Facing::Surface
+                    || emitter.inherit_normal && emitter.is_posed())
     }
 
     /// Why the emitter at `index` has no closed form, if it has none, as in "a field acts on it".

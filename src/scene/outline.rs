@@ -5,9 +5,12 @@
 
 use glam::{Quat, Vec3};
 
+use super::curve::bracket;
 pub use super::wire::Wire;
-use super::{Collider, Emitter, Field, Scene};
+use super::{Collider, Emitter, Field, Light, Prop, Scene, spline};
 use crate::time::Time;
+
+const LINES_IN_A_LEG: u32 = 12;
 
 pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     if let Some(wrap) = emitter.wrap {
@@ -20,11 +23,14 @@ pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     let [low, high] =
         [emitter.position.min + emitter.offset.min, emitter.position.max + emitter.offset.max];
     let rest = low.midpoint(high);
-    for (index, key) in emitter.path.iter().enumerate() {
-        wire.cross(rest + key.value, 0.25 * wire.mark);
-        wire.line(rest + emitter.path[index.saturating_sub(1)].value, rest + key.value);
+    emitter.path.iter().for_each(|key| wire.cross(rest + key.value, 0.25 * wire.mark));
+    for [from, to] in emitter.path.array_windows() {
+        let lines = if emitter.smooth_path { LINES_IN_A_LEG } else { 1 };
+        let time = |line: u32| from.time + (to.time - from.time) * line as f32 / lines as f32;
+        let point = |line| rest + path_at(emitter, time(line).into());
+        (0..lines).for_each(|line| wire.line(point(line), point(line + 1)));
     }
-    let center = rest + path_at(emitter, scene, time);
+    let center = rest + path_at(emitter, scene.seconds_in_loop(time));
     if low != high {
         wire.cuboid(center, (high - low) / 2.0, Quat::IDENTITY);
     }
@@ -42,12 +48,13 @@ pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     }
 }
 
-/// A path is keyed, eased and looped as a camera's eye is.
-fn path_at(emitter: &Emitter, scene: &Scene, time: Time) -> Vec3 {
-    let mut keyed = Scene::default();
-    (keyed.camera.eye, keyed.loop_period) = (Vec3::ZERO, scene.loop_period);
-    keyed.camera_keys.eye.clone_from(&emitter.path);
-    keyed.camera_at(time).eye
+fn path_at(Emitter { path, smooth_path, .. }: &Emitter, seconds: f64) -> Vec3 {
+    let Some((from, to, share)) = bracket(path, seconds) else { return Vec3::ZERO };
+    if !smooth_path || from == to {
+        return path[from].value.lerp(path[to].value, share as f32);
+    }
+    path[from].value
+        + spline::offset(path, from, (path[to].time - path[from].time).into(), share).as_vec3()
 }
 
 pub fn field(wire: &mut Wire, field: &Field) {
@@ -58,4 +65,14 @@ pub fn field(wire: &mut Wire, field: &Field) {
 
 pub fn collider(wire: &mut Wire, collider: &Collider) {
     collider.kind.behaviour().outline(wire, collider.center);
+}
+
+pub fn light(wire: &mut Wire, light: &Light) {
+    light.kind.behaviour().outline(wire);
+}
+
+pub fn prop(wire: &mut Wire, prop: &Prop) {
+    let [middle, half_size] = prop.mesh.padded_box();
+    let turn = super::placement::turn(prop.rotation);
+    wire.cuboid(prop.transform().transform_point3(middle), half_size * prop.scale, turn);
 }

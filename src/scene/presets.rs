@@ -13,11 +13,11 @@ pub struct Preset {
 }
 
 macro_rules! presets {
-    ($($name:literal $(with $file:literal)?),*) => {
+    ($($name:literal $(with $($file:literal)+)?),*) => {
         &[$(Preset {
             name: $name,
             source: include_str!(concat!("../../scenes/", $name, ".toml")),
-            files: &[$(($file, include_bytes!(concat!("../../scenes/", $file))))?],
+            files: &[$($(($file, include_bytes!(concat!("../../scenes/", $file)))),+)?],
         }),*]
     };
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::keys::{Keys, Kind, Reading, Rules, Table};
 use super::root::VERSION;
-use super::{CameraKeys, Collider, Emitter, Field, Hdr, Scene, syntax, validate};
+use super::{CameraKeys, Collider, Emitter, Field, Hdr, Light, Prop, Scene, syntax, validate};
 use crate::assets::{Library, text};
 use crate::error::{InputError, Result};
 
@@ -78,8 +78,8 @@ fn scene(source: &str, library: &Library<'_>) -> Result<Scene, InputError> {
     }
     let root = root.checked();
     let [camera, world, hdr] = ["camera", "world", "hdr"].map(|key| root.section(key));
-    let [emitters, fields, colliders] =
-        ["emitter", "field", "collider"].map(|key| root.sections(key));
+    let [emitters, fields, colliders, lights, props] =
+        ["emitter", "field", "collider", "light", "prop"].map(|key| root.sections(key));
 
     let mut scene = Scene::from_keys(&root);
     world.iter().for_each(|table| scene.read_keys(table));
@@ -88,13 +88,16 @@ fn scene(source: &str, library: &Library<'_>) -> Result<Scene, InputError> {
     scene.emitters = emitters.iter().map(Emitter::read).collect();
     scene.fields = fields.iter().map(Field::read).collect();
     scene.colliders = colliders.iter().map(Collider::read).collect();
+    scene.lights = lights.iter().map(Light::read).collect();
+    scene.props = props.iter().map(Prop::read).collect();
 
     let mut rules = Rules::new(reading.spoilt.take());
     if !reading.is_full() {
         validate::scene(&scene, &mut rules);
     }
     let tables = [&camera, &world, &hdr].into_iter().flatten();
-    let tables = tables.chain(&emitters).chain(&fields).chain(&colliders);
+    let tables =
+        tables.chain([&emitters, &fields, &colliders, &lights, &props].into_iter().flatten());
     for fault in rules.faults {
         let table = tables.clone().find(|table| table.section == fault.section);
         reading.add(table.unwrap_or(&root).offset_of(&fault.key), fault.error);

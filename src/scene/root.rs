@@ -5,14 +5,16 @@ use glam::Vec3;
 use super::colliders::COLLIDER;
 use super::fields::FIELD;
 use super::keys::{Entry, Keys, Kind, Presence, keys};
-use super::{Camera, CameraKeys, Collider, Emitter, Field, Hdr};
+use super::lights::LIGHT;
+use super::{Camera, CameraKeys, Collider, Emitter, Field, Hdr, Light, Prop};
 use crate::bounds::Bounds;
-use crate::layout::{MOST_COLLIDERS, MOST_FIELDS};
+use crate::layout::{MOST_COLLIDERS, MOST_FIELDS, MOST_LIGHTS};
 use crate::time::{self, Time};
 
 /// The newest version of the file format that this code reads.
 pub const VERSION: u64 = 1;
 const MOST_EMITTERS: usize = 1000;
+const MOST_PROPS: usize = 1000;
 
 const FORMAT: Entry = Entry::new("format", Kind::Whole, "1")
     .presence(Presence::Default)
@@ -20,8 +22,8 @@ const FORMAT: Entry = Entry::new("format", Kind::Whole, "1")
     .tip("The version of the file format.");
 const CAMERA: Entry =
     Entry::new("camera", Kind::Table(Camera::KEYS), "{}").tip("Where the scene is seen from.");
-const WORLD: Entry =
-    Entry::new("world", Kind::Table(Scene::WORLD), "{}").tip("Gravity and the background.");
+const WORLD: Entry = Entry::new("world", Kind::Table(Scene::WORLD), "{}")
+    .tip("Gravity, the background and the ambient light.");
 const HDR: Entry = Entry::new("hdr", Kind::Table(Hdr::KEYS), "{}")
     .tip("Draws in linear light, with bloom and tone mapping.");
 const EMITTERS: Entry =
@@ -33,6 +35,11 @@ const FIELDS: Entry = list("field", &Kind::Tagged(&FIELD), MOST_FIELDS, "[{ kind
 const COLLIDERS: Entry =
     list("collider", &Kind::Tagged(&COLLIDER), MOST_COLLIDERS, "[{ kind = \"plane\" }]")
         .tip("What particles bounce off.");
+
+const LIGHTS: Entry = list("light", &Kind::Tagged(&LIGHT), MOST_LIGHTS, "[{ kind = \"sun\" }]")
+    .tip("What shines on all that is `lit`.");
+const PROPS: Entry = list("prop", &Kind::Table(Prop::KEYS), MOST_PROPS, "[{ mesh = \"cube\" }]")
+    .tip("Opaque scenery, which the commands and the studio draw. A host draws its own.");
 
 const fn list(name: &'static str, of: &'static Kind, most: usize, example: &'static str) -> Entry {
     Entry::new(name, Kind::List { of, most }, example)
@@ -62,12 +69,16 @@ keys! {
         /// Scaling the number of particles keeps the total light. As it grows, world sizes shrink,
         /// streaks and trails grow thinner, and pixel sizes fainter.
         keep_light: bool = false;
-        + CAMERA + WORLD + HDR + EMITTERS + FIELDS + COLLIDERS
+        + CAMERA + WORLD + HDR + EMITTERS + FIELDS + COLLIDERS + LIGHTS + PROPS
     } in WORLD {
         /// The acceleration of every particle.
         gravity: Vec3 = Vec3::ZERO, usual(-10.0, 10.0), unit("/s²");
         /// The colour behind the particles, in sRGB.
         background: Vec3 = Vec3::ZERO, kind(Kind::Color), within(Bounds::COLOR, 1.0);
+        /// The light that reaches all that is `lit` from every side, as a colour in sRGB.
+        ambient: Vec3 = Vec3::ZERO, kind(Kind::Color), within(Bounds::COLOR, 1.0);
+        /// A sprite that faces the camera fades in front of a prop or a mesh, over so many of its own radii.
+        softness: f32 = 1.0, within(Bounds(0.0, 100.0, "a number from 0 to 100"), 4.0);
     } besides {
         /// The camera that the commands draw with, at rest. A host program may use its own.
         pub camera: Camera = Camera::default();
@@ -81,6 +92,10 @@ keys! {
         pub fields: Vec<Field> = Vec::new();
         /// What their particles bounce off.
         pub colliders: Vec<Collider> = Vec::new();
+        /// What shines on all that is lit, unless a view has [lighting](crate::View::set_lighting) of its own.
+        pub lights: Vec<Light> = Vec::new();
+        /// Its scenery.
+        pub props: Vec<Prop> = Vec::new();
     }
 }
 
@@ -102,8 +117,11 @@ impl Scene {
     /// Where the keys put the eye on the target or in line with `up`, the camera takes its bearings
     /// from the last key at which they did not, so that its matrices stay finite.
     pub fn camera_at(&self, time: Time) -> Camera {
+        self.camera_keys.camera_at(self.camera, self.seconds_in_loop(time))
+    }
+
+    pub(crate) fn seconds_in_loop(&self, time: Time) -> f64 {
         let period = self.loop_period.map(time::nanos).filter(|&period| period > 0);
-        let nanos = period.map_or(time.nanos(), |period| time.nanos().rem_euclid(period));
-        self.camera_keys.camera_at(self.camera, time::seconds(nanos))
+        time::seconds(period.map_or(time.nanos(), |period| time.nanos().rem_euclid(period)))
     }
 }

@@ -16,6 +16,10 @@ keys! {
         segments: u32 = 8, within(Bounds(1.0, 64.0, "a whole number from 1 to 64"), 64.0);
         /// Its width at the particle, as a share of the particle's size.
         width: f32 = 1.0, not_negative(4.0);
+        /// With `order = "depth"`, its segments are sorted among the sprites, and are shaded as its particle is.
+        sorted: bool = false;
+        /// It stays when its particle dies, until its end has caught up. It then leaves out the particle's `fade`.
+        drain: bool = false;
     }
 }
 

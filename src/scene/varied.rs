@@ -80,6 +80,8 @@ choices!(Per: "particle" => Particle, "burst" => Burst);
 /// Numbers that are drawn again in every frame, and so with no way to know the burst.
 pub const OWN_NUMBERS: Kind = Kind::Varied { of: &Kind::Number, per_burst: false, clamp: false };
 
+pub const OWN_VECTORS: Kind = Kind::Varied { of: &Kind::Vector, per_burst: false, clamp: false };
+
 /// The keys of a range. The kind of its ends is that of the value.
 pub const RANGE: &[Entry] = &[
     Entry::new("min", Kind::Number, "0").required().tip("The low end."),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::keys::{Entry, Keys, Pairs, SavedFiles};
 use super::root::VERSION;
-use super::{Camera, Emitter, Hdr, Scene};
+use super::{Camera, Emitter, Hdr, Prop, Scene};
 use crate::draft;
 use crate::error::{Error, Result};
 
@@ -55,6 +55,10 @@ fn scene(scene: &Scene, files: &SavedFiles) -> String {
     }
     sections.extend(scene.fields.iter().map(|own| ("[[field]]", own.pairs(files).lines())));
     sections.extend(scene.colliders.iter().map(|own| ("[[collider]]", own.pairs(files).lines())));
+    sections.extend(scene.lights.iter().map(|own| ("[[light]]", own.pairs(files).lines())));
+    for prop in &scene.props {
+        sections.push(("[[prop]]", lines(Prop::KEYS, &|pairs| prop.write_keys(pairs))));
+    }
     let sections = sections.iter().map(|(heading, lines)| format!("\n{heading}\n{lines}"));
     let root = lines(Scene::ROOT, &|pairs| scene.write_keys(pairs));
     format!("format = {VERSION}\n{root}{}", sections.collect::<String>())

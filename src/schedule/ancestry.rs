@@ -8,7 +8,7 @@ use crate::scene::Scene;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ancestry {
     pub children_per_root: u64,
-    /// How long they may outlive that ancestor.
+    /// How long they or their trails may outlive that ancestor.
     pub afterlife: i64,
 }
 
@@ -20,7 +20,7 @@ impl Ancestry {
             return Self { children_per_root: 0, afterlife: 0 };
         }
         if scene.emitters[index].parent.is_none() {
-            return Self::NONE;
+            return Self { afterlife: scene.afterlife(index), ..Self::NONE };
         }
         // A step sees children's births and deaths only up to its last tick.
         let tick = Ticks { rate: scene.tick_rate }.instant(1);

@@ -10,7 +10,7 @@ use crate::assets::Column;
 use crate::hash::hash;
 use crate::layout::{Lattice, SpawnData, wide};
 use crate::scene::shapes::{Chance, Figure, across, circle};
-use crate::scene::{Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket};
+use crate::scene::{Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket, spline};
 use crate::time::{nanos, seconds};
 
 /// What a particle starts with.
@@ -81,13 +81,16 @@ pub(crate) enum Attribute {
     Angle = 20,
     EndRotation = 21,
     Orbit = 22,
+    Scale = 23,
+    Orientation = 24,
+    Tumble = 25,
     SizeKeys = 32,
     OpacityKeys = 48,
     ColorKeys = 64,
     FieldVariation = 80,
 }
 
-const LATTICES: usize = Attribute::Orbit as usize + 1;
+const LATTICES: usize = Attribute::Tumble as usize + 1;
 
 impl Lattice {
     fn new(range: Varied<Vec4>) -> Self {
@@ -172,6 +175,9 @@ impl Distributions {
             scalar(turns(emitter.angle)),
             scalar(turns(emitter.end_rotation.unwrap_or(0.0.into()))),
             orbit,
+            vector(emitter.scale),
+            vector(emitter.orientation.map(|degrees| degrees / 360.0)),
+            vector(emitter.tumble.map(|degrees| degrees / 360.0)),
         ]);
         let mut varied = 0;
         let mut per_burst =
@@ -370,6 +376,11 @@ impl Distributions {
         let duration = seconds(self.path_instants[passed] - start);
         let (share, change) =
             (seconds(time - start) / duration, (to.value - from.value).as_dvec3());
+        if self.emitter.smooth_path {
+            let at = |share| spline::offset(keys, passed - 1, duration, from.ease.apply(share));
+            let slope = (at(share + 1e-6) - at(share - 1e-6)) / (2e-6 * duration);
+            return [from.value + at(share).as_vec3(), slope.as_vec3()];
+        }
         let slope = (from.ease.apply(share + 1e-6) - from.ease.apply(share - 1e-6)) / 2e-6;
         [
             from.value + (change * from.ease.apply(share)).as_vec3(),

@@ -99,6 +99,11 @@ impl Extent {
         let factors = emitter.size_over_life.iter().flat_map(|key| [key.value.min, key.value.max]);
         let [least, most] =
             [f32::min, f32::max].map(|pick| factors.clone().reduce(pick).unwrap_or(1.0).max(0.0));
+        // A pivot moves a sprite aside, which counts as a larger one.
+        let least = least * emitter.scale.min.truncate().min_element();
+        let most = most
+            * emitter.scale.max.truncate().max_element()
+            * (1.0 + 2.0 * emitter.pivot.length());
         let brightest = color.max.truncate().max_element() * emitter.intensity;
         let is_recolored = emitter.inherit_color
             || !emitter.gradient.is_empty()

@@ -3,7 +3,7 @@
 use super::instants::Instants;
 use super::{List, Pattern, Schedule, Seed};
 use crate::error::{InputError, Result};
-use crate::scene::{Births, Emitter, Event, Scene, SizeUnit};
+use crate::scene::{Births, Emitter, Event, Scene};
 use crate::time::{Time, ceil_div, nanos, seconds};
 
 /// The steps in which the delays of children are summed.
@@ -96,8 +96,12 @@ impl Scene {
 /// Gives each particle a `growth`th of its light: by its area where that is the world's, and else
 /// by its alpha.
 fn share_light(emitter: &mut Emitter, growth: f32) {
-    if emitter.size_unit == SizeUnit::Pixels {
+    if !emitter.is_world_sized() {
         emitter.color = emitter.color.map(|color| color.with_w((color.w / growth).min(1.0)));
+        return;
+    }
+    // More particles make a ribbon finer, and no brighter.
+    if emitter.ribbon.is_some() {
         return;
     }
     // The length of a streak or a trail does not shrink with the size.

@@ -88,10 +88,13 @@ impl Leg {
         )
     }
 
+    pub fn rotation_at(&self, instant: i64) -> Quat {
+        Quat::from_vec4(self.at(instant).1).normalize()
+    }
+
     /// Takes an explicit birth along, as the shader takes a drawn one.
     pub fn carry(&self, birth: &Birth, force_from_velocity: f32) -> Birth {
-        let (position, rotation) = self.at(birth.instant);
-        let rotation = Quat::from_vec4(rotation).normalize();
+        let (position, rotation) = (self.at(birth.instant).0, self.rotation_at(birth.instant));
         let velocity = rotation * birth.velocity;
         Birth {
             position: rotation * birth.position + position,

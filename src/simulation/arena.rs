@@ -23,6 +23,8 @@ pub struct Kind {
     /// The simulated state, which closed-form mode does without.
     pub has_state: bool,
     pub has_spawn_data: bool,
+    /// Spawn data has a second element for each particle; see `shaders/common/features.wesl`.
+    pub keeps_turn: bool,
     /// A slot's elements of `attributes`; see `shaders/common/slot.wesl`.
     pub attributes: u32,
 }
@@ -31,7 +33,8 @@ impl Kind {
     /// The bytes that a slot has of spawn data, positions, velocities, attributes and indices.
     fn elements(self) -> [u64; 5] {
         let state = u64::from(self.has_state);
-        let spawn_data = u64::from(self.has_spawn_data) * size_of::<SpawnData>() as u64;
+        let spawn_data = (u64::from(self.has_spawn_data) << u64::from(self.keeps_turn))
+            * size_of::<SpawnData>() as u64;
         let attributes = 16 * u64::from(self.attributes);
         [spawn_data, 16 * state, 16 * state, attributes * state, INDEX_BYTES * state]
     }
@@ -81,7 +84,8 @@ impl Buffers {
             });
             let buffers = [&resources.parameters].into_iter().chain(&all).map(Resource::from);
             let bound: Vec<_> = buffers.chain([(&resources.shapes).into()]).collect();
-            let [reader, writer] = [ARENA_READER, ARENA_WRITER].map(|own| own.bind(device, &bound));
+            let reader = ARENA_READER.bind(device, &bound);
+            let writer = ARENA_WRITER.bind(device, &[&bound[..], &resources.shared].concat());
             let [spawn_data, positions, velocities, attributes, indices] = all;
             Self { spawn_data, positions, velocities, attributes, indices, reader, writer }
         })

@@ -4,27 +4,33 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use super::roster::{ColliderSort, FieldSort, Level, Roster, Whom};
 use crate::gpu::prune::USERS_PREFIX;
 use crate::gpu::shader::Code;
 use crate::layout::MOST_LEVELS;
 use crate::scene::Scene;
-use crate::scene::colliders::Bend;
 use crate::scene::fields::Shader;
 
-pub fn code(scene: &Scene, index: usize) -> Code {
-    let lineage = scene.lineage(index);
+pub fn code(scene: &Scene, roster: &Roster) -> Code {
     let mut code = Code::default();
-    let fields = lineage.iter().flat_map(|&own| scene.fields_of(own));
-    for number in fields.map(|(number, _)| number).collect::<BTreeSet<_>>() {
+    let fields = roster.levels.iter().flat_map(|level| &level.fields);
+    for number in fields.filter_map(|(sort, _)| sort.shader.err()).collect::<BTreeSet<_>>() {
         if let Shader::Users(force) = scene.fields[number].kind.behaviour().shader() {
             code.text += &force.prefixed(&format!("{USERS_PREFIX}{number}_"));
             code.is_users = true;
         }
     }
+    code.text += "fn keep_few() { few.wrap_offset = world.wrap_offset.xyz;\n";
+    for (list, numbers) in ["fields", "colliders"].iter().zip(&roster.few) {
+        for (place, number) in numbers.iter().enumerate() {
+            let _ = writeln!(code.text, "few.{list}[{place}] = world.{list}[{number}];");
+        }
+    }
+    code.text += "}\n";
     for level in 0..MOST_LEVELS {
-        let [pulls, meetings] = lineage
-            .get(level)
-            .map_or_else(Default::default, |&own| [pulls(scene, own, level), meetings(scene, own)]);
+        let own = roster.levels.get(level);
+        let [pulls, meetings] =
+            own.map_or_else(Default::default, |own| [pulls(own, level), meetings(own)]);
         let _ = writeln!(
             code.text,
             "fn level{level}_pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pull {{
@@ -36,48 +42,61 @@ pub fn code(scene: &Scene, index: usize) -> Code {
     code
 }
 
-fn pulls(scene: &Scene, index: usize, level: usize) -> String {
-    let mut text = String::new();
-    for (number, field) in scene.fields_of(index) {
-        let force = field.kind.behaviour();
-        let acceleration = match force.shader() {
-            Shader::Own(kind) => format!("any_field({kind}u, field, here.position, time)"),
-            Shader::Users(_) => format!("{USERS_PREFIX}{number}_force(here)"),
-        };
-        let is_drag = force.is_drag();
-        let (is_keyed, varies) = (field.strength.len() > 1, field.variation != 0.0);
-        let _ = writeln!(
-            text,
-            "{{
-                let field = world.fields[{number}];
-                here.position = probe.position + (state.anchor - field.center);
-                var strength = level{level}_strength_of(field, {is_keyed}, {varies}, identity, time);
-                if {is_drag} {{ strength = max(strength, 0.0); pull.drag += strength; }}
-                pull.acceleration += strength * ({acceleration});
-            }}",
-        );
+/// `body` with each of `whom` in `list` as `part`, if `test` passes for the one at `number`.
+fn for_each(list: &str, whom: &Whom, test: &str, body: &str) -> String {
+    match whom {
+        Whom::One(place) => format!("{{ let part = few.{list}[{place}]; {body} }}\n"),
+        Whom::Many(places) => format!(
+            "for (var place = {}u; place < {}u; place++) {{
+                let number = on_roster(place);
+                if {test} {{ let part = world.{list}[number]; {body} }}
+            }}\n",
+            places.start, places.end
+        ),
     }
-    text
 }
 
-fn meetings(scene: &Scene, index: usize) -> String {
-    let mut text = String::new();
-    for (number, collider) in scene.colliders_of(index) {
-        let kind = collider.kind.behaviour().numbers(glam::Quat::IDENTITY).shader;
-        for surface in collider.surfaces() {
-            let (own, is_round_room) = (surface.number, matches!(surface.bend, Bend::Inward(_)));
-            let _ = writeln!(
-                text,
-                "meet(action, world.colliders[{number}], {kind}u, {own}u, {is_round_room}, has_drag);"
-            );
-        }
-    }
-    text
+fn pulls(own: &Level, level: usize) -> String {
+    let pull = |(FieldSort { shader, is_drag, is_keyed, varies }, whom): &(FieldSort, Whom)| {
+        let acceleration = match shader {
+            Ok(kind) => format!("any_field({kind}u, part, here.position, time)"),
+            Err(number) => format!("{USERS_PREFIX}{number}_force(here)"),
+        };
+        let body = format!(
+            "here.position = probe.position + (state.anchor - part.center);
+            var strength = level{level}_strength_of(part, {is_keyed}, {varies}, identity, time);
+            if {is_drag} {{ strength = max(strength, 0.0); pull.drag += strength; }}
+            pull.acceleration += strength * ({acceleration});"
+        );
+        for_each("fields", whom, "true", &body)
+    };
+    own.fields.iter().map(pull).collect()
+}
+
+fn meetings(own: &Level) -> String {
+    let meeting = |(sort, whom): &(ColliderSort, Whom)| {
+        let (is_needed, body) = match sort {
+            ColliderSort::Mesh => ("action == FORESEE", "sweep_mesh(part, has_drag);".into()),
+            ColliderSort::Heightfield => {
+                ("action == FORESEE", "sweep_heightfield(part, has_drag);".into())
+            }
+            ColliderSort::Solid(kind, surfaces) => {
+                let meet = |(surface, is_room): &(u32, bool)| {
+                    format!("meet(action, part, {kind}u, {surface}u, {is_room}, has_drag);")
+                };
+                ("true", surfaces.iter().map(meet).collect::<String>())
+            }
+        };
+        let test = "is_in_reach(world.colliders[number].center, world.colliders[number].reach)";
+        format!("if {is_needed} {{ {} }}\n", for_each("colliders", whom, test, &body))
+    };
+    own.colliders.iter().map(meeting).collect()
 }
 
 #[cfg(test)]
 pub fn code_of_everything() -> Code {
-    code(&everything(), 0)
+    let scene = everything();
+    code(&scene, &Roster::new(&scene, 0))
 }
 
 #[test]
@@ -106,7 +125,9 @@ fn everything() -> Scene {
             }
         }
     }
-    let mut scene = Scene::parse(&source).unwrap();
+    let terrain = crate::scene::Sprite::puff().to_png();
+    let mut scene = Scene::from_memory(&source, &[("terrain.png", &terrain)]).unwrap();
+    scene.colliders.push(scene.colliders[scene.colliders.len() - 2].clone());
     scene.fields[0].variation = 1.0;
     scene
 }

@@ -4,7 +4,7 @@
 use super::{Integrator, Options};
 use crate::gpu::flags::{Flags, LevelFlags, LineFlags};
 use crate::layout::shapes;
-use crate::scene::{Births, Emitter, Event, FadeUnit, Scene, Space};
+use crate::scene::{Births, Collider, Emitter, Event, Facing, FadeUnit, Scene, Space};
 use crate::schedule::Distributions;
 use crate::time::nanos;
 
@@ -12,7 +12,7 @@ use crate::time::nanos;
 const LONGEST_STORED_LIFE: i64 = (1 << 40) - (1 << 33);
 
 pub fn is_long_lived(emitter: &Emitter) -> bool {
-    nanos(emitter.life.max) > LONGEST_STORED_LIFE
+    nanos(emitter.life.max) + emitter.draining_time() > LONGEST_STORED_LIFE
 }
 
 /// The flags of the emitter at `index`, whose `levels` are its ancestors and itself.
@@ -27,12 +27,20 @@ pub fn flags(scene: &Scene, index: usize, levels: &[Distributions], options: Opt
         first_replays: first.replay,
         local,
         carried: local && !first.path.is_empty(),
+        carried_smoothly: local && first.smooth_path,
         ancestors: lineage.len() as u32 - 1,
         long_lived: is_long_lived(first),
         euler: options.integrator == Integrator::Euler,
         extrapolated: scene.lack_of_closed_form(index).is_some(),
         trails: emitter.trail.is_some(),
-        aligned: emitter.stretch != 0.0,
+        drains: emitter.draining_time() > 0,
+        aligned: emitter.stretch != 0.0 || emitter.facing == Facing::Velocity,
+        facing: emitter.facing as u32,
+        oriented: !emitter.orientation.is(glam::Vec3::ZERO),
+        tumbles: emitter.tumbles(),
+        spins: emitter.spins(),
+        stores_pose: scene.stores_pose(index),
+        keeps_turn: emitter.keeps_birth_turn(),
         fade_by_life: emitter.fade_unit == FadeUnit::Life,
         fades_in: emitter.fade_in > 0.0,
         size_curve: !emitter.size_over_life.is_empty(),
@@ -68,6 +76,8 @@ fn level_flags(
         outward: !emitter.outward.is(0.0),
         spread: emitter.spread != 0.0,
         path: !emitter.path.is_empty(),
+        smooth_path: emitter.smooth_path,
+        inherits_normal: emitter.inherit_normal,
         hold: !emitter.hold.is(0.0) || emitter.hold_sweep != glam::Vec3::ZERO,
         drag: !emitter.drag.is(0.0),
         gradient: !emitter.gradient.is_empty(),
@@ -87,6 +97,7 @@ fn level_flags(
         predicts: forces.iter().any(|force| force.reads_velocity()),
         winds: forces.iter().any(|force| force.is_drag()),
         collides: scene.colliders_of(index).next().is_some(),
+        meets_triangles: scene.colliders_of(index).any(|(_, own)| own.geometry().is_some()),
         wraps: emitter.wrap.is_some(),
         child_on_collision: sub_emitter_on == Some(Event::Collision),
         child_on_life: sub_emitter_on == Some(Event::Life),
@@ -122,7 +133,8 @@ pub fn tick_cost(scene: &Scene, index: usize) -> u64 {
     let of_level = |level| {
         let fields: u64 =
             scene.fields_of(level).map(|(_, field)| field.kind.behaviour().cost()).sum();
-        1 + fields + 12 * scene.colliders_of(level).count() as u64
+        let cost = |(_, own): (usize, &Collider)| if own.geometry().is_some() { 100 } else { 12 };
+        1 + fields + scene.colliders_of(level).map(cost).sum::<u64>()
     };
     scene.lineage(index).into_iter().map(of_level).max().unwrap_or(1)
 }

@@ -230,12 +230,10 @@ impl Instance<'_> {
     pub fn add_particles(&mut self, emitter: &str, particles: &[Particle]) -> Result<()> {
         particles.iter().try_for_each(Particle::check)?;
         let (index, now) = (self.emitter(emitter)?, self.state().now);
-        let children = self
-            .simulation
-            .pools
-            .iter()
-            .filter(|pool| pool.first == index && pool.ancestry.afterlife > 0);
-        if children.count() > 0 {
+        let mut pools = self.simulation.pools.iter().enumerate();
+        if pools
+            .any(|(own, pool)| own != index && pool.first == index && pool.ancestry.afterlife > 0)
+        {
             let lives =
                 Bounds(0.0, LONGEST_FAMILY_LIFE, "up to 1000 s, since this emitter has children");
             particles.iter().try_for_each(|particle| lives.check("life", particle.life))?;

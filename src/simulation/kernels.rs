@@ -15,15 +15,27 @@ pub struct Kernels {
     /// The calls to its fields and colliders, if it has no closed form.
     code: Option<Code>,
     has_state: bool,
+    moving_colliders: bool,
     /// Births and step, without spawn data and with it.
     simulators: [Option<[Pipeline; 2]>; 2],
     spawn_data: Option<Pipeline>,
+    /// Those from before its colliders moved, which a warm-up has promised too.
+    former: Vec<Pipeline>,
 }
 
 impl Kernels {
     pub fn new(context: &Arc<Context>, flags: Flags, code: Option<Code>, has_state: bool) -> Self {
-        let (simulators, spawn_data) = Default::default();
-        Self { context: Arc::clone(context), flags, code, has_state, simulators, spawn_data }
+        let (simulators, spawn_data, former) = Default::default();
+        Self {
+            context: Arc::clone(context),
+            flags,
+            code,
+            has_state,
+            moving_colliders: false,
+            simulators,
+            spawn_data,
+            former,
+        }
     }
 
     pub fn flags(&self, has_spawn_data: bool) -> Flags {
@@ -31,6 +43,20 @@ impl Kernels {
         flags.line.explicit = has_spawn_data;
         flags.line.long_lived |= has_spawn_data;
         flags
+    }
+
+    pub fn has_moving_colliders(&self) -> bool {
+        self.moving_colliders
+    }
+
+    pub fn expect_moving_colliders(&mut self) {
+        self.moving_colliders = true;
+        for has_spawn_data in [false, true] {
+            if let Some(former) = self.simulators[usize::from(has_spawn_data)].take() {
+                self.former.extend(former);
+                self.simulators(has_spawn_data);
+            }
+        }
     }
 
     /// Whether readers need the state carried to the present for them.
@@ -47,8 +73,9 @@ impl Kernels {
     pub fn simulators(&mut self, has_spawn_data: bool) -> &[Pipeline] {
         let index = usize::from(has_spawn_data);
         if self.has_state && self.simulators[index].is_none() {
-            let flags = self.flags(has_spawn_data);
+            let mut flags = self.flags(has_spawn_data);
             let births = self.get(Stage::Births, features::of_births(flags), Code::default());
+            flags.line.moving_colliders = self.moving_colliders;
             let stage = if self.extrapolates() { Stage::Travel } else { Stage::Step };
             let step = self.get(stage, flags, self.code.clone().unwrap_or_default());
             self.simulators[index] = Some([births, step]);
@@ -69,6 +96,6 @@ impl Kernels {
 
     /// All that have been asked for.
     pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
-        self.simulators.iter().flatten().flatten().chain(&self.spawn_data)
+        self.simulators.iter().flatten().flatten().chain(&self.spawn_data).chain(&self.former)
     }
 }

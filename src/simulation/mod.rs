@@ -5,6 +5,7 @@ mod chunk;
 mod clock;
 mod code;
 mod features;
+mod geometry;
 mod instance;
 mod kernels;
 mod moves;
@@ -12,12 +13,14 @@ mod options;
 mod parameters;
 mod pool;
 mod resources;
+mod roster;
 mod round;
 mod sizing;
 mod source;
 mod sprites;
 mod start;
 mod state;
+mod surroundings;
 mod upload;
 mod work;
 
@@ -38,10 +41,11 @@ pub(crate) use sizing::SPARE_TICKS;
 use self::pool::{Memory, Pool};
 use self::round::Recorder;
 use self::source::{EmitterPool, Source, World};
+pub(crate) use self::sprites::Appearance;
 use self::state::InstanceState;
+use self::surroundings::Surroundings;
 use crate::bounds::check_vector;
 use crate::error::Result;
-use crate::gpu::sprites::SpriteSet;
 use crate::gpu::{self, Context, wait};
 use crate::mode::Mode;
 use crate::scene::Scene;
@@ -67,8 +71,7 @@ pub struct Simulation {
     scene: Scene,
     /// One for each emitter.
     pub(crate) pools: Vec<Pool>,
-    /// For each emitter, the sprites that it is drawn with, and its own number among them.
-    pub(crate) sprites: Vec<(Arc<SpriteSet>, usize)>,
+    pub(crate) appearances: Vec<Appearance>,
     memory: Memory,
     /// In order of id.
     pub(crate) instances: Vec<InstanceState>,
@@ -80,9 +83,8 @@ pub struct Simulation {
     /// The gravity that a new instance takes.
     gravity: Vec3,
     pub(crate) gravity_was_set: bool,
-    /// The fields and colliders, where the host has put them.
-    world: crate::layout::World,
-    world_has_moved: bool,
+    surroundings: Surroundings,
+    has_advanced: bool,
     recorder: Recorder,
 }
 
@@ -155,7 +157,7 @@ impl Simulation {
     /// the scene is written, with the seed, transform, gravity and speed that it has now; rates,
     /// stops, fired bursts and added particles are forgotten. A paused instance stays as it is.
     pub fn seek(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Result<Progress> {
-        self.time = time.nanos();
+        self.move_on_to(time.nanos());
         let Self { scene, pools, instances, departed, .. } = self;
         instances.retain_mut(|state| {
             state.follow(scene, pools, time.nanos());
@@ -168,7 +170,8 @@ impl Simulation {
         });
         let device = self.device.clone();
         gpu::watched(&device, || {
-            let planned = self.upload_moves(encoder).and_then(|()| self.record_rounds(encoder));
+            let moved = self.surroundings.upload(&mut self.recorder.belt, encoder);
+            let planned = moved.and_then(|()| self.record_rounds(encoder));
             let arenas = self.pools.iter_mut().flat_map(|pool| &mut pool.arenas);
             arenas.for_each(|arena| arena.ask_for_counts(&device, encoder));
             self.recorder.belt.finish(encoder);

@@ -3,9 +3,10 @@
 use bytemuck::Zeroable;
 use glam::{UVec4, Vec3, Vec4};
 
+use super::roster::Roster;
 use crate::hash::fold;
 use crate::layout::{self, Curve, wide};
-use crate::scene::{Collider, Ease, Field, Key, Scene, Varied};
+use crate::scene::{Collider, Ease, Field, Key, Scene, Varied, spline};
 use crate::schedule::{Attribute, Distributions, Seed, Transform, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
@@ -34,6 +35,14 @@ impl Keys {
         }));
         [first, keys.len() as u32]
     }
+
+    fn add_path(&mut self, path: &[Key<Vec3>]) -> Curve {
+        let curve = self.add(path, |offset| offset.extend(0.0).into());
+        for (index, key) in self.0[curve[0] as usize..].iter_mut().enumerate() {
+            key.max = spline::tangent(path, index).extend(0.0);
+        }
+        curve
+    }
 }
 
 /// `levels` has the distributions of the emitter at `index` and its ancestors, from the first.
@@ -41,14 +50,16 @@ pub fn parameters(
     scene: &Scene,
     index: usize,
     levels: &[Distributions],
+    roster: &Roster,
 ) -> Box<layout::Parameters> {
     let mut parameters: Box<layout::Parameters> = Box::new(Zeroable::zeroed());
     let mut keys = Keys::default();
-    // The fields' keys come first, where `world` expects them.
+    // The fields' keys come first, where `Surroundings` expects them.
     for field in &scene.fields {
-        keys.add(&field.strength, |strength| Vec4::splat(strength).into());
+        keys.add(strength_keys(field), |strength| Vec4::splat(strength).into());
     }
-    parameters.world = world(scene);
+    bytemuck::cast_slice_mut(&mut parameters.roster)[..roster.numbers.len()]
+        .copy_from_slice(&roster.numbers);
     let trail = scene.emitters[index].trail.as_ref();
     let trail_points = trail.map_or(1, |trail| trail.spacing(scene.tick_rate).1);
     let mut shape_first = 0;
@@ -94,6 +105,11 @@ fn emitter(
         end_rotation: distributions.lattice(Attribute::EndRotation),
         angle: distributions.lattice(Attribute::Angle),
         orbit: distributions.lattice(Attribute::Orbit),
+        scale: distributions.lattice(Attribute::Scale),
+        orientation: distributions.lattice(Attribute::Orientation),
+        tumble: distributions.lattice(Attribute::Tumble),
+        normal: emitter.normal.normalize(),
+        padding: 0,
         shape_x: figure.axes.x_axis,
         shape_y: figure.axes.y_axis,
         shape_z: figure.axes.z_axis,
@@ -114,7 +130,9 @@ fn emitter(
         opacity_curve: keys.add(&emitter.opacity_over_life, scalar),
         color_curve: keys.add(&emitter.color_over_life, |range| range),
         gradient: keys.add(&emitter.gradient, Varied::from),
-        path: keys.add(&emitter.path, |offset| offset.extend(0.0).into()),
+        path: keys.add_path(&emitter.path),
+        erosion_curve: keys.add(&emitter.erosion_over_life, |level| Vec4::splat(level).into()),
+        draining_time: wide(emitter.draining_time() as u64),
         shortest_life: wide(distributions.shortest_life as u64),
         life_range: wide(distributions.life_range),
         loop_period: wide(scene.loop_period.map_or(0, nanos) as u64),
@@ -137,20 +155,9 @@ fn emitter(
     }
 }
 
-/// The fields and colliders where the scene has them.
-pub fn world(scene: &Scene) -> layout::World {
-    let mut world = layout::World::zeroed();
-    let mut first_key = 0;
-    for (index, own) in scene.fields.iter().enumerate() {
-        let strength_keys = [first_key, own.strength.len() as u32];
-        world.fields[index] =
-            layout::Field { strength_keys, ..field(scene, index, own.center.into()) };
-        first_key += own.strength.len() as u32;
-    }
-    for (slot, own) in world.colliders.iter_mut().zip(&scene.colliders) {
-        *slot = collider(own, own.center.into());
-    }
-    world
+/// A constant needs none.
+pub fn strength_keys(field: &Field) -> &[Key<f32>] {
+    if field.strength.len() > 1 { &field.strength } else { &[] }
 }
 
 /// A field with its centre at `place`, and its axis turned by it. It lacks its keys.
@@ -181,17 +188,22 @@ pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
     }
 }
 
-/// A collider with its centre at `place`, and turned by it.
+/// A collider with its centre at `place`, and turned by it. It lacks its geometry, and is at rest.
 pub fn collider(collider: &Collider, place: Transform) -> layout::Collider {
     let numbers = collider.kind.behaviour().numbers(place.rotation);
     layout::Collider {
-        center: place.position,
+        center: (place.position.as_dvec3() + numbers.offset).as_vec3(),
         radius: numbers.radius,
         half_size: numbers.half_size,
         restitution: collider.restitution,
         rotation: numbers.rotation.normalize().into(),
         friction: collider.friction,
         kill: collider.kill.into(),
-        padding: [0; 2],
+        reach: if numbers.is_endless || collider.hollow {
+            1e30
+        } else {
+            1.01 * (numbers.half_size.length() + numbers.radius)
+        },
+        ..Zeroable::zeroed()
     }
 }

@@ -6,7 +6,9 @@ use super::arena::{Arena, Kind, MOST_CHUNKS};
 use super::chunk::Chunk;
 use super::kernels::Kernels;
 use super::resources::{Resources, ShapeTextures};
+use super::roster::Roster;
 use super::sizing::Sizing;
+use super::surroundings::Surroundings;
 use super::work::Work;
 use super::{Options, code, features};
 use crate::error::{Error, Result};
@@ -15,6 +17,7 @@ use crate::mode::Mode;
 use crate::scene::Scene;
 use crate::schedule::{Ancestry, Distributions, Extent, Recall, Schedule, Seed};
 
+const MOST_FUSED_TICKS: i64 = 64;
 const FEWEST_RESERVED_SLOTS: u64 = 256;
 
 pub struct Pool {
@@ -26,6 +29,7 @@ pub struct Pool {
     pub is_born_out_of_order: bool,
     /// What a tick costs, in ticks of a constant acceleration.
     pub tick_cost: u64,
+    pub most_fused_ticks: i64,
     /// The ticks between a trail's points, and their number.
     pub trail: Option<(u32, u32)>,
     /// The births under the scene's own seed.
@@ -61,7 +65,7 @@ impl Pool {
         (scene, index): (&Scene, usize),
         (sizing, schedule): (Sizing, Schedule),
         options: Options,
-        shapes: &mut ShapeTextures,
+        (shapes, surroundings): (&mut ShapeTextures, &Surroundings),
     ) -> Result<Self> {
         let (device, lineage) = (&context.device, scene.lineage(index));
         let levels: Vec<_> = lineage
@@ -72,7 +76,9 @@ impl Pool {
             (&scene.emitters[lineage[0]], options.mode == Mode::ClosedForm);
         let mut flags = features::flags(scene, index, &levels, options);
         (flags.line.shared, flags.line.reanchors) = (sizing.is_shared, sizing.anchors.is_far_flung);
-        let code = scene.lack_of_closed_form(index).map(|_| code::code(scene, index));
+        let roster = Roster::new(scene, index);
+        let code = scene.lack_of_closed_form(index).map(|_| code::code(scene, &roster));
+        let shared = [(&surroundings.uniform).into(), (&surroundings.triangles).into()];
         let mut pool = Self {
             device: device.clone(),
             first: lineage[0],
@@ -83,14 +89,23 @@ impl Pool {
             recall: Recall {
                 timing: is_closed_form || features::is_long_lived(first),
                 position: is_closed_form,
-                rotation: is_closed_form || first.force_from_velocity != 0.0,
+                rotation: is_closed_form
+                    || first.force_from_velocity != 0.0
+                    || sizing.kind.keeps_turn,
                 nothing: sizing.kind.has_spawn_data,
             },
+            // lavapipe ends all of a thread's loops after 65,535 turns.
+            most_fused_ticks: if roster.has_long_loops() { 1 } else { MOST_FUSED_TICKS },
             tick_cost: features::tick_cost(scene, index),
             trail: scene.emitters[index].trail.as_ref().map(|trail| trail.spacing(scene.tick_rate)),
             schedule,
             sizing,
-            resources: Resources::new((device, queue), (scene, index), &levels, shapes)?,
+            resources: Resources::new(
+                (device, queue),
+                (scene, index),
+                (&levels, &roster),
+                (shapes, shared),
+            )?,
             arenas: Vec::new(),
             kernels: Kernels::new(context, flags, code, sizing.kind.has_state),
             work: Work::default(),

@@ -2,18 +2,21 @@
 
 use glam::UVec4;
 
+use super::roster::Roster;
 use crate::error::Result;
-use crate::gpu;
+use crate::gpu::{self, bindings::Resource};
 use crate::scene::Scene;
 use crate::scene::shapes::ShapeFile;
 use crate::schedule::Distributions;
 
-/// The texels in a row of a shape's data; see `shaders/common/figure.wesl`.
-const SHAPE_WIDTH: usize = 4096;
+/// Of a shape's data and of the colliders' triangles; see `shaders/common/figure.wesl`.
+pub const TEXELS_IN_A_ROW: usize = 4096;
 
 pub struct Resources {
     pub parameters: wgpu::Buffer,
     pub shapes: wgpu::TextureView,
+    /// The uniform and the triangles of its surroundings.
+    pub shared: [Resource; 2],
 }
 
 /// The textures that a scene's emitters have so far, each by the files that it was made from.
@@ -25,10 +28,10 @@ impl Resources {
     pub fn new(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
         (scene, index): (&Scene, usize),
-        levels: &[Distributions],
-        ShapeTextures(known): &mut ShapeTextures,
+        (levels, roster): (&[Distributions], &Roster),
+        (ShapeTextures(known), shared): (&mut ShapeTextures, [Resource; 2]),
     ) -> Result<Self> {
-        let parameters = super::parameters::parameters(scene, index, levels);
+        let parameters = super::parameters::parameters(scene, index, levels, roster);
         let files: Vec<_> =
             levels.iter().filter_map(|distributions| distributions.figure.file.clone()).collect();
         gpu::guarded(device, || {
@@ -39,7 +42,7 @@ impl Resources {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
             let parameters =
                 gpu::filled(device, "motes emitter", bytemuck::bytes_of(&*parameters), usage)?;
-            Ok(Self { parameters, shapes: known[place].1.clone() })
+            Ok(Self { parameters, shapes: known[place].1.clone(), shared })
         })?
     }
 }
@@ -51,9 +54,16 @@ fn shape_texture(
 ) -> wgpu::TextureView {
     let texels =
         levels.iter().map(|distributions| bytemuck::cast_slice(&distributions.figure.texels));
-    let mut bytes = texels.collect::<Vec<&[u8]>>().concat();
+    texel_texture(device, queue, texels.collect::<Vec<&[u8]>>().concat())
+}
+
+pub fn texel_texture(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    mut bytes: Vec<u8>,
+) -> wgpu::TextureView {
     let count = (bytes.len() / size_of::<UVec4>()).max(1);
-    let (width, height) = (count.min(SHAPE_WIDTH), count.div_ceil(SHAPE_WIDTH));
+    let (width, height) = (count.min(TEXELS_IN_A_ROW), count.div_ceil(TEXELS_IN_A_ROW));
     bytes.resize(width * height * size_of::<UVec4>(), 0);
     gpu::filled_texture(
         device,

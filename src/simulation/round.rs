@@ -35,11 +35,7 @@ impl Recorder {
         for pool in pools.iter_mut() {
             pool.arenas.iter_mut().for_each(|arena| arena.settle(encoder));
             uploaded = uploaded.and(pool.work.uploads.drain(..).try_for_each(|upload| {
-                upload.record(
-                    &mut self.belt,
-                    encoder,
-                    &pool.arenas[upload.arena].buffers.spawn_data,
-                )
+                upload.record(&mut self.belt, encoder, &pool.arenas[upload.arena])
             }));
             self.batch(pool, &mut dispatches);
         }

@@ -41,14 +41,20 @@ impl Sizing {
         let (ticks, ancestry) = (Ticks { rate: scene.tick_rate }, Ancestry::of(scene, index));
         let ring = emitter.trail.as_ref().map_or(0, |trail| trail.spacing(scene.tick_rate).1);
         let (has_state, anchors) = (options.mode == Mode::Compute, Anchors::new(scene, index));
-        let state = [emitter.parent.is_some(), anchors.is_far_flung, emitter.trail.is_some()]
-            .map(u32::from)
-            .iter()
-            .sum::<u32>();
+        let state = [
+            emitter.parent.is_some(),
+            anchors.is_far_flung,
+            scene.stores_pose(index),
+            emitter.trail.is_some(),
+        ]
+        .map(u32::from)
+        .iter()
+        .sum::<u32>();
         let kind = Kind {
             has_state,
             has_spawn_data: matches!(first.births, Births::Points(_) | Births::Host)
                 || has_state && anchors.is_wide,
+            keeps_turn: emitter.keeps_birth_turn(),
             attributes: scene.lack_of_closed_form(index).map_or(0, |_| 2 * state + 2 + ring),
         };
         let most_slots = [false, true].map(|has_spawn_data| {

@@ -18,8 +18,8 @@ use crate::error::Result;
 use crate::layout::{DispatchRange, Interval, wide};
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Feed, Gravity, Schedule, Span, Ticks};
+use crate::time::seconds;
 
-const MOST_FUSED_TICKS: i64 = 64;
 /// What loading and storing a slot costs, in ticks of arithmetic.
 const SLOT_COST: u64 = 8;
 /// The smallest chunk that growth adds.
@@ -186,7 +186,7 @@ impl Source {
         let limit = world.gravity.next_change(self.stepped).unwrap_or(world.target);
         let held: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.count())).sum();
         // An interval must stay below 2³² nanoseconds.
-        let most_ticks = MOST_FUSED_TICKS.min(3 * i64::from(world.ticks.rate));
+        let most_ticks = pool.most_fused_ticks.min(3 * i64::from(world.ticks.rate));
         let mut halvings =
             std::iter::successors(Some(most_ticks), |ticks| (*ticks > 1).then_some(ticks / 2));
         halvings.find_map(|ticks| {
@@ -289,7 +289,7 @@ impl Source {
             }),
             writes_state: 1,
             writes_extrapolated: self.is_extrapolated.into(),
-            padding: 0,
+            to_target: 0.0,
         };
         let cost = self.plan_step(world, interval, shift, pool)
             * (SLOT_COST + substeps as u64 * pool.tick_cost);
@@ -310,6 +310,8 @@ impl Source {
 
     /// Returns the slots that it takes.
     fn plan_step(&self, world: World<'_>, interval: Interval, shift: Vec3, pool: &mut Pool) -> u64 {
+        let interval =
+            Interval { to_target: seconds(world.target - self.stepped) as f32, ..interval };
         let job = |chunk: &Chunk| {
             let range = self.range(world, chunk, chunk.spawn_indices.clone());
             let shift = if chunk.has_spawn_data { Vec3::ZERO } else { shift };

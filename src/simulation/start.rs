@@ -7,7 +7,8 @@ use super::pool::{Memory, Pool};
 use super::resources::ShapeTextures;
 use super::round::Recorder;
 use super::sizing::Sizing;
-use super::{Counts, Options, Simulation, Spawn, parameters, sprites};
+use super::surroundings::Surroundings;
+use super::{Counts, Options, Simulation, Spawn, sprites};
 use crate::error::{Error, InputError, Result};
 use crate::gpu::{self, Context, Pipeline};
 use crate::mode::Mode;
@@ -61,11 +62,16 @@ impl Simulation {
         self.pools.iter().flat_map(|pool| pool.kernels.pipelines())
     }
 
-    /// Asks for those that particles with spawn data need.
+    /// Asks for those that particles with spawn data need, and colliders that move.
     pub(crate) fn ask_for_host_calls(&mut self) {
         for index in self.scene.unmuted() {
             self.pools[index].kernels.simulators(true);
             self.pools[index].kernels.spawn_data();
+        }
+        for collider in 0..self.scene.colliders.len() {
+            if !self.scene.colliders[collider].name.is_empty() {
+                self.expect_motion_of(collider);
+            }
         }
     }
 
@@ -125,9 +131,16 @@ impl Simulation {
         sized: Vec<(Sizing, Schedule)>,
     ) -> Result<Self> {
         let device = &context.device;
-        let mut shapes = ShapeTextures::default();
+        let (mut shapes, surroundings) =
+            (ShapeTextures::default(), Surroundings::new(context, queue, scene)?);
         let pool = |(index, sized)| {
-            Pool::new((context, queue), (scene, index), sized, options, &mut shapes)
+            Pool::new(
+                (context, queue),
+                (scene, index),
+                sized,
+                options,
+                (&mut shapes, &surroundings),
+            )
         };
         Ok(Self {
             device: device.clone(),
@@ -136,7 +149,7 @@ impl Simulation {
             options,
             scene: scene.clone(),
             pools: sized.into_iter().enumerate().map(pool).collect::<Result<_>>()?,
-            sprites: sprites::upload(context, queue, scene)?,
+            appearances: sprites::upload(context, queue, scene)?,
             memory: Memory { used: 0, options },
             instances: Vec::new(),
             spawned: 0,
@@ -145,8 +158,8 @@ impl Simulation {
             time: 0,
             gravity: scene.gravity,
             gravity_was_set: false,
-            world: parameters::world(scene),
-            world_has_moved: false,
+            surroundings,
+            has_advanced: false,
             recorder: gpu::guarded(device, || Recorder::new(context))?,
         })
     }
@@ -167,7 +180,13 @@ fn size_pools(
             let problem = format!("{} has no closed form, because {reason}", scene.label(index));
             return Err(InputError::new(problem, "use compute mode").into());
         }
-        sprites::check_sprite(&emitter.sprite, &scene.label(index), &context.limits)?;
+        for sprite in std::iter::once(&emitter.sprite).chain(&emitter.normal_map) {
+            gpu::sprites::check_size(
+                sprite,
+                &format!("the sprite of {}", scene.label(index)),
+                &context.limits,
+            )?;
+        }
         let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
         Ok((Sizing::new((scene, index), &schedule, options, context), schedule))
     };

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
+
+use super::arena::Arena;
 use super::chunk::Chunk;
 use crate::error::Result;
 use crate::gpu::Belt;
@@ -49,14 +52,21 @@ impl Upload {
         &self,
         belt: &mut Belt,
         encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::Buffer,
+        arena: &Arena,
     ) -> Result<()> {
-        let spawn_data = |spawn_index| {
-            let birth = self.list.birth(self.span.to_own(spawn_index));
-            SpawnData::from(&self.span.leg.carry(&birth, self.force_from_velocity))
-        };
-        let all: Vec<SpawnData> = self.spawn_indices.clone().map(spawn_data).collect();
-        let offset = u64::from(self.first_element) * size_of::<SpawnData>() as u64;
-        belt.upload(encoder, target, offset, bytemuck::cast_slice(&all))
+        let elements = 1 + usize::from(arena.kind.keeps_turn);
+        let mut all = Vec::with_capacity(elements * self.spawn_indices.clone().count());
+        for spawn_index in self.spawn_indices.clone() {
+            let (birth, leg) = (self.list.birth(self.span.to_own(spawn_index)), &self.span.leg);
+            all.push(SpawnData::from(&leg.carry(&birth, self.force_from_velocity)));
+            if arena.kind.keeps_turn {
+                all.push(SpawnData {
+                    color: leg.rotation_at(birth.instant).into(),
+                    ..Zeroable::zeroed()
+                });
+            }
+        }
+        let offset = u64::from(self.first_element) * (elements * size_of::<SpawnData>()) as u64;
+        belt.upload(encoder, &arena.buffers.spawn_data, offset, bytemuck::cast_slice(&all))
     }
 }

@@ -1,11 +1,12 @@
 //! Holds a sample of an emitter without a closed form against the f64 reference.
 
+use std::collections::BTreeMap;
+
 use super::look::{Gap, or_infinite};
 use super::reference::{Expected, State};
 use super::trace::{Line, Lost, Nudge};
 use crate::error::Result;
 use crate::inspect::Sampler;
-use crate::layout::MOST_COLLIDERS;
 use crate::simulation::Simulation;
 
 /// For each emitter, over all instants: the particles to trace, and the ticks that this may take.
@@ -33,7 +34,7 @@ pub struct Tracking {
     /// The largest distance of any that was compared, in world units.
     pub position_error: f64,
     /// For each collider, how many that came near it were compared, and how many strayed.
-    by_collider: [[u64; 2]; MOST_COLLIDERS],
+    by_collider: BTreeMap<usize, [u64; 2]>,
     strayed_in_the_open: u64,
     ticks: u64,
     drawn: u32,
@@ -50,7 +51,7 @@ impl Tracking {
         let is_rare = |&[compared, strayed]: &[u64; 2]| {
             20 * strayed <= compared || strayed == 1 && compared > 1
         };
-        self.strayed_in_the_open == 0 && self.by_collider.iter().all(is_rare)
+        self.strayed_in_the_open == 0 && self.by_collider.values().all(is_rare)
     }
 
     fn next_fraction(&mut self) -> f64 {
@@ -107,9 +108,10 @@ impl Tracking {
 
     fn judge(&mut self, line: &Line<'_>, spawn_index: u64, now: i64, found: Option<State>) {
         let (expected, walker) = line.trace(spawn_index, now, Nudge::NONE);
-        self.ticks += walker.ticks;
+        let cost = walker.ticks + walker.work;
+        self.ticks += cost;
         let nudged = || {
-            self.ticks += walker.ticks * Nudge::ALL.len() as u64;
+            self.ticks += cost * Nudge::ALL.len() as u64;
             Nudge::ALL.into_iter().map(|nudge| line.trace(spawn_index, now, nudge).0).collect()
         };
         let has_strayed = match expected {
@@ -119,11 +121,11 @@ impl Tracking {
         };
         let Ok(has_strayed) = has_strayed else { return self.undecided += 1 };
         (self.compared, self.strayed) = (self.compared + 1, self.strayed + u64::from(has_strayed));
-        self.strayed_in_the_open += u64::from(has_strayed && walker.neared == 0);
-        for (number, [compared, strayed]) in self.by_collider.iter_mut().enumerate() {
-            let was_near = walker.neared >> number & 1 == 1;
-            *compared += u64::from(was_near);
-            *strayed += u64::from(was_near && has_strayed);
+        self.strayed_in_the_open += u64::from(has_strayed && walker.neared.is_empty());
+        for number in walker.neared {
+            let [compared, strayed] = self.by_collider.entry(number).or_default();
+            *compared += 1;
+            *strayed += u64::from(has_strayed);
         }
         if let (Some(found), Ok(Some(expected))) = (found, expected) {
             self.position_error =

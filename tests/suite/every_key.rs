@@ -20,7 +20,7 @@ fn value(entry: &Entry, kind: Kind, path: &str, used: &mut Vec<String>) -> Strin
         Kind::Flag => (entry.value() != "true" || entry.presence == Presence::Optional).to_string(),
         Kind::Whole => number(1.0).ceil().to_string(),
         Kind::Number => number(1.0).to_string(),
-        Kind::Vector => format!(
+        Kind::Vector | Kind::Scale => format!(
             "{:?}",
             [0, 1, 2].map(|axis| number([0.5, 1.0, 0.7][(axis + entry.name.len()) % 3]))
         ),
@@ -117,7 +117,20 @@ fn everything() -> Builder {
     scene.table("[hdr]", "", format::HDR);
     scene.table("[[emitter]]", "name = 'a'; count = 9; life = 1.5; size = 1", format::EMITTER);
     let child = "parent = 'a'; on = 'death'; count = 2; life = 0.5; inherit_color = true";
-    scene.table("[[emitter]]", child, &[]);
+    scene.table("[[emitter]]", &format!("{child}; inherit_normal = true"), &[]);
+    scene.table("[[emitter]]", "rate = 9; life = 1; mesh = 'a.obj'; texture = 'a.png'; tumble = [9, 0, 0]; orientation = [0, 9, 0]; size = 0.1", &[]);
+    scene.table(
+        "[[emitter]]",
+        "rate = 9; life = 1; velocity = [1, 0, 0]; size = 0.1; lit = true; normal_map = 'a.png'",
+        &format::EMITTER
+            .iter()
+            .copied()
+            .filter(|own| ["ribbon", "facing"].contains(&own.name))
+            .collect::<Vec<_>>(),
+    );
+    scene.table("[[emitter]]", "rate = 9; life = 1; lit = true; self_shadow = 1", &[]);
+    scene.table("[[prop]]", "mesh = 'a.obj'", format::PROP);
+    scene.table("[[prop]]", "heightfield = 'a.png'; mute = true", &[]);
     scene.table("[[emitter]]", "rate = 9; rate_over_distance = 1; life = 1; mute = true", &[]);
     scene.table("[[emitter]]", "points = 'a.csv'; life = 1; space = 'local'", &[]);
 
@@ -139,6 +152,7 @@ fn everything() -> Builder {
     for (name, tagged, last) in [
         ("field", &format::FIELD, "kind = 'radial'; mute = true"),
         ("collider", &format::COLLIDER, "kind = 'plane'; mute = true"),
+        ("light", &format::LIGHT, "kind = 'sun'; mute = true"),
     ] {
         for variant in tagged.variants {
             let keys = scene.variant(name, tagged, variant).join("\n");

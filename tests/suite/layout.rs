@@ -7,7 +7,7 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// The library's top modules, each of which may use only those before it.
-const FLOW: &str = "instance_id mode error time bounds hash spelling layout draft assets scene schedule \
+const FLOW: &str = "instance_id mode error time bounds color hash spelling layout draft assets scene schedule \
                     import gpu simulation particles draw inspect warmup verify measure traits";
 
 type Name = Vec<String>;

@@ -26,11 +26,13 @@ mod import;
 mod instances;
 mod kinds;
 mod layout;
+mod light;
 mod looks;
 mod meshes;
 mod motion;
 mod mute;
 #[cfg(feature = "cli")]
+mod orientation;
 mod outputs;
 mod planar;
 mod points_files;
@@ -41,16 +43,20 @@ mod random_scenes;
 mod reference_pictures;
 mod reference_tables;
 mod restart;
+mod ribbons;
 mod scene_files;
 #[cfg(feature = "cli")]
 mod schema;
 mod soak;
+mod solids;
 mod splat;
 mod sprite_files;
 mod sprite_filtering;
+mod stage;
 mod streaks;
 mod support;
 mod time_and_births;
+mod triangles;
 mod verify;
 mod warmup;
 #[cfg(all(feature = "cli", target_os = "linux"))]

@@ -46,7 +46,7 @@ impl Dice {
     fn ends(&mut self, kind: Kind, entry: &Entry) -> [String; 2] {
         let length = match kind {
             Kind::Number => 1,
-            Kind::Vector => 3,
+            Kind::Vector | Kind::Scale => 3,
             _ => 4,
         };
         let pairs: Vec<_> = (0..length).map(|_| (self.number(entry), self.number(entry))).collect();
@@ -67,7 +67,8 @@ impl Dice {
             }
             _ => unreachable!(),
         }
-        for entry in entries {
+        // A prop has a mesh already.
+        for entry in entries.into_iter().filter(|entry| entry.name != "heightfield") {
             if entry.presence == Presence::Required || self.chance(share) {
                 pairs.push(format!("{} = {}", entry.name, self.value(entry.kind, entry)));
             }
@@ -80,7 +81,7 @@ impl Dice {
             Kind::Flag => self.chance(0.5).to_string(),
             Kind::Whole => (self.number(entry).ceil() as i64).to_string(),
             Kind::Color if self.chance(0.3) => format!("'#{:08X}'", self.rng.random::<u32>()),
-            Kind::Number | Kind::Vector | Kind::Color => {
+            Kind::Number | Kind::Vector | Kind::Scale | Kind::Color => {
                 let end = self.rng.random_range(0..2);
                 self.ends(kind, entry)[end].clone()
             }

@@ -76,7 +76,9 @@ fn tables() -> BTreeMap<String, String> {
     );
     for (path, entry) in every_key().into_iter().filter(|(path, _)| path != "emitter") {
         match entry.kind {
-            Kind::Table(entries) | Kind::Either(_, &Kind::Table(entries)) => {
+            Kind::Table(entries)
+            | Kind::Either(_, &Kind::Table(entries))
+            | Kind::List { of: &Kind::Table(entries), .. } => {
                 tables.insert(path, plain(entries));
             }
             Kind::Either(_, Kind::Tagged(tagged)) | Kind::List { of: Kind::Tagged(tagged), .. } => {

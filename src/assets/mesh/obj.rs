@@ -1,72 +1,92 @@
-//! Wavefront OBJ. The kept crates do not say which line is at fault, and only two of its words
-//! matter.
+//! Wavefront OBJ. The kept crates do not say which line is at fault, and few of its words matter.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use super::polygon;
-use super::triangles::{MOST_TRIANGLES, area, too_many_triangles};
+use super::mtl::{Material, Materials};
+use super::triangles::{
+    Corner, MOST_TRIANGLES, MOST_VERTICES, Neighbours, Triangles, origin_near, too_many_vertices,
+};
 use crate::bounds::check_vector;
+use crate::color::to_linear;
 use crate::error::{Faults, InputError};
 
-/// More than the most triangles have if they share none.
-const MOST_VERTICES: usize = 4 * MOST_TRIANGLES;
-
-/// From here on, a mesh is taken to be in survey coordinates.
-const SURVEYED: f64 = 16_384.0;
-
-/// The triangles that have an area, and the place that they count from.
-pub fn read(bytes: &[u8]) -> Result<(Vec<[Vec3; 3]>, DVec3), InputError> {
+pub fn read(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Triangles, InputError> {
     // Names and comments may be in any encoding.
     let (source, ..) = encoding_rs::UTF_8.decode(bytes);
     let first = source.lines().find_map(|line| line.strip_prefix("v "));
     let mut coordinates =
         first.unwrap_or_default().split_whitespace().map(|word| word.parse().unwrap_or(0.0));
-    let first = DVec3::from(std::array::from_fn(|_| coordinates.next().unwrap_or(0.0_f64)));
-    let origin = first.map(|at| {
-        if (SURVEYED..1e9).contains(&at.abs()) { (at / 64.0).round() * 64.0 } else { 0.0 }
-    });
-    let near = triangles(&source, origin)?;
+    let origin = origin_near(std::array::from_fn(|_| coordinates.next().unwrap_or(0.0_f64)).into());
+
+    let near = triangles(&source, origin, neighbours)?;
     // One that reaches back toward zero is just large, and has its finest digits there.
     let reaches_back = |corner: &Vec3| {
         (corner.abs().as_dvec3().cmpgt(0.5 * origin.abs()) & origin.cmpne(DVec3::ZERO)).any()
     };
-    if near.as_flattened().iter().any(reaches_back) {
-        return Ok((triangles(&source, DVec3::ZERO)?, DVec3::ZERO));
+    if near.positions.as_flattened().iter().any(reaches_back) {
+        return triangles(&source, DVec3::ZERO, neighbours);
     }
-    Ok((near, origin))
+    Ok(near)
 }
 
-fn triangles(source: &str, origin: DVec3) -> Result<Vec<[Vec3; 3]>, InputError> {
-    let (mut vertices, mut triangles, mut faults) = (Vec::new(), Vec::new(), Faults::default());
+/// What a face can name.
+#[derive(Default)]
+struct Lists {
+    vertices: Vec<(Vec3, Vec4)>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+}
+
+fn triangles(
+    source: &str,
+    origin: DVec3,
+    neighbours: Neighbours<'_>,
+) -> Result<Triangles, InputError> {
+    let mut triangles = Triangles { origin, ..Triangles::default() };
+    let (mut lists, mut faults) = (Lists::default(), Faults::default());
+    let (mut materials, mut material) = (Materials::new(neighbours), Material::default());
     let mut offset = 0;
     while offset < source.len() && !faults.is_full() {
         let line = statement(&source[offset..]);
         let code = line.split('#').next().unwrap_or_default();
         let mut words = code.split_whitespace().filter(|&word| word != "\\");
+        let rest =
+            || line.trim().split_once(char::is_whitespace).map_or("", |(_, rest)| rest.trim());
         let place = |error: InputError| error.at(source, offset);
         match words.next() {
             // A faulty one keeps its number, so that the faces are judged rightly.
-            Some("v") => {
-                vertices.push(faults.keep(vertex(words, origin).map_err(place)).unwrap_or_default())
+            Some("v") => lists
+                .vertices
+                .push(faults.keep(vertex(words, origin).map_err(place)).unwrap_or_default()),
+            Some("vt") => {
+                let [u, v] = numbers(words);
+                lists.uvs.push(Vec2::new(u, 1.0 - v));
             }
-            Some("f") => _ = faults.keep(face(words, &vertices, &mut triangles).map_err(place)),
+            Some("vn") => lists.normals.push(numbers(words).into()),
+            Some("mtllib") => materials.read(rest()),
+            Some("usemtl") => {
+                material = triangles.forgive(materials.named(rest())).unwrap_or_default()
+            }
+            Some("f") => {
+                let face = lists.face(words, material.color);
+                let pushed =
+                    face.and_then(|face| triangles.push_face(&face, material.texture.as_ref()));
+                faults.keep(pushed.map_err(place));
+            }
             _ => {}
         }
-        if vertices.len() > MOST_VERTICES {
-            let problem = format!("the mesh has more than {MOST_VERTICES} vertices, the limit");
-            faults.add(place(InputError::new(problem, "simplify it")));
-            break;
+        if lists.vertices.len() > MOST_VERTICES {
+            faults.add(place(too_many_vertices()));
         }
-        if triangles.len() > MOST_TRIANGLES {
-            faults.add(place(too_many_triangles()));
+        if lists.vertices.len() > MOST_VERTICES || triangles.positions.len() > MOST_TRIANGLES {
             break;
         }
         offset += line.len();
     }
-    match other_format(source).filter(|_| triangles.is_empty()) {
+    match other_format(source).filter(|_| triangles.positions.is_empty()) {
         Some(format) => Err(InputError::new(
-            format!("this is {format}, and a mesh shape reads only Wavefront OBJ"),
-            "export it as OBJ",
+            format!("this is {format}, and a mesh must be glTF, OBJ or PLY"),
+            "export it as one of those",
         )),
         None => faults.finish().map(|()| triangles),
     }
@@ -74,12 +94,12 @@ fn triangles(source: &str, origin: DVec3) -> Result<Vec<[Vec3; 3]>, InputError> 
 
 fn other_format(source: &str) -> Option<&'static str> {
     let starts = [
-        ("ply", "PLY"),
-        ("glTF", "glTF"),
-        ("{", "glTF"),
         ("solid", "STL"),
         ("Kaydara", "FBX"),
         ("; FBX", "FBX"),
+        ("BLENDER", "a Blender file"),
+        ("#usda", "USD"),
+        ("PXR-USDC", "USD"),
         ("<", "XML"),
     ];
     let known = starts.into_iter().find(|(start, _)| source.trim_start().starts_with(start));
@@ -101,42 +121,58 @@ fn statement(source: &str) -> &str {
     &source[..length]
 }
 
-fn vertex<'a>(mut words: impl Iterator<Item = &'a str>, origin: DVec3) -> Result<Vec3, InputError> {
+/// One that is missing or no number is 0.
+fn numbers<'a, const N: usize>(mut words: impl Iterator<Item = &'a str>) -> [f32; N] {
+    std::array::from_fn(|_| words.next().and_then(|word| word.parse().ok()).unwrap_or(0.0))
+}
+
+/// Its position, and the colour that may follow that.
+fn vertex<'a>(
+    mut words: impl Iterator<Item = &'a str>,
+    origin: DVec3,
+) -> Result<(Vec3, Vec4), InputError> {
     let coordinate = |axis| match (words.next()?, origin[axis]) {
         (word, 0.0) => word.parse().ok(),
         (word, origin) => word.parse::<f64>().ok().map(|far| (far - origin) as f32),
     };
-    match std::array::from_fn(coordinate) {
-        [Some(x), Some(y), Some(z)] => {
-            check_vector("vertex", Vec3::new(x, y, z)).map(|()| Vec3::new(x, y, z))
-        }
-        _ => Err(InputError::new("a vertex needs three numbers", "write it like `v 0 1.5 0`")),
-    }
+    let [Some(x), Some(y), Some(z)] = std::array::from_fn(coordinate) else {
+        return Err(InputError::new("a vertex needs three numbers", "write it like `v 0 1.5 0`"));
+    };
+    let color = match std::array::from_fn(|_| words.next()?.parse().ok()) {
+        [Some(red), Some(green), Some(blue)] => to_linear(Vec3::new(red, green, blue)),
+        _ => Vec3::ONE,
+    };
+    check_vector("vertex", Vec3::new(x, y, z)).map(|()| (Vec3::new(x, y, z), color.extend(1.0)))
 }
 
-fn face<'a>(
-    words: impl Iterator<Item = &'a str>,
-    vertices: &[Vec3],
-    triangles: &mut Vec<[Vec3; 3]>,
-) -> Result<(), InputError> {
-    let corner = |word: &str| {
-        let index = match word.split('/').next()?.parse::<isize>().ok()? {
-            from_the_end @ ..0 => vertices.len().checked_add_signed(from_the_end)?,
-            number => (number as usize).checked_sub(1)?,
-        };
-        vertices.get(index).copied()
+fn named<T: Copy>(list: &[T], word: Option<&str>) -> Option<T> {
+    let index = match word?.parse::<isize>().ok()? {
+        from_the_end @ ..0 => list.len().checked_add_signed(from_the_end)?,
+        number => (number as usize).checked_sub(1)?,
     };
-    let corners: Option<Vec<Vec3>> = words.map(corner).take(MOST_TRIANGLES + 3).collect();
-    let corners = corners.filter(|corners| corners.len() > 2).ok_or_else(|| {
-        let cure = format!(
-            "name three or more of the {} vertices before it, counting from 1",
-            vertices.len()
-        );
-        InputError::new("this face names too few vertices, or one that is not there", cure)
-    })?;
-    if corners.len() > MOST_TRIANGLES + 2 {
-        return Err(too_many_triangles());
+    list.get(index).copied()
+}
+
+impl Lists {
+    fn face<'a>(
+        &self,
+        words: impl Iterator<Item = &'a str>,
+        tint: Vec4,
+    ) -> Result<Vec<(Vec3, Corner)>, InputError> {
+        let corner = |word: &str| {
+            let mut parts = word.split('/');
+            let (position, color) = named(&self.vertices, parts.next())?;
+            let uv = named(&self.uvs, parts.next()).unwrap_or_default();
+            let normal = named(&self.normals, parts.next()).unwrap_or_default();
+            Some((position, Corner { normal, uv, color: color * tint }))
+        };
+        let corners: Option<Vec<_>> = words.map(corner).take(MOST_TRIANGLES + 3).collect();
+        corners.filter(|corners| corners.len() > 2).ok_or_else(|| {
+            let cure = format!(
+                "name three or more of the {} vertices before it, counting from 1",
+                self.vertices.len()
+            );
+            InputError::new("this face names too few vertices, or one that is not there", cure)
+        })
     }
-    triangles.extend(polygon::triangles(&corners)?.into_iter().filter(|&own| area(own) > 0.0));
-    Ok(())
 }

@@ -2,38 +2,53 @@
 
 use glam::{DVec3, Vec3};
 
+use super::triangles::{self, Corner, Triangles};
+use crate::assets::Sprite;
 use crate::error::InputError;
 
 /// The time for a face that crosses itself grows with the cube of this.
 const MOST_CONCAVE_CORNERS: usize = 10_000;
 
-/// They turn the way that `corners`, of which there are at least three, do.
-pub fn triangles(corners: &[Vec3]) -> Result<Vec<[Vec3; 3]>, InputError> {
-    let fan: Vec<_> = corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]).collect();
+impl Triangles {
+    /// Adds a face of at least three vertices.
+    pub fn push_face(
+        &mut self,
+        face: &[(Vec3, Corner)],
+        texture: Option<&Sprite>,
+    ) -> Result<(), InputError> {
+        if face.len() > triangles::MOST_TRIANGLES + 2 {
+            return Err(triangles::too_many_triangles());
+        }
+        for own in cut(face)? {
+            self.push(own.map(|index| face[index].0), own.map(|index| face[index].1), texture);
+        }
+        self.check_count(0)
+    }
+}
+
+/// They turn the way that `face` does.
+fn cut(face: &[(Vec3, Corner)]) -> Result<Vec<[usize; 3]>, InputError> {
+    let normal = |own: [usize; 3]| triangles::normal(own.map(|index| face[index].0));
+    let fan: Vec<_> = (2..face.len()).map(|last| [0, last - 1, last]).collect();
     let facing = fan.iter().map(|&own| normal(own)).sum::<DVec3>().normalize_or_zero();
     let is_backward = |own| normal(own).dot(facing) < 0.0;
     if !fan.iter().copied().any(is_backward) {
         return Ok(fan);
     }
-    if corners.len() > MOST_CONCAVE_CORNERS {
+    if face.len() > MOST_CONCAVE_CORNERS {
         let problem =
             format!("this concave face has more than {MOST_CONCAVE_CORNERS} corners, the limit");
         return Err(InputError::new(problem, "triangulate the mesh when you export it"));
     }
     let (across, up) = facing.any_orthonormal_pair();
-    let in_plane =
-        |corner: &Vec3| [across, up].map(|axis| axis.dot((corner - corners[0]).as_dvec3()));
+    let in_plane = |(corner, _): &(Vec3, Corner)| {
+        [across, up].map(|axis| axis.dot((corner - face[0].0).as_dvec3()))
+    };
     let mut indices: Vec<u32> = Vec::new();
-    earcut::Earcut::new().earcut(corners.iter().map(in_plane), &[], &mut indices);
-    let turned = |indices: &[u32; 3]| match indices.map(|index| corners[index as usize]) {
+    earcut::Earcut::new().earcut(face.iter().map(in_plane), &[], &mut indices);
+    let turned = |indices: &[u32; 3]| match indices.map(|index| index as usize) {
         [a, b, c] if is_backward([a, b, c]) => [a, c, b],
         forward => forward,
     };
     Ok(indices.as_chunks().0.iter().map(turned).collect())
-}
-
-/// Twice as long as the triangle's area.
-fn normal(corners: [Vec3; 3]) -> DVec3 {
-    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-    (b - a).cross(c - a)
 }

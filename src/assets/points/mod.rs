@@ -11,6 +11,7 @@ mod npy;
 mod numbers;
 mod ply;
 mod ply_header;
+mod ply_rows;
 mod records;
 mod table;
 
@@ -24,6 +25,9 @@ use self::columns::COLUMNS;
 pub(crate) use self::columns::Column;
 use self::limits::LONGEST_HEADER;
 use self::lines::lines;
+pub(super) use self::ply_header::{Element, Header};
+pub(super) use self::ply_rows::{Row, each_row};
+pub(super) use self::records::Type;
 use self::table::Table;
 use super::text;
 use crate::error::{InputError, Result};
@@ -52,12 +56,8 @@ impl Points {
         let table = if bytes.starts_with(npy::MAGIC) {
             npy::read(bytes)
         } else {
-            // Titles, comments and skipped columns may be in any encoding.
-            let (head, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(LONGEST_HEADER)]);
-            match lines(&head).next() {
-                Some((_, first)) if first.eq_ignore_ascii_case("ply") => ply::read(&head, bytes),
-                _ => csv::read(&head, bytes),
-            }
+            let head = head_of(bytes);
+            if is_ply(&head) { ply::read(&head, bytes) } else { csv::read(&head, bytes) }
         };
         Ok(Self(Arc::new(table?.finish()?)))
     }
@@ -113,6 +113,15 @@ impl Points {
         }
         csv + "\n"
     }
+}
+
+/// The start of a file as text. Titles, comments and skipped columns may be in any encoding.
+pub(super) fn head_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(LONGEST_HEADER)]).0
+}
+
+pub(super) fn is_ply(head: &str) -> bool {
+    lines(head).next().is_some_and(|(_, first)| first.eq_ignore_ascii_case("ply"))
 }
 
 impl fmt::Debug for Points {

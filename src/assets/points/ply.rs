@@ -53,7 +53,7 @@ pub fn read(head: &str, bytes: &[u8]) -> Result<Table, InputError> {
 }
 
 /// What follows the header, whose length as text differs if a comment is not in UTF-8.
-fn data(bytes: &[u8]) -> Option<&[u8]> {
+pub fn data(bytes: &[u8]) -> Option<&[u8]> {
     let mut lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
     let last = lines.find(|line| line.trim_ascii().eq_ignore_ascii_case(b"end_header"))?;
     let (header, rest) = bytes.split_at(last.as_ptr_range().end.addr() - bytes.as_ptr().addr());
@@ -74,12 +74,12 @@ impl Layout<'_> {
         let (count, mut values) = (self.vertices.count, Vec::new());
         for element in self.before {
             let skipped = (0..element.count)
-                .try_for_each(|_| take(element, is_big_endian, &mut bytes, &mut values));
+                .try_for_each(|_| take(element, is_big_endian, &mut bytes, &mut values, drop));
             skipped.ok_or_else(|| records::cut_short(0, count))?;
         }
         let (mut table, mut faults) = (self.table(), Faults::default());
         for row in 0..count {
-            let taken = take(self.vertices, is_big_endian, &mut bytes, &mut values);
+            let taken = take(self.vertices, is_big_endian, &mut bytes, &mut values, drop);
             if faults.keep(taken.ok_or_else(|| records::cut_short(row, count))).is_none()
                 || faults.is_full()
             {
@@ -168,12 +168,13 @@ impl Layout<'_> {
 }
 
 /// Takes one `element` from the start of `bytes`, if it is there. `values` gets a number for each
-/// of its fields, which for a list is its length.
-fn take(
+/// of its fields, which for a list is its length, and `keep` gets each list's bytes.
+pub fn take<'a>(
     element: &Element<'_>,
     is_big_endian: bool,
-    bytes: &mut &[u8],
+    bytes: &mut &'a [u8],
     values: &mut Vec<f64>,
+    mut keep: impl FnMut(&'a [u8]),
 ) -> Option<()> {
     let parser = Parser::<Record>::new();
     values.clear();
@@ -185,8 +186,8 @@ fn take(
         let fields = &element.fields[values.len()..];
         values.extend(record.ok()?.0.iter().zip(fields).map(|(value, field)| number(value, field)));
         if let Some((item_bytes, &length)) = item_bytes.zip(values.last()) {
-            bytes
-                .split_off(..item_bytes.checked_mul(length as usize).filter(|_| length >= 0.0)?)?;
+            let length = item_bytes.checked_mul(length as usize).filter(|_| length >= 0.0)?;
+            keep(bytes.split_off(..length)?);
         }
     }
     Some(())

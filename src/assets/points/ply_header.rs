@@ -35,6 +35,8 @@ pub struct Element<'a> {
     /// Its fields up to each list's length, with the bytes of an item, and then the rest. The crate
     /// would gather the items, and takes only some types for a length.
     pub parts: Vec<(ElementDef, Option<usize>)>,
+    /// For each of its lists.
+    pub item_types: Vec<ScalarType>,
 }
 
 pub struct Field<'a> {
@@ -102,15 +104,21 @@ impl<'a> Header<'a> {
                 let count = rest.get(1).and_then(|count| count.parse().ok());
                 // Even a faulty one takes the properties below it, which are not at fault.
                 let name = rest.first().copied().unwrap_or_default();
-                let (fields, parts) = Default::default();
-                self.elements.push(Element { name, count: count.unwrap_or(0), fields, parts });
+                let (fields, parts, item_types) = Default::default();
+                self.elements.push(Element {
+                    name,
+                    count: count.unwrap_or(0),
+                    fields,
+                    parts,
+                    item_types,
+                });
                 if count.is_none() || rest.len() > 2 {
                     return misshapen("element vertex 100");
                 }
             }
             ("property", &[list, length, item, name]) if list.eq_ignore_ascii_case("list") => {
                 let ((length, _, of_double), (item, ..)) = (scalar(length)?, scalar(item)?);
-                self.add(Field { name, stored: None, of_double }, length, Some(bytes_of(item)))?;
+                self.add(Field { name, stored: None, of_double }, length, Some(item))?;
             }
             ("property", &[word, name, ..]) if !word.eq_ignore_ascii_case("list") => {
                 let (scalar, stored, of_double) = scalar(word)?;
@@ -134,7 +142,7 @@ impl<'a> Header<'a> {
         &mut self,
         field: Field<'a>,
         scalar: ScalarType,
-        item_bytes: Option<usize>,
+        item: Option<ScalarType>,
     ) -> Result<(), InputError> {
         let element = self.elements.last_mut().ok_or_else(|| {
             let cure = "put a line such as `element vertex 100` above it";
@@ -145,7 +153,8 @@ impl<'a> Header<'a> {
         // By its number, since the crate keeps one property of a name.
         part.properties
             .add(PropertyDef::new(element.fields.len().to_string(), PropertyType::Scalar(scalar)));
-        element.parts.push((part, item_bytes));
+        element.parts.push((part, item.clone().map(bytes_of)));
+        element.item_types.extend(item);
         element.fields.push(field);
         check_columns(element.fields.len())
     }

@@ -14,14 +14,16 @@ const UNKNOWN: &str = if cfg!(feature = "more-images") {
 };
 
 /// The image, upright and with straight alpha.
-pub fn read(bytes: &[u8]) -> Result<RgbaImage, Flaw> {
+pub fn read(bytes: &[u8]) -> Result<DynamicImage, Flaw> {
     let is_big_tiff = matches!(bytes, [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..]);
     let format = image::guess_format(bytes).ok().or(is_big_tiff.then_some(ImageFormat::Tiff));
     match format {
         Some(ImageFormat::Png) if bytes.get(12..16) == Some(b"CgBI") => {
             Err(unreadable("Xcode has packed it for iOS, and it is no longer a PNG"))
         }
-        Some(ImageFormat::Tiff) if !tiff::is_ordinary(bytes) => tiff::read(bytes),
+        Some(ImageFormat::Tiff) if !tiff::is_ordinary(bytes) => {
+            tiff::read(bytes).map(DynamicImage::from)
+        }
         Some(format) if format.reading_enabled() => read_as(bytes, format),
         // The crate reads it, though it says otherwise.
         Some(ImageFormat::Dds) if cfg!(feature = "more-images") => read_as(bytes, ImageFormat::Dds),
@@ -30,7 +32,7 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage, Flaw> {
     }
 }
 
-fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, Flaw> {
+fn read_as(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, Flaw> {
     let (mut reader, mut limits) =
         (ImageReader::with_format(Cursor::new(bytes), format), image::Limits::default());
     // Some decoders hold the pixels twice.
@@ -49,7 +51,7 @@ fn read_as(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, Flaw> {
     let orientation = decoder.orientation().map_err(unreadable)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     image.apply_orientation(orientation);
-    Ok(if format == ImageFormat::OpenExr { of_linear_light(image) } else { image.into_rgba8() })
+    Ok(if format == ImageFormat::OpenExr { of_linear_light(image).into() } else { image })
 }
 
 /// An EXR holds premultiplied linear light. Added light takes the least alpha that carries it.

@@ -16,7 +16,7 @@ use super::text;
 use crate::error::{InputError, Result};
 
 /// The picture of one particle: sRGB pixels with alpha. Clones share the pixels.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Sprite(Arc<RgbaImage>);
 
 impl Sprite {
@@ -67,7 +67,7 @@ impl Sprite {
     pub(crate) fn try_decode(bytes: &[u8]) -> Result<Self, Flaw> {
         text::check_length(bytes.len() as u64, Self::LARGEST_FILE)
             .map_err(|error| Flaw { error, is_too_large: true })?;
-        Ok(Self(Arc::new(file::read(bytes)?)))
+        Ok(Self(Arc::new(file::read(bytes)?.into_rgba8())))
     }
 
     /// An opaque white square.
@@ -106,6 +106,17 @@ impl Sprite {
         &self.0
     }
 
+    pub(super) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Opaque where its alpha is at least `cutoff`, and else clear.
+    pub(super) fn cut_out(&self, cutoff: u8) -> Self {
+        let mut image = RgbaImage::clone(&self.0);
+        image.pixels_mut().for_each(|pixel| pixel[3] = if pixel[3] < cutoff { 0 } else { u8::MAX });
+        Self(Arc::new(image))
+    }
+
     /// A file that reads back equal.
     pub(crate) fn to_png(&self) -> Vec<u8> {
         png(&self.0)
@@ -136,6 +147,11 @@ impl fmt::Debug for Sprite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Sprite({}x{})", self.0.width(), self.0.height())
     }
+}
+
+/// An image file with as many bits as it has.
+pub(super) fn at_own_depth(bytes: &[u8]) -> Result<image::DynamicImage, InputError> {
+    file::read(bytes).map_err(|flaw| flaw.error)
 }
 
 pub(super) fn png(image: &RgbaImage) -> Vec<u8> {

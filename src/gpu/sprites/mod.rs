@@ -14,9 +14,9 @@ use glam::{Vec2, Vec4};
 pub use self::outline::Outline;
 pub use self::source::Source;
 use super::bindings::{FILTERED, Layout, Resource, SAMPLER, UNIFORM};
-use super::lock::lock;
+use super::cache::shared;
 use super::{filled, filled_texture, guarded};
-use crate::error::Result;
+use crate::error::{InputError, Result};
 use crate::scene::{MOST_SORTED_SPRITES, Sprite};
 
 /// The sprites' sizes, a sampler, and a texture for each; see `shaders/draw/sprite.wesl`.
@@ -53,20 +53,15 @@ pub struct SpriteCache {
     sets: Mutex<Vec<Weak<SpriteSet>>>,
 }
 
-/// The one in `cache` that `fits`, or else a new one.
-fn shared<T>(
-    cache: &Mutex<Vec<Weak<T>>>,
-    fits: impl Fn(&T) -> bool,
-    create: impl FnOnce() -> Result<T>,
-) -> Result<Arc<T>> {
-    let mut cache = lock(cache);
-    cache.retain(|known| known.strong_count() > 0);
-    if let Some(known) = cache.iter().filter_map(Weak::upgrade).find(|known| fits(known)) {
-        return Ok(known);
+/// `name` is what a message calls it.
+pub fn check_size(sprite: &Sprite, name: &str, limits: &wgpu::Limits) -> Result<()> {
+    let (width, height) = sprite.image().dimensions();
+    let most = limits.max_texture_dimension_2d;
+    if width.max(height) <= most {
+        return Ok(());
     }
-    let created = Arc::new(create()?);
-    cache.push(Arc::downgrade(&created));
-    Ok(created)
+    let problem = format!("{name} is {width}x{height}, and this device takes {most} pixels a side");
+    Err(InputError::new(problem, "scale the image down").into())
 }
 
 impl SpriteCache {

@@ -24,6 +24,8 @@ pub struct Outline {
     pub smooth_side: Option<f32>,
     /// It is premultiplied, and somewhere brighter than it is opaque.
     pub adds_light: bool,
+    /// The share of its square that it covers.
+    pub mean_alpha: f32,
 }
 
 impl Outline {
@@ -35,7 +37,10 @@ impl Outline {
         let outshines =
             |&Rgba([red, green, blue, alpha]): &Rgba<u8>| red.max(green).max(blue) > alpha;
         let adds_light = source.is_premultiplied && source.sprite.image().pixels().any(outshines);
-        Self { lit_share: lit_share(source), smooth_side, adds_light }
+        let pixels = source.sprite.image().pixels();
+        let mean_alpha = pixels.clone().map(|pixel| u64::from(pixel[3])).sum::<u64>() as f32
+            / (255 * pixels.len() as u64) as f32;
+        Self { lit_share: lit_share(source), smooth_side, adds_light, mean_alpha }
     }
 }
 
@@ -112,7 +117,7 @@ mod tests {
     use crate::scene::{Emitter, Sprite};
 
     fn outline(sprite: Sprite) -> Outline {
-        Outline::new(&Source::new([&Emitter::burst("", 1).sprite(sprite)].into_iter()).unwrap())
+        Outline::new(&Source::new(&sprite, &[&Emitter::burst("", 1).sprite(sprite.clone())]))
     }
 
     #[test]

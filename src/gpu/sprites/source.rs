@@ -17,18 +17,30 @@ pub struct Source {
 }
 
 impl Source {
-    /// One that serves all of `users`, which have the same sprite.
-    pub fn new<'a>(users: impl Iterator<Item = &'a Emitter> + Clone) -> Option<Self> {
-        let grid = |user: &Emitter| {
-            user.flipbook.as_ref().map_or([1, 1], |book| [book.columns, book.rows])
-        };
-        let first = users.clone().next()?;
-        Some(Self {
-            sprite: first.sprite.clone(),
-            has_mipmaps: users.clone().any(Emitter::has_mipmaps),
-            is_premultiplied: users.clone().any(|user| user.blend == Blend::Premultiplied),
-            grid: users.map(grid).all(|own| own == grid(first)).then(|| grid(first)),
-        })
+    /// One that serves those of `emitters` which have `sprite`, as their own or as their normal map.
+    pub fn new(sprite: &Sprite, emitters: &[&Emitter]) -> Self {
+        let uses =
+            |own: &&&Emitter| own.sprite == *sprite || own.normal_map.as_ref() == Some(sprite);
+        let users = || emitters.iter().filter(uses);
+        let mut grids = users()
+            .map(|user| user.flipbook.as_ref().map_or([1, 1], |book| [book.columns, book.rows]));
+        Self {
+            sprite: sprite.clone(),
+            has_mipmaps: users().any(|user| user.has_mipmaps()),
+            is_premultiplied: users()
+                .any(|user| user.blend == Blend::Premultiplied && user.sprite == *sprite),
+            grid: grids.next().filter(|&first| grids.all(|own| own == first)),
+        }
+    }
+
+    /// For a mesh.
+    pub fn of_texture(sprite: &Sprite) -> Self {
+        Self {
+            sprite: sprite.clone(),
+            has_mipmaps: true,
+            is_premultiplied: false,
+            grid: Some([1, 1]),
+        }
     }
 
     pub fn levels(&self) -> Vec<Level> {

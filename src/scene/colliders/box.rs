@@ -1,10 +1,11 @@
 //! A box, which may be turned.
 
-use glam::{DQuat, DVec3, EulerRot, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::solid::{Bend, HOLLOW, Numbers, Solid, Surface};
 use crate::layout::colliders;
 use crate::scene::keys::keys;
+use crate::scene::placement;
 use crate::scene::wire::Wire;
 
 keys! {
@@ -22,15 +23,13 @@ impl Solid for Box {
         Numbers {
             shader: colliders::BOX,
             half_size: self.half_size,
-            radius: 0.0,
-            rotation: turn * self.own_turn(),
+            rotation: turn * placement::turn(self.rotation),
+            ..Numbers::default()
         }
     }
 
     fn surfaces(&self, is_hollow: bool) -> Vec<Surface> {
-        let [x, y, z] = self.rotation.as_dvec3().to_array().map(f64::to_radians);
-        let rotation =
-            DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x);
+        let rotation = placement::exact_turn(self.rotation);
         let half_size = self.half_size.as_dvec3();
         if is_hollow {
             let ways = DVec3::AXES.into_iter().flat_map(|axis| [-axis, axis]);
@@ -48,13 +47,6 @@ impl Solid for Box {
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {
-        wire.cuboid(center, self.half_size, self.own_turn());
-    }
-}
-
-impl Box {
-    fn own_turn(&self) -> Quat {
-        let [x, y, z] = self.rotation.to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::XYZEx, x, y, z)
+        wire.cuboid(center, self.half_size, placement::turn(self.rotation));
     }
 }

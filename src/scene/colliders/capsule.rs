@@ -26,6 +26,7 @@ impl Solid for Capsule {
             half_size: Vec3::Y * self.half_length,
             radius: self.radius,
             rotation: turn * Quat::from_rotation_arc(Vec3::Y, self.axis.normalize()),
+            ..Numbers::default()
         }
     }
 

@@ -37,6 +37,7 @@ impl Solid for Cylinder {
             half_size: Vec3::Y * self.half_length,
             radius: self.radius,
             rotation: turn * Quat::from_rotation_arc(Vec3::Y, self.axis.normalize()),
+            ..Numbers::default()
         }
     }
 

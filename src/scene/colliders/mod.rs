@@ -1,4 +1,5 @@
-//! What particles bounce off. Each kind has a file here, and one in `shaders/colliders`.
+//! What particles bounce off. Each kind has a file here, and one in `shaders/colliders` or, if it is
+//! made of triangles, in `shaders/triangles`.
 //!
 //! They stand in the world, and all instances share them. An emitter in local space meets them in
 //! its instance's space.
@@ -6,15 +7,18 @@
 mod r#box;
 mod capsule;
 mod cylinder;
+mod heightfield;
+mod mesh;
 mod plane;
 mod solid;
 mod sphere;
 
 use glam::Vec3;
 
-pub use self::solid::{Bend, Surface};
-use self::solid::{HOLLOW, Solid};
+use self::solid::HOLLOW;
+pub use self::solid::{Bend, Geometry, Solid, Surface};
 use super::keys::{Entry, Keys, Pairs, Rules, SavedFiles, Table, Tagged, keys, kinds};
+use crate::assets::{self, Heights};
 use crate::bounds::Bounds;
 
 kinds! {
@@ -30,6 +34,10 @@ kinds! {
         "capsule" => capsule::Capsule by capsule { axis: Vec3, half_length: f32, radius: f32 },
         /// A rod with flat ends. A hollow one is a can or, if it is open, a glass.
         "cylinder" => cylinder::Cylinder by cylinder { axis: Vec3, half_length: f32, radius: f32; open },
+        /// Triangles with two sides, open or closed.
+        "mesh" => mesh::Mesh by mesh { mesh: assets::Mesh, scale: Vec3, rotation: Vec3 },
+        /// Terrain, with two triangles between each four pixels of an image.
+        "heightfield" => heightfield::Heightfield by heightfield { heights: Heights, scale: Vec3, rotation: Vec3 },
     }
 }
 
@@ -86,6 +94,10 @@ impl Collider {
 
     pub(crate) fn surfaces(&self) -> Vec<Surface> {
         self.kind.behaviour().surfaces(self.hollow)
+    }
+
+    pub(crate) fn geometry(&self) -> Option<Geometry> {
+        self.kind.behaviour().geometry()
     }
 
     pub(super) fn read(table: &Table<'_>) -> Self {

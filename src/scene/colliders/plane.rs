@@ -17,7 +17,7 @@ keys! {
 impl Solid for Plane {
     fn numbers(&self, turn: Quat) -> Numbers {
         let half_size = turn * self.normal.normalize();
-        Numbers { shader: colliders::PLANE, half_size, ..Numbers::default() }
+        Numbers { shader: colliders::PLANE, half_size, is_endless: true, ..Numbers::default() }
     }
 
     fn surfaces(&self, _: bool) -> Vec<Surface> {

@@ -1,7 +1,8 @@
 //! What every kind of collider gives.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{BVec3, DVec3, Quat, Vec3};
 
+use crate::assets::{Heights, Mesh};
 use crate::scene::keys::{Entry, Keys, Kind, Presence, Rules};
 use crate::scene::wire::Wire;
 
@@ -19,8 +20,34 @@ pub trait Solid: Keys {
 
     fn outline(&self, wire: &mut Wire, center: Vec3);
 
+    /// The triangles of a kind that has those in place of surfaces.
+    fn geometry(&self) -> Option<Geometry> {
+        None
+    }
+
+    /// In f64, for `verify`: at least those of its triangles that reach into a box. All are offsets
+    /// from where it is put.
+    fn triangles_in(&self, _bounds: [DVec3; 2]) -> Vec<[DVec3; 3]> {
+        Vec::new()
+    }
+
     /// For the rules between its keys.
     fn after_checking(&self, _rules: &mut Rules, _is_hollow: bool) {}
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Geometry {
+    Mesh(Mesh),
+    Heights(Heights),
+}
+
+/// A box that holds what `convert` makes of another.
+pub(super) fn converted([low, high]: [DVec3; 2], convert: impl Fn(DVec3) -> DVec3) -> [DVec3; 2] {
+    let corners = (0..8).map(|bits| {
+        convert(DVec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), low, high))
+    });
+    corners
+        .fold([DVec3::MAX, DVec3::MIN], |[low, high], corner| [low.min(corner), high.max(corner)])
 }
 
 /// What a shader knows of a collider. Each kind gives them its own meaning.
@@ -31,6 +58,10 @@ pub struct Numbers {
     pub half_size: Vec3,
     pub radius: f32,
     pub rotation: Quat,
+    /// From where it is put to what its shader takes for its centre.
+    pub offset: DVec3,
+    /// Otherwise it lies within `radius` of the box that `half_size` gives.
+    pub is_endless: bool,
 }
 
 /// The boundary of a convex solid, or of a convex room.
@@ -65,6 +96,28 @@ impl Surface {
     /// A plane at `height` above the centre.
     pub(super) fn flat(number: u32, normal: DVec3, height: f64) -> Self {
         Self::new(number, Bend::Flat, move |offset| (offset.dot(normal) - height, normal))
+    }
+
+    /// A triangle, from either side.
+    pub fn triangle(corners: [DVec3; 3]) -> Self {
+        let [a, b, c] = corners;
+        let (normal, edges) = ((b - a).cross(c - a).normalize(), [[a, b], [b, c], [c, a]]);
+        Self::new(0, Bend::Flat, move |offset| {
+            let is_over =
+                edges.iter().all(|&[from, to]| (to - from).cross(offset - from).dot(normal) >= 0.0);
+            let from_edge = |[from, to]: [DVec3; 2]| {
+                let share = (offset - from).dot(to - from) / from.distance_squared(to);
+                offset - from.lerp(to, share.clamp(0.0, 1.0))
+            };
+            let nearest = edges
+                .map(from_edge)
+                .into_iter()
+                .min_by(|one, other| one.length_squared().total_cmp(&other.length_squared()));
+            let arm = nearest
+                .filter(|_| !is_over)
+                .unwrap_or((offset - a).project_onto_normalized(normal));
+            (arm.length(), arm.normalize_or(normal))
+        })
     }
 
     /// All within `radius` of a line, from outside or from inside.

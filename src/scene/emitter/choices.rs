@@ -56,8 +56,25 @@ pub enum SizeUnit {
     World,
 }
 
+/// How a particle is turned, before its own `orientation`, `rotation` and `tumble`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Facing {
+    /// A sprite faces the camera, and a mesh keeps the axes of its emitter.
+    Camera,
+    /// A sprite lies across [`Emitter::normal`](super::Emitter::normal), and a mesh stands along it.
+    Fixed,
+    /// Its y lies along that normal, and it turns about that toward the camera.
+    Axis,
+    /// Its y lies along its motion, and a sprite turns about that toward the camera.
+    Velocity,
+    /// Like `Fixed`, with the normal of the collider or the shape that it came from.
+    Surface,
+}
+
 choices!(Space: "world" => World, "local" => Local);
 choices!(FadeUnit: "seconds" => Seconds, "life" => Life);
 choices!(Blend: "alpha" => Alpha, "add" => Add, "premultiplied" => Premultiplied);
 choices!(Order: "birth" => Birth, "depth" => Depth, "none" => None);
 choices!(SizeUnit: "pixels" => Pixels, "world" => World);
+choices!(Facing: "camera" => Camera, "fixed" => Fixed, "axis" => Axis, "velocity" => Velocity, "surface" => Surface);

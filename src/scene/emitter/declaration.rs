@@ -2,16 +2,18 @@
 
 use glam::{DVec3, Vec3, Vec4};
 
-use super::{Blend, FadeUnit, Order, SizeUnit, Space};
-use crate::assets::Sprite;
+use super::{Blend, Facing, FadeUnit, Order, SizeUnit, Space};
+use crate::assets::{Mesh, Sprite};
 use crate::bounds::Bounds;
 use crate::scene::births::{COUNT, EVERY, ON, PARENT, POINTS, RATE};
 use crate::scene::curve::{MOST_CURVE_KEYS, over_life, timed};
 use crate::scene::keys::Kind::{Color, Either, Number, Vector};
 use crate::scene::keys::{Entry, Keys, Kind, Tagged, keys};
 use crate::scene::shapes::Figure;
-use crate::scene::varied::OWN_NUMBERS;
-use crate::scene::{Births, Event, Flipbook, Key, Orbit, Parent, Per, Shape, Trail, Varied, Wrap};
+use crate::scene::varied::{OWN_NUMBERS, OWN_VECTORS};
+use crate::scene::{
+    Births, Event, Flipbook, Key, Orbit, Parent, Per, Ribbon, ShadeCode, Shape, Trail, Varied, Wrap,
+};
 
 const MOST_PATH_KEYS: usize = 64;
 
@@ -61,6 +63,8 @@ keys! {
         /// move along too, and their velocity, streaks and trails show it.
         path: Vec<Key<Vec3>> = Vec::new(), kind(timed(&Vector, MOST_PATH_KEYS)),
             optional("[{ time = 0, value = [0, 0, 0] }, { time = 2, value = [1, 0, 0] }]");
+        /// Makes the path a smooth spline through its keys. One that ends where it began is a closed loop.
+        smooth_path: bool = false;
         /// Carries each particle round the place where it would otherwise be, in the xy plane.
         orbit: Option<Orbit> = None, optional("{ radius = 0.5, speed = 90 }");
         /// A box whose particles leave by one face and come back by the opposite one.
@@ -119,10 +123,11 @@ keys! {
         /// The picture on a particle's billboard, which is built in or an image beside the scene. `"puff"`
         /// is grey on black, for `"add"`, and the other built-in ones are white.
         sprite: Sprite = Sprite::disc(), heading("Sprite");
-        /// The sprite's side.
+        /// The sprite's side, a ribbon's width, or what a mesh is multiplied by.
         size: Varied<f32> = 4.0.into(), not_negative(64.0);
         /// A size in pixels is divided by clip-space w, and is never less than one. A sprite in world
-        /// units has smooth edges, and below a pixel it grows fainter and keeps its light.
+        /// units has smooth edges, and below a pixel it grows fainter and keeps its light. Meshes,
+        /// ribbons and sprites that do not face the camera are always in world units.
         size_unit: SizeUnit = SizeUnit::Pixels;
         /// A curve that multiplies the size, from birth to death.
         size_over_life: Vec<Key<Varied<f32>>> = Vec::new(), not_negative(2.0), optional(FALLING),
@@ -135,7 +140,7 @@ keys! {
         /// How fast the sprite turns, anticlockwise.
         spin: Varied<f32> = 0.0.into(), kind(OWN_NUMBERS), usual(-360.0, 360.0), unit("°/s");
         /// Turns the sprite's x axis along the velocity, and lengthens it by so much travel. It keeps its
-        /// direction while it stands still.
+        /// direction while it stands still. With `facing = "velocity"` it lengthens the y axis, of a mesh too.
         stretch: f32 = 0.0, not_negative(0.5), unit("s");
         /// Averages a sprite that is drawn small. By default only one of world size is.
         mipmaps: Option<bool> = None, optional("true");
@@ -143,6 +148,45 @@ keys! {
         flipbook: Option<Flipbook> = None, optional("{ columns = 2, rows = 2 }");
         /// A ribbon behind each particle.
         trail: Option<Trail> = None, optional("{ length = 0.5 }");
+        /// A sprite faces the camera; lies across `normal`; turns to the camera about `normal` or about its
+        /// motion; or lies on the collider or the shape that it came from.
+        facing: Facing = Facing::Camera, heading("Orientation");
+        /// The direction for `"fixed"` and `"axis"`. It turns with the instance.
+        normal: Vec3 = Vec3::Y, direction();
+        /// A further turn at birth, about its own x, then y, then z.
+        orientation: Varied<Vec3> = Vec3::ZERO.into(), kind(OWN_VECTORS), usual(-180.0, 180.0), unit("°");
+        /// How fast it turns about its own axes. On a collider it turns no faster than it would roll.
+        tumble: Varied<Vec3> = Vec3::ZERO.into(), kind(OWN_VECTORS), usual(-360.0, 360.0), unit("°/s");
+        /// Multiplies the size along its own axes.
+        scale: Varied<Vec3> = Vec3::ONE.into(), kind(OWN_VECTORS), not_negative(4.0);
+        /// The point that lies at the particle, and about which it turns. A sprite's foot is `[0, -0.5, 0]`.
+        pivot: Vec3 = Vec3::ZERO, usual(-0.5, 0.5);
+        /// In place of the sprite: a glTF, OBJ or PLY file, or a built-in mesh that is `size` across.
+        /// It writes depth, unless `blend` is `"add"`.
+        mesh: Option<Mesh> = None, optional("\"cube\""), heading("Mesh or ribbon");
+        /// An image in place of the mesh's own textures.
+        texture: Option<Sprite> = None, optional("\"puff\"");
+        /// In place of the sprites: one strip through the particles in order of birth, `size` wide.
+        ribbon: Option<Ribbon> = None, optional("{}");
+        /// Makes it a matte surface: colour × (ambient + Σ light × cosine), in linear light.
+        lit: bool = false, heading("Shading");
+        /// How far a sprite's normal bends toward that of a ball, or a ribbon's toward that of a tube. By default
+        /// it is 1 for one that faces the camera, and 0 for any other or with a `normal_map`.
+        roundness: Option<f32> = None, optional("0.5"), within(Bounds::UNIT, 1.0);
+        /// An image of normals for a lit sprite, with red to the right and green up. It has the sprite's frames.
+        normal_map: Option<Sprite> = None, optional("\"puff\"");
+        /// The share of each light that counts from whatever side it comes, as in smoke or spray.
+        translucency: f32 = 0.0, within(Bounds::UNIT, 1.0);
+        /// Lit sprites shade each other from the first sun. At 1 they stop as much light as they hide.
+        self_shadow: f32 = 0.0, within(Bounds(0.0, 100.0, "a number from 0 to 100"), 2.0);
+        /// A curve of the alpha below which the sprite or the texture is eaten away: 0 leaves all, and 1 nothing.
+        erosion_over_life: Vec<Key<f32>> = Vec::new(), within(Bounds::UNIT, 1.0),
+            optional("[{ time = 0, value = 0 }, { time = 1, value = 1 }]");
+        /// The range of alpha over which the eroded edge fades.
+        erosion_edge: f32 = 0.1, within(Bounds::UNIT, 1.0);
+        /// Defines `shade`, which gives each pixel's colour. A `Fragment` has `color`, `uv`, `position`, `normal`,
+        /// `to_eye`, `age`, `life`, `time` and `random`.
+        shade: Option<ShadeCode> = None, optional("'fn shade(f: Fragment) -> vec4<f32> { return f.color; }'");
 
         + PARENT + ON
         /// How many collisions of one parent give children, up to 255. By default it is the parent's, or 1.
@@ -153,6 +197,8 @@ keys! {
         inherit_velocity: f32 = 0.0, usual(0.0, 1.0);
         /// Multiplies a child's colour by its parent's at that instant, without the alpha.
         inherit_color: bool = false;
+        /// Turns a child of a collision so that its y is the contact's normal: its place, its velocity and its facing.
+        inherit_normal: bool = false;
 
         /// Whether particles stay behind when their instance moves, or move and turn with it, as force
         /// and gravity then do. In local space, velocities, streaks and trails leave out the instance's motion.
@@ -240,34 +286,5 @@ impl Emitter {
 
     pub(crate) fn figure(&self) -> Figure {
         self.shape.as_ref().map_or_else(Figure::none, |shape| shape.behaviour().figure())
-    }
-
-    /// Whether its particles may be painted in any order, which the splat renderer needs.
-    #[doc(hidden)]
-    pub fn is_order_free(&self) -> bool {
-        match self.blend {
-            Blend::Add => self.order != Order::Depth,
-            blend => (blend, self.order) == (Blend::Alpha, Order::None),
-        }
-    }
-
-    pub(crate) fn has_mipmaps(&self) -> bool {
-        self.mipmaps.unwrap_or(self.size_unit == SizeUnit::World)
-    }
-
-    /// Whether its sprites are more than the classic point sprites.
-    pub(crate) fn has_billboards(&self) -> bool {
-        self.size_unit == SizeUnit::World
-            || self.is_turned()
-            || self.flipbook.is_some()
-            || self.has_mipmaps()
-    }
-
-    /// Whether its sprites may be anything but upright squares.
-    pub(crate) fn is_turned(&self) -> bool {
-        self.stretch != 0.0
-            || !self.rotation.is(0.0)
-            || !self.spin.is(0.0)
-            || self.end_rotation.is_some()
     }
 }

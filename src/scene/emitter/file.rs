@@ -62,6 +62,7 @@ impl Emitter {
         rules.has_bursts =
             matches!(self.births, Births::Bursts { .. } | Births::Host) || self.parent.is_some();
         self.check_keys(rules);
+        self.check_look(rules);
         // With `clamp`, only the low end may overshoot.
         rules.check_field("life", &self.life.max);
         if let Some(shape) = &self.shape {

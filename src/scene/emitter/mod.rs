@@ -3,6 +3,7 @@
 mod choices;
 mod declaration;
 mod file;
+mod look;
 
-pub use choices::{Blend, FadeUnit, Order, SizeUnit, Space};
+pub use choices::{Blend, Facing, FadeUnit, Order, SizeUnit, Space};
 pub use declaration::Emitter;

@@ -90,11 +90,7 @@ impl Field {
         let mut pairs = Pairs::of_variant(&FIELD, self.kind.variant(), files);
         self.write_keys(&mut pairs);
         self.kind.behaviour().write_keys(&mut pairs);
-        if let [key] = self.strength[..]
-            && key == Key::new(0.0, key.value)
-        {
-            pairs.set("strength", &Some(key.value).filter(|&constant| constant != 1.0));
-        }
+        pairs.shorten_constant("strength", &self.strength);
         pairs
     }
 

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::force::{Force, Numbers, Shader, Site};
 
 use super::ForceCode;
-use crate::scene::keys::{Kind, SavedFiles, Value, Written, keys};
+use crate::scene::keys::keys;
 use crate::scene::wire::Wire;
 
 keys! {
@@ -35,21 +35,5 @@ impl Force for Wgsl {
 
     fn cost(&self) -> u64 {
         24
-    }
-}
-
-impl Value for ForceCode {
-    const KIND: Kind = Kind::Wgsl;
-
-    fn read(written: Written<'_>) -> Option<Self> {
-        let source = String::read(written)?;
-        match Self::compile(&source) {
-            Ok(code) => Some(code),
-            Err((error, offset)) => written.within(&source, offset).fault(error),
-        }
-    }
-
-    fn write(&self, files: &SavedFiles) -> String {
-        self.source().to_owned().write(files)
     }
 }

@@ -44,6 +44,8 @@ pub enum Kind {
     Whole,
     Number,
     Vector,
+    /// A vector, or one number for all three axes.
+    Scale,
     Color,
     Text,
     Wgsl,

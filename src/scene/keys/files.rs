@@ -2,9 +2,10 @@
 
 use super::entry::Kind;
 use super::pairs::SavedFiles;
+use super::rules::Rules;
 use super::table::Written;
 use super::value::Value;
-use crate::assets::{Asset, Mesh, Pixels, Points, Sprite, Unreadable};
+use crate::assets::{Asset, Heights, Mesh, Pixels, Points, Sprite, Unreadable};
 
 /// The extensions of images.
 pub const IMAGES: &[&str] =
@@ -12,7 +13,7 @@ pub const IMAGES: &[&str] =
 /// The extensions of points files.
 pub const POINTS: &[&str] = &["csv", "ply", "npy", "xyz"];
 /// The extensions of meshes.
-pub const MESHES: &[&str] = &["obj"];
+pub const MESHES: &[&str] = &["obj", "glb", "gltf", "ply"];
 
 fn load<T: Asset>(written: Written<'_>, name: &str, built_in: &[&str]) -> Option<T> {
     match written.library().load(name, built_in) {
@@ -43,7 +44,7 @@ macro_rules! plain_files {
 }
 
 plain_files! {
-    Mesh: MESHES, to_obj;
+    Heights: IMAGES, to_png;
     Pixels: IMAGES, to_png;
     Points: POINTS, to_csv;
 }
@@ -60,5 +61,33 @@ impl Value for Sprite {
         let is_own = |name: &&str| Self::built_in(name).is_some_and(|sprite| sprite == *self);
         let built_in = Self::BUILT_IN.into_iter().find(is_own).map(String::from);
         built_in.unwrap_or_else(|| files.add(self.to_png(), "png")).write(files)
+    }
+}
+
+impl Value for Mesh {
+    const KIND: Kind = Kind::File { extensions: MESHES, built_in: &Self::BUILT_IN };
+
+    fn read(written: Written<'_>) -> Option<Self> {
+        let name = String::read(written)?;
+        Self::built_in(&name).or_else(|| load(written, &name, &Self::BUILT_IN))
+    }
+
+    fn write(&self, files: &SavedFiles) -> String {
+        let is_own = |name: &&str| Self::built_in(name).is_some_and(|mesh| mesh == *self);
+        let saved = || {
+            let (bytes, extension) = self.to_file();
+            files.add(bytes, extension)
+        };
+        Self::BUILT_IN.into_iter().find(is_own).map_or_else(saved, String::from).write(files)
+    }
+}
+
+impl Rules {
+    /// For the key `mesh`, whose own textures count unless there is another.
+    pub fn check_drawn(&mut self, mesh: &Mesh, texture: Option<&Sprite>) {
+        if let Some(error) = mesh.blemish().filter(|_| texture.is_none()) {
+            let cure = format!("{}; or set `texture`", error.cure());
+            self.refuse("mesh", &format!("cannot be drawn, because {}", error.problem()), &cure);
+        }
     }
 }

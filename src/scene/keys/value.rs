@@ -238,6 +238,7 @@ impl Value for Vec3 {
 
     fn read(written: Written<'_>) -> Option<Self> {
         match written.entry.kind {
+            Kind::Scale if written.elements().is_none() => f32::read(written).map(Self::splat),
             Kind::Color => Vec4::read(written).map(Vec4::truncate),
             _ => <[f64; 3]>::read(written).map(|parts| parts.map(|part| part as f32).into()),
         }

@@ -10,8 +10,8 @@ use crate::scene::wire::Wire;
 
 keys! {
     private struct Mesh in KEYS {
-        /// A Wavefront OBJ file of up to 2²⁰ triangles, whose faces may be concave.
-        mesh as "file": Triangles = Triangles::stand_in(), required(), example("\"teapot.obj\"");
+        /// A glTF, OBJ or PLY file of up to 2²⁰ triangles, whose faces may be concave.
+        mesh as "file": Triangles = Triangles::cube(), required(), example("\"teapot.obj\"");
         /// Multiplies its size.
         scale: f32 = 1.0, not_negative(5.0);
     }

@@ -1,17 +1,18 @@
 //! The rules between the parts of a scene. Those for one key are in its declaration.
 
 mod births;
+mod limits;
 mod names;
 
 pub(crate) use self::births::{LONGEST_FAMILY_LIFE, MOST_BIRTHS_IN_A_LIFE};
+pub(crate) use self::limits::MOST_SORTED_SPRITES;
 use super::colliders::COLLIDER;
 use super::fields::FIELD;
 use super::keys::{Keys, Kind, Rules, Section};
-use super::{Camera, Emitter, Hdr, Scene};
+use super::lights::LIGHT;
+use super::{Camera, Emitter, Hdr, Light, Prop, Scene};
 use crate::error::Result;
 
-/// The one draw of a depth sort binds them all.
-pub(crate) const MOST_SORTED_SPRITES: usize = 8;
 pub(super) const FEWER: &str = "remove some, or make two scenes";
 
 impl Scene {
@@ -29,6 +30,8 @@ pub(super) fn scene(scene: &Scene, rules: &mut Rules) {
         ("emitter", scene.emitters.len()),
         ("field", scene.fields.len()),
         ("collider", scene.colliders.len()),
+        ("light", scene.lights.len()),
+        ("prop", scene.props.len()),
     ];
     // The rules that follow compare the members of these lists in pairs.
     if lists.map(|(key, length)| list_fits(rules, key, length)).contains(&false) {
@@ -66,14 +69,33 @@ pub(super) fn scene(scene: &Scene, rules: &mut Rules) {
         names::check_only(rules, scene, collider.only.as_deref());
         collider.check(rules);
     }
-    if let Some(&index) = scene.sorted_sprites().get(MOST_SORTED_SPRITES) {
-        let problem = format!("over {MOST_SORTED_SPRITES} different sprites are in depth order");
-        rules.enter(Section("emitter", Some(index)), Emitter::KEYS);
-        rules.require(false, &["order"], &problem, "join some in a flipbook");
+    lights(&scene.lights, rules);
+    for (index, prop) in scene.props.iter().enumerate() {
+        rules.enter(Section("prop", Some(index)), Prop::KEYS);
+        prop.check(rules);
     }
+    limits::check(rules, scene);
     // The arithmetic of families needs numbers that are within their bounds.
     if rules.is_clean() {
         (0..scene.emitters.len()).for_each(|index| births::family_size(rules, scene, index));
+    }
+}
+
+/// Checks the light that a host gives, by the rules for a scene's.
+pub(crate) fn lighting(ambient: glam::Vec3, all: &[Light]) -> Result<()> {
+    let mut rules = Rules::new(Vec::new());
+    rules.enter(Section::ROOT, Scene::WORLD);
+    rules.check_field("ambient", &ambient);
+    rules.enter(Section::ROOT, Scene::ROOT);
+    list_fits(&mut rules, "light", all.len());
+    lights(all, &mut rules);
+    Ok(rules.finish()?)
+}
+
+fn lights(all: &[Light], rules: &mut Rules) {
+    for (index, light) in all.iter().enumerate() {
+        rules.enter(Section("light", Some(index)), LIGHT.known(light.kind.variant()));
+        light.check(rules);
     }
 }
 

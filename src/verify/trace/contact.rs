@@ -24,7 +24,7 @@ impl Walker {
     /// collisions before the one that is waited for.
     pub(super) fn sweep(
         &mut self,
-        surfaces: &[Surface<'_>],
+        surfaces: &[&Surface<'_>],
         pull: Pull,
         duration: f64,
         wanted: &mut Option<u64>,
@@ -33,13 +33,14 @@ impl Walker {
         for _ in 0..MOST_FLIGHTS {
             let touching = self.touched(surfaces)?;
             let (mut flight, mut free) = (Flight { pull, longest: left }, true);
-            if let Some(surface) = touching.map(|own| &surfaces[own]) {
-                self.neared |= 1 << surface.number;
+            if let Some(surface) = touching.map(|own| surfaces[own]) {
+                self.neared.insert(surface.number);
                 let Response { is_hit, is_killed, slide } = self.respond(surface, flight)?;
                 // It was put out of one surface and into another.
                 self.touched(surfaces)?;
                 let is_wanted = is_hit && *wanted == Some(0);
                 if is_wanted || is_killed {
+                    self.contact = surface.gap(self.motion.position).1;
                     return Ok(Some(Impact { after: duration - left, is_wanted }));
                 }
                 *wanted = wanted.map(|before| before - u64::from(is_hit));
@@ -47,7 +48,7 @@ impl Walker {
             }
             let ahead = (0..surfaces.len()).filter(|&own| free || Some(own) != touching);
             let time = ahead.fold(flight.longest, |longest, own| {
-                self.time_to(&surfaces[own], Flight { longest, ..flight })
+                self.time_to(surfaces[own], Flight { longest, ..flight })
             });
             self.motion = self.motion.after(flight.pull, time);
             left -= time;
@@ -60,7 +61,7 @@ impl Walker {
 
     /// The one of `surfaces` that it touches. Another that lies as near counts as touched too,
     /// though its own slack may be less.
-    fn touched(&self, surfaces: &[Surface<'_>]) -> Result<Option<usize>, Lost> {
+    fn touched(&self, surfaces: &[&Surface<'_>]) -> Result<Option<usize>, Lost> {
         let clearances = || surfaces.iter().map(|own| self.clearance(own));
         let Some((own, (_, slack))) = clearances().enumerate().find(|(_, (gap, _))| *gap <= 1.0)
         else {
@@ -84,7 +85,7 @@ impl Walker {
         if (clearance - 1.0) * slack > farthest {
             return longest;
         }
-        self.neared |= 1 << surface.number;
+        self.neared.insert(surface.number);
         // The slack depends on the place, so the search is made again from the contact.
         let path = |time| self.motion.after(pull, time).position;
         let level = |slack: f64, gap: f64| (0.5 * slack).min(gap - 1e-3 * slack);

@@ -8,11 +8,11 @@ pub mod stand_in;
 mod surface;
 mod walker;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use self::contact::Impact;
 use self::fields::Force;
-use self::surface::Surface;
+use self::surface::{Surface, Triangles};
 use self::walker::Probe;
 pub use self::walker::{Lost, Nudge, Walker};
 use super::look;
@@ -38,6 +38,7 @@ struct Level<'a> {
     distributions: Distributions,
     forces: Vec<Force<'a>>,
     surfaces: Vec<Surface<'a>>,
+    meshes: Vec<Triangles<'a>>,
 }
 
 impl<'a> Line<'a> {
@@ -52,6 +53,10 @@ impl<'a> Line<'a> {
                 forces: scene
                     .fields_of(index)
                     .map(|(number, _)| Force::new(scene, number))
+                    .collect(),
+                meshes: scene
+                    .colliders_of(index)
+                    .filter_map(|own| Triangles::of(own, emitter.collision_radius))
                     .collect(),
                 surfaces: scene
                     .colliders_of(index)
@@ -104,9 +109,11 @@ impl<'a> Line<'a> {
             farthest: 0.0,
             travelled: 0.0,
             ticks: 0,
-            neared: 0,
+            work: 0,
+            neared: Default::default(),
+            contact: DVec3::ZERO,
         };
-        self.start(&first, 0.0, &mut walker);
+        self.start(&first, (DQuat::IDENTITY, 0.0), &mut walker);
         let mut birth = Ok(Some(first).filter(|first| first.instant <= now));
         for [parent, sub_emitter] in self.levels.array_windows() {
             let Ok(Some(own)) = birth else { break };
@@ -179,13 +186,22 @@ impl<'a> Line<'a> {
         walker.motion.position += swing.position;
         walker.motion.velocity = (walker.motion.velocity + swing.velocity)
             * f64::from(sub_emitter.emitter.inherit_velocity);
-        self.start(child, swing_reach, walker);
+        let normal = std::mem::take(&mut walker.contact);
+        let turn = match normal.try_normalize().filter(|_| sub_emitter.emitter.inherit_normal) {
+            Some(normal) if normal.distance(DVec3::NEG_Y) < 1e-5 => {
+                DQuat::from_rotation_x(std::f64::consts::PI)
+            }
+            Some(normal) => DQuat::from_xyzw(normal.z, 0.0, -normal.x, 1.0 + normal.y).normalize(),
+            None => DQuat::IDENTITY,
+        };
+        self.start(child, (turn, swing_reach), walker);
     }
 
-    /// Adds a birth's own motion to what it has inherited from an orbit of `swing_reach`.
-    fn start(&self, birth: &Birth, swing_reach: f64, walker: &mut Walker) {
+    /// Adds a birth's own motion, after a `turn`, to what it has inherited from an orbit of `swing_reach`.
+    fn start(&self, birth: &Birth, (turn, swing_reach): (DQuat, f64), walker: &mut Walker) {
         let (own, Walker { motion, nudge, anchor, .. }) = (Motion::of(birth), &mut *walker);
-        let (position, velocity) = (motion.position + own.position, motion.velocity + own.velocity);
+        let (position, velocity) =
+            (motion.position + turn * own.position, motion.velocity + turn * own.velocity);
         if self.rounding.reanchors {
             *anchor = position;
         }
@@ -215,7 +231,17 @@ impl<'a> Line<'a> {
             let until = ticks.instant(ticks.last_by(now) + 1).min(end);
             let (before, pull) =
                 (walker.motion.position, level.pull(own, birth, [now, until], walker));
-            let impact = walker.sweep(&level.surfaces, pull, seconds(until - now), &mut wanted)?;
+            let duration = seconds(until - now);
+            let reach = (walker.motion.velocity.length() + pull.acceleration.length() * duration)
+                * duration;
+            let near: Vec<_> = level
+                .meshes
+                .iter()
+                .flat_map(|own| own.near(before, reach, walker.anchor))
+                .collect();
+            walker.work += near.len() as u64;
+            let surfaces: Vec<_> = level.surfaces.iter().chain(&near).collect();
+            let impact = walker.sweep(&surfaces, pull, duration, &mut wanted)?;
             walker.travelled += walker.motion.position.distance(before);
             if let Some(wrap) = level.emitter.wrap {
                 let (offset, sides) = (

@@ -4,8 +4,10 @@
 use glam::DVec3;
 
 use crate::scene::Collider;
-use crate::scene::colliders::{self, Bend};
+use crate::scene::colliders::{self, Bend, Solid};
 
+/// A particle stays so much of a mesh's size and distance from its triangles.
+const SKIN: f64 = 4e-6;
 /// In seconds.
 const FINEST_TIME: f64 = 1e-12;
 /// A flight is taken as straight over such a share of it.
@@ -19,6 +21,44 @@ pub struct Surface<'a> {
     form: colliders::Surface,
     /// The particle's.
     radius: f64,
+    /// A triangle's.
+    skin: Option<f64>,
+}
+
+/// A collider that is made of triangles, for the particles of one emitter.
+pub struct Triangles<'a> {
+    number: usize,
+    collider: &'a Collider,
+    solid: Box<dyn Solid>,
+    radius: f64,
+}
+
+impl<'a> Triangles<'a> {
+    pub fn of((number, collider): (usize, &'a Collider), radius: f32) -> Option<Self> {
+        let solid = collider.kind.behaviour();
+        solid.geometry().map(|_| Self { number, collider, solid, radius: radius.into() })
+    }
+
+    /// Those that lie within `reach` of `position`, for a particle whose state counts from `anchor`.
+    pub fn near(&self, position: DVec3, reach: f64, anchor: DVec3) -> Vec<Surface<'a>> {
+        let Self { number, collider, .. } = *self;
+        let (numbers, center) =
+            (self.solid.numbers(glam::Quat::IDENTITY), collider.center.as_dvec3());
+        let skin = SKIN
+            * (f64::from(numbers.half_size.length()) + (center + numbers.offset).distance(anchor));
+        let (radius, offset) = (self.radius.max(skin), position - center);
+        let reach = reach + radius + skin;
+        let surface = |corners| Surface {
+            number,
+            collider,
+            form: colliders::Surface::triangle(corners),
+            radius,
+            skin: Some(skin),
+        };
+        let all =
+            self.solid.triangles_in([offset - reach, offset + reach]).into_iter().map(surface);
+        all.filter(|own| own.gap(position).0 <= reach).collect()
+    }
 }
 
 impl<'a> Surface<'a> {
@@ -28,7 +68,7 @@ impl<'a> Surface<'a> {
         radius: f32,
     ) -> impl Iterator<Item = Self> {
         let forms = collider.surfaces().into_iter();
-        forms.map(move |form| Self { number, collider, form, radius: radius.into() })
+        forms.map(move |form| Self { number, collider, form, radius: radius.into(), skin: None })
     }
 
     pub fn bend(&self) -> Bend {
@@ -53,7 +93,7 @@ impl<'a> Surface<'a> {
         };
         let extent =
             (position - anchor).abs() + (self.collider.center.as_dvec3() - anchor).abs() + radius;
-        2e-6 * extent.dot(normal.abs()).max(0.1)
+        self.skin.map_or(2e-6 * extent.dot(normal.abs()).max(0.1), |skin| skin / 8.0)
     }
 
     /// The last time before `duration` at which `path` is still `level` away, if it comes nearer.

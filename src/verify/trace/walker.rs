@@ -1,5 +1,7 @@
 //! A particle on its way through the reference.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use crate::schedule::{Birth, Distributions};
@@ -43,8 +45,12 @@ pub struct Walker {
     pub farthest: f64,
     pub travelled: f64,
     pub ticks: u64,
-    /// A bit for each collider that it has come within a tick of.
-    pub neared: u32,
+    /// The triangles that it has been held against, each of which costs as much as a tick.
+    pub work: u64,
+    /// The colliders that it has come within a tick of.
+    pub neared: BTreeSet<usize>,
+    /// The normal of the collision that has ended its level, or zero.
+    pub contact: DVec3,
 }
 
 impl Walker {

@@ -88,6 +88,9 @@ fn of_kind(kind: Kind, bounds: Bounds) -> Value {
         Kind::Whole => number("integer", bounds),
         Kind::Number => number("number", bounds),
         Kind::Vector => list(number("number", bounds), 3, 3),
+        Kind::Scale => {
+            json!({ "anyOf": [number("number", bounds), of_kind(Kind::Vector, bounds)] })
+        }
         Kind::Color => json!({ "anyOf": [
             list(number("number", bounds), 3, 4),
             { "type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|([0-9a-fA-F]{2}){3,4})$" },

@@ -1,4 +1,4 @@
-//! Outlines of the scene's emitters, fields and colliders, over the picture.
+//! Outlines of the scene's parts, over the picture.
 
 use egui::{Color32, Painter, Pos2, Rect, Stroke};
 use motes::glam::camera::rh::{proj::directx, view::look_at_mat4};
@@ -31,6 +31,15 @@ pub fn paint(
             painter.line_segment(ends, stroke);
         }
     };
+    for (index, prop) in scene.props.iter().enumerate() {
+        // It shows as it is.
+        if selection == Selection::Part(List::Prop, index) {
+            draw(List::Prop, index, prop.mute, prop.center, &|wire| outline::prop(wire, prop));
+        }
+    }
+    for (index, light) in scene.lights.iter().enumerate() {
+        draw(List::Light, index, light.mute, camera.target, &|wire| outline::light(wire, light));
+    }
     for (index, collider) in scene.colliders.iter().enumerate() {
         draw(List::Collider, index, collider.mute, collider.center, &|wire| {
             outline::collider(wire, collider)
@@ -51,6 +60,8 @@ fn stroke(list: List, is_selected: bool, is_muted: bool) -> Stroke {
         List::Emitter => Color32::from_rgb(255, 200, 80),
         List::Field => Color32::from_rgb(200, 140, 255),
         List::Collider => Color32::from_rgb(90, 200, 255),
+        List::Light => Color32::from_rgb(255, 250, 200),
+        List::Prop => Color32::from_rgb(140, 230, 150),
     };
     let (width, opacity) = if is_selected { (1.8, 1.0) } else { (1.0, 0.45) };
     Stroke::new(width, color.gamma_multiply(if is_muted { 0.35 * opacity } else { opacity }))

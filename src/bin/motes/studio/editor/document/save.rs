@@ -2,8 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use motes::scene::Sprite;
-use motes::scene::format::Reader;
+use motes::scene::format::{self, Kind, Reader};
 use serde_json::Value as Json;
 
 use super::origin::Contents;
@@ -38,7 +37,7 @@ impl Document {
         let (from, to) = (self.folder(), path.parent().unwrap_or(&path).to_owned());
         let moved = |text: &str| {
             let Some(mut values) = values(text) else { return text.to_owned() };
-            for name in file_names(&mut values) {
+            for name in file_names(&mut values, Kind::Table(format::ROOT)) {
                 *name = match placed.iter().find(|(old, _)| old == name) {
                     Some((_, new)) => new.clone(),
                     None if from.as_ref() == Some(&to) => continue,
@@ -100,18 +99,24 @@ fn place_beside(scene: &Path, name: &str, bytes: &[u8]) -> Outcome<String> {
     Ok(name)
 }
 
-fn file_names(scene: &mut Json) -> Vec<&mut String> {
-    let emitters = scene.get_mut("emitter").and_then(Json::as_array_mut).into_iter().flatten();
-    let pairs = emitters.filter_map(Json::as_object_mut).flatten();
-    let values = pairs.filter_map(|(key, value)| match key.as_str() {
-        "sprite" if value.as_str().and_then(Sprite::built_in).is_none() => Some(value),
-        "points" => Some(value),
-        "position" => value.get_mut("file"),
-        _ => None,
-    });
-    values
-        .filter_map(|value| if let Json::String(name) = value { Some(name) } else { None })
-        .collect()
+/// Those within a `value` of `kind`, by the declarations of the keys.
+fn file_names(value: &mut Json, kind: Kind) -> Vec<&mut String> {
+    match (value, kind) {
+        (Json::String(name), Kind::File { built_in, .. })
+            if !built_in.iter().any(|own| own.eq_ignore_ascii_case(name)) =>
+        {
+            vec![name]
+        }
+        (Json::Array(parts), Kind::List { .. }) => {
+            parts.iter_mut().flat_map(|part| file_names(part, kind)).collect()
+        }
+        (Json::Object(table), _) => {
+            let known =
+                table.iter_mut().filter_map(|(key, own)| Some((own, kind.entry(key)?.kind)));
+            known.flat_map(|(own, kind)| file_names(own, kind)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// `path` from `folder`, or whole if they share only the root. Both are absolute.

@@ -65,7 +65,7 @@ pub fn show(
             });
         }
         Kind::Whole | Kind::Number => slider(ui, entry, matches!(kind, Kind::Whole), value),
-        Kind::Vector => components(ui, entry, &["x", "y", "z"], value),
+        Kind::Vector | Kind::Scale => components(ui, entry, &["x", "y", "z"], value),
         Kind::Color if entry.bounds == Bounds::ANY => {
             components(ui, entry, &["r", "g", "b", "a"], value)
         }
@@ -166,7 +166,7 @@ fn slider(ui: &mut Ui, entry: &Entry, is_whole: bool, value: &mut Json) {
 
 fn components(ui: &mut Ui, entry: &Entry, names: &[&str], value: &mut Json) {
     let mut numbers = channels(value);
-    numbers.resize(names.len(), 1.0);
+    numbers.resize(names.len(), value.as_f64().unwrap_or(1.0));
     ui.spacing_mut().item_spacing.x = 2.0;
     let size =
         egui::vec2(ui.available_width() / names.len() as f32 - 2.0, ui.spacing().interact_size.y);
@@ -189,7 +189,7 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     let width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let hex = format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]);
     let typed = typed(ui, &format!("{} in hex", entry.name), &hex, width.max(0.0));
-    let has_alpha = entry.name != "background";
+    let has_alpha = !["background", "ambient"].contains(&entry.name);
     let share = |byte: u8| (f64::from(byte) / 0.255).round() / 1000.0;
     let mut after = before.clone();
     after.resize(before.len().max(3), 1.0);

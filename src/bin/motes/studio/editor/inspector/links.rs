@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::List;
 use super::leaves::number;
 use super::rows::set;
+use super::{List, Selection};
 
-const CHILDS_OWN: [&str; 4] = ["parent", "on", "max_events", "inherit_color"];
+const CHILDS_OWN: [&str; 5] = ["parent", "on", "max_events", "inherit_color", "inherit_normal"];
 const NOT_A_CHILDS: [&str; 6] =
     ["every", "points", "start", "stop", "capacity", "rate_over_distance"];
 /// The pixels of a world unit at a distance of 1, in a usual picture.
@@ -49,7 +49,64 @@ fn remove(table: &mut Map<String, Json>, keys: &[&str]) {
     table.retain(|key, _| !keys.contains(&key.as_str()));
 }
 
-pub fn follow_scene(before: &Json, scene: &mut Json) {
+pub fn is_world_sized(emitter: &Map<String, Json>) -> bool {
+    emitter.get("size_unit").is_some_and(|unit| is(unit, "world"))
+        || emitter.get("facing").is_some_and(|facing| !is(facing, "camera"))
+        || ["mesh", "ribbon"].iter().any(|&key| emitter.contains_key(key))
+}
+
+/// Mends `scene` after the `edited` part has changed from what it was `before`.
+pub fn follow(before: &Json, scene: &mut Json, edited: Selection) {
+    match edited {
+        Selection::Part(List::Emitter, index) => follow_emitter(before, scene, index),
+        Selection::Part(List::Prop, index) => {
+            follow_prop(&before["prop"][index], scene.pointer_mut(&format!("/prop/{index}")))
+        }
+        _ => follow_scene(before, scene),
+    }
+}
+
+fn follow_prop(old: &Json, prop: Option<&mut Json>) {
+    let Some(prop) = prop.and_then(Json::as_object_mut).filter(|own| old.as_object() != Some(own))
+    else {
+        return;
+    };
+    match ["mesh", "heightfield"].map(|key| prop.contains_key(key)) {
+        [true, true] => {
+            remove(prop, &[if old.get("mesh").is_some() { "mesh" } else { "heightfield" }])
+        }
+        [false, false] => set(prop, "mesh", Some("cube".into())),
+        _ => {}
+    }
+}
+
+/// The keys that a mesh, a ribbon, light or a sorted trail needs or rules out.
+fn follow_look(old: &Json, new: &Json, emitter: &mut Map<String, Json>) {
+    let gains = |key: &str| old.get(key).is_none() && new.get(key).is_some();
+    if gains("mesh") {
+        remove(emitter, &["ribbon", "flipbook", "normal_map", "self_shadow"]);
+    } else if ["ribbon", "flipbook", "normal_map", "self_shadow"].into_iter().any(gains)
+        || new.get("mesh").is_none() && old.get("mesh").is_some()
+    {
+        remove(emitter, &["mesh", "texture"]);
+    }
+    if gains("ribbon") {
+        remove(emitter, &["self_shadow"]);
+    }
+    if gains("normal_map") || gains("self_shadow") {
+        set(emitter, "lit", Some(true.into()));
+    } else if old["lit"] == true && new["lit"] != true {
+        remove(emitter, &["normal_map", "self_shadow"]);
+    }
+    if new["trail"]["sorted"] == true && old["trail"]["sorted"] != true {
+        set(emitter, "order", Some("depth".into()));
+    }
+    if gains("mesh") && new["stretch"].as_f64().is_some_and(|own| own > 0.0) {
+        set(emitter, "facing", Some("velocity".into()));
+    }
+}
+
+fn follow_scene(before: &Json, scene: &mut Json) {
     if scene == before {
         return;
     }
@@ -70,8 +127,7 @@ pub fn follow_scene(before: &Json, scene: &mut Json) {
     }
 }
 
-/// Mends `scene` after its emitter at `index` has changed from what it was `before`.
-pub fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
+fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
     let (old, others) = (&before["emitter"][index], names(before, List::Emitter));
     let new = scene["emitter"][index].clone();
     let emitter = scene.get_mut("emitter").and_then(|emitters| emitters.get_mut(index));
@@ -122,14 +178,15 @@ pub fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
     if let Some(book) = emitter.get_mut("flipbook").and_then(Json::as_object_mut) {
         follow_flipbook(&old["flipbook"], book);
     }
+    follow_look(old, &new, emitter);
     // A sprite keeps about its size on screen.
     let is_flat = is(&before["camera"]["projection"], "orthographic");
     let pixels = before["camera"]["height"]
         .as_f64()
         .filter(|_| is_flat)
         .map_or(PIXELS_A_UNIT, |height| 720.0 / height);
-    if is(&old["size_unit"], "world") != is(&new["size_unit"], "world") {
-        let factor = if is(&new["size_unit"], "world") { pixels.recip() } else { pixels };
+    if old.as_object().is_some_and(is_world_sized) != is_world_sized(emitter) {
+        let factor = if is_world_sized(emitter) { pixels.recip() } else { pixels };
         scale(emitter.entry("size").or_insert(json!(4)), factor);
     }
     if let Some(old) = old["name"].as_str().filter(|_| new["name"] != old["name"]) {

@@ -34,23 +34,24 @@ pub struct Inspector {
 /// A key that waits for the user to choose a file.
 pub struct FileRequest {
     pub extensions: &'static [&'static str],
-    emitter: usize,
+    part: (List, usize),
     key: &'static str,
 }
 
 impl FileRequest {
     pub fn answer(&self, scene: &mut Json, name: String) {
         let before = scene.clone();
-        let emitter = scene.pointer_mut(&format!("/emitter/{}", self.emitter));
-        let Some(emitter) = emitter.and_then(Json::as_object_mut) else { return };
-        match (self.key, emitter.get_mut("position").and_then(Json::as_object_mut)) {
+        let (list, index) = self.part;
+        let part = scene.pointer_mut(&format!("/{}/{index}", list.key()));
+        let Some(part) = part.and_then(Json::as_object_mut) else { return };
+        match (self.key, part.get_mut("position").and_then(Json::as_object_mut)) {
             ("file", Some(shape)) => shape.insert("file".into(), name.into()),
             ("position", _) => {
-                emitter.insert("position".into(), json!({ "shape": "mesh", "file": name }))
+                part.insert("position".into(), json!({ "shape": "mesh", "file": name }))
             }
-            (key, _) => emitter.insert(key.into(), name.into()),
+            (key, _) => part.insert(key.into(), name.into()),
         };
-        links::follow_emitter(&before, scene, self.emitter);
+        links::follow(&before, scene, Selection::Part(list, index));
     }
 }
 
@@ -61,13 +62,19 @@ impl Default for Inspector {
 }
 
 impl Inspector {
-    /// Gives the file at `path` to the selected emitter, or else the first, if emitters take its kind.
+    /// Gives a mesh at `path` to the selected prop, and any other file to the selected emitter, or else
+    /// the first, if emitters take its kind.
     pub fn take_dropped(&self, scene: &mut Json, path: &Path, name: String) -> bool {
-        let emitter =
-            if let Selection::Part(List::Emitter, index) = self.selection { index } else { 0 };
-        let found = FILES.into_iter().find(|(_, extensions)| has_extension(path, extensions));
+        let (part, keys) = match self.selection {
+            Selection::Part(List::Prop, index) if has_extension(path, format::MESHES) => {
+                ((List::Prop, index), &[("mesh", format::MESHES)][..])
+            }
+            Selection::Part(List::Emitter, index) => ((List::Emitter, index), &FILES[..]),
+            _ => ((List::Emitter, 0), &FILES[..]),
+        };
+        let found = keys.iter().find(|(_, extensions)| has_extension(path, extensions));
         found
-            .map(|(key, extensions)| FileRequest { extensions, emitter, key }.answer(scene, name))
+            .map(|&(key, extensions)| FileRequest { extensions, part, key }.answer(scene, name))
             .is_some()
     }
 
@@ -88,10 +95,16 @@ impl Inspector {
         ui.separator();
         let own = faults().filter(|(part, _)| *part == self.selection);
         let request = self.keys(ui, scene, own.filter_map(|(_, key)| Some(key?.into())).collect());
-        if let Some(change) = change {
-            parts::apply(change, scene.as_object_mut()?, &mut self.selection);
+        let Some(change) = change else { return request };
+        let needs_image =
+            matches!(&change, parts::Change::Add(_, part) if part["kind"] == "heightfield");
+        parts::apply(change, scene.as_object_mut()?, &mut self.selection);
+        match self.selection {
+            Selection::Part(list, index) if needs_image => {
+                Some(FileRequest { extensions: format::IMAGES, part: (list, index), key: "file" })
+            }
+            _ => request,
         }
-        request
     }
 
     fn keys(&self, ui: &mut Ui, scene: &mut Json, faulty: Vec<String>) -> Option<FileRequest> {
@@ -106,12 +119,13 @@ impl Inspector {
         area.show(ui, |ui| {
             ui.push_id(self.selection, |ui| keys(ui, &mut rows, root, self.selection))
         });
-        let Selection::Part(List::Emitter, emitter) = self.selection else {
-            links::follow_scene(&before, scene);
-            return None;
-        };
-        links::follow_emitter(&before, scene, emitter);
-        rows.wanted_file.map(|(key, extensions)| FileRequest { extensions, emitter, key })
+        links::follow(&before, scene, self.selection);
+        let Selection::Part(list, index) = self.selection else { return None };
+        rows.wanted_file.map(|(key, extensions)| FileRequest {
+            extensions,
+            part: (list, index),
+            key,
+        })
     }
 }
 
@@ -134,6 +148,14 @@ fn keys(ui: &mut Ui, rows: &mut Rows, root: &mut Map<String, Json>, selection: S
                 List::Emitter => emitter(ui, rows, part),
                 List::Field => rows.tagged(ui, part, &format::FIELD),
                 List::Collider => rows.tagged(ui, part, &format::COLLIDER),
+                List::Light => rows.tagged(ui, part, &format::LIGHT),
+                List::Prop => {
+                    rows.strays(ui, part, format::PROP);
+                    format::PROP
+                        .iter()
+                        .filter(rows::has_row)
+                        .for_each(|entry| rows.entry(ui, part, entry));
+                }
             }
         }
     }
@@ -176,16 +198,19 @@ fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
 fn emitter_key(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>, entry: &Entry) {
     let chooses = |key, name: &str| emitter.get(key).is_some_and(|own| links::is(own, name));
     let unit = match entry.name {
-        "size" if !chooses("size_unit", "world") => "px",
+        "size" if !links::is_world_sized(emitter) => "px",
         "fade" | "fade_in" if !chooses("fade_unit", "life") => "s",
         _ => entry.unit,
     };
     let lack = match entry.name {
         name if emitter.contains_key(name) => None,
         "parent" if rows.emitters.is_empty() => Some("It needs another emitter with a name"),
-        "on" | "max_events" | "inherit_color" if !emitter.contains_key("parent") => {
+        "on" | "max_events" | "inherit_color" | "inherit_normal"
+            if !emitter.contains_key("parent") =>
+        {
             Some("It needs a parent")
         }
+        "texture" if !emitter.contains_key("mesh") => Some("It needs a mesh"),
         _ => None,
     };
     let row =

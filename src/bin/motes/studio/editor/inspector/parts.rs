@@ -1,4 +1,4 @@
-//! The list of a scene's emitters, fields and colliders, and the buttons that change it.
+//! The list of a scene's parts, and the buttons that change it.
 
 use egui::Ui;
 use motes::scene::format::{self, Tagged};
@@ -63,8 +63,9 @@ fn row(
     faulty: &[Selection],
 ) {
     let text = |key: &str| part.get(key).and_then(Json::as_str).filter(|text| !text.is_empty());
-    let name =
-        text("name").or(text("kind")).map_or_else(|| format!("emitter {index}"), str::to_owned);
+    let name = text("name")
+        .or(text("kind"))
+        .map_or_else(|| format!("{} {index}", list.key()), str::to_owned);
     rows::line(ui, |ui| {
         let mut is_on = part.get("mute") != Some(&Json::Bool(true));
         let switch =
@@ -96,12 +97,19 @@ fn buttons(ui: &mut Ui, root: &Map<String, Json>, selection: Selection) -> Optio
         for (label, list, tagged) in [
             ("Field", List::Field, &format::FIELD),
             ("Collider", List::Collider, &format::COLLIDER),
+            ("Light", List::Light, &format::LIGHT),
         ] {
             ui.menu_button(label, |ui| {
                 if let Some(part) = choose_kind(ui, tagged) {
                     change = Some(Change::Add(list, placed_in_view(part, root)));
                 }
             });
+        }
+        if ui.button("Prop").clicked() {
+            change = Some(Change::Add(
+                List::Prop,
+                placed_in_view(json!({ "mesh": "cube", "scale": 1 }), root),
+            ));
         }
     });
     let part =
@@ -188,13 +196,13 @@ fn rough(length: f64) -> Json {
     leaves::number(format!("{length:.1e}").parse().unwrap_or(length))
 }
 
-/// A plane stays the floor. The others go where the camera looks, and take a part of the picture.
+/// A plane stays the floor, and a sun has no place. The others go where the camera looks, and take a part of the picture.
 fn placed_in_view(mut part: Json, root: &Map<String, Json>) -> Json {
     let (target, seen) = in_view(root);
-    if part["kind"] != "plane" && target != [0.0; 3] {
+    if part["kind"] != "plane" && part["kind"] != "sun" && target != [0.0; 3] {
         part["center"] = json!(target.map(leaves::number));
     }
-    for key in ["radius", "half_length", "half_size"] {
+    for key in ["radius", "half_length", "half_size", "scale"] {
         let length = rough(seen / 12.0);
         match part.get_mut(key) {
             Some(Json::Array(sides)) => sides.fill(length),

@@ -214,7 +214,9 @@ impl Rows {
             match entry.kind {
                 _ if !switch.changed() => {}
                 _ if !is_on => *value = None,
-                Kind::File { extensions, .. } => self.wanted_file = Some((entry.name, extensions)),
+                Kind::File { extensions, .. } if entry.name != "mesh" => {
+                    self.wanted_file = Some((entry.name, extensions))
+                }
                 Kind::EmitterNames => *value = Some(self.emitters.clone().into()),
                 _ => {
                     *value = ui

@@ -9,16 +9,21 @@ pub enum List {
     Emitter,
     Field,
     Collider,
+    Light,
+    Prop,
 }
 
 impl List {
-    pub const ALL: [Self; 3] = [Self::Emitter, Self::Field, Self::Collider];
+    pub const ALL: [Self; 5] =
+        [Self::Emitter, Self::Field, Self::Collider, Self::Light, Self::Prop];
 
     pub fn key(self) -> &'static str {
         match self {
             Self::Emitter => "emitter",
             Self::Field => "field",
             Self::Collider => "collider",
+            Self::Light => "light",
+            Self::Prop => "prop",
         }
     }
 

@@ -55,14 +55,19 @@ fn parts_are_added_copied_renamed_muted_and_removed() {
     studio.click("Remove");
     assert_eq!(studio.scene().emitters.len(), 1);
 
-    for (list, tagged) in [("Field", &format::FIELD), ("Collider", &format::COLLIDER)] {
-        for variant in tagged.variants {
+    ["Add", "Prop"].into_iter().for_each(|label| studio.click(label));
+    // A height field has nothing to start from but a file.
+    for (list, tagged) in
+        [("Field", &format::FIELD), ("Collider", &format::COLLIDER), ("Light", &format::LIGHT)]
+    {
+        for variant in tagged.variants.iter().filter(|own| own.name != "heightfield") {
             ["Add", list, variant.name].into_iter().for_each(|label| studio.click(label));
         }
     }
     ["Add", "Emitter"].into_iter().for_each(|label| studio.click(label));
     let scene = studio.scene();
-    let added = (2, 1 + format::FIELD.variants.len(), format::COLLIDER.variants.len());
+    let added = (2, 1 + format::FIELD.variants.len(), format::COLLIDER.variants.len() - 1);
+    assert_eq!((scene.lights.len(), scene.props.len()), (2, 1));
     assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), added);
     studio.click("Children of");
     studio.click("parent");
@@ -90,7 +95,9 @@ fn every_key_has_a_row_and_turning_one_on_leaves_a_valid_scene() {
         for entry in entries.into_iter().filter(|entry| entry.name != "mute") {
             let label = entry.name.replace('_', " ").replace("color", "colour");
             assert!(studio.ui.query_all_by_label(&label).next().is_some(), "{label}");
-            let needs_more = ["rate", "points", "parent", "on", "max_events"].contains(&entry.name);
+            let needs_more =
+                ["rate", "points", "parent", "on", "max_events", "texture", "normal_map"]
+                    .contains(&entry.name);
             if entry.presence == format::Presence::Optional && !needs_more {
                 studio.click(&label);
                 let editor = studio.ui.state();
@@ -123,7 +130,13 @@ fn looking_at_a_preset_changes_nothing() {
     for preset in Preset::ALL {
         let mut studio = Studio::of(Path::new(preset.name()), tempfile::tempdir().unwrap());
         let scene = studio.scene().clone();
-        let lengths = [scene.emitters.len(), scene.fields.len(), scene.colliders.len()];
+        let lengths = [
+            scene.emitters.len(),
+            scene.fields.len(),
+            scene.colliders.len(),
+            scene.lights.len(),
+            scene.props.len(),
+        ];
         let parts = List::ALL.into_iter().zip(lengths);
         let parts =
             parts.flat_map(|(list, length)| (0..length).map(move |at| Selection::Part(list, at)));

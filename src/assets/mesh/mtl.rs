@@ -1,0 +1,80 @@
+//! The colours and textures of an OBJ file's materials.
+
+use std::collections::HashMap;
+
+use glam::{Vec3, Vec4};
+
+use super::triangles::{Neighbours, texture};
+use crate::assets::Sprite;
+use crate::color::to_linear;
+use crate::error::InputError;
+
+/// Further ones are left unread.
+const MOST_FILES: usize = 128;
+
+#[derive(Clone)]
+pub struct Material {
+    pub color: Vec4,
+    pub texture: Option<Sprite>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { color: Vec4::ONE, texture: None }
+    }
+}
+
+pub struct Materials<'a> {
+    neighbours: Neighbours<'a>,
+    libraries: usize,
+    /// Each one's colour, and the path of its texture.
+    described: HashMap<String, (Vec4, Option<String>)>,
+    textures: HashMap<String, Result<Sprite, InputError>>,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(neighbours: Neighbours<'a>) -> Self {
+        Self { neighbours, libraries: 0, described: HashMap::new(), textures: HashMap::new() }
+    }
+
+    /// Exporters name a library even for a bare mesh, so one that is missing is no fault.
+    pub fn read(&mut self, name: &str) {
+        self.libraries += 1;
+        if self.libraries > MOST_FILES {
+            return;
+        }
+        let bytes = (self.neighbours)(name).unwrap_or_default();
+        let folder = &name[..name.rfind(['/', '\\']).map_or(0, |end| end + 1)];
+        let mut current = String::new();
+        for line in encoding_rs::UTF_8.decode(&bytes).0.split(['\n', '\r']) {
+            let Some((word, rest)) = line.trim().split_once(char::is_whitespace) else { continue };
+            if word == "newmtl" {
+                current = rest.trim().into();
+            }
+            let (color, path) = self.described.entry(current.clone()).or_insert((Vec4::ONE, None));
+            let numbers: Vec<f32> =
+                rest.split_whitespace().map_while(|own| own.parse().ok()).collect();
+            match (word, &numbers[..]) {
+                ("Kd", &[red, green, blue]) => {
+                    *color = to_linear(Vec3::new(red, green, blue)).extend(1.0)
+                }
+                // A name may have spaces, unless options come before it.
+                ("map_Kd", _) if rest.trim().starts_with('-') => {
+                    *path = rest.split_whitespace().last().map(|own| format!("{folder}{own}"));
+                }
+                ("map_Kd", _) => *path = Some(format!("{folder}{}", rest.trim())),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn named(&mut self, name: &str) -> Result<Material, InputError> {
+        let Some((color, path)) = self.described.get(name) else { return Ok(Material::default()) };
+        let has_room = self.textures.len() < MOST_FILES;
+        let path = path.as_ref().filter(|&path| has_room || self.textures.contains_key(path));
+        let load = |path: &String| texture(path, (self.neighbours)(path));
+        let texture =
+            path.map(|path| self.textures.entry(path.clone()).or_insert_with_key(load).clone());
+        Ok(Material { color: *color, texture: texture.transpose()? })
+    }
+}
