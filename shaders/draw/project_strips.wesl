@@ -21,6 +21,8 @@ override RIBBON: bool;
 struct StripNode {
     particle: Particle,
     position: vec3<f32>,
+    // What its segment is sorted by.
+    middle: vec3<f32>,
     size: f32,
     alpha: f32,
     is_used: bool,
@@ -34,7 +36,7 @@ fn ribbon_node(thread: u32) -> StripNode {
     let item = locate(thread);
     let particle = particle_at(item);
     let before = select(0xffffffffu, siblings_before(particle), CHILD);
-    return StripNode(particle, particle.position, particle.size, particle.color.a, particle.alive == 1u, item, range.items, before);
+    return StripNode(particle, particle.position, particle.position, particle.size, particle.color.a, particle.alive == 1u, item, range.items, before);
 }
 
 fn trail_node_at(thread: u32) -> StripNode {
@@ -42,7 +44,8 @@ fn trail_node_at(thread: u32) -> StripNode {
     let each = nodes_per_particle();
     let left = node.size / max(node.particle.size * look.trail_width, 1e-30);
     let item = thread - range.first_item * each;
-    return StripNode(node.particle, node.position, node.size, node.particle.color.a * left, node.is_used, item, range.items * each, thread % each);
+    let middle = 0.5 * (node.position + node.next);
+    return StripNode(node.particle, node.position, middle, node.size, node.particle.color.a * left, node.is_used, item, range.items * each, thread % each);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -79,7 +82,7 @@ fn project_strips(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num
         textureStore(records, at, FRAME, vec4(bitcast<u32>(frame_of(particle)), look.style, 0u, 0u));
     }
     if SORTED {
-        textureStore(records, at, KEYS, keys_of(particle, node.position));
+        textureStore(records, at, KEYS, keys_of(particle, node.middle));
     }
     if node.is_used {
         mark(0u, index);

@@ -19,10 +19,11 @@ struct Node {
     color: vec4<f32>,
     // A quad starts here.
     shows: bool,
-    // For a trail that is sorted: its particle, its place in the world and its width in units of size, and
-    // whether any quad has it.
+    // For a trail that is sorted: its particle, its place in the world and the next node's, its width in units
+    // of size, and whether any quad has it.
     particle: Particle,
     position: vec3<f32>,
+    next: vec3<f32>,
     size: f32,
     is_used: bool,
 }
@@ -46,7 +47,8 @@ fn node_at(index: u32, step: u32) -> Node {
 
     // The direction on screen, which holds behind the eye too.
     let start = camera.view_projection * vec4(newer.xyz, 1.0);
-    let end = camera.view_projection * vec4(trail_node(particle, min(middle + 1u, last)).xyz, 1.0);
+    let older = trail_node(particle, min(middle + 1u, last)).xyz;
+    let end = camera.view_projection * vec4(older, 1.0);
     let along = (end.xy * start.w - start.xy * end.w) * camera.size;
     let across = with_length(vec3(-along.y, along.x, 0.0), 1.0).xy;
 
@@ -56,5 +58,5 @@ fn node_at(index: u32, step: u32) -> Node {
     let width = size * pixels_per_size() / max(clip.w, 1e-9);
     let color = light_of(particle) * vec4(1.0, 1.0, 1.0, left * min(width, 1.0));
     let shows = particle.has_trail & (particle.color.a > 0.0);
-    return Node(clip, across, max(width, 1.0), frame_of(particle), color, shows & (own < last), particle, at.xyz, size, shows & (own <= last));
+    return Node(clip, across, max(width, 1.0), frame_of(particle), color, shows & (own < last), particle, at.xyz, select(older, here.xyz, own == 0u), size, shows & (own <= last));
 }

@@ -29,7 +29,7 @@ fn node_of(index: u32, step: u32) -> Node {
     let first = textureLoad(records, record_at(call.first_record + index), PAINT, 0);
     let record = load_billboard(records, call.first_record + index + step);
     let across = record.axis * f32(record.depth > 0.0);
-    return Node(vec4(record.center, record.extent), across, abs(record.depth), record.frame, record.color, route_in(first) == QUAD, Particle(), vec3(0.0), 0.0, false);
+    return Node(vec4(record.center, record.extent), across, abs(record.depth), record.frame, record.color, route_in(first) == QUAD, Particle(), vec3(0.0), vec3(0.0), 0.0, false);
 }
 
 @vertex

@@ -112,8 +112,7 @@ fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, is_wanted: bool, has_
     let side = select(height, dot(flight.motion.velocity, facing), abs(height) < flight.skin / 8.0);
     let face = select(-facing, facing, side >= 0.0);
     let above = abs(height) - flight.radius;
-    var is_on_face = above > -0.25 * flight.skin;
-    var time = select(0.0, time_to_touch(flight.motion, face, above, sweep.flight, has_drag), is_on_face);
+    var time = select(0.0, time_to_touch(flight.motion, face, above, sweep.flight, has_drag), above > -0.25 * flight.skin);
 
     var approaches = 0u;
     var goes_on = is_wanted & (time <= sweep.flight);
@@ -126,14 +125,15 @@ fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, is_wanted: bool, has_
         let distance = select(length(arm), dot(p - a, face), is_over);
         let gap = distance - flight.radius;
         let is_touching = gap <= flight.skin / 8.0;
-        let is_flat = is_over | (is_on_face & is_touching) | (distance < flight.skin / 8.0);
+        let is_on_face = (min(above, dot(p - a, face) - flight.radius) > -0.25 * flight.skin) & is_touching;
+        let is_flat = is_over | is_on_face | (distance < flight.skin / 8.0);
         let normal = select(arm / max(distance, 1e-30), face, is_flat);
         if (time == 0.0) & (distance < flight.nearest) {
             flight.nearest = distance;
             flight.way_out = normal;
         }
         // A flight that its plane has ended needs no second look.
-        let wait = select(time_to_touch(motion, normal, gap, sweep.flight - time, has_drag), 0.0, is_on_face & is_touching);
+        let wait = select(time_to_touch(motion, normal, gap, sweep.flight - time, has_drag), 0.0, is_on_face);
         time += wait;
         approaches++;
         goes_on = time <= sweep.flight;
@@ -142,6 +142,5 @@ fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, is_wanted: bool, has_
             flight.normal = select(vec3(0.0), normal, is_touching);
             goes_on = false;
         }
-        is_on_face = false;
     }
 }

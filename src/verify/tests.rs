@@ -69,10 +69,10 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ("[[field]]; kind = 'tangential'", &[["cross(field.axis, offset)", "cross(offset, field.axis)"]]),
     ("[[field]]; kind = 'noise'; octaves = 2; speed = 0.3", &[["* cross(offset, potential)", "* 0.99 * cross(offset, potential)"]]),
     ("[[field]]; kind = 'wgsl'; center = [1, 0, 0]; code = 'fn force(p: Probe) -> vec3f { return -p.velocity;}'", &[
-        ["(state.anchor - field.center)", "state.anchor"],
+        ["(state.anchor - part.center)", "state.anchor"],
     ]),
     ("[[collider]]; kind = 'plane'; friction = 0.2; restitution = 0.1", &[
-        ["collider.friction * max(closing + rebound", "collider.friction * max(closing"],
+        ["material.friction * max(closing + rebound", "material.friction * max(closing"],
         ["along - grip * way", "along - 0.9 * grip * way"],
     ]),
     ("[[collider]]; kind = 'sphere'; radius = 0.4", &[["body.offset, collider.radius", "body.offset, 0.99 * collider.radius"]]),
@@ -87,6 +87,11 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ("[[collider]]; kind = 'cylinder'; radius = 0.5; half_length = 0.4; hollow = true; open = true; restitution = 0.9", &[
         ["WALL = 1.0 / 20.0", "WALL = 1.0 / 2.0"],
         ["up * local.y + collider.half_size.y", "up * local.y + collider.radius"],
+    ]),
+    ("[[collider]]; kind = 'mesh'; file = 'sphere'; scale = [1, 0.5, 2]", &[["* collider.half_size;", "* collider.half_size.x;"]]),
+    ("[[collider]]; kind = 'heightfield'; file = 'tests/reference/puff.png'; scale = [3, 1, 3]; center = [0, -0.5, 0]", &[["corners.z / scale.y", "corners.y / scale.y"]]),
+    ("[[collider]]; kind = 'plane'; normal = [1, 2, 0]; only = 'a'; [[emitter]]; parent = 'a'; on = 'collision'; count = 1; life = 1; velocity = [0, 1, 0]; inherit_normal = true", &[
+        ["rotate(upright, own.velocity)", "own.velocity"],
     ]),
     ("[[collider]]; kind = 'plane'; kill = true; only = 'a'; [[emitter]]; parent = 'a'; count = 2; life = 1; inherit_velocity = 0.5", &[
         ["u32((duration - left) *", "u32((duration) *"],

@@ -75,7 +75,8 @@ fn a_particle_keeps_the_turn_that_its_instance_had_at_its_birth() {
         advance(&mut simulation, 0.5);
         simulation.first().unwrap().teleport(Vec3::ZERO).unwrap();
         advance(&mut simulation, 0.5);
-        assert_rectangle(&gpu.picture(&simulation, SIZE), [0.0; 2], [1.0, 2.0]);
+        // Added particles are given in the world.
+        assert_rectangle(&gpu.picture(&simulation, SIZE), [0.0; 2], if is_fired { [1.0, 2.0] } else { [2.0, 1.0] });
     }
 }
 

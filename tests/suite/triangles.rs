@@ -109,7 +109,12 @@ fn a_particle_from_far_away_meets_a_sheet_and_one_beside_it_does_not() {
         "count = 400; life = 9; position = { min = [-8, 5e4, -1], max = [8, 5e4, 1] }; velocity = [0, -1e5, 0]",
         of_mesh(terrain(3, |_, _| 0.0)),
     );
+    // So far from where it was born, the skin is 0.2 thick.
     for particle in particles_at(&mut Gpu::new().start(&scene, Mode::Compute), 1.0) {
+        let start = particle.position - 0.5 * particle.velocity;
+        if (4.0..4.3).contains(&start.x.abs()) {
+            continue;
+        }
         assert_eq!(particle.velocity.y, if particle.position.x.abs() < 4.0 { 5e4 } else { -1e5 });
     }
 }
