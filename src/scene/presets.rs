@@ -45,14 +45,17 @@ impl Preset {
         "smoke",
         "nebula",
         "galaxy",
-        "fireworks",
-        "campfire",
-        "fountain",
-        "rain",
-        "snow",
+        "fireworks" with "harbour.obj",
+        "campfire" with "dunes.png" "hearth.obj",
+        "fountain" with "basin.obj",
+        "rain" with "lamp.obj" "ring.png",
+        "snow" with "dunes.png" "fir.obj",
         "tornado",
         "logo" with "logo.png",
-        "attractor"
+        "attractor",
+        "blast" with "cloud-normals.png" "cloud.png" "dunes.png" "ring.png" "rock.obj" "ruin.obj",
+        "bolt" with "cloud.png" "crypt.obj" "ring.png" "rock.obj" "wisps.png",
+        "downpour" with "cloud.png" "dunes.png" "house.obj" "panes.obj" "ring.png"
     ];
 
     /// The preset called `name`.

@@ -44,17 +44,22 @@ impl Scene {
     }
 
     /// This scene with its rates, counts and capacities scaled so that about `alive` particles
-    /// are alive at its peak. Explicit points stay as they are, and so do children's counts.
-    /// Muted emitters do not count, and are scaled with the rest.
+    /// are alive at its peak. Explicit points stay as they are, and so do children's counts and
+    /// emitters with `keep_count`. Muted emitters do not count, and are scaled with the rest.
     pub fn with_particles(&self, alive: u64) -> Result<Self> {
         self.validate()?;
-        let curves = Curve::all(self);
-        let (scalable, fixed): (Vec<_>, Vec<_>) = curves.into_iter().partition(Curve::is_scalable);
+        let (mut scalable, mut fixed) = (Vec::new(), Vec::new());
+        for index in self.unmuted() {
+            let is_kept = self.emitters[self.lineage(index)[0]].keep_count;
+            let curve = Curve::new(self, index);
+            let scales = !is_kept && curve.as_ref().is_some_and(Curve::is_scalable);
+            if scales { &mut scalable } else { &mut fixed }.extend(curve);
+        }
         let (time, scalable, _) = fullest(&scalable);
         if scalable == 0.0 {
             return Err(InputError::new(
                 "the number of particles cannot be scaled: no `rate` or `count` gives any",
-                "leave the number as it is, or add an emitter with a `rate` or a `count`",
+                "leave the number as it is, or add an emitter with a `rate` or a `count`, and no `keep_count`",
             )
             .into());
         }
@@ -66,6 +71,7 @@ impl Scene {
         let mut scene = self.clone();
         for emitter in scene.emitters.iter_mut().filter(|emitter| emitter.parent.is_none()) {
             match &mut emitter.births {
+                _ if emitter.keep_count => continue,
                 Births::Bursts { count, .. } => *count = scale(*count),
                 // Nine digits drop the noise of the division, so that round numbers stay round.
                 Births::Rate(rate) => {
@@ -78,6 +84,7 @@ impl Scene {
         for index in (0..scene.emitters.len()).filter(|_| scene.keep_light) {
             let first = self.lineage(index)[0];
             let growth = match (&self.emitters[first].births, &scene.emitters[first].births) {
+                _ if self.emitters[first].keep_count => continue,
                 (Births::Bursts { count: before, .. }, Births::Bursts { count, .. }) => {
                     *count as f64 / *before as f64
                 }
@@ -100,12 +107,12 @@ fn share_light(emitter: &mut Emitter, growth: f32) {
         emitter.color = emitter.color.map(|color| color.with_w((color.w / growth).min(1.0)));
         return;
     }
-    // More particles make a ribbon finer, and no brighter.
-    if emitter.ribbon.is_some() {
+    // More particles make a ribbon finer, and no brighter. More parents make more ribbons.
+    if emitter.ribbon.is_some() && emitter.parent.is_none() {
         return;
     }
     // The length of a streak or a trail does not shrink with the size.
-    let is_long = emitter.stretch != 0.0 || emitter.trail.is_some();
+    let is_long = emitter.stretch != 0.0 || emitter.trail.is_some() || emitter.ribbon.is_some();
     let shrink = if is_long && growth > 1.0 { growth } else { growth.sqrt() };
     emitter.size = emitter.size.map(|size| (size / shrink).min(1e9));
 }

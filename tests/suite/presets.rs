@@ -1,7 +1,7 @@
 //! The presets against the model that they reproduce.
 
 use motes::glam::{Vec3, Vec3Swizzles, Vec4Swizzles};
-use motes::scene::{Preset, SizeUnit};
+use motes::scene::{Emitter, Facing, Preset, SizeUnit};
 use motes::verify::Settings;
 use motes::{Integrator, Mode, Options, Scene};
 
@@ -31,11 +31,12 @@ fn every_classic_verifies_and_euler_fails_where_there_is_acceleration() {
 
 #[test]
 fn the_gallery_scales_in_world_sizes() {
+    let is_solid = |own: &Emitter| own.mesh.is_some() || own.ribbon.is_some() || own.facing != Facing::Camera;
     for preset in GALLERY {
         let scene = preset.scene().unwrap();
         assert!(scene.keep_light, "{}", preset.name());
         assert!(
-            scene.emitters.iter().all(|emitter| emitter.size_unit == SizeUnit::World),
+            scene.emitters.iter().all(|emitter| emitter.size_unit == SizeUnit::World || is_solid(emitter)),
             "{}",
             preset.name()
         );
@@ -82,6 +83,18 @@ fn peaks_follow_from_the_schedules_and_scale() {
         emitter("count = 5; life = 1; [[emitter]]; count = 7; start = 2; life = 1").peak().alive,
         7
     );
+}
+
+#[test]
+fn an_emitter_that_keeps_its_count_is_not_scaled_and_nor_are_its_children() {
+    let text = "keep_light = true
+        [[emitter]]\nname = 'kept'\ncount = 10\nlife = 9\nkeep_count = true
+        [[emitter]]\nparent = 'kept'\nrate = 1\nlife = 9
+        [[emitter]]\ncount = 100\nlife = 9";
+    let scene = Scene::parse(text).unwrap();
+    let scaled = scene.with_particles(10_000).unwrap();
+    assert_eq!(scaled.emitters[..2], scene.emitters[..2]);
+    assert!(scaled.peak().alive.abs_diff(10_000) <= 100, "{:?}", scaled.peak());
 }
 
 #[test]

@@ -52,10 +52,11 @@ fn run() -> Outcome<()> {
         (Workload::Sparks, 200_000),
         (Workload::Mist, 500_000),
         (Workload::Smoke, 4_000),
+        (Workload::Cubes, 100_000),
     ];
     let mut frames = Vec::new();
-    for (workload, particles) in counts.into_iter().take(if instances == 1 { 4 } else { 1 }) {
-        let (preset, count) = (workload.preset(), [particles, instances]);
+    for (workload, particles) in counts.into_iter().take(if instances == 1 { counts.len() } else { 1 }) {
+        let (preset, count) = (workload.scene(), [particles, instances]);
         peer.fill(workload, particles, instances);
         // Each round has a pair of times for every row: the other's, then Motes'.
         let mut all = Vec::new();

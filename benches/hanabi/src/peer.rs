@@ -104,12 +104,16 @@ impl Peer {
         let effect = workload.effect(particles.div_ceil(instances));
         let asset = world.resource_mut::<Assets<EffectAsset>>().add(effect);
         let glow = world.resource_mut::<Assets<Image>>().add(workloads::glow());
+        let cube = world.resource_mut::<Assets<Mesh>>().add(Cuboid::default());
         for seed in 0..instances {
             let prng_seed = Some(seed);
             let mut entity =
                 world.spawn(ParticleEffect { prng_seed, ..ParticleEffect::new(asset.clone()) });
             if workload.has_sprite() {
                 entity.insert(EffectMaterial { images: vec![glow.clone()] });
+            }
+            if workload == Workload::Cubes {
+                entity.insert(EffectMesh(cube.clone()));
             }
             self.effects.push(entity.id());
         }

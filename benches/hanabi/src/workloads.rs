@@ -17,27 +17,30 @@ pub enum Workload {
     Sparks,
     Mist,
     Smoke,
+    Cubes,
 }
 
 impl Workload {
-    pub fn preset(self) -> &'static str {
+    /// A preset, or a file.
+    pub fn scene(self) -> &'static str {
         match self {
             Self::Swarm => "swarm",
             Self::Sparks => "sparks",
             Self::Mist => "mist",
             Self::Smoke => "smoke",
+            Self::Cubes => "benches/hanabi/cubes.toml",
         }
     }
 
     /// Whether its effect has a slot for [`glow`].
     pub fn has_sprite(self) -> bool {
-        self != Self::Swarm
+        !matches!(self, Self::Swarm | Self::Cubes)
     }
 
     pub fn effect(self, particles: u32) -> EffectAsset {
         let writer = ExprWriter::new();
         let top_speed: f32 = match self {
-            Self::Swarm => 0.5,
+            Self::Swarm | Self::Cubes => 0.5,
             Self::Sparks => 1.5,
             Self::Mist | Self::Smoke => 1.0,
         };
@@ -68,7 +71,11 @@ impl Workload {
         let births = SpawnerSettings::rate((particles as f32 / LIFE).into());
         let mut effect = EffectAsset::new(capacity, births, module)
             .with_simulation_condition(SimulationCondition::Always)
-            .with_alpha_mode(if self == Self::Smoke { AlphaMode::Blend } else { AlphaMode::Add })
+            .with_alpha_mode(match self {
+                Self::Smoke => AlphaMode::Blend,
+                Self::Cubes => AlphaMode::Opaque,
+                _ => AlphaMode::Add,
+            })
             .init(position)
             .init(velocity)
             .init(age)
@@ -87,6 +94,7 @@ impl Workload {
                 effect.update(streak).render(OrientModifier::new(OrientMode::AlongVelocity))
             }
             Self::Mist => effect.render(billboard).render(sized(0.02)),
+            Self::Cubes => effect.render(sized(0.02)),
             Self::Smoke => {
                 let gradient = Gradient::linear(Vec3::splat(0.3), Vec3::ONE);
                 let growth = SizeOverLifetimeModifier { gradient, screen_space_size: false };
@@ -98,6 +106,11 @@ impl Workload {
     fn colors(self) -> Gradient<Vec4> {
         let keys: &[(f32, [f32; 4])] = match self {
             Self::Swarm => &[(0.0, [1.0, 0.5, 0.2, 0.25]), (1.0, [1.0, 0.5, 0.2, 0.0])],
+            Self::Cubes => &[
+                (0.0, [1.0, 1.0, 0.8, 1.0]),
+                (0.4, [1.0, 0.48, 0.19, 1.0]),
+                (1.0, [0.35, 0.35, 0.8, 1.0]),
+            ],
             _ => &[
                 (0.0, [1.0, 1.0, 0.8, 0.5]),
                 (0.4, [1.0, 0.48, 0.19, 0.4]),

@@ -51,6 +51,8 @@ keys! {
         stop: Option<f64> = None, optional("10"), usual(0.0, 20.0), unit("s");
         /// The most particles alive at once. Births beyond it are dropped and counted.
         capacity: Option<u64> = None, optional("10000"), within(Bounds::WHOLE, 1e6);
+        /// Scaling the number of particles leaves this emitter and its children as they are.
+        keep_count: bool = false;
         /// Every burst repeats the same particles, but for values drawn once a burst.
         replay: bool = false;
 
