@@ -193,7 +193,9 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, identity: Identity)
         if MEETS_TRIANGLES {
             forget_touches();
         }
-        for (var flight = 0u; (flight < MOST_FLIGHTS * (1u + u32(MEETS_TRIANGLES))) & (left > 0.0); flight++) {
+        // A loop that tests first costs a software driver one more turn, with every lane masked.
+        var flights = 0u;
+        loop {
             sweep.acceleration = pull.acceleration;
             sweep.flight = left;
             sweep.was_hit = false;
@@ -231,6 +233,10 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, identity: Identity)
             left -= sweep.flight;
             sweep.to_target -= sweep.flight;
             sweep.flown = sweep.flight;
+            flights++;
+            if (flights == MOST_FLIGHTS * (1u + u32(MEETS_TRIANGLES))) | !(left > 0.0) {
+                break;
+            }
         }
         sweep.flight = 0.0;
         meet_colliders(PUSH_OUT, HAS_DRAG);

@@ -32,21 +32,37 @@ fn sweep_heightfield(in_world: Collider, has_drag: bool) {
     let whole = vec2(max(low.x, 0.0), select(-1.0, min(low.y, 1.0), flight.is_near));
 
     let rows = cells_along(start.z, chord.z, margin.z, whole, counts.y);
-    for (var row = rows.x; row <= rows.y; row++) {
-        let within = shares_within(start.z, chord.z, vec2(f32(row) - margin.z, f32(row + 1) + margin.z));
-        let shares = vec2(max(within.x, whole.x), min(within.y, whole.y));
-        let heights = start.y + chord.y * shares;
-        let span = vec2(min(heights.x, heights.y) - margin.y, max(heights.x, heights.y) + margin.y);
-        let columns = cells_along(start.x, chord.x, margin.x, shares, counts.x);
-        for (var column = columns.x; column <= columns.y; column++) {
-            let corners = bitcast<vec4<f32>>(geometry_texel(collider.geometry.x + u32(row * counts.x + column)));
-            let is_wanted = any(corners >= span.xxxx) & any(corners <= span.yyyy);
-            let first = (vec3(f32(column), corners.x, f32(row)) - middle) / scale;
-            let last = (vec3(f32(column + 1), corners.w, f32(row + 1)) - middle) / scale;
-            for (var half = 0; is_wanted & (half < 2); half++) {
-                let aside = select(vec3(last.x, corners.y / scale.y, first.z), vec3(first.x, corners.z / scale.y, last.z), half == 0);
-                meet_triangle(select(last, first, half == 0), aside, select(first, last, half == 0), true, has_drag);
+    var row = rows.x - 1;
+    var columns = vec2(0, -1);
+    var span = vec2(0.0);
+    // One loop over the cells, which tests last like that of the flights.
+    loop {
+        if columns.x > columns.y {
+            row++;
+            let within = shares_within(start.z, chord.z, vec2(f32(row) - margin.z, f32(row + 1) + margin.z));
+            let shares = vec2(max(within.x, whole.x), min(within.y, whole.y));
+            let heights = start.y + chord.y * shares;
+            span = vec2(min(heights.x, heights.y) - margin.y, max(heights.x, heights.y) + margin.y);
+            columns = cells_along(start.x, chord.x, margin.x, shares, counts.x);
+        }
+        let cell = clamp(vec2(columns.x, row), vec2(0), counts - 1);
+        let corners = bitcast<vec4<f32>>(geometry_texel(collider.geometry.x + u32(cell.y * counts.x + cell.x)));
+        if (row <= rows.y) & (columns.x <= columns.y) & any(corners >= span.xxxx) & any(corners <= span.yyyy) {
+            let first = (vec3(f32(cell.x), corners.x, f32(cell.y)) - middle) / scale;
+            let last = (vec3(f32(cell.x + 1), corners.w, f32(cell.y + 1)) - middle) / scale;
+            var is_second = false;
+            loop {
+                let aside = select(vec3(first.x, corners.z / scale.y, last.z), vec3(last.x, corners.y / scale.y, first.z), is_second);
+                meet_triangle(select(first, last, is_second), aside, select(last, first, is_second), has_drag);
+                if is_second {
+                    break;
+                }
+                is_second = true;
             }
+        }
+        columns.x++;
+        if (columns.x > columns.y) & (row >= rows.y) {
+            break;
         }
     }
     end_flight(collider);

@@ -9,7 +9,7 @@ import package::common::geometry::{rotate, undone, with_length};
 import package::common::parameters::Collider;
 import package::common::slot::{Motion, coast};
 import package::simulation::sweep::{MOVING_COLLIDERS, material_of, sweep, time_to_plane, velocity_of};
-import super::touch::{Touch, search, was_pushed};
+import super::touch::{Touch, search, touches, was_pushed};
 
 // As a share of the largest coordinate.
 const SKIN = 4e-6;
@@ -69,6 +69,9 @@ fn begin_flight(collider: Collider, has_drag: bool) {
     flight.is_near = gap < 0.5 * reach;
     let arrival = time_to_plane(gap, dot(flight.motion.velocity, away), dot(flight.acceleration, away), has_drag);
     sweep.flight = select(min(sweep.flight, arrival), sweep.flight, flight.is_near);
+    // One that a triangle holds still can meet no other.
+    let is_still = all(flight.motion.velocity == vec3(0.0)) & all(flight.acceleration == vec3(0.0));
+    flight.is_near &= !is_still | all(touches[0].normal == vec3(0.0));
 
     flight.chord = coast(flight.motion, flight.acceleration, sweep.drag, has_drag, sweep.flight).position - position;
     let bulge = abs(flight.acceleration - sweep.drag * flight.motion.velocity) * (sweep.flight * sweep.flight / 8.0);
@@ -105,7 +108,7 @@ fn time_to_touch(motion: Motion, normal: vec3<f32>, gap: f32, left: f32, has_dra
     return select(1e30, time_to_plane(max(gap, 0.0), rising, lift, has_drag), is_blocked);
 }
 
-fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, is_wanted: bool, has_drag: bool) {
+fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, has_drag: bool) {
     let facing = with_length(cross(b - a, c - a), 1.0);
     let height = dot(flight.motion.position - a, facing);
     // One that was born on it takes the side that it moves to.
@@ -115,8 +118,10 @@ fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, is_wanted: bool, has_
     var time = select(0.0, time_to_touch(flight.motion, face, above, sweep.flight, has_drag), above > -0.25 * flight.skin);
 
     var approaches = 0u;
-    var goes_on = is_wanted & (time <= sweep.flight);
-    while goes_on {
+    if !(time <= sweep.flight) {
+        return;
+    }
+    loop {
         let motion = coast(flight.motion, flight.acceleration, sweep.drag, has_drag, time);
         let p = motion.position;
         let sides = vec3(dot(cross(b - a, p - a), facing), dot(cross(c - b, p - b), facing), dot(cross(a - c, p - c), facing));
@@ -136,11 +141,14 @@ fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, is_wanted: bool, has_
         let wait = select(time_to_touch(motion, normal, gap, sweep.flight - time, has_drag), 0.0, is_on_face);
         time += wait;
         approaches++;
-        goes_on = time <= sweep.flight;
-        if goes_on & (is_touching | (approaches == MOST_APPROACHES)) {
+        let is_in_time = time <= sweep.flight;
+        let ends_flight = is_in_time & (is_touching | (approaches == MOST_APPROACHES));
+        if ends_flight {
             sweep.flight = time;
             flight.normal = select(vec3(0.0), normal, is_touching);
-            goes_on = false;
+        }
+        if ends_flight | !is_in_time {
+            break;
         }
     }
 }

@@ -133,7 +133,8 @@ fn every_format_gives_the_same_painted_square_and_the_same_shape() {
     for model in models() {
         let path = folder.path().join("model");
         std::fs::write(&path, model).unwrap();
-        let mut scene = emitter(&format!("count = 1; life = 9; mesh = '{}'; size = 1", path.display()));
+        let mut scene =
+            emitter(&format!("count = 1; life = 9; mesh = '{}'; size = 1", path.display()));
         scene.camera = one("").camera;
         assert_eq!(scene.emitters[0].mesh, Some(Mesh::load(&path).unwrap()));
         let picture = shot(&scene, 1.0);

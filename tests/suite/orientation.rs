@@ -68,15 +68,19 @@ fn a_particle_keeps_the_turn_that_its_instance_had_at_its_birth() {
         instance.teleport(turned).unwrap();
         match is_fired {
             true => instance.fire("a", Burst::of(2)).unwrap(),
-            false => {
-                instance.add_particles("a", &[Particle::at(Vec3::ZERO).life(9.0).size(1.0); 2]).unwrap()
-            }
+            false => instance
+                .add_particles("a", &[Particle::at(Vec3::ZERO).life(9.0).size(1.0); 2])
+                .unwrap(),
         }
         advance(&mut simulation, 0.5);
         simulation.first().unwrap().teleport(Vec3::ZERO).unwrap();
         advance(&mut simulation, 0.5);
         // Added particles are given in the world.
-        assert_rectangle(&gpu.picture(&simulation, SIZE), [0.0; 2], if is_fired { [1.0, 2.0] } else { [2.0, 1.0] });
+        assert_rectangle(
+            &gpu.picture(&simulation, SIZE),
+            [0.0; 2],
+            if is_fired { [1.0, 2.0] } else { [2.0, 1.0] },
+        );
     }
 }
 

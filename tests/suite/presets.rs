@@ -31,12 +31,16 @@ fn every_classic_verifies_and_euler_fails_where_there_is_acceleration() {
 
 #[test]
 fn the_gallery_scales_in_world_sizes() {
-    let is_solid = |own: &Emitter| own.mesh.is_some() || own.ribbon.is_some() || own.facing != Facing::Camera;
+    let is_solid =
+        |own: &Emitter| own.mesh.is_some() || own.ribbon.is_some() || own.facing != Facing::Camera;
     for preset in GALLERY {
         let scene = preset.scene().unwrap();
         assert!(scene.keep_light, "{}", preset.name());
         assert!(
-            scene.emitters.iter().all(|emitter| emitter.size_unit == SizeUnit::World || is_solid(emitter)),
+            scene
+                .emitters
+                .iter()
+                .all(|emitter| emitter.size_unit == SizeUnit::World || is_solid(emitter)),
             "{}",
             preset.name()
         );

@@ -51,7 +51,10 @@ fn a_file_of_each_released_format_opens_whole() {
     let additions = Scene::load(folder.join("format-1-additions.toml")).unwrap();
     let glass = ColliderKind::cylinder(Vec3::Z, 2.0, 0.5).open(true);
     assert_eq!(additions.colliders[0], Collider::new(glass).hollow(true));
-    assert_eq!((additions.colliders.len(), additions.lights.len(), additions.props.len()), (3, 2, 2));
+    assert_eq!(
+        (additions.colliders.len(), additions.lights.len(), additions.props.len()),
+        (3, 2, 2)
+    );
     assert_eq!(additions.emitters[3].ribbon.as_ref().unwrap().tile, 4);
 
     let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
