@@ -193,9 +193,7 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, identity: Identity)
         if MEETS_TRIANGLES {
             forget_touches();
         }
-        // A loop that tests first costs a software driver one more turn, with every lane masked.
-        var flights = 0u;
-        loop {
+        for (var flight = 0u; flight < MOST_FLIGHTS * (1u + u32(MEETS_TRIANGLES)); flight++) {
             sweep.acceleration = pull.acceleration;
             sweep.flight = left;
             sweep.was_hit = false;
@@ -233,8 +231,9 @@ fn move_under(pull: Pull, start: u32, end: u32, wanted: u32, identity: Identity)
             left -= sweep.flight;
             sweep.to_target -= sweep.flight;
             sweep.flown = sweep.flight;
-            flights++;
-            if (flights == MOST_FLIGHTS * (1u + u32(MEETS_TRIANGLES))) | !(left > 0.0) {
+            // Leaving at the top would cost a software driver one more turn, with every lane masked. The test
+            // up there stays too: with one exit, lavapipe 22 overwrites the results of lanes that have left.
+            if !(left > 0.0) {
                 break;
             }
         }

@@ -35,8 +35,8 @@ fn sweep_heightfield(in_world: Collider, has_drag: bool) {
     var row = rows.x - 1;
     var columns = vec2(0, -1);
     var span = vec2(0.0);
-    // One loop over the cells, which tests last like that of the flights.
-    loop {
+    // One loop over the cells, with two exits like that of the flights in `level/life.wesl`.
+    while row <= rows.y {
         if columns.x > columns.y {
             row++;
             let within = shares_within(start.z, chord.z, vec2(f32(row) - margin.z, f32(row + 1) + margin.z));

@@ -24,18 +24,18 @@ fn sweep_mesh(in_world: Collider, has_drag: bool) {
     let to_high = start - flight.margin * scale;
 
     let end = collider.geometry.y;
-    var next = collider.geometry.x;
-    // Both loops test last, like that of the flights.
-    loop {
+    var next = select(end, collider.geometry.x, flight.is_near);
+    // Both loops have two exits, like that of the flights in `level/life.wesl`.
+    while next < end {
         // Neighbouring threads find their leaves first, and then meet them together.
         var is_at_leaf = false;
-        loop {
+        while next < end {
             let node = geometry_texel(next);
             let at_low = (vec3<f32>(vec3<i32>(node.xyz & vec3(0xffffu))) - to_low) * inverse;
             let at_high = (vec3<f32>(vec3<i32>(node.xyz >> vec3(16u))) - to_high) * inverse;
             let enters = min(at_low, at_high);
             let leaves = max(at_low, at_high);
-            let is_crossed = flight.is_near & (max(max(enters.x, enters.y), max(enters.z, 0.0)) <= min(min(leaves.x, leaves.y), min(leaves.z, 1.0)));
+            let is_crossed = max(max(enters.x, enters.y), max(enters.z, 0.0)) <= min(min(leaves.x, leaves.y), min(leaves.z, 1.0));
             is_at_leaf = is_crossed & (node.w == LEAF);
             next = select(select(node.w, next + 1u, is_crossed), next + 4u, node.w == LEAF);
             if (next >= end) | is_at_leaf {

@@ -28,7 +28,8 @@ fn sprites_meshes_and_props_are_matte_by_the_formula() {
     let keys = "lit = true; color = [0.8, 0.6, 1]";
     let ball = |place: Vec2| place.extend((1.0 - place.length_squared()).sqrt());
     let flat = |_| Vec3::Z;
-    let cases: [(String, f32, &dyn Fn(Vec2) -> Vec3); 5] = [
+    type Normal<'a> = &'a dyn Fn(Vec2) -> Vec3;
+    let cases: [(String, f32, Normal); 5] = [
         (format!("{keys}; size = 2; facing = 'fixed'; normal = [0, 0, -1]"), 0.0, &flat),
         (format!("{keys}; size = 2; size_unit = 'world'; rotation = 90"), 0.0, &ball),
         (format!("{keys}; size = 2; mesh = 'cube'"), 1.0, &flat),
