@@ -62,7 +62,7 @@ pub use draw::{
 pub use error::{Error, InputError, Result};
 #[doc(hidden)]
 pub use inspect::Drift;
-pub use inspect::{Audit, Readback, Sample, Snapshot, SnapshotPart};
+pub use inspect::{Audit, Pose, Readback, Sample, Snapshot, SnapshotPart};
 pub use instance_id::InstanceId;
 pub use mode::Mode;
 pub use scene::Scene;

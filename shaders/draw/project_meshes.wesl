@@ -34,7 +34,7 @@ fn project_meshes(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num
         return;
     }
     let sides = sides_of(particle, particle.size);
-    let turn = turn_of(particle, with_length(toward_eye(particle.position), 1.0), true);
+    let turn = turn_of(particle, with_length(toward_eye(particle.position), 1.0));
     let center = particle.position - rotate(turn, look.pivot * sides);
     let radius = look.mesh_reach * max(max(sides.x, sides.y), sides.z);
     let shows = (particle.alive == 1u) & (particle.color.a > 0.0) & (radius > 0.0) & is_in_sight(center, radius);

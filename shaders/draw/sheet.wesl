@@ -48,7 +48,7 @@ fn sides_of(particle: Particle, size: f32) -> vec3<f32> {
 fn posed_sheet(particle: Particle) -> Sheet {
     let pixel = abs((camera.view_projection * vec4(particle.position, 1.0)).w) / max(camera.focal_length, 1e-20);
     let sides = sides_of(particle, particle.size * select(pixel * camera.size_scale, 1.0, WORLD_SIZE));
-    let turn = turn_of(particle, with_length(toward_eye(particle.position), 1.0), false);
+    let turn = turn_of(particle, with_length(toward_eye(particle.position), 1.0));
     var axes = mat3x3(rotate(turn, vec3(1.0, 0.0, 0.0)), rotate(turn, vec3(0.0, 1.0, 0.0)), rotate(turn, vec3(0.0, 0.0, 1.0)));
     if FACING == CAMERA {
         let right = with_length(camera.right, 1.0);

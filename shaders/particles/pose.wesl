@@ -19,6 +19,7 @@ const AXIS = 2u;
 const MOTION = 3u;
 const SURFACE = 4u;
 
+override IS_MESH: bool;
 override ORIENTED: bool;
 override TUMBLES: bool;
 override SPINS: bool;
@@ -60,27 +61,27 @@ fn normal_of(particle: Particle) -> vec3<f32> {
 }
 
 // For a sprite that faces the camera, it counts from the camera's axes.
-fn facing_turn(particle: Particle, to_eye: vec3<f32>, is_mesh: bool) -> vec4<f32> {
+fn facing_turn(particle: Particle, to_eye: vec3<f32>) -> vec4<f32> {
     if FACING == CAMERA {
-        return select(NO_TURN, compose(instance_turn(particle), contact_turn(particle)), is_mesh);
+        return select(NO_TURN, compose(instance_turn(particle), contact_turn(particle)), IS_MESH);
     }
     if (FACING == FIXED) | (FACING == SURFACE) {
         let normal = own_normal(particle);
         // A sprite stays upright.
         let pitch = turn_toward(vec3(-1.0, 0.0, 0.0), vec2(length(normal.xz), normal.y));
         let upright = compose(turn_toward(vec3(0.0, 1.0, 0.0), normal.zx), pitch);
-        return compose(instance_turn(particle), select(upright, arc_from_y(normal), is_mesh));
+        return compose(instance_turn(particle), select(upright, arc_from_y(normal), IS_MESH));
     }
     let along = arc_from_y(select(normal_of(particle), with_length(particle.velocity, 1.0), FACING == MOTION));
-    if is_mesh & (FACING == MOTION) {
+    if IS_MESH & (FACING == MOTION) {
         return along;
     }
     return compose(along, turn_toward(vec3(0.0, 1.0, 0.0), rotate(undone(along), to_eye).zx));
 }
 
 // `to_eye` has a length of 1.
-fn turn_of(particle: Particle, to_eye: vec3<f32>, is_mesh: bool) -> vec4<f32> {
-    var turn = facing_turn(particle, to_eye, is_mesh);
+fn turn_of(particle: Particle, to_eye: vec3<f32>) -> vec4<f32> {
+    var turn = facing_turn(particle, to_eye);
     if SPINS {
         turn = compose(turn, turn_by(vec3(0.0, 0.0, turns_of(particle))));
     }

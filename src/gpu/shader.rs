@@ -39,6 +39,7 @@ stages! {
     Step: "step" "step_slots",
     Travel: "travel" "travel",
     Sample: "sample" "sample_batch",
+    SamplePoses: "sample" "sample_poses",
     Drift: "drift" "drift",
     Touch: "touch" "touch",
     CopyDepth: "depth" "copy_single",

@@ -8,6 +8,6 @@ mod snapshot;
 
 pub use audit::Audit;
 pub use drift::Drift;
-pub use sample::Sample;
+pub use sample::{Pose, Sample};
 pub(crate) use samples::Sampler;
 pub use snapshot::{Readback, Snapshot, SnapshotPart};

@@ -1,6 +1,6 @@
 //! One particle, as the CPU reads it.
 
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
 use crate::instance_id::InstanceId;
 use crate::layout;
@@ -50,5 +50,22 @@ impl Sample {
             size,
             color,
         })
+    }
+}
+
+/// How a particle is turned and scaled; see [`Simulation::read_posed_particles`](crate::Simulation::read_posed_particles).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// From its own axes to the world's. One that turns toward the camera is seen from far along +z.
+    pub rotation: Quat,
+    /// Multiplies its size along its own axes.
+    pub scale: Vec3,
+}
+
+impl Pose {
+    /// What `sample_poses` wrote.
+    pub(super) fn of(written: &Sample) -> Self {
+        Self { rotation: Quat::from_vec4(written.color).normalize(), scale: written.position }
     }
 }

@@ -3,9 +3,10 @@
 use std::ops::{ControlFlow, Range};
 
 use super::Snapshot;
-use super::sample::Sample;
+use super::sample::{Pose, Sample};
 use super::snapshot::{cut, most_in_a_part};
 use crate::error::Result;
+use crate::gpu::shader::Stage;
 use crate::gpu::{self, wait};
 use crate::particles::ChunkRange;
 use crate::simulation::Simulation;
@@ -30,12 +31,13 @@ impl Sampler {
     async fn read(
         &mut self,
         simulation: &Simulation,
+        stage: Stage,
         emitter: usize,
         chunk_ranges: Vec<ChunkRange<'_>>,
     ) -> Result<Vec<Option<Sample>>> {
         let Simulation { device, queue, .. } = simulation;
         let mut encoder = gpu::encoder(device);
-        self.snapshot.capture_parts(&mut encoder, simulation, &[(emitter, chunk_ranges)])?;
+        self.snapshot.capture_parts(&mut encoder, simulation, stage, &[(emitter, chunk_ranges)])?;
         let part = &self.snapshot.parts()[0];
         let staging =
             match self.staging.take().filter(|staging| staging.size() == part.buffer.size()) {
@@ -48,6 +50,17 @@ impl Sampler {
         wait::submit_and_read(device, queue, encoder, staging, decode).await
     }
 
+    fn read_living(
+        &mut self,
+        simulation: &Simulation,
+        stage: Stage,
+        emitter: usize,
+        chunk_ranges: Vec<ChunkRange<'_>>,
+    ) -> Result<Vec<Sample>> {
+        let all = wait::block_on(self.read(simulation, stage, emitter, chunk_ranges))?;
+        Ok(all.into_iter().flatten().collect())
+    }
+
     /// Shows `visit` an emitter's live particles in paint order, a batch at a time.
     pub async fn read_all(
         &mut self,
@@ -57,7 +70,11 @@ impl Sampler {
     ) -> Result<()> {
         for chunk_ranges in cut(simulation.particles_of(emitter).chunk_ranges(), self.batch) {
             visit(
-                self.read(simulation, emitter, chunk_ranges).await?.into_iter().flatten().collect(),
+                self.read(simulation, Stage::Sample, emitter, chunk_ranges)
+                    .await?
+                    .into_iter()
+                    .flatten()
+                    .collect(),
             );
         }
         Ok(())
@@ -76,7 +93,7 @@ impl Sampler {
                 ..chunk_range.spawn_indices.end.min(spawn_indices.end);
             if !chunk_range.spawn_indices.is_empty() {
                 let first = (chunk_range.spawn_indices.start - spawn_indices.start) as usize;
-                let read = self.read(simulation, emitter, vec![chunk_range]).await?;
+                let read = self.read(simulation, Stage::Sample, emitter, vec![chunk_range]).await?;
                 samples[first..][..read.len()].copy_from_slice(&read);
             }
         }
@@ -91,9 +108,32 @@ impl Simulation {
     /// It submits and waits for the GPU, so all earlier encoders must have been submitted; a
     /// [`Snapshot`] does neither. The memory that it takes does not grow with the number of
     /// particles, except that the rows of a points file come in one batch.
-    pub fn read_particles(
+    pub fn read_particles(&self, visit: impl FnMut(&[Sample]) -> ControlFlow<()>) -> Result<()> {
+        let read = |sampler: &mut Sampler, emitter, chunk_ranges| {
+            sampler.read_living(self, Stage::Sample, emitter, chunk_ranges)
+        };
+        self.read_sorted(read, |sample| sample, visit)
+    }
+
+    /// Like [`read_particles`](Self::read_particles), with how each is turned and scaled.
+    pub fn read_posed_particles(
         &self,
-        mut visit: impl FnMut(&[Sample]) -> ControlFlow<()>,
+        visit: impl FnMut(&[(Sample, Pose)]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let read = |sampler: &mut Sampler, emitter, chunk_ranges: Vec<_>| {
+            let poses =
+                sampler.read_living(self, Stage::SamplePoses, emitter, chunk_ranges.clone())?;
+            let samples = sampler.read_living(self, Stage::Sample, emitter, chunk_ranges)?;
+            Ok(samples.into_iter().zip(poses.iter().map(Pose::of)).collect())
+        };
+        self.read_sorted(read, |(sample, _)| sample, visit)
+    }
+
+    fn read_sorted<'a, T>(
+        &'a self,
+        read: impl Fn(&mut Sampler, usize, Vec<ChunkRange<'a>>) -> Result<Vec<T>>,
+        sample_of: fn(&T) -> &Sample,
+        mut visit: impl FnMut(&[T]) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut sampler = Sampler::new(&self.device)?;
         // They compile side by side.
@@ -104,16 +144,12 @@ impl Simulation {
                 .into_iter()
                 .peekable();
             while let Some(chunk_ranges) = groups.next() {
-                batch.extend(
-                    wait::block_on(sampler.read(self, emitter, chunk_ranges))?
-                        .into_iter()
-                        .flatten(),
-                );
+                batch.extend(read(&mut sampler, emitter, chunk_ranges)?);
                 // A points file's ids are its rows, which need not be in order of birth.
                 if pool.schedule.pattern().is_none() && groups.peek().is_some() {
                     continue;
                 }
-                batch.sort_by_key(|sample| (sample.instance, sample.id));
+                batch.sort_by_key(|own| (sample_of(own).instance, sample_of(own).id));
                 if visit(&batch).is_break() {
                     return Ok(());
                 }

@@ -28,9 +28,14 @@ const READER: Layout = Layout(
 );
 const WRITER: Layout = Layout::compute(&[WRITE]);
 
-fn pipeline(context: &Context, particles: Particles<'_>, has_spawn_data: bool) -> Pipeline {
+fn pipeline(
+    context: &Context,
+    stage: Stage,
+    particles: Particles<'_>,
+    has_spawn_data: bool,
+) -> Pipeline {
     let layouts = [PARTICLES[0], PARTICLES[1], WRITER];
-    context.pipeline(Recipe::compute(Stage::Sample, particles.flags(has_spawn_data), &layouts))
+    context.pipeline(Recipe::compute(stage, particles.flags(has_spawn_data), &layouts))
 }
 
 /// A simulation's particles at one instant, in GPU memory: 64 bytes each.
@@ -115,7 +120,12 @@ impl Snapshot {
     /// Asks for those that capture `simulation`.
     pub(crate) fn pipelines(simulation: &Simulation, have_spawn_data: bool) -> Vec<Pipeline> {
         let own = |own: Particles<'_>| {
-            pipeline(&simulation.context, own, have_spawn_data || own.has_spawn_data())
+            pipeline(
+                &simulation.context,
+                Stage::Sample,
+                own,
+                have_spawn_data || own.has_spawn_data(),
+            )
         };
         simulation.emitters().map(own).collect()
     }
@@ -178,7 +188,7 @@ impl Snapshot {
                 .into_iter()
                 .map(move |chunk_ranges| (emitter, chunk_ranges))
         });
-        self.capture_parts(encoder, simulation, &parts.collect::<Vec<_>>())
+        self.capture_parts(encoder, simulation, Stage::Sample, &parts.collect::<Vec<_>>())
     }
 
     /// Lets go of the parts that only a larger scene needed.
@@ -193,12 +203,13 @@ impl Snapshot {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
+        stage: Stage,
         parts: &[(usize, Vec<ChunkRange<'_>>)],
     ) -> Result<()> {
         self.used = 0;
         simulation.check_runs_on(&self.context)?;
         let recorded = gpu::watched(&simulation.device, || {
-            let recorded = self.record(encoder, simulation, parts);
+            let recorded = self.record(encoder, simulation, stage, parts);
             self.belt.finish(encoder);
             recorded
         });
@@ -209,6 +220,7 @@ impl Snapshot {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
+        stage: Stage,
         parts: &[(usize, Vec<ChunkRange<'_>>)],
     ) -> Result<()> {
         let mut dispatches = Vec::new();
@@ -227,7 +239,7 @@ impl Snapshot {
             for bound in particles.bind(chunk_ranges, Walk::ByBirth, &mut self.table, place) {
                 dispatches.push((
                     index,
-                    pipeline(&self.context, particles, bound.has_spawn_data),
+                    pipeline(&self.context, stage, particles, bound.has_spawn_data),
                     bound,
                 ));
             }

@@ -21,7 +21,7 @@ keys! {
         name: String = String::new(), optional("\"main\"");
         /// Hides it, and keeps its keys.
         mute: bool = false;
-        /// A glTF, OBJ or PLY file, or a built-in mesh that is 1 across.
+        /// A glTF, OBJ or PLY file, or a built-in mesh that is 1 across. A `heightfield` may take its place.
         @no_setter mesh: Mesh = Mesh::cube(), required_unless("heightfield"), example("\"cube\"");
         + HEIGHTFIELD
         /// Where its origin is.

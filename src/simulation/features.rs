@@ -36,6 +36,7 @@ pub fn flags(scene: &Scene, index: usize, levels: &[Distributions], options: Opt
         drains: emitter.draining_time() > 0,
         aligned: emitter.stretch != 0.0 || emitter.facing == Facing::Velocity,
         facing: emitter.facing as u32,
+        is_mesh: emitter.mesh.is_some(),
         oriented: !emitter.orientation.is(glam::Vec3::ZERO),
         tumbles: emitter.tumbles(),
         spins: emitter.spins(),

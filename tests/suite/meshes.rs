@@ -157,6 +157,17 @@ fn every_format_gives_the_same_painted_square_and_the_same_shape() {
 }
 
 #[test]
+fn a_texture_of_an_obj_takes_its_options_and_the_place_of_black() {
+    let library = b"newmtl grey\nKd 0 0 0\nmap_Kd -s 0.5 0.5 1 -o 0.5 0.5 0 a.png";
+    let files = [("m", &models()[0][..]), ("a b.mtl", library), ("a.png", &quadrants())];
+    let picture = shot(&staged("count = 1; life = 9; mesh = 'm'; size = 1", &files), 1.0);
+    // The top right quadrant covers it.
+    [-0.5, 0.5]
+        .into_iter()
+        .for_each(|place| assert_color(at(&picture, place, place), [0.0, 1.0, 0.0]));
+}
+
+#[test]
 fn a_model_that_cannot_be_used_says_why() {
     let (text, bytes) = gltf("", "a.png");
     let changed = |from: &str, to: &str| glb(&text.replace(from, to), &bytes);
@@ -168,6 +179,7 @@ fn a_model_that_cannot_be_used_says_why() {
         ),
         (String::from_utf8(ply("ascii")).unwrap().replace("2 3\r", "2 4\r").into(), "not there"),
         (b"solid a\nendsolid a".into(), "STL"),
+        (b"version https://git-lfs.github.com/spec/v1\n".into(), "LFS"),
         (b"glTF\x01\0\0\0".into(), "glTF 1"),
         (glb(&text, &bytes)[..200].into(), "ends too soon"),
         (

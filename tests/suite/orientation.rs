@@ -115,3 +115,38 @@ fn a_child_of_a_collision_takes_the_normal_of_the_contact() {
     assert_at(lone(&mut simulation, 2.0).position, Vec3::new(0.5, 0.6, 0.8));
     assert_rectangle(&Gpu::new().picture(&simulation, SIZE), [0.5, 0.6], [2.0, 1.6]);
 }
+
+#[test]
+fn export_gives_each_ones_turn_and_scale() {
+    let shell = crate::commands::Shell::new();
+    let keys = "count = 2\nlife = 9\nmesh = 'cube'\ntumble = [0, 60, 0]\nscale = [1, 2, 3]";
+    shell.write("a.toml", &format!("[[emitter]]\n{keys}"));
+    let expected = [0.0, 0.5, 0.0, 0.75_f32.sqrt(), 1.0, 2.0, 3.0];
+    for format in ["csv", "npy", "ply"] {
+        shell.succeed(&format!("export a.toml --time 1 -o a.{format}"));
+        let bytes = shell.read(&format!("a.{format}"));
+        let text = String::from_utf8_lossy(&bytes);
+        let last: Vec<f32> = if format == "csv" {
+            assert!(text.lines().next().unwrap().ends_with(",a,qx,qy,qz,qw,sx,sy,sz"));
+            text.lines()
+                .last()
+                .unwrap()
+                .split(',')
+                .skip(15)
+                .map(|own| own.parse().unwrap())
+                .collect()
+        } else {
+            bytes[bytes.len() - 28..]
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&own| f32::from_le_bytes(own))
+                .collect()
+        };
+        (0..7).for_each(|column| assert_near(last[column], expected[column], 1e-4));
+        if format != "csv" {
+            shell.write("b.toml", &format!("[[emitter]]\npoints = 'a.{format}'"));
+            assert!(shell.succeed("check b.toml").contains("about 2 alive"));
+        }
+    }
+}

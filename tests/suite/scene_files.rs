@@ -179,7 +179,7 @@ fn what_is_past_a_limit_is_refused_by_name() {
     let one = |keys: &str| format!("[[emitter]]\n{keys}\n");
     for (source, words) in [
         (one("life = 1").repeat(1001), "a scene takes 1000"),
-        (one("life = 1") + &"[[field]]\nkind = 'radial'\n".repeat(13), "a scene takes 12"),
+        (one("life = 1") + &"[[field]]\nkind = 'radial'\n".repeat(257), "a scene takes 256"),
         (one(&format!("life = 1\nsize_over_life = [{}]", keys(17))), "at most 16"),
         (one("life = 1") + &format!("[camera]\nfov = [{}]", keys(10_001)), "at most 10000"),
         (one("life = 1e-3\nrate = 5e9"), "4e9"),

@@ -110,6 +110,12 @@ impl Mesh {
     pub(super) fn decode(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Self, InputError> {
         text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
         let head = points::head_of(bytes);
+        if head.starts_with("version https://git-lfs") {
+            return Err(InputError::new(
+                "this is a Git LFS pointer, and not the model",
+                "run `git lfs pull`",
+            ));
+        }
         Self::checked(if bytes.starts_with(gltf::MAGIC) || head.trim_start().starts_with('{') {
             gltf::read(bytes, neighbours)?
         } else if points::is_ply(&head) {

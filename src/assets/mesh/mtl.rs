@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::triangles::{Neighbours, texture};
 use crate::assets::Sprite;
@@ -16,19 +16,21 @@ const MOST_FILES: usize = 128;
 pub struct Material {
     pub color: Vec4,
     pub texture: Option<Sprite>,
+    /// What multiplies its texture coordinates, and what is then added to them.
+    pub tiling: [Vec2; 2],
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { color: Vec4::ONE, texture: None }
+        Self { color: Vec4::ONE, texture: None, tiling: [Vec2::ONE, Vec2::ZERO] }
     }
 }
 
 pub struct Materials<'a> {
     neighbours: Neighbours<'a>,
     libraries: usize,
-    /// Each one's colour, and the path of its texture.
-    described: HashMap<String, (Vec4, Option<String>)>,
+    /// Each one without its texture, and the path of that.
+    described: HashMap<String, (Material, Option<String>)>,
     textures: HashMap<String, Result<Sprite, InputError>>,
 }
 
@@ -51,16 +53,17 @@ impl<'a> Materials<'a> {
             if word == "newmtl" {
                 current = rest.trim().into();
             }
-            let (color, path) = self.described.entry(current.clone()).or_insert((Vec4::ONE, None));
+            let (material, path) = self.described.entry(current.clone()).or_default();
             let numbers: Vec<f32> =
                 rest.split_whitespace().map_while(|own| own.parse().ok()).collect();
             match (word, &numbers[..]) {
                 ("Kd", &[red, green, blue]) => {
-                    *color = to_linear(Vec3::new(red, green, blue)).extend(1.0)
+                    material.color = to_linear(Vec3::new(red, green, blue)).extend(1.0)
                 }
                 // A name may have spaces, unless options come before it.
                 ("map_Kd", _) if rest.trim().starts_with('-') => {
                     *path = rest.split_whitespace().last().map(|own| format!("{folder}{own}"));
+                    material.tiling = [option(rest, "-s", 1.0), option(rest, "-o", 0.0)];
                 }
                 ("map_Kd", _) => *path = Some(format!("{folder}{}", rest.trim())),
                 _ => {}
@@ -69,12 +72,24 @@ impl<'a> Materials<'a> {
     }
 
     pub fn named(&mut self, name: &str) -> Result<Material, InputError> {
-        let Some((color, path)) = self.described.get(name) else { return Ok(Material::default()) };
+        let Some((material, path)) = self.described.get(name) else {
+            return Ok(Material::default());
+        };
         let has_room = self.textures.len() < MOST_FILES;
         let path = path.as_ref().filter(|&path| has_room || self.textures.contains_key(path));
         let load = |path: &String| texture(path, (self.neighbours)(path));
         let texture =
             path.map(|path| self.textures.entry(path.clone()).or_insert_with_key(load).clone());
-        Ok(Material { color: *color, texture: texture.transpose()? })
+        // Some tools write black where a texture takes the colour's place.
+        let is_replaced = texture.is_some() && material.color == Vec4::W;
+        let color = if is_replaced { Vec4::ONE } else { material.color };
+        Ok(Material { color, texture: texture.transpose()?, tiling: material.tiling })
     }
+}
+
+/// The u and v that follow `name`.
+fn option(words: &str, name: &str, default: f32) -> Vec2 {
+    let after = words.split_whitespace().skip_while(|&word| word != name).skip(1);
+    let mut numbers = after.map_while(|word| word.parse().ok()).fuse();
+    std::array::from_fn(|_| numbers.next().unwrap_or(default)).into()
 }

@@ -58,17 +58,14 @@ fn triangles(
             Some("v") => lists
                 .vertices
                 .push(faults.keep(vertex(words, origin).map_err(place)).unwrap_or_default()),
-            Some("vt") => {
-                let [u, v] = numbers(words);
-                lists.uvs.push(Vec2::new(u, 1.0 - v));
-            }
+            Some("vt") => lists.uvs.push(numbers(words).into()),
             Some("vn") => lists.normals.push(numbers(words).into()),
             Some("mtllib") => materials.read(rest()),
             Some("usemtl") => {
                 material = triangles.forgive(materials.named(rest())).unwrap_or_default()
             }
             Some("f") => {
-                let face = lists.face(words, material.color);
+                let face = lists.face(words, &material);
                 let pushed =
                     face.and_then(|face| triangles.push_face(&face, material.texture.as_ref()));
                 faults.keep(pushed.map_err(place));
@@ -157,14 +154,17 @@ impl Lists {
     fn face<'a>(
         &self,
         words: impl Iterator<Item = &'a str>,
-        tint: Vec4,
+        material: &Material,
     ) -> Result<Vec<(Vec3, Corner)>, InputError> {
         let corner = |word: &str| {
             let mut parts = word.split('/');
             let (position, color) = named(&self.vertices, parts.next())?;
-            let uv = named(&self.uvs, parts.next()).unwrap_or_default();
+            let [scale, offset] = material.tiling;
+            let from_top = |uv: Vec2| Vec2::new(uv.x, 1.0 - uv.y);
+            let uv = named(&self.uvs, parts.next())
+                .map_or(Vec2::ZERO, |uv| from_top(uv * scale + offset));
             let normal = named(&self.normals, parts.next()).unwrap_or_default();
-            Some((position, Corner { normal, uv, color: color * tint }))
+            Some((position, Corner { normal, uv, color: color * material.color }))
         };
         let corners: Option<Vec<_>> = words.map(corner).take(MOST_TRIANGLES + 3).collect();
         corners.filter(|corners| corners.len() > 2).ok_or_else(|| {

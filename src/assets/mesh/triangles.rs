@@ -60,7 +60,8 @@ impl Triangles {
         }
         let finish = Finish { corners, texture: texture.and_then(|own| self.number_of(own)) };
         let plain = Finish { corners: [Corner::PLAIN; 3], texture: None };
-        if finish != plain || !self.finishes.is_empty() {
+        let adds = finish != plain && completed(finish, positions) != completed(plain, positions);
+        if adds || !self.finishes.is_empty() {
             for &earlier in &self.positions[self.finishes.len()..] {
                 self.finishes.push(completed(plain, earlier));
             }

@@ -186,7 +186,7 @@ keys! {
             optional("[{ time = 0, value = 0 }, { time = 1, value = 1 }]");
         /// The range of alpha over which the eroded edge fades.
         erosion_edge: f32 = 0.1, within(Bounds::UNIT, 1.0);
-        /// Defines `shade`, which gives each pixel's colour. A `Fragment` has `color`, `uv`, `position`, `normal`,
+        /// WGSL that defines `shade`, which gives each pixel's colour. A `Fragment` has `color`, `uv`, `position`, `normal`,
         /// `to_eye`, `age`, `life`, `time` and `random`.
         shade: Option<ShadeCode> = None, optional("'fn shade(f: Fragment) -> vec4<f32> { return f.color; }'");
 

@@ -64,6 +64,12 @@ impl Emitter {
             || !self.orientation.is(Vec3::ZERO)
     }
 
+    /// Whether a size and a turn in the picture do not tell all of how its particles lie.
+    #[doc(hidden)]
+    pub fn has_poses(&self) -> bool {
+        self.is_posed() || self.is_scaled()
+    }
+
     /// Whether a pixel needs more than its sprite and its colour.
     pub(crate) fn is_shaded(&self) -> bool {
         self.lit || self.erodes() || self.shade.is_some()

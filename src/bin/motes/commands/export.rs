@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use motes::{Sample, Simulation};
+use motes::scene::Emitter;
+use motes::{Pose, Sample, Simulation};
 
 use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
 use crate::failure::Outcome;
@@ -17,6 +18,9 @@ use crate::output::{self, Draft};
 /// The columns after `emitter` and `id`.
 const FLOAT_COLUMNS: [&str; 13] =
     ["age", "life", "x", "y", "z", "vx", "vy", "vz", "size", "r", "g", "b", "a"];
+
+/// The last columns, in a scene that turns or scales particles in space.
+const POSE_COLUMNS: [&str; 7] = ["qx", "qy", "qz", "qw", "sx", "sy", "sz"];
 
 /// The types and names of a PLY's properties. Tools take a colour from the bytes, and the floats
 /// keep it exactly. PLY has no 64-bit integer, so the id is in two halves.
@@ -83,42 +87,64 @@ fn write(simulation: &Simulation, path: &Path, format: Format, report: &dyn Fn(f
     let mut draft = Draft::new(path)?;
     let file = draft.writer();
     let (mut rows, expected) = (0, simulation.counts().alive.max(1));
-    let mut written = file.write_all(&format.header(0));
+    let has_poses = simulation.scene().emitters.iter().any(Emitter::has_poses);
+    let last_columns = if has_poses { &POSE_COLUMNS[..] } else { &[] };
+    let mut written = file.write_all(&format.header(0, last_columns));
     if written.is_ok() {
-        simulation.read_particles(|batch| {
-            written = batch.iter().try_for_each(|sample| format.write_row(file, sample));
-            rows += batch.len() as u64;
+        let mut go_on = |count: usize, outcome: io::Result<()>| {
+            (rows, written) = (rows + count as u64, outcome);
             report(rows as f32 / expected as f32);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
+        };
+        if has_poses {
+            simulation.read_posed_particles(|batch| {
+                let row = |(sample, pose): &_| format.write_row(file, sample, &floats_of(pose));
+                go_on(batch.len(), batch.iter().try_for_each(row))
+            })?;
+        } else {
+            simulation.read_particles(|batch| {
+                go_on(
+                    batch.len(),
+                    batch.iter().try_for_each(|own| format.write_row(file, own, &[])),
+                )
+            })?;
+        }
     }
-    let written =
-        written.and_then(|()| file.rewind()).and_then(|()| file.write_all(&format.header(rows)));
+    let header = format.header(rows, last_columns);
+    let written = written.and_then(|()| file.rewind()).and_then(|()| file.write_all(&header));
     draft.finish(written)
+}
+
+fn floats_of(pose: &Pose) -> [f32; 7] {
+    let ([x, y, z, w], scale) = (pose.rotation.to_array(), pose.scale);
+    [x, y, z, w, scale.x, scale.y, scale.z]
 }
 
 impl Format {
     /// Its length does not depend on `rows`, so that it can be written again once they are known.
-    fn header(self, rows: u64) -> Vec<u8> {
+    fn header(self, rows: u64, last_columns: &[&str]) -> Vec<u8> {
+        let columns = [&FLOAT_COLUMNS, last_columns].concat();
         match self {
-            Self::Csv => format!("emitter,id,{}\n", FLOAT_COLUMNS.join(",")).into_bytes(),
+            Self::Csv => format!("emitter,id,{}\n", columns.join(",")).into_bytes(),
             Self::Npy => {
                 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
                 // With the magic and its own length before it, the data starts at a multiple of 64.
-                const LENGTH: usize = 384 - MAGIC.len() - 2;
-                let floats = FLOAT_COLUMNS.map(|name| format!("('{name}', '<f4')")).join(", ");
+                let length = 384 + 64 * last_columns.len().div_ceil(4) - MAGIC.len() - 2;
+                let floats =
+                    Vec::from_iter(columns.iter().map(|name| format!("('{name}', '<f4')")))
+                        .join(", ");
                 let fields = format!("[('emitter', '<u4'), ('id', '<u8'), {floats}]");
                 let dictionary =
                     format!("{{'descr': {fields}, 'fortran_order': False, 'shape': ({rows},)}}");
-                let padded = format!("{dictionary:<width$}\n", width = LENGTH - 1);
-                [MAGIC, &(LENGTH as u16).to_le_bytes(), padded.as_bytes()].concat()
+                let padded = format!("{dictionary:<width$}\n", width = length - 1);
+                [MAGIC, &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
             }
             Self::Ply => {
                 let mut header = String::from("ply\nformat binary_little_endian 1.0\n");
                 // The comment gives way to the count, which some readers would not take padded.
                 let padding = " ".repeat(20 - rows.to_string().len());
                 header += &format!("comment Motes {padding}particles\nelement vertex {rows}\n");
-                for (kind, names) in PLY_PROPERTIES {
+                for (kind, names) in PLY_PROPERTIES.into_iter().chain([("float", last_columns)]) {
                     header.extend(names.iter().map(|name| format!("property {kind} {name}\n")));
                 }
                 (header + "end_header\n").into_bytes()
@@ -126,20 +152,25 @@ impl Format {
         }
     }
 
-    fn write_row(self, file: &mut impl Write, sample: &Sample) -> io::Result<()> {
+    fn write_row(
+        self,
+        file: &mut impl Write,
+        sample: &Sample,
+        last_floats: &[f32],
+    ) -> io::Result<()> {
         let ([x, y, z], [vx, vy, vz]) = (sample.position.to_array(), sample.velocity.to_array());
         let [r, g, b, a] = sample.color.to_array();
         let floats = [sample.age, sample.life, x, y, z, vx, vy, vz, sample.size, r, g, b, a];
         match self {
             Self::Csv => {
                 write!(file, "{},{}", sample.emitter, sample.id)?;
-                floats.iter().try_for_each(|float| write!(file, ",{float}"))?;
-                writeln!(file)
+                floats.iter().chain(last_floats).try_for_each(|float| write!(file, ",{float}"))?;
+                return writeln!(file);
             }
             Self::Npy => {
                 file.write_all(&sample.emitter.to_le_bytes())?;
                 file.write_all(&sample.id.to_le_bytes())?;
-                file.write_all(floats.map(f32::to_le_bytes).as_flattened())
+                file.write_all(floats.map(f32::to_le_bytes).as_flattened())?;
             }
             Self::Ply => {
                 let rest = [vx, vy, vz, sample.size, sample.age, sample.life, r, g, b, a];
@@ -147,8 +178,9 @@ impl Format {
                 file.write_all([x, y, z].map(f32::to_le_bytes).as_flattened())?;
                 file.write_all(&[r, g, b, a].map(|part| (255.0 * part).round() as u8))?;
                 file.write_all(rest.map(f32::to_le_bytes).as_flattened())?;
-                file.write_all(numbers.map(u32::to_le_bytes).as_flattened())
+                file.write_all(numbers.map(u32::to_le_bytes).as_flattened())?;
             }
         }
+        last_floats.iter().try_for_each(|float| file.write_all(&float.to_le_bytes()))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use motes::Scene;
-use motes::scene::{Births, Collider, Event, Parent, Points, Preset};
+use motes::scene::{Births, Collider, Event, Parent, Points, Preset, Sprite};
 
 use crate::args::SceneArgs;
 use crate::failure::{Failure, Outcome};
@@ -36,6 +36,11 @@ pub fn check(args: &CheckArgs) -> Outcome {
             )),
             Births::Points(points) => note_columns(index, points),
             _ => {}
+        }
+        if emitter.mesh.is_some() && emitter.trail.is_none() && emitter.sprite != Sprite::disc() {
+            terminal::note(&format!(
+                "note: emitter {index} has a `mesh`, so its `sprite` is not drawn; use `texture`"
+            ));
         }
         if let Some(parent) = emitter.parent.as_ref().filter(|parent| never_comes(&scene, parent)) {
             terminal::note(&format!(
