@@ -49,7 +49,7 @@ impl Preset {
         "campfire" with "dunes.png" "hearth.obj",
         "fountain" with "basin.obj",
         "rain" with "lamp.obj" "ring.png",
-        "snow" with "dunes.png" "fir.obj",
+        "snow" with "dunes.png" "fir.obj" "sky.obj",
         "tornado",
         "logo" with "logo.png",
         "attractor",

@@ -51,6 +51,11 @@ impl Walker {
                 self.time_to(surfaces[own], Flight { longest, ..flight })
             });
             self.motion = self.motion.after(flight.pull, time);
+            // A triangle's edge is round, so no rule says when in a tick one that slides off starts to fall.
+            let slid_on = touching.filter(|_| !free).map(|own| surfaces[own]);
+            if slid_on.is_some_and(|own| own.is_triangle() && self.clearance(own).0 > 1.0) {
+                return Err(Lost);
+            }
             left -= time;
             if left <= 0.0 {
                 return Ok(None);

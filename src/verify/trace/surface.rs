@@ -71,6 +71,10 @@ impl<'a> Surface<'a> {
         forms.map(move |form| Self { number, collider, form, radius: radius.into(), skin: None })
     }
 
+    pub fn is_triangle(&self) -> bool {
+        self.skin.is_some()
+    }
+
     pub fn bend(&self) -> Bend {
         self.form.bend
     }
