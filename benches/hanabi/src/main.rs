@@ -55,7 +55,9 @@ fn run() -> Outcome<()> {
         (Workload::Cubes, 100_000),
     ];
     let mut frames = Vec::new();
-    for (workload, particles) in counts.into_iter().take(if instances == 1 { counts.len() } else { 1 }) {
+    for (workload, particles) in
+        counts.into_iter().take(if instances == 1 { counts.len() } else { 1 })
+    {
         let (preset, count) = (workload.scene(), [particles, instances]);
         peer.fill(workload, particles, instances);
         // Each round has a pair of times for every row: the other's, then Motes'.
