@@ -69,7 +69,7 @@ impl Checks {
         let scene = Scene::parse(EFFECTS)?;
         let report = verify_async(&self.device, &self.queue, &scene, settings, |_| ()).await?;
         ensure(report.passed(), report.failures().join("; "))?;
-        ensure(report.convergence.len() == 2 && report.pictures.lit() > 0, "nothing was compared")
+        ensure(report.convergence.len() == 3 && report.pictures.lit() > 0, "nothing was compared")
     }
 
     pub async fn euler_fails(&self) -> Outcome {
