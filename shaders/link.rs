@@ -9,40 +9,30 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use wesl::syntax::{DeclarationKind, GlobalDeclaration};
-use wesl::{FileResolver, Mangler, ModulePath, ResolveError, Resolver, Wesl};
+use wesl::{FileResolver, ManglerKind, ModulePath, ResolveError, Resolver, Wesl};
 
-/// The names under which the folder `level` is linked, each with flags of its own.
-const LEVELS: [&str; 6] = ["level0", "level1", "level2", "level3", "level4", "own"];
 const STAGE_FOLDERS: [&str; 4] = ["simulation", "inspect", "draw", "post"];
 /// The functions that are written for each scene. The shaders have stand-ins for them.
-const GENERATED: [&str; 4] = ["_pull_of_fields", "_meet_colliders", "keep_few", "shade_by_user"];
+const GENERATED: [&str; 7] = [
+    "pull_of_fields",
+    "meet_colliders",
+    "keep_few",
+    "move_keyed_colliders",
+    "adopt_birth_rows",
+    "adopt_living_rows",
+    "shade_by_user",
+];
 
-fn level_of(path: &ModulePath) -> Option<&str> {
-    path.components.first().map(String::as_str).filter(|folder| LEVELS.contains(folder))
-}
+/// Writes out each folder's choice among its kinds.
+struct Choosers(FileResolver);
 
-struct Levels(FileResolver);
-
-impl Resolver for Levels {
+impl Resolver for Choosers {
     fn resolve_source<'a>(&'a self, path: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
-        let mut file = path.clone();
-        if level_of(path).is_some() {
-            file.components[0] = "level".into();
-        }
-        let source = self.0.resolve_source(&file)?;
-        Ok(match &file.components[..] {
+        let source = self.0.resolve_source(path)?;
+        Ok(match &path.components[..] {
             [folder, name] if name == kinds::CHOOSER => kinds::chooser(folder, &source).into(),
             _ => source,
         })
-    }
-}
-
-/// Names stay as they are written, so that flags and generated code can refer to them.
-struct LevelPrefix;
-
-impl Mangler for LevelPrefix {
-    fn mangle(&self, path: &ModulePath, item: &str) -> String {
-        level_of(path).map_or_else(|| item.into(), |level| format!("{level}_{item}"))
     }
 }
 
@@ -50,7 +40,7 @@ fn is_added_later(declaration: &GlobalDeclaration) -> bool {
     match declaration {
         GlobalDeclaration::Declaration(value) => value.kind == DeclarationKind::Override,
         GlobalDeclaration::Function(function) => {
-            GENERATED.iter().any(|name| function.ident.name().ends_with(name))
+            GENERATED.contains(&function.ident.name().as_str())
         }
         _ => false,
     }
@@ -61,8 +51,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let output = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(output.join("layout.rs"), shared::layout()? + &kinds::rust())?;
     std::fs::write(output.join("flags.rs"), shared::flags()?)?;
-    let mut linker = Wesl::new("shaders").set_custom_resolver(Levels(FileResolver::new("shaders")));
-    linker.set_custom_mangler(LevelPrefix);
+    let mut linker =
+        Wesl::new("shaders").set_custom_resolver(Choosers(FileResolver::new("shaders")));
+    // Names stay as they are written, so that flags and generated code can refer to them.
+    linker.set_mangler(ManglerKind::None);
     for folder in STAGE_FOLDERS {
         linker.set_feature("simulates", folder == "simulation");
         for entry in std::fs::read_dir(format!("shaders/{folder}"))? {

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
 
-use wesl::syntax::{DeclarationKind, GlobalDeclaration, TranslationUnit};
+use wesl::syntax::{DeclarationKind, GlobalDeclaration, Struct, TranslationUnit};
 
 /// Files, each with what is shared of it.
 const SHARED: &[(&str, &[&str])] = &[
@@ -20,9 +20,10 @@ const SHARED: &[(&str, &[&str])] = &[
             "Collider",
             "Parameters",
             "SpawnData",
-            "MOST_STRENGTH_KEYS",
+            "MOST_WORLD_KEYS",
             "ROSTER_ROWS",
-            "MOST_LEVELS",
+            "MOST_STREAMS",
+            "MOST_FORCE_INPUTS",
             "MOST_KEYS",
         ],
     ),
@@ -43,7 +44,10 @@ const SHARED: &[(&str, &[&str])] = &[
         "simulation/world",
         &["World", "MOST_FIELDS", "MOST_COLLIDERS", "FEW_FIELDS", "FEW_COLLIDERS"],
     ),
+    ("simulation/child_births", &["Legacy"]),
     ("simulation/interval", &["Interval"]),
+    ("simulation/making", &["Making"]),
+    ("simulation/report", &["Report"]),
 ];
 
 /// A struct for each group of flags, with a field for each `override`.
@@ -55,10 +59,9 @@ pub fn flags() -> Result<String, Box<dyn Error>> {
             let owner = match folder.file_name().to_str() {
                 _ if file.extension().is_none_or(|extension| extension != "wesl") => continue,
                 _ if file.ends_with("threads.wesl") => "Device",
-                Some("level") => "Level",
                 Some("draw") => "Draw",
                 Some("post") => "Post",
-                _ => "Line",
+                _ => "Emitter",
             };
             for declaration in parse(&file)?.global_declarations {
                 if let GlobalDeclaration::Declaration(own) = &*declaration
@@ -97,6 +100,9 @@ pub fn layout() -> Result<String, Box<dyn Error>> {
                         )?;
                     }
                     writeln!(structs, "}}")?;
+                    if *own.ident.name() == "Emitter" {
+                        constants += &rows(own);
+                    }
                 }
                 GlobalDeclaration::Declaration(own)
                     if names.contains(&own.ident.name().as_str()) =>
@@ -109,6 +115,35 @@ pub fn layout() -> Result<String, Box<dyn Error>> {
         }
     }
     Ok(format!("{constants}shared_with_wgsl! {{\n{structs}}}\n"))
+}
+
+/// For each 16 bytes of `Emitter`, the statements that fill its members from a `row` of four words.
+fn rows(emitter: &Struct) -> String {
+    let mut leaves: Vec<(String, String)> = Vec::new();
+    for member in &emitter.members {
+        let (name, kind) = (member.ident.to_string(), member.ty.to_string());
+        let array = kind.strip_prefix("array<").and_then(|own| own.rsplit_once(','));
+        match (kind.as_str(), array) {
+            ("Lattice", _) => leaves.extend(
+                ["min", "steps", "step"].map(|part| (format!("{name}.{part}"), "vec4<f32>".into())),
+            ),
+            (_, Some((element, length))) => {
+                let length = length.trim_matches([' ', '>']).parse().expect("a plain number");
+                leaves.extend((0..length).map(|at: u32| (format!("{name}[{at}]"), element.into())));
+            }
+            ("Wide" | "Curve", _) => leaves.push((name, "vec2<u32>".into())),
+            _ => leaves.push((name, kind)),
+        }
+    }
+    let (mut rows, mut word) = (Vec::new(), 0);
+    for (name, kind) in leaves {
+        let words = kind.strip_prefix("vec").map_or(1, |own| usize::from(own.as_bytes()[0] - b'0'));
+        rows.resize(word / 4 + 1, String::new());
+        let part = &"xyzw"[word % 4..][..words];
+        rows[word / 4] += &format!("emitter.{name} = bitcast<{kind}>(row.{part});");
+        word += words;
+    }
+    format!("pub const EMITTER_ROWS: &[&str] = &{rows:?};\n")
 }
 
 /// Scalars, structs and aliases keep their names.

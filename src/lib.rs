@@ -67,7 +67,9 @@ pub use instance_id::InstanceId;
 pub use mode::Mode;
 pub use scene::Scene;
 pub use schedule::{Burst, Particle, Peak, Transform};
-pub use simulation::{Counts, Instance, Integrator, Options, Progress, Simulation, Spawn};
+pub use simulation::{
+    Counts, Instance, Integrator, Options, ParticleEvent, Progress, Simulation, Spawn,
+};
 pub use time::Time;
 pub use warmup::Warmup;
 pub use {glam, wgpu};

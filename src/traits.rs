@@ -44,7 +44,7 @@ promise!([Copy + PartialEq + Default]: Options, Shot, Counts, Drawn, Audit, veri
 promise!([Copy + Eq]: Target, scene::Preset);
 promise!([Copy + Ord + std::hash::Hash]: Time, InstanceId);
 promise!([Copy + Default]: Spawn, Transform, verify::Settings, scene::Camera);
-promise!([Copy + PartialEq]: Camera, Spawn, Transform, Burst, Particle, Progress, Peak, Sample, Pose);
+promise!([Copy + PartialEq]: Camera, Spawn, Transform, Burst, Particle, Progress, Peak, Sample, Pose, ParticleEvent);
 promise!([Copy + PartialEq]: scene::Camera, scene::Orbit, scene::Wrap);
 promise!([Clone + PartialEq + Send + Sync]: Scene, Picture, LinearPicture);
 promise!([std::error::Error + Send + Sync + 'static]: Error, InputError);

@@ -1,14 +1,14 @@
 // The place that a particle's stored position counts from; see `src/schedule/anchor.rs`.
 
 import super::batch::range;
-import super::features::EXPLICIT;
+import super::features::HAS_SPAWN_DATA;
 import super::random::Identity;
 import super::streams::{spawn_data, spawn_element};
 
 const NEAR = 16.0;
 
 fn anchor_of(identity: Identity) -> vec3<f32> {
-    if !EXPLICIT {
+    if !HAS_SPAWN_DATA {
         return range.anchor;
     }
     let place = spawn_data[spawn_element(identity.entry)].position;

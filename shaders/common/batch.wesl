@@ -1,6 +1,7 @@
 // A batch is the ranges of one dispatch or draw. Its items are those of its ranges, each padded to
 // whole pages, and a table says which range a page belongs to.
 
+import super::features::LOCAL;
 import super::threads::{ITEMS_PER_THREAD, TEXTURE_WIDTH};
 import super::wide::Wide;
 
@@ -22,7 +23,7 @@ struct DispatchRange {
     // The period's fraction of a nanosecond in 96 bits, low word first.
     period_fraction: vec3<u32>,
     burst_count: u32,
-    // Where the instance was at the newest birth or, for reading a LOCAL emitter, where it is.
+    // Where the instance was at the newest birth.
     position: vec3<f32>,
     // The chunk's first element in each of the arena's arrays.
     base: u32,
@@ -65,7 +66,21 @@ struct DispatchRange {
     items: u32,
     // What a step adds to them first, because the anchor has moved.
     shift: vec3<f32>,
-    padding: u32,
+    // Where the chunk's ring and its free list start in `indices`.
+    first_index: u32,
+    // The instance as it is now.
+    tint: vec4<f32>,
+    place: vec3<f32>,
+    scale: f32,
+    orientation: vec4<f32>,
+    // Its events are reported if they are no more than so many nanoseconds old.
+    reported_age: u32,
+    // Its scale as it bears on the places and velocities of these births.
+    birth_scale: f32,
+    // The texel of the table at which what its parameters drive starts; see `emitter/driven.wesl`.
+    edition: u32,
+    // What its events are reported under, or 0 if they are not.
+    reporter: u32,
 }
 
 struct Batch {
@@ -104,6 +119,11 @@ fn load_batch() {
     }
 }
 
+// Particles in their instance's space are scaled as a whole, when they are read.
+fn force_scale() -> f32 {
+    return select(range.scale, 1.0, LOCAL);
+}
+
 fn table_texel(index: u32) -> vec4<u32> {
     return textureLoad(table, vec2(index % TEXTURE_WIDTH, index / TEXTURE_WIDTH), 0);
 }
@@ -122,15 +142,20 @@ fn load_range(first: u32) {
     let drops = table_texel(first + 12u);
     let ancestry = table_texel(first + 13u);
     let i = table_texel(first + 14u);
+    let j = table_texel(first + 15u);
+    let k = bitcast<vec4<f32>>(table_texel(first + 17u));
+    let l = table_texel(first + 19u);
     range = DispatchRange(
         bitcast<vec3<f32>>(a.xyz), a.w, b.xyz, b.w, c.xyz, c.w,
         bitcast<vec3<f32>>(d.xyz), d.w, bitcast<vec3<f32>>(e.xyz), e.w, bitcast<vec3<f32>>(f.xyz), f.w,
         bitcast<vec4<f32>>(table_texel(first + 6u)), bitcast<vec4<f32>>(table_texel(first + 7u)),
         ids.xy, ids.zw, times.xy, times.zw, g.xy, g.zw, h.xy, h.z, h.w,
         drops.x, drops.y, drops.z, drops.w, ancestry.x, ancestry.y, ancestry.z, ancestry.w,
-        bitcast<vec3<f32>>(i.xyz), i.w, bitcast<vec3<f32>>(table_texel(first + 15u).xyz), 0u,
+        bitcast<vec3<f32>>(i.xyz), i.w, bitcast<vec3<f32>>(j.xyz), j.w,
+        bitcast<vec4<f32>>(table_texel(first + 16u)), k.xyz, k.w, bitcast<vec4<f32>>(table_texel(first + 18u)),
+        l.x, bitcast<f32>(l.y), l.z, l.w,
     );
-    stage_words = StageWords(table_texel(first + 16u), table_texel(first + 17u));
+    stage_words = StageWords(table_texel(first + 20u), table_texel(first + 21u));
 }
 
 // Loads the range that an item of the batch lies in, and returns the item within that range, which

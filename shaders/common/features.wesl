@@ -1,16 +1,18 @@
-// The features of a whole line of emitters; `level/emitter.wesl` has those of each one in it.
+// The features of an emitter that many stages depend on; `emitter/own.wesl` has those of its birth values.
 //
 // An `override` in these files is a flag. It is written in as a `const`, and the branches that it
 // decides are gone before the driver sees the shader.
 
-// The first ancestor's birth values come from spawn data, not from the hash.
+// The schedule cannot derive its births. They come from spawn data or, for a child, from its slot.
 override EXPLICIT: bool;
-// Several may be born at a time, and a capacity may drop some.
+// Of its first ancestor's births, which for most emitters are its own: several may come at a time, a
+// capacity may drop some, and every burst may have the same particles.
 override BURSTS: bool;
 override DROPS: bool;
-override LOOPS: bool;
-// Every burst of the first ancestor has the same particles.
 override FIRST_REPLAYS: bool;
+override LOOPS: bool;
+// Their rate is keyed, so a stage that makes them is told their instants.
+override TIMED: bool;
 // Particles are simulated in their instance's space, and placed in the world when they are read.
 override LOCAL: bool;
 // The stage makes births, between which the instance may have moved.
@@ -18,8 +20,9 @@ override MOVES: bool;
 // Spawn data has a second element, whose `color` is the instance's rotation at the birth.
 override KEEPS_TURN: bool;
 override FADE_BY_LIFE: bool;
+// It is born from its parent's events.
+override CHILD: bool;
+// The particles are derived by the formulas, and have no slots.
+override CLOSED_FORM: bool;
 
-// A child's slot is born with its first ancestor, at level 0, and lives through each ancestor in
-// turn. So it needs nothing from any other slot, and is sought as any particle is.
-override ANCESTORS: u32;
-const CHILD = ANCESTORS > 0u;
+const HAS_SPAWN_DATA = EXPLICIT & !CHILD;

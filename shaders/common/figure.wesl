@@ -31,7 +31,7 @@ struct ShapePoint {
 }
 
 // Three texels for a triangle: its corners, with a threshold and an alias that pick triangles by
-// area. One for a pixel: column, row and colour.
+// area. One for a pixel or a point: its place, and its colour in the last word.
 @group(0) @binding(6) var shape_data: texture_2d<u32>;
 // The texels in a full row.
 const SHAPE_WIDTH = 4096u;

@@ -49,6 +49,12 @@ fn turn_by(turns: vec3<f32>) -> vec4<f32> {
     return vec4(with_length(turns, half.y), half.x);
 }
 
+// So many `turns` about x, then y, then z.
+fn euler_turn(turns: vec3<f32>) -> vec4<f32> {
+    let tilt = compose(turn_by(vec3(0.0, turns.y, 0.0)), turn_by(vec3(turns.x, 0.0, 0.0)));
+    return compose(turn_by(vec3(0.0, 0.0, turns.z)), tilt);
+}
+
 // The shortest turn from y to a unit vector, or none if that is zero. To -y it is about x.
 fn arc_from_y(way: vec3<f32>) -> vec4<f32> {
     let unscaled = vec4(way.z, 0.0, -way.x, 1.0 + way.y);

@@ -1,7 +1,7 @@
 // Which birth of its range a particle is, and when that was.
 
-import super::batch::range;
-import super::features::{BURSTS, CHILD, DROPS, EXPLICIT, FIRST_REPLAYS, LOOPS};
+import super::batch::{range, stage_words, table_texel};
+import super::features::{BURSTS, CHILD, DROPS, EXPLICIT, FIRST_REPLAYS, HAS_SPAWN_DATA, LOOPS, MOVES, TIMED};
 import super::random::Identity;
 import super::streams::{spawn_data, spawn_element};
 import super::wide::{Wide, wide_add, wide_multiply_add, wide_sub};
@@ -29,9 +29,11 @@ fn identify(entries_back: u32) -> Identity {
         back = groups_back(entries_back, range.newest_child_index, range.children_per_root);
         identity.child_index = range.newest_child_index + back * range.children_per_root - entries_back;
     }
-    if EXPLICIT {
+    if HAS_SPAWN_DATA {
         identity.id = spawn_data[spawn_element(identity.entry)].id;
         identity.number = spawn_data[spawn_element(identity.entry)].number;
+    }
+    if EXPLICIT {
         return identity;
     }
     if DROPS {
@@ -57,8 +59,13 @@ fn identify(entries_back: u32) -> Identity {
 
 // The exact age: the newest birth's, plus floor(its rounding + bursts_back × period).
 fn scheduled_age(identity: Identity) -> Wide {
-    if EXPLICIT {
+    if HAS_SPAWN_DATA {
         return wide_sub(range.now, spawn_data[spawn_element(identity.entry)].instant);
+    }
+    if TIMED & MOVES {
+        // See `simulation/making.wesl`.
+        let pair = table_texel(stage_words[1].x + identity.bursts_back / 2u);
+        return select(pair.xy, pair.zw, (identity.bursts_back & 1u) == 1u);
     }
     var carry = 0u;
     carry = period_word(identity.bursts_back, range.period_fraction.x, range.newest_rounding.x, carry);

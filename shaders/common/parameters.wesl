@@ -2,13 +2,14 @@
 
 import super::wide::Wide;
 
-// An emitter with its ancestors. Each is simulated again inside its children's slots.
-const MOST_LEVELS = 5;
-// Enough for every curve of every level at its longest, and for the keys of the fields.
-const MOST_STRENGTH_KEYS = 256;
-const MOST_KEYS = 720 + MOST_STRENGTH_KEYS;
-// Each has 16 numbers of fields or colliders, and there are enough for all of both at every level.
-const ROSTER_ROWS = 160;
+// Enough for every curve of an emitter at its longest, and for the keys of the fields and colliders.
+const MOST_WORLD_KEYS = 512;
+const MOST_KEYS = 272 + MOST_WORLD_KEYS;
+// Each has 16 numbers of fields or colliders, and there are enough for all of both.
+const ROSTER_ROWS = 32;
+// The different rates of an emitter's children that it tells apart.
+const MOST_STREAMS = 16;
+const MOST_FORCE_INPUTS = 16;
 
 // A range as up to 2²⁴ evenly spaced values. `step` is a power of two, so a draw rounds only in its
 // last addition, whether or not the GPU fuses the multiplication into it.
@@ -21,6 +22,8 @@ struct Lattice {
 // A first key and a number of keys.
 alias Curve = vec2<u32>;
 
+// A parameter drives whole rows of 16 bytes. Each particle keeps those before `collision_radius` as they were
+// at its birth.
 struct Emitter {
     position: Lattice,
     offset: Lattice,
@@ -44,64 +47,105 @@ struct Emitter {
     // In turns, and turns a second.
     orientation: Lattice,
     tumble: Lattice,
+    // The ages at which it departs for its target, and arrives.
+    journey: Lattice,
     normal: vec3<f32>,
-    padding: u32,
+    fade_in: f32,
     // Take the unit shape to the emitter's.
     shape_x: vec3<f32>,
-    // A mesh's triangles or an image's pixels, in `shape_data`.
-    shape_first: u32,
-    shape_y: vec3<f32>,
+    // Its triangles, pixels or points, which come first in `shape_data`.
     shape_count: u32,
+    shape_y: vec3<f32>,
+    form: u32,
     shape_z: vec3<f32>,
-    // 1 - cos of the angle.
-    spread: f32,
+    is_hollow: u32,
     shape_origin: vec3<f32>,
-    collision_radius: f32,
-    hold_sweep: vec3<f32>,
-    force_from_velocity: f32,
-    wrap_center: vec3<f32>,
-    fade_in: f32,
-    wrap_half_size: vec3<f32>,
     // No point of the shape is farther from its centre.
     shape_reach: f32,
     // The shares of a hollow shape's area at which its faces end.
     shape_faces: vec2<f32>,
+    // 1 - cos of the angle.
+    spread: f32,
+    inherit_velocity: f32,
+    hold_sweep: vec3<f32>,
+    force_from_velocity: f32,
+
+    collision_radius: f32,
+    stretch: f32,
+    intensity: f32,
+    flipbook_fps: f32,
+    pivot: vec3<f32>,
+    trail_width: f32,
+    wrap_center: vec3<f32>,
+    erosion_edge: f32,
+    wrap_half_size: vec3<f32>,
+    self_shadow: f32,
+    parent_wrap_center: vec3<f32>,
+    // A ribbon's longest segment.
+    longest: f32,
+    parent_wrap_half_size: vec3<f32>,
+    target_ease: f32,
+    // The target's shape, as above.
+    target_x: vec3<f32>,
+    target_first: u32,
+    target_y: vec3<f32>,
+    target_count: u32,
+    target_z: vec3<f32>,
+    // The emitter's place in the scene.
+    index: u32,
+    target_origin: vec3<f32>,
+    // The rows of an event, and the events that there is room for with each slot.
+    event_rows: u32,
+    target_center: vec3<f32>,
+    events_per_slot: u32,
+    target_faces: vec2<f32>,
+    // How long a trail outlasts its particle.
+    draining_time: Wide,
+    // The parameters that its users' functions read.
+    force_inputs: array<vec4<f32>, 16>,
+    shade_inputs: array<vec4<f32>, 2>,
+    // With CLAMPED_LIFE it is negative.
+    shortest_life: Wide,
+    life_range: Wide,
     size_curve: Curve,
     opacity_curve: Curve,
     color_curve: Curve,
     gradient: Curve,
     path: Curve,
     erosion_curve: Curve,
-    // How long a trail outlasts its particle.
-    draining_time: Wide,
-    // With CLAMPED_LIFE it is negative.
-    shortest_life: Wide,
-    life_range: Wide,
+    // Birth values over the scene's time.
+    color_keys: Curve,
+    size_keys: Curve,
+    speed_keys: Curve,
+    // The first ancestor's path, and the parent's colour over its life.
+    carriage: Curve,
+    parent_color_curve: Curve,
     loop_period: Wide,
-    // Between the children of one parent's life.
-    child_period: Wide,
+    // Between the children of one parent's life; see `simulation/stream.wesl`.
+    child_period: vec4<u32>,
     // Tells a child's random values from its ancestors'.
     salt: vec2<u32>,
     per_burst: u32,
-    // This level's ids for one event, one parent and one first ancestor.
+    // Its ids for one event, and for one parent.
     burst_count: u32,
     children_per_parent: u32,
-    children_per_root: u32,
-    // The last level's ids for one of this.
-    descendants: u32,
-    inherit_velocity: f32,
+    bursts_per_root: u32,
+    // The most children that one of its parent's events can give.
+    fan_out: u32,
+    parent_event_rows: u32,
     // A tick lasts `tick_length + tick_remainder / tick_rate`.
     tick_length: u32,
     tick_remainder: u32,
     tick_rate: u32,
     // Ticks between a trail's points.
     trail_apart: u32,
-    // In 32 bits, rounded down.
-    child_period_fraction: u32,
-    // The places in a trail's ring. Every level has the last one's, which sizes a slot.
+    // The places in a trail's ring.
     trail_points: u32,
-    form: u32,
-    is_hollow: u32,
+    // How many of a particle's collisions give children.
+    bearing_collisions: u32,
+    // Its children's periods in `Parameters`, or 0 if they are too many to tell apart.
+    streams: u32,
+    padding: u32,
 }
 
 struct Key {
@@ -126,6 +170,14 @@ struct Field {
     variation: f32,
     pull: f32,
     key: vec2<u32>,
+    // Of its own axes.
+    rotation: vec4<f32>,
+    // An offset, and a further turn in degrees, over the scene's time.
+    center_keys: Curve,
+    rotation_keys: Curve,
+    // A grid's vectors along each side, and the texel of the first.
+    cells: vec3<u32>,
+    first_texel: u32,
 }
 
 // Each file in `colliders` says what `radius`, `half_size` and `rotation` are for its kind.
@@ -145,10 +197,16 @@ struct Collider {
     reach: f32,
     spin: vec3<f32>,
     padding: u32,
+    // As a field's.
+    center_keys: Curve,
+    rotation_keys: Curve,
+    // From its centre to the point that it turns about.
+    pivot: vec4<f32>,
 }
 
 struct Parameters {
-    levels: array<Emitter, MOST_LEVELS>,
+    emitter: Emitter,
+    streams: array<vec4<u32>, MOST_STREAMS>,
     keys: array<Key, MOST_KEYS>,
     // A byte for each field and collider that is met in a loop; see `src/simulation/roster.rs`.
     roster: array<vec4<u32>, ROSTER_ROWS>,

@@ -29,6 +29,9 @@ const ORBIT = 22u;
 const SCALE = 23u;
 const ORIENTATION = 24u;
 const TUMBLE = 25u;
+const JOURNEY = 26u;
+const TARGET = 27u;
+const TARGET_DEPTH = 28u;
 // A curve's keys, and fields, each have a number from these on.
 const SIZE_KEYS = 32u;
 const OPACITY_KEYS = 48u;

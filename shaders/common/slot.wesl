@@ -6,7 +6,7 @@
 
 import super::batch::range;
 import super::drag::drag_weights;
-import super::features::CHILD;
+import super::features::{CHILD, EXPLICIT};
 import super::heading::{keep_heading, largest_part};
 import super::identity::scheduled_age;
 import super::random::Identity;
@@ -16,29 +16,41 @@ import super::wide::{Wide, wide_sub};
 override LONG_LIVED: bool;
 override EULER: bool;
 
-// Without a closed form, a pass carries the state to the present, and the readers take it from there.
+// Readers cannot repeat its step, so a pass carries the state to the present, and they take it from there.
 override EXTRAPOLATED: bool;
 override TRAILS: bool;
 // A slot is kept after its particle's death, until its trail has caught up.
 override DRAINS: bool;
 override STORES_POSE: bool;
+override KEEPS_ORIGIN: bool;
+override INHERITS_COLOR: bool;
 // A child takes the place of its birth for its anchor.
 override REANCHORS: bool;
+// The rows of `Emitter` that parameters drive at birth.
+override BIRTH_ROWS: u32;
+// It has children of its deaths, of its collisions, or over its life.
+override BEARS_AT_DEATH: bool;
+override BEARS_AT_COLLISION: bool;
+override BEARS_IN_LIFE: bool;
 
-// A slot's elements of `attributes`, each there only if the emitter needs it: a child's ancestry (its
-// inherited colour, its level and its collisions), its own anchor, its `pose` and, for a trail, the place
-// of birth with the age at which a collider killed it.
-const ANCESTRY = 0u;
-const ANCHOR = ANCESTRY + u32(CHILD);
-const POSE = ANCHOR + u32(REANCHORS);
+const HAS_LINEAGE = CHILD & EXPLICIT;
+const OWNS_ANCHOR = REANCHORS | HAS_LINEAGE;
+
+// A slot's elements of `attributes`, each there only if the emitter needs it. Its birth writes these once: the
+// driven rows, a child's inherited colour, its own anchor, and its first ancestor's id and number.
+const TINT = BIRTH_ROWS;
+const ANCHOR = TINT + u32(INHERITS_COLOR);
+const LINEAGE = ANCHOR + u32(OWNS_ANCHOR);
+// Steps change these: its `pose`, its place of birth with the age at which a collider killed it, and its collisions.
+const POSE = LINEAGE + u32(HAS_LINEAGE);
 const ORIGIN = POSE + u32(STORES_POSE);
-const STATE_ATTRIBUTES = ORIGIN + u32(TRAILS);
-// The whole state again, as it is at the present instant.
-const EXTRAPOLATED_POSITION = STATE_ATTRIBUTES;
+const COLLISIONS = ORIGIN + u32(KEEPS_ORIGIN);
+// The state again, as it is at the present instant. Its pose and its origin lie PRESENT further on.
+const EXTRAPOLATED_POSITION = COLLISIONS + u32(BEARS_AT_COLLISION);
 const EXTRAPOLATED_VELOCITY = EXTRAPOLATED_POSITION + 1u;
-const EXTRAPOLATED_ATTRIBUTES = EXTRAPOLATED_VELOCITY + 1u;
+const PRESENT = select(0u, EXTRAPOLATED_VELOCITY + 1u - POSE, EXTRAPOLATED);
 // The places that a trail goes through.
-const RING = EXTRAPOLATED_ATTRIBUTES + STATE_ATTRIBUTES;
+const RING = select(EXTRAPOLATED_POSITION, COLLISIONS + PRESENT, EXTRAPOLATED);
 
 fn first_attribute(slot: u32, trail_points: u32) -> u32 {
     return slot * (RING + select(0u, trail_points, TRAILS));

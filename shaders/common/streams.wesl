@@ -25,20 +25,22 @@ import super::threads::WIDE_LOADS;
 @if(!simulates) @group(0) @binding(4) var<storage, read> wide_attributes: array<vec2<u64>>;
 @if(!simulates) @group(0) @binding(5) var<storage, read> indices: array<u32>;
 
-// `indices` starts with a free-list counter for each chunk. Then each element of the arena has
-// two words: the slot that an entry's birth was given, and a word of the free list.
+// `indices` starts with a free-list counter for each chunk. A child's arena has fewer chunks, and two more such
+// lists: the slots that each has lent, and its high-water mark. Then each chunk has its ring, which names the slot that an
+// entry's birth was given, and its free list.
 const MOST_CHUNKS = 8192u;
+const MOST_CHILD_CHUNKS = 2730u;
 
 fn spawn_element(entry: u32) -> u32 {
     return (range.base + entry) * (1u + u32(KEEPS_TURN));
 }
 
-fn order_word(element: u32) -> u32 {
-    return MOST_CHUNKS + 2u * element;
+fn order_word(entry: u32) -> u32 {
+    return range.first_index + entry;
 }
 
-fn free_list_word(element: u32) -> u32 {
-    return order_word(element) + 1u;
+fn free_list_word(place: u32) -> u32 {
+    return range.first_index + range.entries + place;
 }
 
 fn narrow(wide: vec2<u64>) -> vec4<u32> {

@@ -3,13 +3,9 @@
 import super::camera::STAGE_GROUP;
 
 struct Look {
-    intensity: f32,
-    stretch: f32,
-    flipbook_fps: f32,
     // The frames that a particle may start at.
     flipbook_starts: f32,
     trail_length: f32,
-    trail_width: f32,
     // See `billboard.wesl`.
     style: u32,
     // Billboards of up to this many pixels are splatted.
@@ -31,22 +27,20 @@ struct Look {
     prominence: f32,
     // See `shading.wesl`.
     finish: u32,
-    erosion_edge: f32,
     // The share of a sprite's square that stops the sun, at an opacity of 1.
-    shadow_density: f32,
-    pivot: vec3<f32>,
+    mean_alpha: f32,
     // In `marks`: the ends of its group's strips, and its shadow grids, of which there are so many with so
     // many cells a side.
     first_end: u32,
     first_grid: u32,
     grids: u32,
     grid_side: u32,
-    // The births in which a ribbon's sprite repeats, or 0, and its longest segment.
+    // The births in which a ribbon's sprite repeats, or 0.
     tile: u32,
-    longest: f32,
     // How far a mesh reaches from its origin.
     mesh_reach: f32,
-    padding: vec2<u32>,
+    padding: u32,
+    more_padding: vec2<u32>,
 }
 
 @group(STAGE_GROUP) @binding(2) var<uniform> bound_look: Look;

@@ -7,7 +7,7 @@ import super::camera::{bound_camera, camera, clearance};
 import super::color::{blended_to_linear, linear_to_blended};
 import super::draws::{call, index_of, records};
 import super::look::bound_look;
-import super::records::{MESH_TRAITS, load_pair, unpack_color, vector_in};
+import super::records::{MESH_TRAITS, SHADE_INPUTS, load_pair, unpack_color, vector_in};
 import super::shading::{Traits, shaded, uneroded};
 
 override IS_PROP: bool;
@@ -48,6 +48,8 @@ struct Varyings {
     @location(2) normal_and_v: vec4<f32>,
     // Age, life, random bits and erosion.
     @location(3) @interpolate(flat, either) words: vec4<u32>,
+    @location(4) @interpolate(flat, either) first_inputs: vec4<f32>,
+    @location(5) @interpolate(flat, either) second_inputs: vec4<f32>,
 }
 
 // Its colour is still that of the particle alone, in the values that the target blends.
@@ -69,6 +71,11 @@ fn placed(vertex: Vertex, instance: u32) -> Varyings {
             let more = load_pair(records, record + bound_look.records);
             sides = vector_in(more.first);
             out.words = vec4(more.second.xyz, more.first.w);
+        }
+        if SHADE_INPUTS {
+            let inputs = load_pair(records, record + 2u * bound_look.records);
+            out.first_inputs = bitcast<vec4<f32>>(inputs.first);
+            out.second_inputs = bitcast<vec4<f32>>(inputs.second);
         }
         let turn = normalize(vec4(unpack2x16snorm(pose.second.z), unpack2x16snorm(pose.second.w)));
         place = vector_in(pose.first) + rotate(turn, vertex.position * sides);
@@ -134,7 +141,7 @@ fn fs_shaded(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0
         finish = bound_look.finish;
     }
     let own = in.color * vec4(texel.rgb, texel.a * uneroded(texel.a, in.words.w));
-    let traits = Traits(bitcast<f32>(in.words.x), bitcast<f32>(in.words.y), in.words.z, finish);
+    let traits = Traits(bitcast<f32>(in.words.x), bitcast<f32>(in.words.y), in.words.z, finish, array(in.first_inputs, in.second_inputs));
     let color = shaded(own, uv, in.place_and_u.xyz, normal, 1.0, traits);
     if HAS_HOLES & (color.a < 1.0 / 255.0) {
         discard;

@@ -2,6 +2,7 @@
 
 import package::common::batch::{batch, first_item_of, locate, range};
 import package::common::threads::{ITEMS_PER_THREAD, WORKGROUP_SIZE};
+import package::emitter::own::emitter;
 import package::particles::particle::{Particle, reading};
 import package::particles::view::particle_at;
 import super::billboard::{ADDS, Billboard, CULLED, MOST_HALVINGS, QUAD, SPLAT, bounds_of, covered_pixels};
@@ -10,7 +11,7 @@ import super::grid::{cells_of, next_cell};
 import super::look::look;
 import super::marks::{box_about, is_shaded, mark, shade, widen_box};
 import super::projection::project;
-import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, traits_of, with_word};
+import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, store_shade_inputs, traits_of, with_word};
 import super::records::{FLIPBOOK, FRAME, KEYS, PAINT, PLACE, pack_paint, record_at};
 import super::sheet::{POSED, Sheet, outline_of, posed_sheet, sheet_of};
 
@@ -123,7 +124,8 @@ fn store(index: u32, billboard: Billboard, particle: Particle) {
 
 // One that is out of sight still casts its shadow.
 fn store_sheet(index: u32, sheet: Sheet, billboard: Billboard, particle: Particle) {
-    let area = length(sheet.right) * length(sheet.up) * billboard.color.a * look.shadow_density;
+    let area = length(sheet.right) * length(sheet.up) * billboard.color.a * (emitter.self_shadow * look.mean_alpha);
     store_pair(index, 1u, with_word(sheet.center, look.finish), with_word(sheet.right, erosion_word(particle)));
     store_pair(index, 2u, with_word(sheet.up, 0u), traits_of(particle, select(0.0, area, particle.alive == 1u)));
+    store_shade_inputs(index, 3u);
 }

@@ -3,6 +3,7 @@
 import package::common::batch::{locate, range};
 import package::common::geometry::{rotate, with_length};
 import package::common::threads::WORKGROUP_SIZE;
+import package::emitter::own::emitter;
 import package::particles::particle::reading;
 import package::particles::pose::turn_of;
 import package::particles::view::particle_at;
@@ -10,7 +11,7 @@ import super::camera::{camera, toward_eye};
 import super::look::look;
 import super::marks::mark;
 import super::projection::light_of;
-import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, traits_of, with_word};
+import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, store_shade_inputs, traits_of, with_word};
 import super::records::{KEYS, MESH_TRAITS, pack_color, record_at};
 import super::sheet::sides_of;
 
@@ -35,7 +36,7 @@ fn project_meshes(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num
     }
     let sides = sides_of(particle, particle.size);
     let turn = turn_of(particle, with_length(toward_eye(particle.position), 1.0));
-    let center = particle.position - rotate(turn, look.pivot * sides);
+    let center = particle.position - rotate(turn, emitter.pivot * sides);
     let radius = look.mesh_reach * max(max(sides.x, sides.y), sides.z);
     let shows = (particle.alive == 1u) & (particle.color.a > 0.0) & (radius > 0.0) & is_in_sight(center, radius);
 
@@ -45,6 +46,7 @@ fn project_meshes(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num
     if MESH_TRAITS {
         store_pair(index, 1u, with_word(sides, erosion_word(particle)), traits_of(particle, 0.0));
     }
+    store_shade_inputs(index, 2u);
     if SORTED {
         textureStore(records, record_at(look.first_record + index), KEYS, keys_of(particle, particle.position));
     }

@@ -3,6 +3,7 @@
 
 import package::common::batch::{locate, range};
 import package::common::threads::WORKGROUP_SIZE;
+import package::emitter::own::emitter;
 import package::particles::particle::{Particle, reading};
 import package::particles::pose::normal_of;
 import package::particles::view::{particle_at, siblings_before};
@@ -12,7 +13,7 @@ import super::camera::camera;
 import super::look::look;
 import super::marks::{mark, marks};
 import super::projection::{WORLD_SIZE, frame_of, light_of};
-import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, traits_of, with_word};
+import super::record_writer::{SORTED, erosion_word, keys_of, open_projection, records, store_pair, store_shade_inputs, traits_of, with_word};
 import super::records::{FLIPBOOK, FRAME, KEYS, PAINT, PLACE, pack_paint, record_at};
 import super::trail::{node_at, nodes_per_particle};
 
@@ -42,7 +43,7 @@ fn ribbon_node(thread: u32) -> StripNode {
 fn trail_node_at(thread: u32) -> StripNode {
     let node = node_at(thread, 0u);
     let each = nodes_per_particle();
-    let left = node.size / max(node.particle.size * look.trail_width, 1e-30);
+    let left = node.size / max(node.particle.size * emitter.trail_width, 1e-30);
     let item = thread - range.first_item * each;
     let middle = 0.5 * (node.position + node.next);
     return StripNode(node.particle, node.position, middle, node.size, node.particle.color.a * left, node.is_used, item, range.items * each, thread % each);
@@ -74,10 +75,11 @@ fn project_strips(@builtin(global_invocation_id) thread: vec3<u32>, @builtin(num
     let along = vec2(f32(particle.identity.id.x % max(look.tile, 1u)), 1.0) / tile;
 
     let at = record_at(look.first_record + index);
-    textureStore(records, at, PLACE, vec4(bitcast<u32>(look.longest), 0u, 0u, 0u));
+    textureStore(records, at, PLACE, vec4(bitcast<u32>(emitter.longest), 0u, 0u, 0u));
     textureStore(records, at, PAINT, pack_paint(color, vec2(1.0, 0.0), select(CULLED, QUAD, node.is_used), look.style, 0.0));
     store_pair(index, 1u, with_word(node.position, look.finish), with_word(vec3(shown, along), erosion_word(particle)));
     store_pair(index, 2u, with_word(normal_of(particle), strip), traits_of(particle, 0.0));
+    store_shade_inputs(index, 3u);
     if FLIPBOOK {
         textureStore(records, at, FRAME, vec4(bitcast<u32>(frame_of(particle)), look.style, 0u, 0u));
     }

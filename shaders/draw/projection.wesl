@@ -2,6 +2,7 @@
 
 import package::common::geometry::circle;
 import package::common::heading::largest_part;
+import package::emitter::own::emitter;
 import package::particles::particle::Particle;
 import package::particles::view::{frame_share_of, scale_of, turns_of};
 import super::billboard::{Billboard, CULLED, GOES_ROUND, QUAD, SOFT, SPLAT, bounds_of, frames_of, outer_extent};
@@ -22,7 +23,7 @@ fn pixels_per_size() -> f32 {
 }
 
 fn light_of(particle: Particle) -> vec4<f32> {
-    return vec4(decode(particle.color.rgb) * look.intensity, particle.color.a);
+    return vec4(decode(particle.color.rgb) * emitter.intensity, particle.color.a);
 }
 
 fn frame_of(particle: Particle) -> f32 {
@@ -32,7 +33,7 @@ fn frame_of(particle: Particle) -> f32 {
     let frames = f32(frames_of(look.style));
     // A frame that starts at this very instant must not be missed by the rounding of the age.
     let age = particle.age * (1.0 + 1.0 / 2097152.0) + 2e-9;
-    let played = floor(frame_share_of(particle) * look.flipbook_starts) + age * look.flipbook_fps;
+    let played = floor(frame_share_of(particle) * look.flipbook_starts) + age * emitter.flipbook_fps;
     let once = age / max(particle.life, 1e-9) * frames;
     return select(once, played - frames * floor(played / frames), (look.style & GOES_ROUND) != 0u);
 }
@@ -82,14 +83,14 @@ fn softened(square: Billboard, particle: Particle, clip: vec4<f32>, side: f32) -
         let pace = length(way);
         billboard.axis = select(billboard.axis, way / max(pace, 1e-30), pace > 1e-5 * camera.focal_length * inverse_w);
         // The end that is nearer to the eye reaches farther, and is cut short before it passes it.
-        let travel = 0.5 * speed * look.stretch;
+        let travel = 0.5 * speed * emitter.stretch;
         let depths = max(1.0 + vec2(1.0, -1.0) * (change.w * inverse_w * travel), vec2(1.0 / 16.0));
         let ends = min(pace * travel / depths, vec2(2.0 * (camera.size.x + camera.size.y)));
         billboard.center += billboard.axis * (0.5 * (ends.x - ends.y));
         extent.x += ends.x + ends.y;
     }
     if SCALED {
-        let aside = look.pivot.xy * extent;
+        let aside = emitter.pivot.xy * extent;
         billboard.center += aside.y * vec2(-billboard.axis.y, billboard.axis.x) - aside.x * billboard.axis;
     }
     // Below a pixel it grows fainter instead of smaller.

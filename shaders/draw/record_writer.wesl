@@ -1,10 +1,11 @@
 // What every stage that projects writes its records with.
 
+import package::emitter::own::emitter;
 import package::particles::particle::{Particle, reading};
 import package::particles::view::{erosion_of, open_particles, random_word_of};
 import super::camera::{STAGE_GROUP, bound_camera, camera};
 import super::look::{bound_look, look};
-import super::records::{PAINT, PLACE, record_at};
+import super::records::{PAINT, PLACE, SHADE_INPUTS, record_at};
 
 // Its group is sorted, and its own particles need that for their order of birth too.
 override SORTED: bool;
@@ -26,6 +27,13 @@ fn store_pair(index: u32, nth: u32, first: vec4<u32>, second: vec4<u32>) {
     textureStore(records, at, PAINT, second);
 }
 
+// The parameters that a user's shading reads, in its last pair.
+fn store_shade_inputs(index: u32, nth: u32) {
+    if SHADE_INPUTS {
+        store_pair(index, nth, bitcast<vec4<u32>>(emitter.shade_inputs[0]), bitcast<vec4<u32>>(emitter.shade_inputs[1]));
+    }
+}
+
 fn with_word(vector: vec3<f32>, word: u32) -> vec4<u32> {
     return vec4(bitcast<vec3<u32>>(vector), word);
 }
@@ -35,7 +43,7 @@ fn erosion_word(particle: Particle) -> u32 {
     if !ERODED {
         return 0u;
     }
-    return pack2x16unorm(vec2(erosion_of(particle), look.erosion_edge));
+    return pack2x16unorm(vec2(erosion_of(particle), emitter.erosion_edge));
 }
 
 // Its age and its life; 16 random bits, under the number of its shadow grid; and the area of its shadow.

@@ -24,6 +24,8 @@ import super::billboard::Billboard;
 override FLIPBOOK: bool;
 // A mesh has its second pair.
 override MESH_TRAITS: bool;
+// Its last pair holds the parameters that users' shading reads.
+override SHADE_INPUTS: bool;
 
 const PLACE = 0;
 const PAINT = 1;

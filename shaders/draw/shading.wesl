@@ -50,6 +50,7 @@ struct Traits {
     life: f32,
     random: u32,
     finish: u32,
+    inputs: array<vec4<f32>, 2>,
 }
 
 // `color` is straight, and in linear light.
@@ -63,7 +64,7 @@ fn shaded(color: vec4<f32>, uv: vec2<f32>, position: vec3<f32>, normal: vec3<f32
         let random = vec4<f32>(hash(vec4(traits.random & 0xffffu, 1u, 2u, 3u)) >> vec4(8u)) / 16777216.0;
         let to_eye = with_length(toward_eye(position), 1.0);
         let fragment = Fragment(result, uv, position, normal, to_eye, traits.age, traits.life, lighting.time, random);
-        let own = shade_by_user((traits.finish >> SHADE_SHIFT) & 15u, fragment);
+        let own = shade_by_user((traits.finish >> SHADE_SHIFT) & 15u, fragment, traits.inputs);
         // By its bits, since fast math may drop a test for NaN.
         let is_finite = all((bitcast<vec4<u32>>(own) & vec4(0x7f800000u)) != vec4(0x7f800000u));
         result = select(vec4(0.0), vec4(max(own.rgb, vec3(0.0)), saturate(own.a)), is_finite);
@@ -73,6 +74,6 @@ fn shaded(color: vec4<f32>, uv: vec2<f32>, position: vec3<f32>, normal: vec3<f32
 }
 
 // A stand-in for the one that `src/draw/finish.rs` writes.
-fn shade_by_user(number: u32, fragment: Fragment) -> vec4<f32> {
+fn shade_by_user(number: u32, fragment: Fragment, inputs: array<vec4<f32>, 2>) -> vec4<f32> {
     return fragment.color;
 }

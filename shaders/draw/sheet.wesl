@@ -1,12 +1,12 @@
 // A sprite as a rectangle in the world.
 
 import package::common::geometry::{rotate, with_length};
+import package::emitter::own::emitter;
 import package::particles::particle::Particle;
 import package::particles::pose::{CAMERA, FACING, turn_of};
 import package::particles::view::scale_of;
 import super::billboard::{Billboard, CULLED, QUAD, SOFT};
 import super::camera::{camera, toward_eye};
-import super::look::look;
 import super::projection::{STRETCHED, WORLD_SIZE, light_of};
 
 // It is turned in space, and not only in the picture.
@@ -40,7 +40,7 @@ fn sheet_of(billboard: Billboard, particle: Particle) -> Sheet {
 fn sides_of(particle: Particle, size: f32) -> vec3<f32> {
     var sides = size * scale_of(particle);
     if STRETCHED {
-        sides.y += length(particle.velocity) * look.stretch;
+        sides.y += length(particle.velocity) * emitter.stretch;
     }
     return sides;
 }
@@ -57,7 +57,7 @@ fn posed_sheet(particle: Particle) -> Sheet {
     }
     let shown = max(sides.xy, vec2(max(pixel, 1e-20)));
     let shares = sides.xy / shown;
-    return Sheet(particle.position - axes * (look.pivot * sides), axes[0] * shown.x, axes[1] * shown.y, shares.x * shares.y);
+    return Sheet(particle.position - axes * (emitter.pivot * sides), axes[0] * shown.x, axes[1] * shown.y, shares.x * shares.y);
 }
 
 // `flat` with the upright box that holds `sheet` in the picture. It is all of that if a corner is behind the eye.

@@ -8,7 +8,7 @@ import super::color::{blended_to_linear, decode, linear_to_blended};
 import super::draws::{call, index_of, is_drawn, quad_of, records};
 import super::lighting::lighting;
 import super::look::{bound_look, look};
-import super::records::{load_billboard, load_pair, vector_in};
+import super::records::{SHADE_INPUTS, load_billboard, load_pair, vector_in};
 import super::shading::{
     FLAT, HAS_LIT, HAS_SHADED, LIT, MAPPED, MAP_SHIFT, SHADE_SHIFT, SHADOWED, STRIP, TILES, Traits, has, roundness_of, shaded, uneroded,
 };
@@ -35,6 +35,8 @@ struct Varyings {
     @location(4) up_and_erosion: vec4<f32>,
     // Style; finish; the edge of the erosion above the random bits; radius.
     @location(5) @interpolate(flat, either) words: vec4<u32>,
+    @location(6) @interpolate(flat, either) first_inputs: vec4<f32>,
+    @location(7) @interpolate(flat, either) second_inputs: vec4<f32>,
 }
 
 fn four_words(first: u32) -> vec4<u32> {
@@ -99,6 +101,11 @@ fn vs_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance
         sunlight = select(1.0, sunlight_at(center + 0.6 * from_center, second.second.z >> 16u), has(finish, SHADOWED));
     }
     let radius = select(0.5 * select(min(sides.x, sides.y), sides.y, is_strip) / max(pixel, 1e-20), 0.0, has(finish, FLAT));
+    var inputs: array<vec4<f32>, 2>;
+    if SHADE_INPUTS {
+        let pair = load_pair(records, call.first_record + 3u * look.records + index);
+        inputs = array(bitcast<vec4<f32>>(pair.first), bitcast<vec4<f32>>(pair.second));
+    }
     return Varyings(
         select(vec4(0.0, 0.0, 0.0, 1.0), vec4(pixels * call.to_clip.xy + call.to_clip.zw * clip.w, clip.zw), shows),
         vec4(offset.x + u, offset.y, bitcast<vec2<f32>>(second.second.xy)),
@@ -107,6 +114,8 @@ fn vs_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance
         vec4(right, billboard.frame),
         vec4(up, unpack2x16unorm(first.second.w).x),
         vec4(billboard.style, finish, (first.second.w & 0xffff0000u) | (second.second.z & 0xffffu), bitcast<u32>(radius)),
+        inputs[0],
+        inputs[1],
     );
 }
 
@@ -158,7 +167,7 @@ fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
     var color = in.color * vec4(own, weight * uneroded(weight, erosion));
 
     if HAS_LIT | HAS_SHADED {
-        let traits = Traits(in.offset_and_age.z, in.offset_and_age.w, in.words.z, finish);
+        let traits = Traits(in.offset_and_age.z, in.offset_and_age.w, in.words.z, finish, array(in.first_inputs, in.second_inputs));
         let plain = vec4(blended_to_linear(color.rgb), color.a);
         let light = shaded(plain, offset + 0.5, in.place_and_sunlight.xyz, normal_at(in, brush, offset), in.place_and_sunlight.w, traits);
         color = select(color, vec4(linear_to_blended(light.rgb), light.a), has(finish, LIT | (15u << SHADE_SHIFT)));

@@ -4,6 +4,7 @@
 
 import package::common::batch::locate;
 import package::common::geometry::with_length;
+import package::emitter::own::emitter;
 import package::particles::particle::{Particle, reading};
 import package::particles::view::{particle_at, trail_interval, trail_node, trail_points};
 import super::camera::camera;
@@ -54,7 +55,7 @@ fn node_at(index: u32, step: u32) -> Node {
 
     let clip = camera.view_projection * vec4(at.xyz, 1.0);
     let left = 1.0 - at.w / look.trail_length;
-    let size = particle.size * look.trail_width * left;
+    let size = particle.size * emitter.trail_width * left;
     let width = size * pixels_per_size() / max(clip.w, 1e-9);
     let color = light_of(particle) * vec4(1.0, 1.0, 1.0, left * min(width, 1.0));
     let shows = particle.has_trail & (particle.color.a > 0.0);

@@ -8,8 +8,8 @@ import package::common::parameters::parameters;
 import package::common::random::Identity;
 import package::common::threads::WORKGROUP_SIZE;
 import package::common::wide::seconds;
-import package::own::birth::{birth_position, birth_velocity, force_on};
-import package::own::emitter::{PATH, emitter};
+import package::emitter::birth::{acceleration_of, birth_position, birth_velocity};
+import package::emitter::own::{PATH, emitter};
 import package::particles::closed_form::closed_form_particle;
 import package::particles::simulated::simulated_particle;
 import package::particles::view::open_particles;
@@ -33,7 +33,7 @@ fn rounding_bound(identity: Identity) -> f32 {
     let age = scheduled_age(identity);
     let t = seconds(age);
     let start = distance(birth_position(identity, age), anchor_of(identity));
-    let scale = start + t * (length(birth_velocity(identity, age)) + 0.5 * t * length(force_on(identity) + range.gravity));
+    let scale = start + t * (length(birth_velocity(identity, age)) + 0.5 * t * length(acceleration_of(identity)));
     return ((t * f32(emitter.tick_rate) + 100.0) * max(scale, 1.0) + 100.0 * emitter.shape_reach) / 16777216.0;
 }
 

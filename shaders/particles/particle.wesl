@@ -1,13 +1,13 @@
 // A particle at the present instant, and what a stage that reads particles knows of their range.
 
 import package::common::batch::{range, stage_words};
-import package::common::features::FADE_BY_LIFE;
+import package::common::features::{FADE_BY_LIFE, HAS_SPAWN_DATA};
 import package::common::random::{Identity, OPACITY_KEYS, SIZE_KEYS};
 import package::common::streams::{spawn_data, spawn_element};
 import package::common::wide::{Wide, seconds, wide_less, wide_sub};
-import package::own::birth::{HAS_SPAWN_DATA, birth_size, color_at, drawn_fade, life_of};
-import package::own::curve::along;
-import package::own::emitter::emitter;
+import package::emitter::birth::{birth_size, color_at, drawn_fade, life_of};
+import package::emitter::curve::along;
+import package::emitter::own::emitter;
 
 // The stage draws trails that drain, which outlast their particles.
 override IGNORES_FADE: bool;
@@ -27,8 +27,8 @@ struct Particle {
     life: f32,
     // For paint order, which a float would blur.
     exact_age: Wide,
-    // For its trail: where it is and where it was born, both in its emitter's space and without an
-    // orbit, and the first of its slot's attributes.
+    // For its trail: where it is and where it was born, both in its emitter's space and without its
+    // course, and the first of its slot's attributes.
     center: vec3<f32>,
     origin: vec3<f32>,
     first_attribute: u32,

@@ -2,12 +2,12 @@
 
 import package::common::batch::range;
 import package::common::features::LOCAL;
-import package::common::geometry::{NO_TURN, arc_from_y, compose, rotate, turn_by, undone, with_length};
+import package::common::geometry::{NO_TURN, arc_from_y, compose, euler_turn, rotate, turn_by, undone, with_length};
 import package::common::random::{ORIENTATION, TUMBLE};
-import package::common::slot::STORES_POSE;
-import package::own::birth::{birth_turn, hold_of};
-import package::own::emitter::{INHERITS_NORMAL, draw, emitter};
-import package::own::shape::shape_point;
+import package::common::slot::{EXTRAPOLATED, STORES_POSE};
+import package::emitter::birth::{birth_turn, hold_of};
+import package::emitter::own::{INHERITS_NORMAL, draw, emitter};
+import package::emitter::shape::shape_point;
 import super::particle::Particle;
 import super::view::turns_of;
 
@@ -34,7 +34,7 @@ fn turn_toward(axis: vec3<f32>, way: vec2<f32>) -> vec4<f32> {
 // Takes its emitter's directions to the world's, but for a contact's.
 fn instance_turn(particle: Particle) -> vec4<f32> {
     if LOCAL {
-        return range.rotation;
+        return range.orientation;
     }
     return birth_turn(particle.identity);
 }
@@ -86,12 +86,10 @@ fn turn_of(particle: Particle, to_eye: vec3<f32>) -> vec4<f32> {
         turn = compose(turn, turn_by(vec3(0.0, 0.0, turns_of(particle))));
     }
     if ORIENTED {
-        let turns = draw(ORIENTATION, emitter.orientation, particle.identity);
-        let tilt = compose(turn_by(vec3(0.0, turns.y, 0.0)), turn_by(vec3(turns.x, 0.0, 0.0)));
-        turn = compose(turn, compose(turn_by(vec3(0.0, 0.0, turns.z)), tilt));
+        turn = compose(turn, euler_turn(draw(ORIENTATION, emitter.orientation, particle.identity).xyz));
     }
     if TUMBLES {
-        let time = select(max(particle.age - hold_of(particle.identity), 0.0), particle.pose.w, STORES_POSE);
+        let time = select(max(particle.age - hold_of(particle.identity), 0.0), particle.pose.w, STORES_POSE & EXTRAPOLATED);
         turn = compose(turn, turn_by(draw(TUMBLE, emitter.tumble, particle.identity).xyz * time));
     }
     return turn;

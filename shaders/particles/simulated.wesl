@@ -2,17 +2,17 @@
 
 import package::common::anchor::anchor_of;
 import package::common::batch::range;
-import package::common::features::{ANCESTORS, CHILD};
 import package::common::heading::halted;
-import package::common::identity::{back_of, entry_of, identify};
+import package::common::identity::{back_of, entry_of};
 import package::common::slot::{
-    ANCHOR, ANCESTRY, DRAINS, Motion, ORIGIN, EXTRAPOLATED, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY,
-    POSE, REANCHORS, STORES_POSE, TRAILS, first_attribute, integrate, stored_age, tagged_entry,
+    ANCHOR, DRAINS, EXTRAPOLATED, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, INHERITS_COLOR, Motion, ORIGIN, OWNS_ANCHOR, POSE,
+    PRESENT, STORES_POSE, TINT, TRAILS, first_attribute, integrate, stored_age, tagged_entry,
 };
 import package::common::streams::{indices, load_attribute, load_attribute_word, load_position, load_velocity, order_word};
 import package::common::wide::{seconds, wide_saturate};
-import package::own::birth::{descendant, drag_on, force_on, hold_of, time_in_motion};
-import package::own::emitter::{DRAG, HOLD, emitter};
+import package::emitter::birth::{acceleration_of, descendant, drag_on, hold_of, time_in_motion};
+import package::emitter::driven::{adopt_keys, recall};
+import package::emitter::own::{DRAG, HOLD, emitter};
 import super::particle::{Particle, describe, reading};
 
 override IGNORES_VELOCITY: bool;
@@ -24,7 +24,7 @@ fn simulated_particle(item: u32) -> Particle {
     var back = range.count - 1u - item;
     var slot = range.base + item;
     if !by_slot {
-        slot = range.base + indices[order_word(range.base + entry_of(back))];
+        slot = range.base + indices[order_word(entry_of(back))];
     }
     let attributes = first_attribute(slot, emitter.trail_points);
     var position: vec4<u32>;
@@ -41,34 +41,33 @@ fn simulated_particle(item: u32) -> Particle {
         velocity = load_velocity(slot);
     }
     back = select(back, back_of(tagged_entry(max(position.w, 1u))), by_slot);
-    let identity = descendant(identify(back));
+    let identity = descendant(recall(back, slot));
     let age = stored_age(identity, position.w, velocity.w);
+    adopt_keys(age);
     var particle = describe(identity, age);
     // A dead particle's slot may be free, or belong to another by now.
-    var is_own = tagged_entry(position.w) == identity.entry;
+    let is_own = tagged_entry(position.w) == identity.entry;
 
     var motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
     if !EXTRAPOLATED {
         let elapsed = min(wide_saturate(time_in_motion(identity, age)), range.unstepped);
-        motion = integrate(motion, force_on(identity) + range.gravity, drag_on(identity), DRAG, elapsed);
+        motion = integrate(motion, acceleration_of(identity), drag_on(identity), DRAG, elapsed);
     }
     var anchor = anchor_of(identity);
-    if REANCHORS {
-        anchor = bitcast<vec3<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ANCHOR).xyz);
+    if OWNS_ANCHOR {
+        anchor = bitcast<vec3<f32>>(load_attribute(attributes + ANCHOR).xyz);
     }
     particle.position = anchor + motion.position;
     particle.velocity = select(motion.velocity, halted(motion.velocity), HOLD & (particle.age < hold_of(identity)));
-    if CHILD {
-        let ancestry = load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ANCESTRY);
-        particle.color *= vec4(bitcast<vec3<f32>>(ancestry.xyz), 1.0);
-        is_own &= (ancestry.w & 0xffu) == ANCESTORS;
+    if INHERITS_COLOR {
+        particle.color *= vec4(bitcast<vec3<f32>>(load_attribute(attributes + TINT).xyz), 1.0);
     }
     particle.alive &= u32(is_own);
     if STORES_POSE {
-        particle.pose = bitcast<vec4<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + POSE));
+        particle.pose = bitcast<vec4<f32>>(load_attribute(attributes + PRESENT + POSE));
     }
     if TRAILS {
-        let origin = bitcast<vec4<f32>>(load_attribute(attributes + EXTRAPOLATED_ATTRIBUTES + ORIGIN));
+        let origin = bitcast<vec4<f32>>(load_attribute(attributes + PRESENT + ORIGIN));
         particle.origin = origin.xyz;
         particle.first_attribute = attributes;
         particle.has_trail = particle.alive == 1u;

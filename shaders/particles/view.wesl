@@ -1,26 +1,22 @@
 // The particles as every stage that does not simulate sees them: in the world, by either route.
 
 import package::common::batch::{load_batch, range};
-import package::common::features::LOCAL;
-import package::common::geometry::rotate;
+import package::common::features::{CLOSED_FORM, LOCAL};
 import package::common::heading::{ALIGNED, keep_heading};
-import package::common::keys::{Keyed, keyed, scene_time};
 import package::common::parameters::parameters;
+import package::common::placement::{CARRIED, carriage, in_world, way_in_world};
 import package::common::random::{END_ROTATION, FIRST_FRAME, OPACITY_KEYS, PROBE, ROTATION, SCALE, SPIN};
-import package::common::slot::{RING, wraps_in};
+import package::common::slot::{Motion, RING, wraps_in};
 import package::common::streams::load_attribute;
-import package::common::wide::{is_negative, nanoseconds, wide_sub};
-import package::own::curve::along;
-import package::own::emitter::{ORBITS, draw, emitter, load_emitter, random_bits, shares};
-import package::own::orbit::swing_at;
+import package::common::wide::{Wide, is_negative, nanoseconds, wide_sub};
+import package::emitter::course::{HAS_TARGET, TARGET_COLORS, course_of, on_course, progress, target_color};
+import package::emitter::curve::along;
+import package::emitter::driven::adopt_living_rows;
+import package::emitter::own::{ORBITS, draw, emitter, load_emitter, random_bits, shares};
 import super::closed_form::closed_form_particle;
 import super::particle::{Particle, reading};
 import super::simulated::simulated_particle;
 
-override CLOSED_FORM: bool;
-// Particles in their instance's space are carried along the first ancestor's path, too.
-override CARRIED: bool;
-override CARRIED_SMOOTHLY: bool;
 override HAS_END_ROTATION: bool;
 
 // Every entry point that reads particles starts with this.
@@ -29,17 +25,9 @@ fn open_particles() {
     load_emitter();
 }
 
-// What the path did for particles that it carries, so many seconds `ago`.
-fn carriage(ago: f32) -> Keyed {
-    if !CARRIED {
-        return Keyed();
-    }
-    return keyed(parameters.levels[0].path, scene_time(nanoseconds(ago), emitter.loop_period), CARRIED_SMOOTHLY);
-}
-
-// The way of the last leg of that path to have moved them, or else of the first that will.
+// The way of the last leg of a path that carries them to have moved them, or else of the first that will.
 fn last_leg() -> vec3<f32> {
-    let path = parameters.levels[0].path;
+    let path = emitter.carriage;
     var leg = vec3(0.0);
     for (var key = path.x; key + 1u < path.x + path.y; key++) {
         let change = parameters.keys[key + 1u].min.xyz - parameters.keys[key].min.xyz;
@@ -49,15 +37,9 @@ fn last_leg() -> vec3<f32> {
     return leg;
 }
 
-fn to_world(position: vec3<f32>, ago: f32) -> vec3<f32> {
-    if !LOCAL {
-        return position;
-    }
-    return rotate(range.rotation, position + carriage(ago).value.xyz) + range.position;
-}
-
 // The particle at an item of the located range. Beyond its end, none is alive.
 fn particle_at(item: u32) -> Particle {
+    adopt_living_rows();
     var particle: Particle;
     if CLOSED_FORM {
         particle = closed_form_particle(min(item, range.items - 1u));
@@ -67,20 +49,27 @@ fn particle_at(item: u32) -> Particle {
     particle.alive &= u32(item < range.items);
     particle.has_trail &= item < range.items;
     particle.center = particle.position;
-    if ORBITS {
-        let swing = swing_at(particle.identity, particle.age, particle.life);
-        particle.position += swing.position;
-        particle.velocity += swing.velocity;
+    if ORBITS | HAS_TARGET {
+        let course = course_of(particle.identity, particle.life);
+        let shown = on_course(Motion(particle.position, particle.velocity), vec3(0.0), course, particle.age, ORBITS, HAS_TARGET);
+        if TARGET_COLORS {
+            let color = mix(particle.color.rgb, target_color(particle.identity), progress(course, particle.age).x);
+            particle.color = vec4(color, particle.color.a);
+        }
+        particle.position = shown.position;
+        particle.velocity = shown.velocity;
     }
-    particle.position = to_world(particle.position, 0.0);
+    particle.position = in_world(particle.position, Wide());
     if LOCAL {
-        particle.velocity += carriage(0.0).slope.xyz;
+        particle.velocity = (particle.velocity + carriage(Wide()).slope.xyz) * range.scale;
         if CARRIED & ALIGNED {
             let leg = last_leg();
             particle.velocity = keep_heading(select(particle.velocity, leg, any(leg != vec3(0.0))), particle.velocity, 0.0);
         }
-        particle.velocity = rotate(range.rotation, particle.velocity);
+        particle.velocity = way_in_world(particle.velocity);
     }
+    particle.size *= range.scale;
+    particle.color *= range.tint;
     return particle;
 }
 
@@ -136,5 +125,7 @@ fn trail_node(particle: Particle, index: u32) -> vec4<f32> {
     let past = select(stored, vec4(particle.origin, particle.age), ago + 1e-4 > particle.age);
     let unwrapped = vec4(past.xyz - wraps_in(past.xyz - particle.center, emitter.wrap_half_size), past.w);
     let node = select(unwrapped, vec4(particle.center, 0.0), index == 0u);
-    return vec4(to_world(node.xyz + swing_at(particle.identity, min(particle.age - node.w, particle.end_age), particle.life).position, node.w), node.w);
+    let age = min(particle.age - node.w, particle.end_age);
+    let shown = on_course(Motion(node.xyz, vec3(0.0)), vec3(0.0), course_of(particle.identity, particle.life), age, ORBITS, HAS_TARGET);
+    return vec4(in_world(shown.position, nanoseconds(node.w)), node.w);
 }

@@ -1,7 +1,7 @@
 // The time that one step covers, cut into substeps at the ticks.
 
 import package::common::batch::stage_words;
-import package::level0::emitter::emitter;
+import package::emitter::own::emitter;
 
 struct Interval {
     // It counts from the stored state: where its first substep ends, and where its last one must.

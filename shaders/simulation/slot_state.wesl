@@ -1,12 +1,11 @@
-// A slot of an emitter without a closed form, while a step holds it in registers.
+// A slot while `travel.wesl` holds it in registers.
 
 import package::common::anchor::anchor_of;
 import package::common::batch::range;
-import package::common::features::CHILD;
 import package::common::random::Identity;
 import package::common::slot::{
-    ANCHOR, ANCESTRY, Motion, ORIGIN, EXTRAPOLATED_ATTRIBUTES, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, POSE, REANCHORS,
-    STORES_POSE, TRAILS, make_tag, stored_age,
+    ANCHOR, BEARS_AT_COLLISION, COLLISIONS, EXTRAPOLATED_POSITION, EXTRAPOLATED_VELOCITY, KEEPS_ORIGIN, Motion, ORIGIN, OWNS_ANCHOR, POSE,
+    PRESENT, STORES_POSE, make_tag, stored_age,
 };
 import package::common::streams::{load_attribute, load_velocity};
 import package::common::wide::{Wide, wide_add, wide_excess, wide_saturate, wide_sub};
@@ -26,20 +25,18 @@ struct SlotState {
     anchor: vec3<f32>,
     // At `range.now`.
     age: Wide,
-    level: u32,
     collisions: u32,
-    tint: vec3<f32>,
     origin: vec3<f32>,
     killed_at: f32,
     // See `Particle`.
     pose: vec4<f32>,
-    // The normal of the collision that has ended this level, or zero.
+    // The normal of the collision that has killed it, or zero, and its velocity before.
     contact: vec3<f32>,
+    impact: vec3<f32>,
     is_alive: bool,
-    // The instant at which this level ends, and whether the next one starts then.
+    // The instant of its death, and that up to which its streams have been told of its flights.
     end: u32,
-    has_child: bool,
-    is_child_due: bool,
+    streamed: u32,
 }
 
 var<private> state: SlotState;
@@ -47,24 +44,22 @@ var<private> state: SlotState;
 // The slot's attributes start at `first_attribute`.
 fn load_slot_state(slot: u32, first_attribute: u32, position: vec4<u32>, first: Identity) {
     let velocity = load_velocity(slot);
+    state = SlotState();
     state.motion = Motion(bitcast<vec3<f32>>(position.xyz), bitcast<vec3<f32>>(velocity.xyz));
-    if REANCHORS {
+    if OWNS_ANCHOR {
         state.anchor = bitcast<vec3<f32>>(load_attribute(first_attribute + ANCHOR).xyz);
     } else {
         state.anchor = anchor_of(first);
         state.motion.position += range.shift;
     }
     state.age = stored_age(first, position.w, velocity.w);
-    if CHILD {
-        let ancestry = load_attribute(first_attribute + ANCESTRY);
-        state.tint = bitcast<vec3<f32>>(ancestry.xyz);
-        state.level = ancestry.w & 0xffu;
-        state.collisions = ancestry.w >> 8u;
+    if BEARS_AT_COLLISION {
+        state.collisions = load_attribute(first_attribute + COLLISIONS).x;
     }
     if STORES_POSE {
         state.pose = bitcast<vec4<f32>>(load_attribute(first_attribute + POSE));
     }
-    if TRAILS {
+    if KEEPS_ORIGIN {
         let origin = bitcast<vec4<f32>>(load_attribute(first_attribute + ORIGIN));
         state.origin = origin.xyz;
         state.killed_at = origin.w;
@@ -80,25 +75,22 @@ fn store_slot_state(slot: u32, first_attribute: u32, first: Identity, is_used: b
     if is_used & (interval().writes_state == 1u) {
         store_state(slot, position, velocity);
         store_attributes(first_attribute);
+        if BEARS_AT_COLLISION {
+            store_attribute(first_attribute + COLLISIONS, vec4(state.collisions));
+        }
     }
     if interval().writes_extrapolated == 1u {
         store_attribute(first_attribute + EXTRAPOLATED_POSITION, position);
         store_attribute(first_attribute + EXTRAPOLATED_VELOCITY, velocity);
-        store_attributes(first_attribute + EXTRAPOLATED_ATTRIBUTES);
+        store_attributes(first_attribute + PRESENT);
     }
 }
 
 fn store_attributes(first: u32) {
-    if CHILD {
-        store_attribute(first + ANCESTRY, vec4(bitcast<vec3<u32>>(state.tint), state.level | (state.collisions << 8u)));
-    }
-    if REANCHORS {
-        store_attribute(first + ANCHOR, vec4(bitcast<vec3<u32>>(state.anchor), 0u));
-    }
     if STORES_POSE {
         store_attribute(first + POSE, bitcast<vec4<u32>>(state.pose));
     }
-    if TRAILS {
+    if KEEPS_ORIGIN {
         store_attribute(first + ORIGIN, bitcast<vec4<u32>>(vec4(state.origin, state.killed_at)));
     }
 }

@@ -6,7 +6,7 @@ import package::common::parameters::Collider;
 import package::common::slot::{Motion, coast};
 import super::slot_state::state;
 
-// The host has moved a collider steadily.
+// A collider has keys, or the host has moved one steadily.
 override MOVING_COLLIDERS: bool;
 
 const NO_TIME = 1e30;
@@ -35,8 +35,9 @@ struct Sweep {
     is_whirling: bool,
     // The normal of the last surface that it hit.
     normal: vec3<f32>,
-    // The seconds until the colliders are where the host has put them, and those of its last flight.
+    // The seconds until the colliders are where the host has put them, until the substep ends, and of its last flight.
     to_target: f32,
+    left: f32,
     flown: f32,
 }
 
@@ -61,8 +62,9 @@ fn placed(in_world: Collider) -> Collider {
     var collider = in_world;
     collider.center -= state.anchor;
     if MOVING_COLLIDERS {
-        collider.center -= collider.velocity * sweep.to_target;
-        collider.rotation = compose(turn_by(collider.spin * (-sweep.to_target / 6.283185307)), collider.rotation);
+        let early = select(sweep.to_target, sweep.left, collider.center_keys.y + collider.rotation_keys.y > 0u);
+        collider.center -= collider.velocity * early;
+        collider.rotation = compose(turn_by(collider.spin * (-early / 6.283185307)), collider.rotation);
     }
     return collider;
 }

@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::mesh::Neighbours;
 use super::neighbours::{self, find};
-use super::{Heights, Mesh, Pixels, Points, Sprite, text};
+use super::{Font, Heights, Mesh, Pixels, Points, Sprite, VectorGrid, text};
 use crate::error::InputError;
 use crate::spelling;
 
@@ -45,6 +45,8 @@ assets! {
     Pixels: Sprite::LARGEST_FILE, |bytes| Pixels::checked(&Sprite::decode(bytes)?);
     Points: Points::LARGEST_FILE, Points::decode;
     Heights: Sprite::LARGEST_FILE, Heights::decode;
+    Font: Font::LARGEST_FILE, Font::decode;
+    VectorGrid: VectorGrid::LARGEST_FILE, VectorGrid::decode;
 }
 
 impl Asset for Mesh {

@@ -1,5 +1,6 @@
 //! Images, meshes and points from bytes. Nothing here knows of scenes.
 
+mod font;
 mod heights;
 mod library;
 mod mesh;
@@ -8,7 +9,9 @@ mod pixels;
 mod points;
 mod sprite;
 pub(crate) mod text;
+mod vector_grid;
 
+pub use font::Font;
 pub use heights::Heights;
 pub(crate) use library::{Asset, BACKSLASHES, Library, Unreadable};
 pub use mesh::Mesh;
@@ -17,3 +20,4 @@ pub use pixels::Pixels;
 pub(crate) use points::Column;
 pub use points::Points;
 pub use sprite::Sprite;
+pub use vector_grid::VectorGrid;

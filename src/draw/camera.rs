@@ -3,6 +3,7 @@
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
+use super::frustum::Frustum;
 use super::{HostDepth, Target};
 use crate::bounds::Bounds;
 use crate::error::InputError;
@@ -92,6 +93,10 @@ impl Camera {
             return Err(InputError::new("the camera's matrices are not finite", cure));
         }
         Bounds::NOT_NEGATIVE.check("size scale", self.size_scale)
+    }
+
+    pub(super) fn frustum(&self) -> Frustum {
+        Frustum::new(self.projection * self.view, self.size, self.size_scale)
     }
 
     /// The pixels of a world unit at w = 1.

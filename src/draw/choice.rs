@@ -146,7 +146,9 @@ impl Setting {
         let members = || group.members.iter().map(|member| (member.emitter(), member.outline()));
         let covers = members().any(|(emitter, _)| emitter.blend != Blend::Add);
         let can_pass_white = members().any(|(emitter, outline)| {
-            let may_be_bright = emitter.intensity > 1.0 || emitter.lit && self.target.is_linear();
+            let may_be_bright = emitter.intensity > 1.0
+                || emitter.is_driven("intensity")
+                || emitter.lit && self.target.is_linear();
             emitter.blend == Blend::Add || may_be_bright || outline.adds_light
         });
         // Such a target clamps light before the next sprite covers it, and a layer would not.

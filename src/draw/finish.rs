@@ -7,7 +7,7 @@ use super::group::{Group, Member, Subject};
 use crate::gpu::flags::DrawFlags;
 use crate::gpu::prune::USERS_PREFIX;
 use crate::gpu::shader::Code;
-use crate::scene::{Emitter, Facing, RibbonTexture, ShadeCode};
+use crate::scene::{Emitter, Facing, Parameter, RibbonTexture, ShadeCode};
 
 pub const LIT: u32 = 1;
 
@@ -56,6 +56,7 @@ pub fn flags(group: &Group<'_>) -> DrawFlags {
         has_eroded: any(Emitter::erodes),
         has_shaded: any(|own| own.shade.is_some()),
         has_maps: any(|own| own.normal_map.is_some()),
+        shade_inputs: group.has_shade_inputs(),
         has_strips: group.has_strips(),
         has_shadows: group.has_shadows(),
         ..DrawFlags::default()
@@ -63,21 +64,36 @@ pub fn flags(group: &Group<'_>) -> DrawFlags {
 }
 
 pub fn code(group: &Group<'_>) -> Code {
-    code_of(&functions(group))
+    code_of(&functions(group), &group.first().scene().parameters)
 }
 
-pub fn code_of(functions: &[&ShadeCode]) -> Code {
+pub fn code_of(functions: &[&ShadeCode], parameters: &[Parameter]) -> Code {
     let (mut text, mut calls) = (String::new(), String::new());
     for (number, function) in (1..).zip(functions) {
-        text += &function.prefixed(&format!("{USERS_PREFIX}{number}_"));
+        let (prefix, mut numbers) = (format!("{USERS_PREFIX}{number}_"), 0..);
+        text += &function.prefixed(&prefix, parameters);
+        let input = |_, _| {
+            numbers
+                .next()
+                .map(|own| format!("inputs[{}][{}]", own / 4, own % 4))
+                .unwrap_or_default()
+        };
+        let values = function.inputs(parameters).values(input);
+        let setting = if values.is_empty() {
+            values
+        } else {
+            format!("{prefix}parameters = {prefix}MotesParameters({values});")
+        };
         let _ = writeln!(
             calls,
-            "if number == {number}u {{ return {USERS_PREFIX}{number}_shade(fragment); }}"
+            "if number == {number}u {{ {setting}
+                return {prefix}shade({prefix}Fragment(f.color, f.uv, f.position, f.normal, f.to_eye, f.age, f.life, f.time, f.random));
+            }}"
         );
     }
     let _ = writeln!(
         text,
-        "fn shade_by_user(number: u32, fragment: Fragment) -> vec4<f32> {{ {calls} return fragment.color; }}"
+        "fn shade_by_user(number: u32, f: Fragment, inputs: array<vec4<f32>, 2>) -> vec4<f32> {{ {calls} return f.color; }}"
     );
     Code { text, is_users: !functions.is_empty() }
 }

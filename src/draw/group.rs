@@ -83,17 +83,21 @@ pub(crate) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// Those of `simulation`, in paint order. With `have_spawn_data`, they are as they would be once
+    /// Those of `simulation`, in paint order, for the instances that are `shown` or for all. With `have_spawn_data`, they are as they would be once
     /// all particles had spawn data.
-    pub fn all(simulation: &'a Simulation, have_spawn_data: bool) -> Vec<Self> {
+    pub fn all(
+        simulation: &'a Simulation,
+        shown: Option<&'a [usize]>,
+        have_spawn_data: bool,
+    ) -> Vec<Self> {
+        let emitters = simulation.emitters().map(|own| own.among(shown));
         let members = |particles| {
             Member::of_trails(particles).into_iter().chain([Member::of_particles(particles)])
         };
         let is_by_depth = |particles: &Particles<'_>| particles.emitter().order == Order::Depth;
-        let mut by_depth =
-            Some(simulation.emitters().filter(is_by_depth).flat_map(members).collect());
+        let mut by_depth = Some(emitters.clone().filter(is_by_depth).flat_map(members).collect());
         let mut groups = Vec::new();
-        for particles in simulation.emitters() {
+        for particles in emitters {
             let own: Vec<Member<'a>> = match is_by_depth(&particles) {
                 true => by_depth.take().unwrap_or_default(),
                 false => members(particles).collect(),
@@ -148,10 +152,19 @@ impl<'a> Group<'a> {
     /// The records that each item takes; see `shaders/draw/records.wesl`.
     pub fn pairs(&self) -> u32 {
         match self.subject {
-            Subject::Meshes => 1 + u32::from(self.has_mesh_traits()),
-            _ if self.is_spatial => 3,
+            Subject::Meshes => {
+                1 + u32::from(self.has_mesh_traits()) + u32::from(self.has_shade_inputs())
+            }
+            _ if self.is_spatial => 3 + u32::from(self.has_shade_inputs()),
             _ => 1,
         }
+    }
+
+    /// Whether a user's shading reads parameters.
+    pub fn has_shade_inputs(&self) -> bool {
+        let parameters = &self.first().scene().parameters;
+        let mut codes = self.members.iter().filter_map(|member| member.emitter().shade.as_ref());
+        !parameters.is_empty() && codes.any(|code| !code.inputs(parameters).0.is_empty())
     }
 
     pub fn mesh(&self) -> Option<&'a MeshBuffers> {

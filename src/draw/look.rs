@@ -25,14 +25,10 @@ pub fn look(unit: &Unit<'_, '_>, member: Member<'_>, boxes: [u32; 2]) -> Look {
             }
         });
     Look {
-        intensity: emitter.intensity,
-        stretch: emitter.stretch,
-        flipbook_fps: book.and_then(|book| book.fps).unwrap_or(0.0),
         flipbook_starts: book
             .filter(|book| book.random_start)
             .map_or(0.0, |book| book.frames as f32),
         trail_length: trail.map_or(0.0, |trail| trail.length),
-        trail_width: trail.map_or(0.0, |trail| trail.width),
         style: style(emitter, number as u32),
         largest_splat,
         smooth_side: member
@@ -49,17 +45,15 @@ pub fn look(unit: &Unit<'_, '_>, member: Member<'_>, boxes: [u32; 2]) -> Look {
         first_shade: unit.first_shade,
         prominence: routes.prominence,
         finish: finish(unit.recipes.group, member),
-        erosion_edge: emitter.erosion_edge,
-        shadow_density: emitter.self_shadow * member.outline().mean_alpha,
-        pivot: emitter.pivot,
+        mean_alpha: member.outline().mean_alpha,
         first_end: unit.first_end,
         first_grid: unit.shadows.first_word,
         grids: unit.shadows.grids,
         grid_side: unit.shadows.side,
         tile: ribbon.map_or(0, |ribbon| ribbon.tile),
-        longest: ribbon.and_then(|ribbon| ribbon.longest).unwrap_or(1e30),
         mesh_reach: emitter.mesh.as_ref().map_or(0.0, |mesh| mesh.half_size().length()),
-        padding: [0; 2],
+        padding: 0,
+        more_padding: [0; 2],
     }
 }
 

@@ -54,7 +54,10 @@ pub fn prop_buffers(
 }
 
 pub fn prop_shading(prop: &Prop) -> (DrawFlags, Code) {
-    (DrawFlags { is_prop: true, has_lit: prop.lit, ..DrawFlags::default() }, finish::code_of(&[]))
+    (
+        DrawFlags { is_prop: true, has_lit: prop.lit, ..DrawFlags::default() },
+        finish::code_of(&[], &[]),
+    )
 }
 
 impl Frame<'_> {

@@ -11,6 +11,7 @@ mod depth_copy;
 mod film;
 mod finish;
 mod frame;
+mod frustum;
 mod full_screen;
 mod group;
 mod lighting;

@@ -21,7 +21,7 @@ pub fn pipelines(
     simulation: &Simulation,
     (have_spawn_data, draws_props): (bool, bool),
 ) -> Vec<Pipeline> {
-    let (groups, mut all) = (Group::all(simulation, have_spawn_data), Vec::new());
+    let (groups, mut all) = (Group::all(simulation, None, have_spawn_data), Vec::new());
     for run in group::runs(&groups) {
         for (group, options) in run.iter().zip(setting.options(run)) {
             all.extend(Recipes { setting, group, options }.all(have_spawn_data));

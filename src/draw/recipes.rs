@@ -148,8 +148,8 @@ impl Recipes<'_, '_> {
             ..draw
         };
         let mut flags = Flags { draw, ..member.flags(has_spawn_data) };
-        flags.line.ignores_velocity = !flags.line.aligned;
-        flags.line.ignores_fade = flags.line.drains && member.subject == Subject::Trails;
+        flags.emitter.ignores_velocity = !flags.emitter.aligned;
+        flags.emitter.ignores_fade = flags.emitter.drains && member.subject == Subject::Trails;
         flags
     }
 
@@ -172,6 +172,7 @@ impl Recipes<'_, '_> {
             ribbon: member.subject == Subject::Ribbon,
             eroded: member.emitter().erodes(),
             mesh_traits: self.group.has_mesh_traits(),
+            shade_inputs: self.group.has_shade_inputs(),
             ..DrawFlags::default()
         };
         let layouts = [PARTICLES[0], PARTICLES[1], PROJECT];

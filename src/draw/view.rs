@@ -183,7 +183,16 @@ impl View {
         simulations: &[&Simulation],
         camera: &Camera,
     ) -> Result<Commands> {
-        let mut groups: Vec<_> = simulations.iter().map(|own| Group::all(own, false)).collect();
+        let frustum = camera.frustum();
+        let shown: Vec<_> = simulations
+            .iter()
+            .map(|own| own.in_sight(|region, pixels| frustum.can_see(region, pixels)))
+            .collect();
+        let mut groups: Vec<_> = simulations
+            .iter()
+            .zip(&shown)
+            .map(|(own, shown)| Group::all(own, Some(shown), false))
+            .collect();
         plan::fit_records(context, &mut groups)?;
         let has_solids = simulations.iter().any(|own| has_solids(own, self.draws_props));
         let setting = self.setting().with_solids(has_solids);
@@ -236,8 +245,19 @@ impl View {
         let layers = groups.clone().count() * usize::from(self.renderer != Renderer::Quads);
         self.stores.sums.truncate(layers.min(groups.clone().filter(|own| own.can_splat()).count()));
         self.stores.pyramids.truncate(layers);
-        let items =
-            groups.map(|group| group.most().max(group.count()) * u64::from(group.pairs())).sum();
+        // Those out of sight may be back in the next frame.
+        let most = |group: &Group<'_>| {
+            group
+                .members
+                .iter()
+                .map(|own| own.most_in_all_instances() * own.items_per_particle())
+                .sum()
+        };
+        let items = groups
+            .map(|group| {
+                group.most().max(group.count()).max(most(group)) * u64::from(group.pairs())
+            })
+            .sum();
         if self.stores.workspace.is_wasted_on(items) {
             let device = &self.context.device;
             (self.stores.workspace, self.stores.scratch) =

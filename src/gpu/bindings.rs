@@ -19,9 +19,12 @@ pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::
 const WORDS: BindingType = words(wgpu::TextureViewDimension::D2);
 const PARTICLE_STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::VERTEX);
 
-/// An arena as the simulation sees it, with the world and its triangles; see `shaders/common/streams.wesl`.
-pub const ARENA_WRITER: Layout =
-    Layout::compute(&[UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WORDS, UNIFORM, WORDS]);
+/// An arena as the simulation sees it, with the world, its triangles, events and reports; see `shaders/common/streams.wesl`.
+pub const ARENA_WRITER: Layout = Layout::compute(&[
+    UNIFORM, WRITE, WRITE, WRITE, WRITE, WRITE, WORDS, UNIFORM, WORDS, WRITE, WRITE,
+]);
+/// An arena's events, as its children see them.
+pub const PARENT_EVENTS: Layout = Layout::compute(&[READ]);
 /// An arena as everything else sees it.
 pub const ARENA_READER: Layout =
     Layout(PARTICLE_STAGES, &[UNIFORM, READ, READ, READ, READ, READ, WORDS]);

@@ -3,16 +3,14 @@
 
 use std::fmt::{Display, Write};
 
-use crate::layout::MOST_LEVELS;
-
 macro_rules! flags {
     ($(struct $name:ident { $($field:ident: $type:ident,)+ })+) => {$(
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
         pub struct $name { $(pub $field: $type,)+ }
 
         impl $name {
-            fn write(&self, prefix: &str, text: &mut String) {
-                $(constant(text, prefix, stringify!($field), stringify!($type), self.$field);)+
+            fn write(&self, text: &mut String) {
+                $(constant(text, stringify!($field), stringify!($type), self.$field);)+
             }
         }
 
@@ -25,19 +23,19 @@ macro_rules! flags {
     )+};
 }
 
-fn constant(text: &mut String, prefix: &str, name: &str, kind: &str, value: impl Display) {
-    let _ = writeln!(text, "const {prefix}{}: {kind} = {value};", name.to_uppercase());
+fn constant(text: &mut String, name: &str, kind: &str, value: impl Display) {
+    let _ = writeln!(text, "const {}: {kind} = {value};", name.to_uppercase());
 }
 
-// `DeviceFlags`, `LineFlags` for an emitter with its ancestors, `LevelFlags` for each of those,
-// `DrawFlags` and `PostFlags`.
+// `DeviceFlags`, `EmitterFlags`, `DrawFlags` and `PostFlags`.
 include!(concat!(env!("OUT_DIR"), "/flags.rs"));
 
 /// Those of a pipeline, but for the device's. What a stage does not use is left at its default.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Flags {
-    pub line: LineFlags,
-    pub levels: [LevelFlags; MOST_LEVELS],
+    pub emitter: EmitterFlags,
+    /// A bit for each row of the shaders' `Emitter` that parameters drive.
+    pub driven_rows: u128,
     pub draw: DrawFlags,
     pub post: PostFlags,
 }
@@ -45,14 +43,10 @@ pub struct Flags {
 impl Flags {
     pub fn wgsl(&self, device: DeviceFlags) -> String {
         let mut text = String::new();
-        device.write("", &mut text);
-        self.line.write("", &mut text);
-        self.draw.write("", &mut text);
-        self.post.write("", &mut text);
-        for (level, flags) in self.levels.iter().enumerate() {
-            flags.write(&format!("level{level}_"), &mut text);
-        }
-        self.levels[self.line.ancestors as usize].write("own_", &mut text);
+        device.write(&mut text);
+        self.emitter.write(&mut text);
+        self.draw.write(&mut text);
+        self.post.write(&mut text);
         text
     }
 }
@@ -95,13 +89,13 @@ impl Flags {
     pub fn switched(is_on: &dyn Fn(usize) -> bool) -> Self {
         let mut numbers = 0..;
         let next = &mut || numbers.next().is_some_and(is_on);
-        let (mut line, own) = (LineFlags::switched(next), LevelFlags::switched(next));
-        let (mut draw, post) = (DrawFlags::switched(next), PostFlags::switched(next));
-        line.ancestors *= MOST_LEVELS as u32 - 1;
+        let (mut emitter, mut draw) = (EmitterFlags::switched(next), DrawFlags::switched(next));
         draw.sprites = 1 + 7 * draw.sprites;
         draw.channels = if draw.packed { 3 } else { 1 + 3 * draw.channels };
-        let form = own.form * (1 + u32::from(own.hold) * 3 + u32::from(own.drag) * 2);
-        let level = |level| LevelFlags { level, varied: own.varied * 0xff_ffff, form, ..own };
-        Self { line, levels: std::array::from_fn(|index| level(index as u32)), draw, post }
+        emitter.form *= 1 + u32::from(emitter.hold) * 3 + u32::from(emitter.drag) * 2;
+        emitter.target_form *= 1 + u32::from(emitter.hold) * 6;
+        (emitter.varied, emitter.born_of) = (emitter.varied * u32::MAX, 2 + emitter.born_of);
+        let driven_rows = u128::from(emitter.birth_rows) * u128::MAX;
+        Self { emitter, driven_rows, draw, post: PostFlags::switched(next) }
     }
 }

@@ -4,6 +4,7 @@ mod belt;
 pub mod bindings;
 mod cache;
 mod context;
+pub mod driven_rows;
 mod faults;
 pub mod flags;
 mod limits;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::bindings::Layout;
+use super::driven_rows;
 use super::flags::{DeviceFlags, Flags};
 use super::meshes::Vertex;
 use super::prune::prune;
@@ -36,6 +37,8 @@ macro_rules! stages {
 stages! {
     SpawnData: "spawn_data" "write_spawn_data",
     Births: "births" "births",
+    ChildBirths: "child_births" "child_births",
+    TakeBack: "take_back" "take_back",
     Step: "step" "step_slots",
     Travel: "travel" "travel",
     Sample: "sample" "sample_batch",
@@ -148,7 +151,14 @@ impl Recipe {
 
     /// Its flags, its stage and the scene's code, as one text.
     pub fn source(&self, device: DeviceFlags) -> String {
-        [&self.flags.wgsl(device), self.stage.source().0, &self.code.text].concat()
+        let stage = self.stage.source().0;
+        [
+            &self.flags.wgsl(device),
+            stage,
+            &driven_rows::wgsl(self.flags.driven_rows, stage),
+            &self.code.text,
+        ]
+        .concat()
     }
 
     pub fn specialise(&self, source: &str) -> Result<Specialised> {

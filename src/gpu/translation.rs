@@ -22,8 +22,7 @@ fn recipe(stage: Stage, mut flags: Flags) -> Recipe {
     flags.draw.reads_particles &= !stage.source().0.contains("lighting");
     let is_drawn = stage.source().0.contains("@fragment");
     let color = wgpu::ColorTargetState::from(wgpu::TextureFormat::Rgba8Unorm);
-    let shades =
-        "fn shade_by_user(number: u32, fragment: Fragment) -> vec4<f32> { return fragment.color; }";
+    let shades = "fn shade_by_user(number: u32, fragment: Fragment, inputs: array<vec4f, 2>) -> vec4<f32> { return fragment.color; }";
     let code = match stage.source().0.contains("shade_by_user") {
         true => Some(Code { text: shades.into(), is_users: true }),
         false => (stage == Stage::Travel).then(crate::simulation::code_of_everything),
@@ -37,8 +36,7 @@ fn recipe(stage: Stage, mut flags: Flags) -> Recipe {
 
 /// A stage before any of it is pruned.
 fn whole(stage: Stage) -> naga::Module {
-    let Recipe { flags, code, .. } = recipe(stage, Flags::switched(&|_| false));
-    let source = [&flags.wgsl(devices()[0]), stage.source().0, &code.text].concat();
+    let source = recipe(stage, Flags::switched(&|_| false)).source(devices()[0]);
     naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)))
 }
@@ -112,7 +110,7 @@ fn every_flag_is_one_that_a_shader_uses() {
 #[test]
 fn closed_form_has_neither_integrator_nor_state() {
     let mut flags = Flags::switched(&|_| false);
-    (flags.line.closed_form, flags.draw.reads_particles) = (true, true);
+    (flags.emitter.closed_form, flags.draw.reads_particles) = (true, true);
     for stage in [Stage::Quads, Stage::Splat, Stage::Project, Stage::Sample] {
         let recipe = recipe(stage, flags);
         let text = recipe.specialise(&recipe.source(devices()[1])).unwrap().text;

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::gpu::{self, wait};
-use crate::simulation::{Arena, Chunk, MOST_CHUNKS, Simulation};
+use crate::simulation::{Arena, ArenaKind, Chunk, Simulation};
 
 /// The bits of a slot's tag that hold its entry plus one; see `shaders/common/slot.wesl`.
 const ENTRY_MASK: u32 = 0xff_ffff;
@@ -44,9 +44,9 @@ impl Simulation {
             for (index, arena) in pool.arenas.iter().enumerate() {
                 let is_here = |chunk: &&Chunk| chunk.arena == index;
                 let chunks = self
-                    .particles_of(emitter)
-                    .chunk_ranges()
-                    .map(|chunk_range| chunk_range.chunk)
+                    .instances
+                    .iter()
+                    .flat_map(|own| &own.sources[emitter].chunks)
                     .filter(is_here);
                 let retired = pool.work.retired.iter().filter(is_here);
                 if arena.kind.has_state {
@@ -59,10 +59,8 @@ impl Simulation {
 
     async fn read_arena(&self, arena: &Arena) -> Result<Contents> {
         let indices = self.read_words(&arena.buffers.indices, 1).await?;
-        let (counters, pairs) = indices.split_at(MOST_CHUNKS as usize);
-        let (order, free_list) = pairs.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
         let tags = self.read_words(&arena.buffers.positions, 4).await?;
-        Ok(Contents { tags, order, free_list, counters: counters.into() })
+        Ok(Contents { kind: arena.kind, tags, indices })
     }
 
     /// The last word of each element of `width` words.
@@ -79,10 +77,9 @@ impl Simulation {
 
 /// An arena's bookkeeping.
 struct Contents {
+    kind: ArenaKind,
     tags: Vec<u32>,
-    order: Vec<u32>,
-    free_list: Vec<u32>,
-    counters: Vec<u32>,
+    indices: Vec<u32>,
 }
 
 impl Contents {
@@ -96,28 +93,28 @@ impl Contents {
     ) {
         let mut unowned = u64::from(slots);
         for chunk in chunks {
-            let part = chunk.base as usize..(chunk.base + chunk.slots) as usize;
-            let [tags, order, stack] =
-                [&self.tags, &self.order, &self.free_list].map(|array| &array[part.clone()]);
-            count(chunk, tags, order, (self.counters[chunk.counter as usize], stack), audit);
+            let tags = &self.tags[chunk.base as usize..][..chunk.slots as usize];
+            let (order, stack) = self.indices[self.kind.first_index(chunk) as usize..]
+                .split_at(chunk.entries as usize);
+            // Those that are used, and those that are lent.
+            let used =
+                self.kind.counters(chunk).take(2).map(|word| self.indices[word as usize]).sum();
+            count(chunk, tags, order, (used, &stack[..chunk.slots as usize]), audit);
             self.forget(chunk, chunk.slots);
             unowned -= u64::from(chunk.slots);
         }
         retired.for_each(|chunk| self.forget(chunk, chunk.high_water));
         // What no chunk has must be zero, or the next one there would start in disorder.
-        let dirty = [self.tags, self.free_list, self.counters]
-            .concat()
-            .into_iter()
-            .filter(|&word| word != 0);
+        let dirty = [self.tags, self.indices].concat().into_iter().filter(|&word| word != 0);
         audit.stray += dirty.count() as u64;
         audit.free += unowned;
     }
 
     fn forget(&mut self, chunk: &Chunk, slots: u32) {
-        let part = chunk.base as usize..(chunk.base + slots) as usize;
-        self.tags[part.clone()].fill(0);
-        self.free_list[part].fill(0);
-        self.counters[chunk.counter as usize] = 0;
+        self.tags[chunk.base as usize..][..slots as usize].fill(0);
+        self.indices[self.kind.first_index(chunk) as usize..][..(chunk.entries + slots) as usize]
+            .fill(0);
+        self.kind.counters(chunk).for_each(|word| self.indices[word as usize] = 0);
     }
 }
 
@@ -147,7 +144,7 @@ fn count(
             let entry = (tag & ENTRY_MASK).wrapping_sub(1);
             let in_order = order.get(entry as usize) == Some(&slot);
             let is_current =
-                in_order && (entry + chunk.slots - oldest_entry) % chunk.slots < chunk.count();
+                in_order && (entry + chunk.entries - oldest_entry) % chunk.entries < chunk.count();
             audit.stray += u64::from(!is_current);
         }
     }

@@ -16,9 +16,9 @@ use crate::gpu::sprites::{Outline, SpriteSet};
 use crate::instance_id::InstanceId;
 use crate::layout::{DispatchRange, Reading};
 use crate::mode::Mode;
-use crate::scene::{Blend, Emitter, Order, Scene, Space};
-use crate::schedule::Extent;
-use crate::simulation::{Appearance, Chunk, Simulation};
+use crate::scene::{Blend, Emitter, Order, Region, Scene};
+use crate::schedule::{Conditions, Extent};
+use crate::simulation::{Appearance, Chunk, InstanceState, Sight, Simulation};
 use crate::time::{Time, seconds};
 
 /// The first two bind groups of a stage that reads particles.
@@ -29,6 +29,8 @@ pub const PARTICLES: [Layout; 2] = [ARENA_READER, BATCH];
 pub(crate) struct Particles<'a> {
     simulation: &'a Simulation,
     index: usize,
+    /// The instances that it is of, by their places, unless that is all.
+    shown: Option<&'a [usize]>,
 }
 
 /// Some spawn indices of one chunk.
@@ -36,6 +38,8 @@ pub(crate) struct Particles<'a> {
 pub(crate) struct ChunkRange<'a> {
     /// The index of its instance.
     pub instance: usize,
+    /// That instance's place among those that are shown.
+    pub rank: usize,
     pub chunk: &'a Chunk,
     pub spawn_indices: Range<u64>,
 }
@@ -90,7 +94,18 @@ impl Simulation {
 
     /// Those of the emitter at `index`.
     pub(crate) fn particles_of(&self, index: usize) -> Particles<'_> {
-        Particles { simulation: self, index }
+        Particles { simulation: self, index, shown: None }
+    }
+
+    /// The places of the instances that may be seen. `can_see` is given a box, and how many pixels at w = 1
+    /// sprites reach beyond it.
+    pub(crate) fn in_sight(&self, can_see: impl Fn(&Region, f32) -> bool) -> Vec<usize> {
+        let is_seen = |state: &InstanceState| match &state.sight {
+            Sight::Nowhere => false,
+            Sight::Within(region, pixels) => can_see(region, *pixels),
+            Sight::Anywhere => true,
+        };
+        (0..self.instances.len()).filter(|&place| is_seen(&self.instances[place])).collect()
     }
 
     /// Those of each emitter that is not muted, in paint order.
@@ -100,8 +115,20 @@ impl Simulation {
 }
 
 impl<'a> Particles<'a> {
+    /// Only those of the instances that are `shown`.
+    pub fn among(self, shown: Option<&'a [usize]>) -> Self {
+        Self { shown, ..self }
+    }
+
+    /// Those instances, each with its place.
+    fn states(self) -> impl Iterator<Item = (usize, &'a InstanceState)> + Clone {
+        let place = move |rank: usize| self.shown.map_or(rank, |shown| shown[rank]);
+        (0..self.instances()).map(place).map(|place| (place, &self.simulation.instances[place]))
+    }
+
+    /// Its features. A number that a parameter drives means nothing here but that it is not 0.
     pub fn emitter(self) -> &'a Emitter {
-        &self.simulation.scene().emitters[self.index]
+        &self.simulation.featured().emitters[self.index]
     }
 
     /// What messages call its emitter.
@@ -126,9 +153,14 @@ impl<'a> Particles<'a> {
         self.simulation.time()
     }
 
-    /// How many its simulation has, with or without particles.
+    /// How many it is of, with or without particles.
     pub fn instances(self) -> usize {
-        self.simulation.instances.len()
+        self.shown.map_or(self.simulation.instances.len(), <[usize]>::len)
+    }
+
+    /// The most that the scene as it is written has in all instances, shown or not.
+    pub fn most_in_all_instances(self) -> u64 {
+        self.most_in_an_instance() * self.simulation.instances.len() as u64
     }
 
     pub fn outline(self) -> &'a Outline {
@@ -148,14 +180,18 @@ impl<'a> Particles<'a> {
 
     /// All that may be alive, by instance and spawn index.
     pub fn chunk_ranges(self) -> impl Iterator<Item = ChunkRange<'a>> + Clone {
-        self.simulation.instances.iter().enumerate().flat_map(move |(instance, state)| {
-            let chunks = state.sources[self.index].chunks.iter();
-            chunks.map(move |chunk| ChunkRange {
-                instance,
-                chunk,
-                spawn_indices: chunk.spawn_indices.clone(),
-            })
-        })
+        let is_muted = self.emitter().mute;
+        self.states().filter(move |_| !is_muted).enumerate().flat_map(
+            move |(rank, (instance, state))| {
+                let chunks = state.sources[self.index].chunks.iter();
+                chunks.map(move |chunk| ChunkRange {
+                    instance,
+                    rank,
+                    chunk,
+                    spawn_indices: chunk.spawn_indices.clone(),
+                })
+            },
+        )
     }
 
     pub fn instance_of(self, chunk_range: &ChunkRange<'_>) -> InstanceId {
@@ -170,10 +206,10 @@ impl<'a> Particles<'a> {
     /// The most that can be alive, in either mode. Those that the host asks for have no bound but
     /// their chunks.
     pub fn most(self) -> u64 {
-        let sources = self.simulation.instances.iter().map(|state| &state.sources[self.index]);
+        let sources = self.states().map(|(_, state)| &state.sources[self.index]);
         sources
             .map(|source| match source.feed.may_grow {
-                true => source.chunks.iter().map(|chunk| u64::from(chunk.slots)).sum(),
+                true => source.chunks.iter().map(|chunk| u64::from(chunk.entries)).sum(),
                 false => self.most_in_an_instance(),
             })
             .sum()
@@ -186,11 +222,11 @@ impl<'a> Particles<'a> {
 
     /// Whether the scene's own births have spawn data.
     pub fn has_spawn_data(self) -> bool {
-        self.simulation.pools[self.index].sizing.kind.has_spawn_data
+        self.simulation.pools[self.index].sizing.is_explicit
     }
 
     pub fn has_closed_form(self) -> bool {
-        !self.simulation.pools[self.index].kernels.extrapolates()
+        self.scene().lack_of_closed_form(self.index).is_none()
     }
 
     /// Whether the closed form knows all that has happened to `chunk_range`. Compute mode forgets how an
@@ -198,8 +234,10 @@ impl<'a> Particles<'a> {
     pub fn has_whole_history(self, chunk_range: &ChunkRange<'_>) -> bool {
         let state = &self.simulation.instances[chunk_range.instance];
         let source = &state.sources[self.index];
-        source.horizon() >= state.gravity.known_from
-            && (chunk_range.chunk.has_spawn_data || source.feed.has_closed_form)
+        let kernels = &self.simulation.pools[self.index].kernels;
+        source.horizon() >= state.timeline.known_from
+            && kernels.flags(false).emitter.birth_rows == 0
+            && (chunk_range.chunk.is_explicit || source.feed.has_closed_form && !kernels.is_timed())
     }
 
     /// Whether paint order shows, and is not the order of its [`chunk_ranges`](Self::chunk_ranges). With
@@ -211,7 +249,7 @@ impl<'a> Particles<'a> {
         let has_any = || {
             have_spawn_data
                 || self.has_spawn_data()
-                || self.chunk_ranges().any(|own| own.chunk.has_spawn_data)
+                || self.chunk_ranges().any(|own| own.chunk.is_explicit)
         };
         let is_out_of_order = self.simulation.pools[self.index].is_born_out_of_order;
         shows && emitter.parent.is_some() && (is_out_of_order || has_any())
@@ -225,14 +263,10 @@ impl<'a> Particles<'a> {
     /// The same by the route `mode`.
     pub fn flags_by(self, mode: Mode, has_spawn_data: bool) -> Flags {
         let mut flags = self.simulation.pools[self.index].kernels.flags(has_spawn_data);
-        flags.line.closed_form = mode == Mode::ClosedForm;
-        flags.line.gravity_changes = flags.line.closed_form && self.simulation.gravity_was_set;
+        flags.emitter.closed_form = mode == Mode::ClosedForm;
+        flags.emitter.gravity_changes =
+            flags.emitter.closed_form && self.simulation.forces_were_set;
         flags
-    }
-
-    fn is_local(self) -> bool {
-        let first = self.simulation.pools[self.index].first;
-        self.simulation.scene().emitters[first].space == Space::Local
     }
 
     /// Bounds on them as the scene is written.
@@ -242,17 +276,22 @@ impl<'a> Particles<'a> {
 
     /// Bounds on them, for each instance that has any.
     pub fn extents(self) -> impl Iterator<Item = Extent> {
-        let instances = self.simulation.instances.iter();
-        instances.filter(move |state| !state.sources[self.index].chunks.is_empty()).map(
-            move |state| {
-                let extent = self.own_extent().reaching(&state.sources[self.index].feed.reach);
-                match state.place {
-                    _ if self.simulation.gravity_was_set => extent.anywhere(),
-                    Some(place) if self.is_local() => extent.carried(place),
-                    _ => extent,
-                }
-            },
-        )
+        let (pool, scene) = (&self.simulation.pools[self.index], self.scene());
+        let states =
+            self.states().filter(move |(_, state)| !state.sources[self.index].chunks.is_empty());
+        states.map(move |(_, state)| {
+            let (source, world) = (&state.sources[self.index], state.world(scene));
+            let (reach, scale) = (&source.feed.reach, world.timeline.at(source.stepped).scale);
+            let present = source.edition(world).map_or(&pool.extent, |own| &own.extent);
+            let mut extent = reach.widen(reach.own_extent(&pool.extent, present), scale);
+            extent.tint = extent.tint.filter(|_| state.tint.truncate() == glam::Vec3::ONE);
+            match state.place {
+                _ if state.gravities != scene.gravity.into() => extent.anywhere(),
+                Some(place) if pool.is_local => extent.carried(place, scale),
+                _ if state.largest_scale != 1.0 || scale != 1.0 => extent.anywhere(),
+                _ => extent,
+            }
+        })
     }
 
     /// Adds `chunk_ranges` to `table`, in order. `place` says where each goes.
@@ -264,7 +303,8 @@ impl<'a> Particles<'a> {
         mut place: impl FnMut(&ChunkRange<'_>) -> Output,
     ) -> Vec<BoundBatch> {
         let pool = &self.simulation.pools[self.index];
-        let by_slot = walk == Walk::AnyOrder && pool.sizing.kind.has_state;
+        let by_slot =
+            walk == Walk::AnyOrder && pool.sizing.kind().has_state && pool.parent.is_none();
         let mut bound = Vec::new();
         for chunk_ranges in
             chunk_ranges.chunk_by(|first, second| first.chunk.arena == second.chunk.arena)
@@ -275,7 +315,7 @@ impl<'a> Particles<'a> {
                     Output { first: first_output, label, first_of_instance: instance_output },
                 ) = (self.range(chunk_range, table), place(chunk_range));
                 let items = if by_slot { chunk_range.chunk.high_water } else { range.count };
-                let by_slot = u32::from(by_slot) | (chunk_range.instance as u32) << 1;
+                let by_slot = u32::from(by_slot) | (chunk_range.rank as u32) << 1;
                 (
                     DispatchRange { items, ..range },
                     Reading { first_output, label, by_slot, instance_output, ..reading },
@@ -286,7 +326,7 @@ impl<'a> Particles<'a> {
             let batches = table.push(&ranges, pool.sizing.is_shared);
             bound.extend(batches.into_iter().map(|listed| BoundBatch {
                 arena: arena.buffers.reader.clone(),
-                has_spawn_data: arena.kind.has_spawn_data,
+                has_spawn_data: arena.kind.is_explicit,
                 listed,
             }));
         }
@@ -300,11 +340,12 @@ impl<'a> Particles<'a> {
     ) -> (DispatchRange, Reading) {
         let state = &self.simulation.instances[chunk_range.instance];
         let (source, world) = (&state.sources[self.index], state.world(self.simulation.scene()));
-        let mut range = source.range(world, chunk_range.chunk, chunk_range.spawn_indices.clone());
+        let pool = &self.simulation.pools[self.index];
+        let mut range =
+            source.range(world, pool, chunk_range.chunk, chunk_range.spawn_indices.clone());
         let mut reading = Reading::zeroed();
-        if self.is_local() {
-            let place = state.place.unwrap_or_default();
-            (range.position, range.rotation) = (place.position, place.rotation.into());
+        if let Some(edition) = source.edition(world).or(pool.edition.as_ref()) {
+            range.edition = table.push_texels(&edition.texels) + edition.first_row;
         }
         if let Some((apart, points)) = self.simulation.pools[self.index].trail {
             let newest = world.ticks.last_by(source.stepped).div_euclid(apart.into());
@@ -312,11 +353,13 @@ impl<'a> Particles<'a> {
             reading.trail_newest = newest.rem_euclid(points.into()) as u32;
             reading.trail_since = seconds(source.now - stored) as f32;
         }
-        if state.gravity.has_changed() {
-            let changes = state.gravity.changes(source.horizon(), source.now);
-            let changes: Vec<Vec4> = changes
-                .map(|(instant, before)| before.extend(seconds(source.now - instant) as f32))
-                .collect();
+        if state.timeline.has_changed() {
+            let change = |(instant, before): (i64, &Conditions)| {
+                let scale = if pool.is_local { 1.0 } else { before.scale };
+                [before.gravity.extend(seconds(source.now - instant) as f32), Vec4::splat(scale)]
+            };
+            let changes: Vec<_> =
+                state.timeline.changes(source.horizon(), source.now).map(change).collect();
             reading.changes = changes.len() as u32;
             reading.first_change = table.push_texels(&changes);
         }

@@ -1,6 +1,7 @@
 //! When an emitter's particles are born, and from whose.
 
-use super::keys::{Entry, Kind, Pairs, Table, Value, choices};
+use super::curve::{Key, MOST_CURVE_KEYS, timed};
+use super::keys::{Driven, Entry, Kind, Pairs, SavedFiles, Table, Value, Written, choices};
 use crate::assets::Points;
 use crate::bounds::Bounds;
 use crate::time::{decimal, scaled};
@@ -8,10 +9,10 @@ use crate::time::{decimal, scaled};
 /// Keeps ids within 64 bits up to the end of time.
 pub const MOST_BIRTHS_A_SECOND: f64 = Bounds::RATE.1;
 
-pub const RATE: Entry = Entry::new("rate", Kind::Number, "1000")
+pub const RATE: Entry = Entry::new("rate", Kind::Either(&Kind::Number, &timed(&Kind::Number, 4 * MOST_CURVE_KEYS)), "1000")
     .within(Bounds(0.0, MOST_BIRTHS_A_SECOND, Bounds::RATE.2), 1e6)
     .unit("/s")
-    .tip("A stream: particle k comes at `start + k / rate`.");
+    .tip("A stream: particle k comes at `start + k / rate`. With up to 64 keys in seconds, it comes when their integral from `start` passes k.");
 pub const COUNT: Entry =
     Entry::new("count", Kind::Whole, "100").within(Bounds::WHOLE, 1e6).tip("Particles in a burst.");
 pub const EVERY: Entry = Entry::new("every", Kind::Number, "1")
@@ -46,6 +47,8 @@ pub enum Births {
     Points(Points),
     /// Only what the host program fires or adds.
     Host,
+    /// So many particles a second, by keys over the scene's time.
+    Keyed(Vec<Key<f64>>),
 }
 
 impl Births {
@@ -81,6 +84,9 @@ impl Births {
         if table.written("points").is_some() {
             return table.get("points").map(Self::Points);
         }
+        if table.written("rate").is_some_and(Written::is_keyed) {
+            return table.get("rate").map(Self::Keyed);
+        }
         table.get("rate").or(table.written("rate_over_distance").map(|_| 0.0)).map(Self::Rate)
     }
 
@@ -88,10 +94,33 @@ impl Births {
         match self {
             Self::Bursts { count, every } => pairs.set("count", count).set("every", every),
             Self::Rate(rate) => pairs.set("rate", rate),
+            Self::Keyed(keys) => pairs.set("rate", keys),
             Self::Points(points) => pairs.set("points", points),
             // With no key for its births, it would read as a burst of every pixel.
             Self::Host => pairs.set("rate", &pixels.map(|_| 0.0_f64)),
         };
+    }
+
+    pub(super) fn drive(&mut self, path: &[&str], value: Driven) -> Option<()> {
+        match (path, self) {
+            (["rate"], Self::Rate(rate)) => rate.drive(&[], value, Kind::Number),
+            (["rate", key @ ..], Self::Keyed(keys)) => keys.drive(key, value, Kind::Number),
+            (["every"], Self::Bursts { every, .. }) => every.drive(&[], value, Kind::Number),
+            (["count"], Self::Bursts { count, .. }) => {
+                *count = f64::driven(value, Kind::Number)?.round() as u64;
+                Some(())
+            }
+            _ => None,
+        }
+    }
+
+    /// The most of a stream in a second.
+    pub(crate) fn highest_rate(&self) -> f64 {
+        match self {
+            Self::Rate(rate) => *rate,
+            Self::Keyed(keys) => keys.iter().map(|key| key.value).fold(0.0, f64::max),
+            _ => 0.0,
+        }
     }
 
     /// The nanoseconds between a stream's births, in fixed point with 32 bits of fraction.
@@ -130,12 +159,55 @@ pub enum Event {
 
 choices!(Event: "death" => Death, "collision" => Collision, "life" => Life);
 
+/// What happens to a particle that a host can hear of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It is born.
+    Birth,
+    /// It hits a collider. Resting and sliding are no collisions.
+    Collision,
+    /// It dies, of age or on a collider.
+    Death,
+}
+
+choices!(EventKind: "birth" => Birth, "collision" => Collision, "death" => Death);
+
+impl EventKind {
+    /// As a scene file spells it.
+    pub fn name(self) -> &'static str {
+        Self::CHOICES[self as usize].0
+    }
+}
+
+/// A list of them, or one alone.
+impl Value for Vec<EventKind> {
+    const KIND: Kind = Kind::Choices(&["birth", "collision", "death"]);
+
+    fn read(written: Written<'_>) -> Option<Self> {
+        written
+            .elements()
+            .unwrap_or_else(|| vec![written])
+            .into_iter()
+            .map(EventKind::read)
+            .collect()
+    }
+
+    fn write(&self, files: &SavedFiles) -> String {
+        format!("[{}]", self.iter().map(|kind| kind.write(files)).collect::<Vec<_>>().join(", "))
+    }
+}
+
 impl Parent {
     pub(super) fn read(table: &Table<'_>, births: &Births) -> Option<Self> {
         if !table.has("parent") && !table.has("on") {
             return None;
         }
-        let usual = if matches!(births, Births::Rate(_)) { Event::Life } else { Event::Death };
+        let usual = if matches!(births, Births::Rate(_) | Births::Keyed(_)) {
+            Event::Life
+        } else {
+            Event::Death
+        };
         let on = table.get("on").unwrap_or(usual);
         table.require("parent").map(|name| Self { name, on })
     }

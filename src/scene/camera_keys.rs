@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec3};
 
 use super::curve::bracket;
-use super::keys::{Keys, Pairs, Rules, Table, Value, setter, type_of};
+use super::keys::{Driven, Keys, Kind, Pairs, Rules, Table, Value, setter, type_of};
 use super::{Camera, Key, Projection};
 
 /// Keys in seconds for the values of a scene's [`Camera`]. A value with no keys stays at rest.
@@ -42,16 +42,12 @@ impl CameraKeys {
 
     /// Reads a `[camera]`, whose values may be constants or keys.
     pub(super) fn read(table: &Table<'_>) -> (Camera, Self) {
-        fn keys<T: Value>(table: &Table<'_>, key: &'static str) -> Vec<Key<T>> {
-            let written = table.written(key).filter(|written| written.is_second_kind());
-            written.and_then(Value::read).unwrap_or_default()
-        }
         let rest = Camera::from_keys(table);
         if rest.projection == Projection::Orthographic {
             table.required("height");
         }
-        let (eye, target) = (keys(table, "eye"), keys(table, "target"));
-        let own = Self { eye, target, fov: keys(table, "fov"), height: keys(table, "height") };
+        let (eye, target) = (table.keys("eye"), table.keys("target"));
+        let own = Self { eye, target, fov: table.keys("fov"), height: table.keys("height") };
         (own.apply(rest, 0.0), own)
     }
 
@@ -64,6 +60,19 @@ impl CameraKeys {
         pairs.write_field("target", &self.target, &Vec::new());
         pairs.write_field("fov", &self.fov, &Vec::new());
         pairs.write_field("height", &self.height, &Vec::new());
+    }
+
+    pub(super) fn drive(&mut self, rest: &mut Camera, path: &[&str], value: Driven) -> Option<()> {
+        match path {
+            [_] => rest.drive_key(path, value)?,
+            ["eye", key @ ..] => self.eye.drive(key, value, Kind::Vector)?,
+            ["target", key @ ..] => self.target.drive(key, value, Kind::Vector)?,
+            ["fov", key @ ..] => self.fov.drive(key, value, Kind::Number)?,
+            ["height", key @ ..] => self.height.drive(key, value, Kind::Number)?,
+            _ => return None,
+        }
+        *rest = self.apply(*rest, 0.0);
+        Some(())
     }
 
     pub(super) fn check(&self, rest: Camera, rules: &mut Rules) {

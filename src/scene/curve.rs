@@ -1,6 +1,10 @@
 //! Values that change over a life, or over the scene's time.
 
-use super::keys::{Entry, Kind, Pairs, Presence, Rules, SavedFiles, Value, Written, choices};
+use glam::Vec3;
+
+use super::keys::{
+    Driven, Entry, Kind, Pairs, Presence, Rules, SavedFiles, Value, Written, choices,
+};
 use crate::bounds::Bounds;
 
 /// What the shaders hold of one curve.
@@ -96,7 +100,24 @@ pub const fn timed(of: &'static Kind, most: usize) -> Kind {
     Kind::Keys { of, times: Bounds::SECONDS, most }
 }
 
+/// A vector, or keys of one over the scene's time.
+pub const KEYED_VECTOR: Kind =
+    Kind::Either(&Kind::Vector, &timed(&Kind::Vector, 4 * MOST_CURVE_KEYS));
+
+/// `keys` at so many `seconds`, or zero if there are none.
+pub(crate) fn vector_at(keys: &[Key<Vec3>], seconds: f64) -> Vec3 {
+    bracket(keys, seconds)
+        .map_or(Vec3::ZERO, |(from, to, share)| keys[from].value.lerp(keys[to].value, share as f32))
+}
+
 impl Pairs<'_> {
+    /// Writes keys in place of a constant, if there are any.
+    pub fn set_keys<T: Value>(&mut self, name: &str, keys: &Vec<Key<T>>) {
+        if !keys.is_empty() {
+            self.set(name, keys);
+        }
+    }
+
     /// Writes a curve that is a constant as one, unless that is its default of 1.
     pub fn shorten_constant(&mut self, name: &str, curve: &[Key<f32>]) {
         if let [key] = *curve
@@ -113,7 +134,7 @@ impl<T: Value> Value for Vec<Key<T>> {
 
     fn read(written: Written<'_>) -> Option<Self> {
         let value = match written.entry.kind {
-            Kind::Either(..) if !written.is_second_kind() => {
+            Kind::Either(..) if !written.is_keyed() => {
                 return Some(vec![Key::new(0.0, T::read(written)?)]);
             }
             Kind::Either(..) => format!("[{{ time = 0, value = {} }}, …]", written.entry.value()),
@@ -142,10 +163,22 @@ impl<T: Value> Value for Vec<Key<T>> {
         if lines.is_empty() { lines } else { format!("[\n{lines}]") }
     }
 
+    fn drive(&mut self, path: &[&str], value: Driven, kind: Kind) -> Option<()> {
+        match path {
+            [] if matches!(kind, Kind::Either(..)) => {
+                *self = vec![Key::new(0.0, T::driven(value, kind)?)]
+            }
+            [index, "value", rest @ ..] => {
+                self.get_mut(index.parse::<usize>().ok()?)?.value.drive(rest, value, kind)?
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
     fn check(&self, rules: &mut Rules, entry: &Entry) {
-        if let Kind::Either(_, &Kind::Keys { times, most, .. }) | Kind::Keys { times, most, .. } =
-            entry.kind
-        {
+        let entry = &Entry { kind: entry.kind.keys().unwrap_or(entry.kind), ..*entry };
+        if let Kind::Keys { times, most, .. } = entry.kind {
             if self.len() > most {
                 let cure = format!("use at most {most}; `ease` bends the curve between two");
                 rules.refuse(entry.name, &format!("has {} keys", self.len()), &cure);

@@ -1,9 +1,13 @@
 //! Children, and what follows from an emitter's place among the scene's other parts.
 
-use super::{Births, Collider, Emitter, Event, Facing, Field, Order, Scene, Sprite};
+use super::{
+    Births, Collider, Emitter, Event, Facing, Field, FieldKind, ForceCode, Inputs, Order, Scene,
+    Sprite,
+};
 use crate::assets::Column;
-use crate::layout::MOST_LEVELS;
 use crate::time::nanos;
+
+pub(super) const MOST_ANCESTORS: usize = 4;
 
 impl Emitter {
     /// The longest life in nanoseconds, which a points file may set.
@@ -23,9 +27,62 @@ impl Scene {
     /// An emitter's ancestors from the first, and then itself. A circle is cut off too long.
     pub(crate) fn lineage(&self, index: usize) -> Vec<usize> {
         let upward = std::iter::successors(Some(index), |&index| self.parent_of(index));
-        let mut lineage: Vec<usize> = upward.take(MOST_LEVELS + 1).collect();
+        let mut lineage: Vec<usize> = upward.take(MOST_ANCESTORS + 2).collect();
         lineage.reverse();
         lineage
+    }
+
+    /// Whether it or a descendant is not muted.
+    pub(crate) fn is_simulated(&self, index: usize) -> bool {
+        !self.emitters[index].mute || self.children_of(index).next().is_some()
+    }
+
+    /// Those that are simulated.
+    pub(crate) fn children_of(&self, index: usize) -> impl Iterator<Item = usize> {
+        let is_named = move |own: &Emitter| {
+            own.parent.as_ref().is_some_and(|parent| parent.name == self.emitters[index].name)
+        };
+        (0..self.emitters.len()).filter(move |&own| {
+            is_named(&self.emitters[own])
+                && self.parent_of(own) == Some(index)
+                && self.is_simulated(own)
+        })
+    }
+
+    /// The nanoseconds from the birth of its first ancestor to its own: at least, and at most.
+    pub(crate) fn delays(&self, index: usize) -> [i64; 2] {
+        let delay = |&[parent, child]: &[usize; 2]| {
+            let (own, on) =
+                (&self.emitters[parent], self.emitters[child].parent.as_ref().map(|own| own.on));
+            let is_sure = on == Some(Event::Death)
+                && !matches!(own.births, Births::Points(_))
+                && self.colliders_of(parent).all(|(_, collider)| !collider.kill);
+            [if is_sure { nanos(own.life.min).max(0) } else { 0 }, own.longest_life()]
+        };
+        self.lineage(index)
+            .array_windows()
+            .map(delay)
+            .fold([0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]])
+    }
+
+    /// The users' forces on it.
+    pub(crate) fn user_forces(&self, index: usize) -> impl Iterator<Item = &ForceCode> {
+        self.fields_of(index).filter_map(|(_, own)| {
+            if let FieldKind::Wgsl(code) = &own.kind { Some(code) } else { None }
+        })
+    }
+
+    /// The parameters that those read.
+    pub(crate) fn force_inputs(&self, index: usize) -> Inputs {
+        let read: Vec<_> =
+            self.user_forces(index).flat_map(|code| code.inputs(&self.parameters).0).collect();
+        Inputs(
+            self.parameters
+                .iter()
+                .filter(|own| read.iter().any(|(name, _)| *name == own.0))
+                .cloned()
+                .collect(),
+        )
     }
 
     /// How often one parent gives this emitter a burst.

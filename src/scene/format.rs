@@ -4,7 +4,8 @@
 #![allow(missing_docs)]
 
 pub use super::curve::KEY;
-pub use super::keys::{Entry, IMAGES, Kind, MESHES, POINTS, Presence, Tagged, Variant};
+pub use super::driver::DRIVER;
+pub use super::keys::{Entry, GRIDS, IMAGES, Kind, MESHES, POINTS, Presence, Tagged, Variant};
 pub use super::read::{Reader, read_text};
 pub use super::varied::RANGE;
 use super::{Camera, Ease, Emitter, Hdr, Prop, Scene};

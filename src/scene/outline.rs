@@ -5,9 +5,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::curve::bracket;
+use super::curve::{bracket, vector_at};
 pub use super::wire::Wire;
-use super::{Collider, Emitter, Field, Light, Prop, Scene, spline};
+use super::{Collider, Emitter, Field, Key, Light, Prop, Scene, spline};
 use crate::time::Time;
 
 const LINES_IN_A_LEG: u32 = 12;
@@ -15,6 +15,9 @@ const LINES_IN_A_LEG: u32 = 12;
 pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     if let Some(wrap) = emitter.wrap {
         wire.cuboid(wrap.center, wrap.half_size, Quat::IDENTITY);
+    }
+    if let Some(target) = &emitter.target {
+        target.shape.behaviour().outline(wire, target.center);
     }
     // A child's place is that of its parent's particles.
     if emitter.parent.is_some() {
@@ -57,14 +60,43 @@ fn path_at(Emitter { path, smooth_path, .. }: &Emitter, seconds: f64) -> Vec3 {
         + spline::offset(path, from, (path[to].time - path[from].time).into(), share).as_vec3()
 }
 
-pub fn field(wire: &mut Wire, field: &Field) {
-    let sign = field.strength.iter().map(|key| key.value).sum::<f32>().signum();
-    wire.cross(field.center, 0.5 * wire.mark);
-    field.kind.behaviour().outline(wire, field.center, sign);
+/// Adds what `draw` gives about the origin, as it is turned and placed at so many `seconds`.
+fn placed(
+    wire: &mut Wire,
+    (center, path): (Vec3, &[Key<Vec3>]),
+    degrees: Vec3,
+    seconds: f64,
+    draw: impl FnOnce(&mut Wire),
+) {
+    let first = wire.lines.len();
+    draw(wire);
+    let (turn, place) = (super::placement::turn(degrees), center + vector_at(path, seconds));
+    wire.lines[first..].as_flattened_mut().iter_mut().for_each(|end| *end = turn * *end + place);
+    path.array_windows().for_each(|[from, to]| wire.line(center + from.value, center + to.value));
 }
 
-pub fn collider(wire: &mut Wire, collider: &Collider) {
-    collider.kind.behaviour().outline(wire, collider.center);
+pub fn field(wire: &mut Wire, field: &Field, scene: &Scene, time: Time) {
+    let (sign, seconds) = (
+        field.strength.iter().map(|key| key.value).sum::<f32>().signum(),
+        scene.seconds_in_loop(time),
+    );
+    let degrees = if field.rotation_keys.is_empty() {
+        field.rotation
+    } else {
+        vector_at(&field.rotation_keys, seconds)
+    };
+    placed(wire, (field.center, &field.center_keys), degrees, seconds, |wire| {
+        wire.cross(Vec3::ZERO, 0.5 * wire.mark);
+        field.kind.behaviour().outline(wire, Vec3::ZERO, sign);
+    });
+}
+
+pub fn collider(wire: &mut Wire, collider: &Collider, scene: &Scene, time: Time) {
+    let seconds = scene.seconds_in_loop(time);
+    let degrees = vector_at(collider.turn_keys(), seconds);
+    placed(wire, (collider.center, &collider.center_keys), degrees, seconds, |wire| {
+        collider.solid().outline(wire, Vec3::ZERO);
+    });
 }
 
 pub fn light(wire: &mut Wire, light: &Light) {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::keys::{Entry, IMAGES, Keys, Kind, Rules, Table, keys};
-use super::placement;
+use super::{Driver, placement};
 use crate::assets::{Heights, Mesh, Sprite};
 use crate::bounds::Bounds;
 
@@ -36,6 +36,9 @@ keys! {
         texture: Option<Sprite> = None, optional("\"puff\"");
         /// Makes it a matte surface under the lights.
         lit: bool = false;
+    } besides {
+        /// The keys that parameters drive.
+        pub drivers: Vec<Driver> = Vec::new();
     }
 }
 

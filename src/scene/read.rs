@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::keys::{Keys, Kind, Reading, Rules, Table};
 use super::root::VERSION;
-use super::{CameraKeys, Collider, Emitter, Field, Hdr, Light, Prop, Scene, syntax, validate};
+use super::{
+    CameraKeys, Collider, Emitter, Field, Hdr, Light, Prop, Scene, parameters, syntax, validate,
+};
 use crate::assets::{Library, text};
 use crate::error::{InputError, Result};
 
@@ -77,6 +79,7 @@ fn scene(source: &str, library: &Library<'_>) -> Result<Scene, InputError> {
         reading.finish()?;
     }
     let root = root.checked();
+    let declared = parameters::read(&reading, document.as_table());
     let [camera, world, hdr] = ["camera", "world", "hdr"].map(|key| root.section(key));
     let [emitters, fields, colliders, lights, props] =
         ["emitter", "field", "collider", "light", "prop"].map(|key| root.sections(key));
@@ -90,10 +93,12 @@ fn scene(source: &str, library: &Library<'_>) -> Result<Scene, InputError> {
     scene.colliders = colliders.iter().map(Collider::read).collect();
     scene.lights = lights.iter().map(Light::read).collect();
     scene.props = props.iter().map(Prop::read).collect();
+    declared.give_to(&mut scene);
 
     let mut rules = Rules::new(reading.spoilt.take());
     if !reading.is_full() {
-        validate::scene(&scene, &mut rules);
+        scene.drive_all(&mut rules);
+        validate::values(&scene, &mut rules);
     }
     let tables = [&camera, &world, &hdr].into_iter().flatten();
     let tables =

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::colliders::COLLIDER;
 use super::fields::FIELD;
-use super::keys::{Entry, Keys, Kind, Presence, keys};
+use super::keys::{Amount, Entry, Keys, Kind, Presence, keys};
 use super::lights::LIGHT;
-use super::{Camera, CameraKeys, Collider, Emitter, Field, Hdr, Light, Prop};
+use super::{Camera, CameraKeys, Collider, Driver, Emitter, Field, Hdr, Light, Prop, Region};
 use crate::bounds::Bounds;
 use crate::layout::{MOST_COLLIDERS, MOST_FIELDS, MOST_LIGHTS};
 use crate::time::{self, Time};
@@ -20,6 +20,8 @@ const FORMAT: Entry = Entry::new("format", Kind::Whole, "1")
     .presence(Presence::Default)
     .within(Bounds(1.0, VERSION as f64, "1"), VERSION as f64)
     .tip("The version of the file format.");
+const PARAMETERS: Entry = Entry::new("parameters", Kind::Parameters, "{ power = 1 }")
+    .tip("Named numbers, vectors and colours, with their defaults, which other keys can take their values from.");
 const CAMERA: Entry =
     Entry::new("camera", Kind::Table(Camera::KEYS), "{}").tip("Where the scene is seen from.");
 const WORLD: Entry = Entry::new("world", Kind::Table(Scene::WORLD), "{}")
@@ -45,6 +47,9 @@ const fn list(name: &'static str, of: &'static Kind, most: usize, example: &'sta
     Entry::new(name, Kind::List { of, most }, example)
 }
 
+/// A parameter's name and its value.
+pub type Parameter = (String, Amount);
+
 keys! {
     /// An effect: emitters in a world, and a camera to see them with.
     ///
@@ -69,7 +74,10 @@ keys! {
         /// Scaling the number of particles keeps the total light. As it grows, world sizes shrink,
         /// streaks and trails grow thinner, and pixel sizes fainter.
         keep_light: bool = false;
-        + CAMERA + WORLD + HDR + EMITTERS + FIELDS + COLLIDERS + LIGHTS + PROPS
+        /// A box in the instance that its particles and their sprites stay in. A view leaves out an instance whose
+        /// box is out of sight. By default it follows from the keys, and is endless under a `wgsl` field.
+        bounds: Option<Region> = None, optional("{ half_size = [5, 5, 5] }");
+        + PARAMETERS + CAMERA + WORLD + HDR + EMITTERS + FIELDS + COLLIDERS + LIGHTS + PROPS
     } in WORLD {
         /// The acceleration of every particle.
         gravity: Vec3 = Vec3::ZERO, usual(-10.0, 10.0), unit("/s²");
@@ -96,6 +104,10 @@ keys! {
         pub lights: Vec<Light> = Vec::new();
         /// Its scenery.
         pub props: Vec<Prop> = Vec::new();
+        /// The names of its parameters, each with its default.
+        @no_setter pub parameters: Vec<Parameter> = Vec::new();
+        /// The keys of its world, camera and HDR that parameters drive.
+        pub drivers: Vec<Driver> = Vec::new();
     }
 }
 

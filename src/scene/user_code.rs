@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::keys::{Value, Written};
+use super::keys::{Amount, Value, Written, find_parameter};
 use crate::error::{InputError, Result};
 
 /// The compiler recurses once for each, and would run out of stack.
@@ -26,6 +26,55 @@ pub struct Role {
     /// The struct that it takes, and a statement that calls it.
     pub argument: &'static str,
     pub call: &'static str,
+    /// Further members of that struct, with their types. Code has one only if it reads it, so that
+    /// older code can still build the struct.
+    pub extras: &'static [[&'static str; 2]],
+}
+
+/// The parameters that some code reads.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Inputs(pub Vec<(String, Amount)>);
+
+impl Inputs {
+    /// Their values in a row, with no gaps.
+    pub fn numbers(&self) -> Vec<f32> {
+        let numbers = |&(_, value): &(String, Amount)| {
+            value.channels().as_vec4().to_array().into_iter().take(width(value))
+        };
+        self.0.iter().flat_map(numbers).collect()
+    }
+
+    /// WGSL for the value of each, from the expression of a `channel` of the one at an index.
+    pub fn values(&self, mut channel: impl FnMut(usize, usize) -> String) -> String {
+        let value = |(index, &(_, value)): (usize, &(String, Amount))| {
+            let channels: Vec<String> = (0..width(value)).map(|own| channel(index, own)).collect();
+            format!("{}({}),", wgsl_type(value), channels.join(","))
+        };
+        self.0.iter().enumerate().map(value).collect()
+    }
+
+    fn declarations(&self) -> String {
+        let members: String =
+            self.0.iter().map(|(name, value)| format!("{name}: {},", wgsl_type(*value))).collect();
+        match self.0[..] {
+            [] => String::new(),
+            _ => format!(
+                "struct MotesParameters {{ {members} }} var<private> parameters: MotesParameters;\n"
+            ),
+        }
+    }
+}
+
+fn width(value: Amount) -> usize {
+    match value {
+        Amount::Number(_) => 1,
+        Amount::Vector(_) => 3,
+        Amount::Color(_) => 4,
+    }
+}
+
+fn wgsl_type(value: Amount) -> &'static str {
+    ["f32", "", "vec3<f32>", "vec4<f32>"][width(value) - 1]
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +82,65 @@ pub struct UserCode(Arc<str>);
 
 impl UserCode {
     pub fn new(source: &str, role: &Role) -> Result<Self> {
-        Ok(Self::compile(source, role).map_err(|(error, offset)| error.at(source, offset))?)
+        let code = Self(source.into());
+        // Which parameters there are is known only in a scene.
+        if code.parameter_names().is_empty() {
+            code.compile(role, &[]).map_err(|(error, offset)| error.at(source, offset))?;
+        }
+        Ok(code)
+    }
+
+    /// Compiles it if that had to wait for the `parameters`.
+    pub fn check(&self, role: &Role, parameters: &[(String, Amount)]) -> Result<(), InputError> {
+        if self.parameter_names().is_empty() {
+            return Ok(());
+        }
+        self.compile(role, parameters).map_err(|(error, _)| error)
+    }
+
+    /// What follows `parameters.`, unless the code has something of its own by that name.
+    fn parameter_names(&self) -> Vec<Token<'_>> {
+        let all: Vec<Token<'_>> = tokens(&self.0).collect();
+        let is_own = |[before, name, after]: &[Token<'_>; 3]| {
+            name.text == "parameters"
+                && (["const", "let", "var", "fn"].contains(&before.text) || after.text == ":")
+        };
+        let is_read = |[before, name, dot, _]: &&[Token<'_>; 4]| {
+            before.text != "." && name.text == "parameters" && dot.text == "."
+        };
+        match all.array_windows().any(is_own) {
+            true => Vec::new(),
+            false => all.array_windows().filter(is_read).map(|[.., member]| *member).collect(),
+        }
+    }
+
+    /// Those of `parameters` that it reads.
+    pub fn inputs(&self, parameters: &[(String, Amount)]) -> Inputs {
+        let names = self.parameter_names();
+        Inputs(
+            parameters
+                .iter()
+                .filter(|(name, _)| names.iter().any(|own| own.text == name))
+                .cloned()
+                .collect(),
+        )
+    }
+
+    /// Those of its role's extra members that it reads.
+    pub fn extras(&self, role: &Role) -> impl Iterator<Item = [&'static str; 2]> {
+        let all: Vec<&str> = tokens(&self.0).map(|own| own.text).collect();
+        role.extras
+            .iter()
+            .copied()
+            .filter(move |[name, _]| all.array_windows().any(|&pair| pair == [".", name]))
+    }
+
+    /// The struct that it takes, and its parameters.
+    fn surroundings(&self, role: &Role, parameters: &[(String, Amount)]) -> String {
+        let extras: String =
+            self.extras(role).map(|[name, kind]| format!("{name}: {kind},")).collect();
+        let open = role.argument.trim_end().trim_end_matches('}');
+        format!("{open}{extras}}}\n{}", self.inputs(parameters).declarations())
     }
 
     pub fn unchecked(source: String) -> Self {
@@ -42,14 +149,20 @@ impl UserCode {
 
     pub fn read(written: Written<'_>, role: &Role) -> Option<Self> {
         let source = String::read(written)?;
-        match Self::compile(&source, role) {
-            Ok(code) => Some(code),
+        let code = Self(source.as_str().into());
+        match code.compile(role, written.parameters()) {
+            Ok(()) => Some(code),
             Err((error, offset)) => written.within(&source, offset).fault(error),
         }
     }
 
     /// A fault comes with its offset in `source`.
-    fn compile(source: &str, role: &Role) -> Result<Self, (InputError, usize)> {
+    fn compile(
+        &self,
+        role: &Role,
+        parameters: &[(String, Amount)],
+    ) -> Result<(), (InputError, usize)> {
+        let source = self.source();
         if source.len() > LONGEST {
             return Err((
                 InputError::new("the WGSL is too long", format!("keep it to {LONGEST} bytes")),
@@ -67,9 +180,13 @@ impl UserCode {
             ));
         }
         check_statements(source, role)?;
+        for Token { text, offset, .. } in self.parameter_names() {
+            find_parameter(parameters, text).map_err(|error| (error, offset))?;
+        }
         let whole = format!(
             "{source}\n{}@compute @workgroup_size(1) fn motes_caller() {{ {} }}",
-            role.argument, role.call
+            self.surroundings(role, parameters),
+            role.call
         );
         let fault = |message: String, spans: Vec<naga::Span>| {
             let starts: Vec<usize> =
@@ -108,7 +225,7 @@ impl UserCode {
                 fault(message, error.spans().map(|(span, _)| *span).collect())
             },
         )?;
-        Ok(Self(source.into()))
+        Ok(())
     }
 
     pub fn source(&self) -> &str {
@@ -119,27 +236,31 @@ impl UserCode {
         tokens(&self.0).any(|token| token.text == name)
     }
 
-    /// The source, with `prefix` before every name that it defines.
-    pub fn prefixed(&self, prefix: &str) -> String {
-        let all: Vec<Token<'_>> = tokens(&self.0).collect();
+    /// The source with its surroundings, and with `prefix` before every name that they define.
+    pub fn prefixed(&self, prefix: &str, role: &Role, parameters: &[(String, Amount)]) -> String {
+        let whole = format!("{}\n{}", self.0, self.surroundings(role, parameters));
+        let all: Vec<Token<'_>> = tokens(&whole).collect();
         let defines = |pair: &&[Token<'_>]| {
             pair[0].depth == 0 && ["fn", "const", "struct", "alias"].contains(&pair[0].text)
         };
-        let names: Vec<&str> = all.windows(2).filter(defines).map(|pair| pair[1].text).collect();
+        let mut names: Vec<&str> =
+            all.windows(2).filter(defines).map(|pair| pair[1].text).collect();
+        names.push("parameters");
         let (mut text, mut copied, mut in_struct) = (String::new(), 0, false);
         for (index, token) in all.iter().enumerate() {
             if token.depth == 0 && ["fn", "const", "struct", "alias"].contains(&token.text) {
                 in_struct = token.text == "struct";
             }
+            in_struct &= token.text != "}";
             let neighbour = |index: usize| all.get(index).map(|token| token.text);
             let is_member = matches!(neighbour(index.wrapping_sub(1)), Some("." | "@"))
                 || in_struct && neighbour(index + 1) == Some(":");
             if names.contains(&token.text) && !is_member {
-                text.extend([&self.0[copied..token.offset], prefix]);
+                text.extend([&whole[copied..token.offset], prefix]);
                 copied = token.offset;
             }
         }
-        text + &self.0[copied..] + "\n"
+        text + &whole[copied..] + "\n"
     }
 }
 
@@ -228,6 +349,7 @@ fn check_sizes(module: &naga::Module) -> Result<(), (InputError, naga::Span)> {
 }
 
 /// A word or a mark, and how many braces enclose it.
+#[derive(Clone, Copy)]
 struct Token<'a> {
     text: &'a str,
     offset: usize,

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec3, Vec4};
 
-use super::keys::{Entry, Kind, Pairs, Presence, Rules, SavedFiles, Value, Written, choices};
+use super::keys::{
+    Driven, Entry, Kind, Pairs, Presence, Rules, SavedFiles, Value, Written, choices,
+};
 use crate::bounds::Bounds;
 
 /// A value that is drawn uniformly between two ends, each component alone. A constant and a range
@@ -143,9 +145,25 @@ impl<T: End> Value for Varied<T> {
         range.inline()
     }
 
+    fn driven(value: Driven, kind: Kind) -> Option<Self> {
+        let [min, max] = value.ends.map(|end| T::driven(Driven::of(end), kind));
+        let per = if value.is_per_burst { Per::Burst } else { Per::Particle };
+        Some(Self { min: min?, max: max?, per, clamp: value.clamp })
+    }
+
+    fn drive(&mut self, path: &[&str], value: Driven, kind: Kind) -> Option<()> {
+        match path {
+            [] => *self = Self::driven(value, kind)?,
+            ["min"] => self.min = T::driven(value, kind)?,
+            ["max"] => self.max = T::driven(value, kind)?,
+            _ => return None,
+        }
+        Some(())
+    }
+
     fn check(&self, rules: &mut Rules, entry: &Entry) {
         let key = entry.name;
-        let (Kind::Either(&kind, _) | Kind::Keys { of: &kind, .. } | kind) = entry.kind;
+        let (Kind::Keys { of: &kind, .. } | kind) = entry.kind.first();
         if self.clamp && !matches!(kind, Kind::Varied { clamp: true, .. }) {
             let cure = "remove it; it is for `life`, `size_over_life` and `color_over_life`";
             rules.refuse(key, "takes no `clamp`", cure);

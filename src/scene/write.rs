@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::keys::{Entry, Keys, Pairs, SavedFiles};
 use super::root::VERSION;
-use super::{Camera, Emitter, Hdr, Prop, Scene};
+use super::{Camera, Emitter, Hdr, Prop, Scene, parameters};
 use crate::draft;
 use crate::error::{Error, Result};
 
@@ -22,7 +22,8 @@ impl Scene {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         // The reader takes a backslash for the end of a folder's name.
         let saved = SavedFiles { stem: stem.replace('\\', "-"), ..SavedFiles::default() };
-        let text = scene(self, &saved);
+        // No driven key has its default in a probe, so each is written.
+        let text = parameters::write_drivers(self, scene(&self.probe(1.0, |_| true), &saved));
         let write = |path: &Path, bytes: &[u8]| {
             draft::write(path, bytes).map_err(|source| Error::Write { path: path.into(), source })
         };

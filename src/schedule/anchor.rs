@@ -60,7 +60,7 @@ impl Anchors {
     /// The one that births share which come at `instant` of `leg`.
     pub fn shared(&self, leg: &Leg, instant: i64) -> Vec3 {
         let (position, rotation) = leg.at(instant);
-        let born = position + Quat::from_vec4(rotation).normalize() * self.center;
+        let born = position + Quat::from_vec4(rotation).normalize() * (self.center * leg.scale);
         anchor_near(self.wrap.map_or(born, |wrap| {
             Vec3::select(wrap.half_size.cmpgt(Vec3::ZERO), wrap.center + self.wrap_offset, born)
         }))
@@ -71,7 +71,8 @@ impl Anchors {
 fn fling(parent: &Emitter, child: &Emitter, gravity: Vec3) -> f32 {
     let longest = |range: Varied<Vec3>| range.min.abs().max(range.max.abs()).length();
     let fastest = |range: Varied<f32>| range.min.abs().max(range.max.abs());
-    let speed = parent.speed.map_or(longest(parent.velocity), fastest) + fastest(parent.outward);
+    let speed =
+        parent.birth_ranges().2.map_or(longest(parent.velocity), fastest) + fastest(parent.outward);
     // What has drag is no farther than at its terminal speed.
     let life = seconds(parent.longest_life()) as f32;
     let coasting = life.min(1.0 / parent.drag.min);

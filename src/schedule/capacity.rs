@@ -44,7 +44,7 @@ impl Capacity {
     pub fn admit(
         &mut self,
         log: &Log,
-        (schedule, edition): (&Schedule, u64),
+        (schedule, revision): (&Schedule, u64),
         wanted: Range<u64>,
     ) -> Range<u64> {
         let life = schedule.pattern().map_or(0, |pattern| pattern.longest_life);
@@ -54,7 +54,7 @@ impl Capacity {
             let instant = schedule.instant(first);
             self.room(log, instant);
             let is_open = self.shut_until < instant && self.added.is_empty();
-            if fits && is_open && log.has_only(edition, instant) {
+            if fits && is_open && log.has_only(revision, instant) {
                 return wanted;
             }
             // What a long jump passes over is settled in one piece.

@@ -1,6 +1,6 @@
 //! Birth values on the CPU: for rows of a points file, and as the input of the f64 reference.
 //!
-//! This is the twin of `shaders/level/emitter.wesl` and `birth.wesl`. A draw is built from
+//! This is the twin of `shaders/emitter/own.wesl` and `birth.wesl`. A draw is built from
 //! operations that every GPU rounds alike, so both give the same bits.
 
 use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
@@ -10,7 +10,9 @@ use crate::assets::Column;
 use crate::hash::hash;
 use crate::layout::{Lattice, SpawnData, wide};
 use crate::scene::shapes::{Chance, Figure, across, circle};
-use crate::scene::{Emitter, FadeUnit, Key, Per, Points, Scene, Space, Varied, bracket, spline};
+use crate::scene::{
+    Emitter, FadeUnit, Key, Per, Points, Scene, Space, Target, Varied, bracket, spline,
+};
 use crate::time::{nanos, seconds};
 
 /// What a particle starts with.
@@ -84,13 +86,16 @@ pub(crate) enum Attribute {
     Scale = 23,
     Orientation = 24,
     Tumble = 25,
+    Journey = 26,
+    Target = 27,
+    TargetDepth = 28,
     SizeKeys = 32,
     OpacityKeys = 48,
     ColorKeys = 64,
     FieldVariation = 80,
 }
 
-const LATTICES: usize = Attribute::Tumble as usize + 1;
+const LATTICES: usize = Attribute::Journey as usize + 1;
 
 impl Lattice {
     fn new(range: Varied<Vec4>) -> Self {
@@ -109,6 +114,7 @@ pub(crate) struct Distributions {
     loop_period: Option<i64>,
     path_instants: Vec<i64>,
     pub figure: Figure,
+    pub target: Figure,
     /// By attribute. The life's is not used, since that is drawn in whole nanoseconds.
     lattices: [Lattice; LATTICES],
     /// Below 0 if some are never alive.
@@ -154,16 +160,26 @@ impl Distributions {
             let parts = [orbit.radius, end_radius, turns(orbit.angle), turns(orbit.speed)];
             Varied::between(parts.map(|part| part.min).into(), parts.map(|part| part.max).into())
         });
+        let journey = emitter.target.as_ref().map_or(
+            Vec4::ZERO.into(),
+            |Target { depart, arrive, .. }| {
+                Varied::between(
+                    Vec4::new(depart.min, arrive.min, 0.0, 0.0),
+                    Vec4::new(depart.max, arrive.max, 0.0, 0.0),
+                )
+            },
+        );
+        let (color, size, speed) = emitter.birth_ranges();
         let mut ranges = [Varied::from(Vec4::ZERO); LATTICES];
         ranges[..Attribute::Shape as usize].copy_from_slice(&[
             vector(emitter.position),
             vector(emitter.birth_offset()),
             vector(emitter.velocity),
             vector(emitter.force),
-            emitter.color,
-            scalar(emitter.size),
+            color,
+            scalar(size),
             scalar(emitter.fade),
-            scalar(emitter.speed.unwrap_or(0.0.into())),
+            scalar(speed.unwrap_or(0.0.into())),
             scalar(life.map(|end| f32::from(end != life.min))),
             scalar(emitter.drag),
             scalar(emitter.hold),
@@ -178,6 +194,7 @@ impl Distributions {
             vector(emitter.scale),
             vector(emitter.orientation.map(|degrees| degrees / 360.0)),
             vector(emitter.tumble.map(|degrees| degrees / 360.0)),
+            journey,
         ]);
         let mut varied = 0;
         let mut per_burst =
@@ -193,6 +210,7 @@ impl Distributions {
             loop_period: scene.loop_period.map(nanos),
             path_instants: emitter.path.iter().map(key_instant).collect(),
             figure: emitter.figure(),
+            target: emitter.target_figure(),
             lattices: ranges.map(Lattice::new),
             shortest_life: life.min,
             life_range: (life.max - life.min) as u64,
@@ -276,7 +294,7 @@ impl Distributions {
             value
         };
         let value = |attribute, column, components| {
-            or_cells(self.draw(attribute, identity), column, components)
+            or_cells(self.draw_at(instant, attribute, identity), column, components)
         };
         let life = cell(Column::Life, 0).map_or_else(|| self.life(identity), nanos);
         let center = value(Attribute::Position, Column::Position, 3).truncate();
@@ -300,8 +318,11 @@ impl Distributions {
         };
         let offset = self.draw(Attribute::Offset, identity).truncate().as_dvec3() + residue;
         let position = (DVec3::from([0, 1, 2].map(precise)) + offset).as_vec3() + in_shape;
-        let velocity =
-            self.aim(value(Attribute::Velocity, Column::Velocity, 3).truncate(), outward, identity);
+        let velocity = self.aim(
+            value(Attribute::Velocity, Column::Velocity, 3).truncate(),
+            outward,
+            (instant, identity),
+        );
         let [path, path_velocity] = self.path(instant);
         let fade_unit = match emitter.fade_unit {
             FadeUnit::Seconds => 1.0,
@@ -320,17 +341,22 @@ impl Distributions {
                 .clamp(0.0, 1e9),
             size: value(Attribute::Size, Column::Size, 1).x,
             fade: value(Attribute::Fade, Column::Fade, 1).x * fade_unit,
-            color: or_cells(self.draw(Attribute::Color, identity) * color, Column::Color, 4),
+            color: or_cells(
+                self.draw_at(instant, Attribute::Color, identity) * color,
+                Column::Color,
+                4,
+            ),
         }
     }
 
     /// `velocity` after `speed`, `angle`, `outward` and `spread`.
-    fn aim(&self, mut velocity: Vec3, outward: Vec3, identity: Identity) -> Vec3 {
+    fn aim(&self, mut velocity: Vec3, outward: Vec3, (instant, identity): (i64, Identity)) -> Vec3 {
         let with_length = |vector: Vec3, attribute| {
-            (vector.as_dvec3().normalize_or_zero() * f64::from(self.draw(attribute, identity).x))
-                .as_vec3()
+            (vector.as_dvec3().normalize_or_zero()
+                * f64::from(self.draw_at(instant, attribute, identity).x))
+            .as_vec3()
         };
-        if self.emitter.speed.is_some() {
+        if self.emitter.speed.is_some() || !self.emitter.speed_keys.is_empty() {
             velocity = with_length(velocity, Attribute::Speed);
         }
         if !self.emitter.angle.is(0.0) {
@@ -410,6 +436,15 @@ impl Distributions {
         Some(if has_end { drawn } else { drawn.with_y(drawn.x) })
     }
 
+    /// Its point of the target, that point's colour if it has one, and the ages at which it departs and arrives.
+    pub fn goal(&self, birth: &Birth) -> Option<(Vec3, Option<Vec3>, [f32; 2])> {
+        let (center, identity) = (self.emitter.target.as_ref()?.center, Identity::of(birth.number));
+        let chance = self.chance_of([Attribute::Target, Attribute::TargetDepth], identity);
+        let color = self.target.is_colored.then(|| self.target.color(&chance).truncate());
+        let ages = self.draw(Attribute::Journey, identity);
+        Some((center + self.target.point(&chance)[0], color, [ages.x, ages.y]))
+    }
+
     /// A curve over life for `birth`, or ones if it has no key. Its keys draw from `first_key` on.
     pub fn along<T: Copy>(
         &self,
@@ -427,10 +462,14 @@ impl Distributions {
     }
 
     fn chance(&self, identity: Identity) -> Chance {
+        self.chance_of([Attribute::Shape, Attribute::ShapeDepth], identity)
+    }
+
+    fn chance_of(&self, [share, depth]: [Attribute; 2], identity: Identity) -> Chance {
         Chance {
-            share: self.shares(Attribute::Shape as u32, identity),
-            depths: self.shares(Attribute::ShapeDepth as u32, identity),
-            item_bits: self.bits(Attribute::ShapeDepth as u32, identity).x,
+            share: self.shares(share as u32, identity),
+            depths: self.shares(depth as u32, identity),
+            item_bits: self.bits(depth as u32, identity).x,
             number: identity.number,
         }
     }
@@ -451,6 +490,21 @@ impl Distributions {
             return min;
         }
         min + (self.shares(attribute as u32, identity) * steps).floor() * step
+    }
+
+    /// The same for a birth at `instant`, of a value that may follow keys.
+    fn draw_at(&self, instant: i64, attribute: Attribute, identity: Identity) -> Vec4 {
+        let time = self.loop_period.map_or(instant, |period| instant.rem_euclid(period));
+        let ends = match attribute {
+            Attribute::Color => keyed(&self.emitter.color_keys, time, |color| color),
+            Attribute::Size => keyed(&self.emitter.size_keys, time, Vec4::splat),
+            Attribute::Speed => keyed(&self.emitter.speed_keys, time, Vec4::splat),
+            _ => None,
+        };
+        let drawn = |[min, max]: [DVec4; 2]| {
+            min + (max - min) * self.shares(attribute as u32, identity).as_dvec4()
+        };
+        ends.map_or_else(|| self.draw(attribute, identity), |ends| drawn(ends).as_vec4())
     }
 
     fn life(&self, identity: Identity) -> i64 {
@@ -476,6 +530,23 @@ fn mix<T: Copy>(keys: &[Key<T>], time: f64, value: impl Fn(usize, T) -> DVec4) -
     bracket(keys, time).map_or(DVec4::ONE, |(from, to, share)| {
         value(from, keys[from].value).lerp(value(to, keys[to].value), share)
     })
+}
+
+/// The ends of the range that `keys` give at the scene's `time`, if there are any.
+fn keyed<T: Copy>(keys: &[Key<Varied<T>>], time: i64, widen: fn(T) -> Vec4) -> Option<[DVec4; 2]> {
+    let (from, to, share) = bracket_at(keys, time)?;
+    let [from, to] = [from, to].map(|index| keys[index].value.map(|end| widen(end).as_dvec4()));
+    Some([from.min.lerp(to.min, share), from.max.lerp(to.max, share)])
+}
+
+/// Like [`bracket`], for keys on the scene's clock.
+pub(crate) fn bracket_at<T>(keys: &[Key<T>], time: i64) -> Option<(usize, usize, f64)> {
+    let last = keys.len().checked_sub(1)?;
+    let passed = keys.partition_point(|key| key_instant(key) <= time);
+    let (from, to) = (passed.saturating_sub(1), passed.min(last));
+    let [start, end] = [from, to].map(|index| key_instant(&keys[index]));
+    let share = if from == to { 0.0 } else { (time - start) as f64 / (end - start) as f64 };
+    Some((from, to, keys[from].ease.apply(share)))
 }
 
 /// The time of a key on the scene's clock, as the decimal that was written.

@@ -2,15 +2,16 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::span::{Origin, Span};
+use super::hull::{Hull, Launch};
 use super::{Birth, Schedule, Transform};
 use crate::scene::shapes::Figure;
 use crate::scene::{Births, Blend, Emitter, Orbit, Per, Scene, Sprite, Varied};
 use crate::time::seconds;
 
 /// Far enough to stand for any place, and small enough to compute with.
-const FAR: f32 = 1e30;
-const ANY_SIZE: Varied<f32> = Varied { min: 0.0, max: 1e9, per: Per::Particle, clamp: false };
+pub(super) const FAR: f32 = 1e30;
+pub(super) const ANY_SIZE: Varied<f32> =
+    Varied { min: 0.0, max: 1e9, per: Per::Particle, clamp: false };
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Extent {
@@ -22,32 +23,9 @@ pub(crate) struct Extent {
     /// The colours of particle and sprite that all their light is a multiple of, if there are any.
     pub tint: Option<[Vec3; 2]>,
     /// How far from their instance they get, however it is turned, and how long that takes.
-    radius: f32,
-    life: f32,
-}
-
-/// What an instance's births have added to their emitter's extent.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Reach {
-    /// A box of the places that they came from.
-    origins: Option<Varied<Vec3>>,
-    is_turned: bool,
-    inherited_speed: f32,
-    is_tinted: bool,
-    has_added: bool,
-}
-
-impl Reach {
-    pub(super) fn include(&mut self, span: &Span) {
-        let [first, last] = [span.schedule.instant(span.own.start), span.last_birth]
-            .map(|instant| span.leg.at(instant).0);
-        let Varied { min, max, .. } = self.origins.unwrap_or(first.into());
-        self.origins = Some(Varied::between(min.min(first).min(last), max.max(first).max(last)));
-        self.is_turned |= span.leg.from.rotation != Quat::IDENTITY || span.leg.turn != Vec4::ZERO;
-        self.inherited_speed = self.inherited_speed.max(span.leg.inherited.length());
-        self.is_tinted |= span.tint.truncate() != Vec3::ONE;
-        self.has_added |= span.origin == Origin::Added;
-    }
+    pub(super) radius: f32,
+    pub(super) life: f32,
+    pub hull: Hull,
 }
 
 /// Ranges of birth values.
@@ -58,10 +36,13 @@ struct Ranges {
     color: Varied<Vec4>,
     radius: f32,
     life: f32,
+    /// The longest of their places, velocities and forces, if they are known one by one.
+    lengths: Option<Vec3>,
 }
 
 impl Extent {
-    pub fn new(scene: &Scene, index: usize, schedule: &Schedule, figure: &Figure) -> Self {
+    /// Without a `schedule`, the rows of a points file may be anything.
+    pub fn new(scene: &Scene, index: usize, schedule: Option<&Schedule>, figure: &Figure) -> Self {
         let emitter = &scene.emitters[index];
         let anything = Ranges {
             position: everywhere(),
@@ -69,17 +50,23 @@ impl Extent {
             color: Varied::between(Vec4::ZERO, Vec4::ONE),
             radius: FAR,
             life: 0.0,
+            lengths: None,
         };
-        let Ranges { mut position, size, color, mut radius, life } = match schedule {
+        let Ranges { mut position, size, color, mut radius, life, lengths } = match schedule {
             _ if emitter.births == Births::Host => anything,
-            Schedule::List(list) if emitter.parent.is_none() => list
+            None if matches!(emitter.births, Births::Points(_)) => anything,
+            Some(Schedule::List(list)) if emitter.parent.is_none() => list
                 .spawn_indices()
                 .map(|spawn_index| Ranges::exact(emitter, &list.birth(spawn_index), scene.gravity))
                 .reduce(Ranges::union)
                 .unwrap_or(anything),
             _ => Ranges::drawn(emitter, scene.gravity, figure.reach),
         };
-        if scene.lack_of_closed_form(index).is_some() || !emitter.path.is_empty() {
+        let launch = lengths.map(|lengths| Launch::within(lengths, life));
+        if scene.lack_of_closed_form(index).is_some()
+            || !emitter.path.is_empty()
+            || emitter.target.is_some()
+        {
             radius = FAR;
         }
         // The box knows only of a constant acceleration from a range of births.
@@ -87,7 +74,7 @@ impl Extent {
             || emitter.spread != 0.0
             || !emitter.outward.is(0.0)
             || !emitter.angle.is(0.0)
-            || emitter.speed.is_some_and(|speed| speed.min < 0.0);
+            || emitter.birth_ranges().2.is_some_and(|speed| speed.min < 0.0);
         if radius == FAR || is_aimed || !emitter.drag.is(0.0) {
             position = ball(radius);
         }
@@ -104,11 +91,15 @@ impl Extent {
         let most = most
             * emitter.scale.max.truncate().max_element()
             * (1.0 + 2.0 * emitter.pivot.length());
-        let brightest = color.max.truncate().max_element() * emitter.intensity;
+        let brightest = color.max.truncate().max_element().max(emitter.target.is_some().into())
+            * emitter.intensity;
         let is_recolored = emitter.inherit_color
             || !emitter.gradient.is_empty()
             || !emitter.color_over_life.is_empty()
-            || figure.is_colored();
+            || figure.is_colored
+            || emitter.target_figure().is_colored
+            || emitter.is_driven("color")
+            || emitter.is_driven("intensity");
         let one_color =
             Some(color.max.truncate()).filter(|&rgb| rgb == color.min.truncate() && !is_recolored);
         Self {
@@ -122,29 +113,34 @@ impl Extent {
             tint: one_color.zip(sprite_tint(&emitter.sprite, emitter.blend)).map(Into::into),
             radius,
             life,
+            hull: Hull::new(scene, index, launch, size.max),
         }
     }
 
-    /// The extent of an instance whose births had `reach`.
-    pub fn reaching(self, reach: &Reach) -> Self {
-        if reach.has_added {
-            return Self { size: ANY_SIZE, strongest: 1.0, tint: None, ..self.anywhere() };
-        }
-        let own = if reach.is_turned { ball(self.radius) } else { self.position };
-        let origins = reach.origins.unwrap_or(Vec3::ZERO.into());
-        let drift = (reach.inherited_speed * self.life).min(FAR);
+    /// Bounds on the particles of both.
+    pub fn union(self, other: Self) -> Self {
         Self {
-            position: Varied::between(own.min + origins.min - drift, own.max + origins.max + drift),
-            tint: self.tint.filter(|_| !reach.is_tinted),
-            ..self
+            position: Varied::between(
+                self.position.min.min(other.position.min),
+                self.position.max.max(other.position.max),
+            ),
+            size: Varied::between(
+                self.size.min.min(other.size.min),
+                self.size.max.max(other.size.max),
+            ),
+            strongest: self.strongest.max(other.strongest),
+            tint: self.tint.filter(|_| self.tint == other.tint),
+            radius: self.radius.max(other.radius),
+            life: self.life.max(other.life),
+            hull: self.hull.union(other.hull),
         }
     }
 
     /// The extent of particles in local space, whose instance is at `transform`.
-    pub fn carried(self, transform: Transform) -> Self {
+    pub fn carried(self, transform: Transform, scale: f32) -> Self {
         let is_turned = transform.rotation != Quat::IDENTITY;
         let own = if is_turned { ball(farthest(self.position)) } else { self.position };
-        Self { position: own.map(|corner| corner + transform.position), ..self }
+        Self { position: own.map(|corner| corner * scale.min(1e6) + transform.position), ..self }
     }
 
     /// The same particles under a gravity that is not known in advance.
@@ -158,7 +154,7 @@ fn everywhere() -> Varied<Vec3> {
 }
 
 /// The box of a ball about the origin.
-fn ball(radius: f32) -> Varied<Vec3> {
+pub(super) fn ball(radius: f32) -> Varied<Vec3> {
     Varied::between(-radius.min(FAR), radius.min(FAR)).map(Vec3::splat)
 }
 
@@ -180,7 +176,8 @@ fn sprite_tint(sprite: &Sprite, blend: Blend) -> Option<Vec3> {
 
 impl Ranges {
     fn drawn(emitter: &Emitter, gravity: Vec3, shape_reach: f32) -> Self {
-        let velocity = emitter.speed.map_or(emitter.velocity, |speed| {
+        let (color, size, speed) = emitter.birth_ranges();
+        let velocity = speed.map_or(emitter.velocity, |speed| {
             let reaches = |end: Vec3, sign: f32| {
                 Vec3::select(
                     (end * sign).cmpgt(Vec3::ZERO),
@@ -206,7 +203,7 @@ impl Ranges {
             farthest(emitter.force) + gravity.length(),
         ];
         let radius = radius(emitter, lengths, life);
-        Self { position, size: emitter.size, color: emitter.color, radius, life }
+        Self { position, size, color, radius, life, lengths: None }
     }
 
     fn exact(emitter: &Emitter, birth: &Birth, gravity: Vec3) -> Self {
@@ -218,6 +215,7 @@ impl Ranges {
             position: travel.map(|offset| birth.position + offset),
             size: birth.size.into(),
             color: birth.color.into(),
+            lengths: Some([birth.position, birth.velocity, birth.force].map(Vec3::length).into()),
         }
     }
 
@@ -225,6 +223,7 @@ impl Ranges {
         Self {
             radius: self.radius.max(other.radius),
             life: self.life.max(other.life),
+            lengths: self.lengths.zip(other.lengths).map(|(own, other)| own.max(other)),
             position: Varied::between(
                 self.position.min.min(other.position.min),
                 self.position.max.max(other.position.max),

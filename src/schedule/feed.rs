@@ -2,14 +2,15 @@
 //!
 //! A child's feed is its first ancestor's over again, and is given that `Emitter` and the same calls.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec4};
 
 use super::ancestry::Ancestry;
 use super::capacity::Capacity;
-use super::extent::Reach;
 use super::log::BEFORE_TIME;
 use super::span::{Origin, Span};
-use super::{Birth, Burst, Leg, List, Log, Particle, Pattern, Schedule, Transform};
+use super::{Birth, Burst, Edition, Leg, List, Log, Particle, Pattern, Reach, Schedule, Transform};
 use crate::bounds::Bounds;
 use crate::error::InputError;
 use crate::scene::{Births, Emitter, MOST_BIRTHS_A_SECOND, MOST_BIRTHS_IN_A_LIFE, Space};
@@ -31,13 +32,15 @@ impl Recall {
 
     /// Whether `span` can do without spawn data after `last`.
     fn covers(self, last: Option<&Span>, span: &Span) -> bool {
-        let (leg, before) = (span.leg, last.map_or(span.leg.from, |last| last.leg.from));
+        let (leg, before) = (span.leg, last.map_or(span.leg, |last| last.leg));
         let goes_on =
             |last: &Span| last.runs_on_into(span) || !self.timing && last.counts_on_into(span);
         !self.nothing
             && last.is_none_or(goes_on)
-            && (!self.position || leg.is_still() && leg.from == before)
-            && (!self.rotation || leg.turn == Vec4::ZERO && leg.from.rotation == before.rotation)
+            && (!self.position
+                || leg.is_still() && (leg.from, leg.scale) == (before.from, before.scale))
+            && (!self.rotation
+                || leg.turn == Vec4::ZERO && leg.from.rotation == before.from.rotation)
     }
 }
 
@@ -59,7 +62,8 @@ pub(crate) struct Feed {
     /// Each change to or from spawn data takes a new chunk, so one lasts for a life at least.
     spawn_data_until: i64,
     schedule: Schedule,
-    edition: u64,
+    revision: u64,
+    edition: Option<Arc<Edition>>,
     /// The schedule's births up to this instant have been taken.
     taken: i64,
     /// The particles a second that the host has set, and those that the schedule has, if it is not
@@ -91,7 +95,8 @@ impl Feed {
             recall,
             spawn_data_until: BEFORE_TIME,
             schedule,
-            edition: 0,
+            revision: 0,
+            edition: None,
             taken: BEFORE_TIME,
             rate: None,
             scheduled_rate: None,
@@ -131,6 +136,33 @@ impl Feed {
         self.rate = Some(rate);
     }
 
+    /// Whether no birth has been taken or asked for yet.
+    pub fn is_fresh(&self) -> bool {
+        self.taken == BEFORE_TIME
+    }
+
+    /// Draws the births from now on from `edition`.
+    pub fn set_edition(&mut self, edition: Option<Arc<Edition>>) {
+        self.flush_added();
+        self.reach.steer();
+        self.edition = edition;
+    }
+
+    /// Takes the births from now on from `schedule`, which is that of `emitter` under other parameters.
+    pub fn reschedule(&mut self, emitter: &Emitter, schedule: Schedule) {
+        self.may_grow = true;
+        let is_periodic =
+            matches!(emitter.births, Births::Rate(_) | Births::Bursts { every: Some(_), .. });
+        if is_periodic && !self.is_fresh() {
+            // No rate is equal to this, so the next births keep their phase in a new pattern.
+            self.scheduled_rate = Some(f64::NAN);
+        } else {
+            self.is_steered |= !self.is_fresh();
+            (self.schedule, self.scheduled_rate, self.revision) =
+                (schedule, None, self.revision + 1);
+        }
+    }
+
     /// Whether the host has left its births alone.
     pub fn is_as_written(&self) -> bool {
         !self.is_steered && self.rate.is_none()
@@ -163,7 +195,7 @@ impl Feed {
         while !wanted.is_empty() {
             let born = match self.capacity.as_mut().filter(|_| self.is_steered) {
                 Some(capacity) => {
-                    capacity.admit(&self.log, (&self.schedule, self.edition), wanted.clone())
+                    capacity.admit(&self.log, (&self.schedule, self.revision), wanted.clone())
                 }
                 None => wanted.clone(),
             };
@@ -171,7 +203,7 @@ impl Feed {
             wanted.start = born.end;
             if !born.is_empty() {
                 let span = Span::new(self.schedule.clone(), born, leg, Origin::Scheduled);
-                self.push(Span { id_shift, burst_shift, edition: self.edition, ..span });
+                self.push(Span { id_shift, burst_shift, revision: self.revision, ..span });
             }
         }
     }
@@ -182,6 +214,8 @@ impl Feed {
         let (count, own_rate) = match emitter.births {
             Births::Rate(rate) => (1, rate),
             Births::Bursts { count, every: Some(every) } => (count, count as f64 / every),
+            Births::Keyed(_) if self.rate.is_none() => return,
+            Births::Keyed(_) => (1, f64::NAN),
             _ => (1, 0.0),
         };
         let rate = (self.rate.unwrap_or(own_rate) + by_distance).min(MOST_BIRTHS_A_SECOND);
@@ -199,22 +233,22 @@ impl Feed {
         self.schedule = Schedule::Pattern(Pattern::periodic(emitter, count, frequency, start));
         (self.scheduled_rate, self.is_steered, self.may_grow) = (Some(rate), true, true);
         // Its first birth may fall on the instant up to which the last one's were taken.
-        (self.edition, self.taken) = (self.edition + 1, self.taken.min(start - 1));
+        (self.revision, self.taken) = (self.revision + 1, self.taken.min(start - 1));
     }
 
-    /// Fires `burst` at `now`, up to which births have been taken, from an instance that is at
-    /// `transform` and has `velocity`.
+    /// Fires `burst` at `now`, up to which births have been taken, from an instance that stands as
+    /// `leg` says and has `velocity`.
     pub fn fire(
         &mut self,
         emitter: &Emitter,
         burst: &Burst,
-        (transform, velocity): (Transform, Vec3),
+        (leg, velocity): (Leg, Vec3),
         now: i64,
     ) {
         self.flush_added();
         let born = self.admit(burst.count, now);
         if born > 0 {
-            let mut leg = in_space(emitter, Leg::still(transform), velocity);
+            let mut leg = in_space(emitter, leg, velocity);
             leg.from = burst.aim(leg.from);
             let schedule = Schedule::Pattern(Pattern::one_burst(emitter, born, now));
             let span = Span::new(schedule, 0..born, leg, Origin::Fired);
@@ -259,6 +293,7 @@ impl Feed {
             return;
         }
         (span.first, span.ancestry) = (self.log.end, self.ancestry);
+        span.edition.clone_from(&self.edition);
         span.last_death += self.ancestry.afterlife;
         let last = self.log.last();
         if last.is_none() {
@@ -272,6 +307,16 @@ impl Feed {
         self.has_closed_form &= span.has_spawn_data || Recall::EVERYTHING.covers(last, &span);
         self.reach.include(&span);
         self.log.push(span);
+    }
+
+    /// The spawn indices that have their entries by `now`.
+    pub fn due_by(&self, now: i64) -> u64 {
+        self.log.due_by(now, self.ancestry.delay)
+    }
+
+    /// Every one from `spawn_index` up to the result is dead at `now`, and so are its descendants.
+    pub fn first_needed(&self, spawn_index: u64, now: i64) -> u64 {
+        self.log.first_alive(spawn_index, now - self.ancestry.legacy)
     }
 
     /// Drops the births before the spawn index `end` that have not been made.

@@ -92,10 +92,15 @@ impl List {
     }
 
     pub fn birth(&self, spawn_index: u64) -> Birth {
+        self.birth_by(None, spawn_index)
+    }
+
+    /// The same, with the values that a row lacks from `other` distributions.
+    pub fn birth_by(&self, other: Option<&Distributions>, spawn_index: u64) -> Birth {
         match &self.0.values {
             Values::Added(births) => births[spawn_index as usize],
             Values::Drawn { points, distributions, rows } => {
-                distributions.point(points, row(rows.as_deref(), spawn_index))
+                other.unwrap_or(distributions).point(points, row(rows.as_deref(), spawn_index))
             }
         }
     }

@@ -30,14 +30,18 @@ impl Log {
         self.has_mixed_lives |= span.schedule.pattern().is_none();
         match self.spans.back_mut() {
             // A leg matters only until its births are made, so one span can last through any path.
+            // A child's come from its parent.
             Some(last)
                 if last.runs_on_into(&span)
                     && last.has_spawn_data == span.has_spawn_data
-                    && (last.leg == span.leg || last.end() <= self.made) =>
+                    && (last.is_born_like(&span)
+                        || last.end() <= self.made
+                        || span.ancestry.is_child) =>
             {
                 (last.own.end, last.leg, last.last_birth) =
                     (span.own.end, span.leg, span.last_birth);
-                last.last_death = last.last_death.max(span.last_death);
+                (last.last_death, last.edition) =
+                    (last.last_death.max(span.last_death), span.edition);
             }
             _ => self.spans.push_back(span),
         }
@@ -64,6 +68,11 @@ impl Log {
         self.spans.get(unfinished).map_or(self.end, |span| span.born_by(now))
     }
 
+    /// The same for children that come at least `delay` after their first ancestor, if that has its scene's life.
+    pub fn due_by(&self, now: i64, delay: i64) -> u64 {
+        self.born_by(if self.has_mixed_lives { now } else { now - delay }).max(self.made)
+    }
+
     /// Every spawn index from `spawn_index` up to the result is dead at `now`.
     pub fn first_alive(&self, spawn_index: u64, now: i64) -> u64 {
         let first = |span: &Span| Some(span.first_alive(now)).filter(|&first| first < span.end());
@@ -76,10 +85,10 @@ impl Log {
         drawn.map(|span| span.most_alive(now)).sum()
     }
 
-    /// Whether all that may be alive at `now` came from one edition of the schedule.
-    pub fn has_only(&self, edition: u64, now: i64) -> bool {
+    /// Whether all that may be alive at `now` came from one revision of the schedule.
+    pub fn has_only(&self, revision: u64, now: i64) -> bool {
         let mut alive = self.spans.iter().filter(|span| span.most_alive(now) > 0);
-        alive.all(|span| (span.origin, span.edition) == (Origin::Scheduled, edition))
+        alive.all(|span| (span.origin, span.revision) == (Origin::Scheduled, revision))
     }
 
     /// Forgets the spans that were made and are dead at `now`.

@@ -10,17 +10,21 @@
 mod ancestry;
 mod anchor;
 mod capacity;
+mod conditions;
 mod distributions;
 mod drops;
+mod edition;
 mod extent;
 mod feed;
-mod gravity;
 mod host;
+mod hull;
 mod instants;
 mod list;
 mod log;
 mod pattern;
 mod population;
+mod ramp;
+mod reach;
 mod seed;
 mod span;
 mod ticks;
@@ -30,15 +34,18 @@ use std::ops::Range;
 
 pub(crate) use ancestry::Ancestry;
 pub(crate) use anchor::{Anchors, anchor_near};
-pub(crate) use distributions::{Attribute, Birth, Distributions, key_instant};
+pub(crate) use conditions::{Conditions, Timeline};
+pub(crate) use distributions::{Attribute, Birth, Distributions, bracket_at, key_instant};
+pub(crate) use edition::{Edition, Steering};
 pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
-pub(crate) use gravity::Gravity;
 pub use host::{Burst, Particle};
+pub(crate) use hull::Setting;
 pub(crate) use list::List;
 pub(crate) use log::Log;
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
+pub(crate) use reach::Reach;
 pub(crate) use seed::Seed;
 pub(crate) use span::Span;
 pub(crate) use ticks::Ticks;
@@ -125,14 +132,16 @@ impl Schedule {
         }
     }
 
-    /// The slots that hold one life's births, and spare ones for those of `margin` nanoseconds
+    /// The longest range of spawn indices that holds one life's births, and those of `margin` nanoseconds
     /// more, which arrive before the step that frees the dead.
-    pub fn slots(&self, ancestry: Ancestry, margin: i64) -> u64 {
+    pub fn entries(&self, ancestry: Ancestry, margin: i64) -> u64 {
         let most = |margin| match self {
             Self::Pattern(pattern) => pattern.most_spawned(pattern.longest_life + margin),
             Self::List(list) => list.most_spawned(margin),
         };
-        most(ancestry.afterlife + margin).min(2 * most(ancestry.afterlife))
-            * ancestry.children_per_root
+        let beyond = ancestry.afterlife - ancestry.delay;
+        // Lives much shorter than a tick are passed over, unless their events are wanted.
+        let ample = if ancestry.has_events { u64::MAX } else { 2 * most(beyond) };
+        most(beyond + margin).min(ample) * ancestry.children_per_root
     }
 }

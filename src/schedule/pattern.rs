@@ -1,6 +1,9 @@
-//! Births at an exact period. A stream is a pattern of bursts of one.
+//! Births at an exact period, or at a rate that follows keys. A stream is a pattern of bursts of one.
+
+use std::sync::Arc;
 
 use super::drops::Drops;
+use super::ramp::Ramp;
 use crate::scene::{Births, Emitter, LONGEST_FAMILY_LIFE};
 use crate::time::{ceil_div, decimal, nanos, scaled};
 
@@ -18,6 +21,8 @@ pub(crate) struct Pattern {
     /// The period is `numerator / denominator` nanoseconds.
     numerator: i128,
     denominator: i128,
+    /// In place of the period.
+    pub ramp: Option<Arc<Ramp>>,
     pub longest_life: i64,
     pub drops: Drops,
 }
@@ -27,6 +32,10 @@ impl Pattern {
         let (count, period) = match emitter.births {
             Births::Rate(rate) => {
                 return Self::periodic(emitter, 1, rate, nanos(emitter.start)).capped(emitter);
+            }
+            Births::Keyed(ref keys) => {
+                let start = nanos(emitter.start);
+                return Self::ramping(emitter, Ramp::new(keys, start), start);
             }
             Births::Bursts { count, every } => {
                 let period =
@@ -50,6 +59,13 @@ impl Pattern {
         };
         let (period, cycle) = (nanos(period), bursts.round().max(1.0) as u64);
         let turns = nanos(emitter.life.max.max(LONGEST_FAMILY_LIFE)) / period + 2;
+        if let Births::Keyed(keys) = &emitter.births {
+            return Self::ramping(
+                emitter,
+                Ramp::looping(keys, -turns * period, period),
+                -turns * period,
+            );
+        }
         let start = nanos(emitter.start).rem_euclid(period) - turns * period;
         let pattern = Self::unending(emitter, count, Some((period.into(), cycle.into())), start);
         Self { cycle, ..pattern }.capped(emitter)
@@ -69,6 +85,14 @@ impl Pattern {
         Self::unending(emitter, count, None, instant)
     }
 
+    fn ramping(emitter: &Emitter, ramp: Ramp, start: i64) -> Self {
+        let bursts = emitter
+            .stop
+            .map_or(ramp.births(), |stop| ramp.births_by(nanos(stop) - 1, ramp.births()));
+        let (cycle, ramp) = (ramp.cycle(), Some(Arc::new(ramp)));
+        Self { bursts, cycle, ramp, ..Self::unending(emitter, 1, None, start) }.capped(emitter)
+    }
+
     fn unending(emitter: &Emitter, count: u64, period: Option<(i128, i128)>, start: i64) -> Self {
         let (numerator, denominator) = period.unwrap_or((1, 1));
         Self {
@@ -82,6 +106,7 @@ impl Pattern {
             cycle: 0,
             numerator,
             denominator,
+            ramp: None,
             longest_life: nanos(emitter.life.max),
             drops: Drops::new(0, None),
         }
@@ -101,13 +126,28 @@ impl Pattern {
     pub fn wait(&self, now: i64) -> Option<f64> {
         let since = i128::from(now - self.start) * self.denominator;
         let left = if since < 0 { -since } else { self.numerator - since % self.numerator };
-        (self.bursts > 0).then(|| left as f64 / self.numerator as f64)
+        (self.bursts > 0 && self.ramp.is_none()).then(|| left as f64 / self.numerator as f64)
     }
 
     /// The most bursts in any half-open interval of `length` nanoseconds.
     fn most_bursts(&self, length: i64) -> u64 {
+        if let Some(ramp) = self.ramp.as_ref().filter(|_| length > 0) {
+            return ramp.most_in(length).min(self.bursts);
+        }
         let bursts = ceil_div(i128::from(length) * self.denominator, self.numerator);
         bursts.clamp(0, self.bursts.into()) as u64
+    }
+
+    /// The most of any `window` of time that its bursts can cover, in sum, if each covers `length`.
+    pub fn most_covered(&self, length: i64, window: i64) -> f64 {
+        let by_count = self.most_bursts(length + window) as f64 * length.min(window) as f64;
+        let (Some(period), length, window) = (self.period(), length as f64, window as f64) else {
+            return by_count;
+        };
+        // So many always overlap, and one more for the `rest` of each period.
+        let (always, rest) = ((length / period).floor(), length % period);
+        by_count
+            .min(always * window + (window / period).floor() * rest + (window % period).min(rest))
     }
 
     pub fn most_spawned(&self, length: i64) -> u64 {
@@ -115,6 +155,9 @@ impl Pattern {
     }
 
     pub fn bursts_by(&self, now: i64) -> u64 {
+        if let Some(ramp) = &self.ramp {
+            return ramp.births_by(now, self.bursts);
+        }
         let periods = (i128::from(now - self.start) * self.denominator).div_euclid(self.numerator);
         (periods + 1).clamp(0, self.bursts.into()) as u64
     }
@@ -136,12 +179,16 @@ impl Pattern {
     }
 
     pub fn burst_instant(&self, burst: u64) -> i64 {
+        if let Some(ramp) = &self.ramp {
+            return ramp.instant(burst);
+        }
         self.start + ceil_div(i128::from(burst) * self.numerator, self.denominator) as i64
     }
 
-    /// The period in nanoseconds, if there is more than one burst.
+    /// The period in nanoseconds, if it has one and more than one burst.
     pub fn period(&self) -> Option<f64> {
-        (self.bursts > 1).then(|| self.numerator as f64 / self.denominator as f64)
+        (self.bursts > 1 && self.ramp.is_none())
+            .then(|| self.numerator as f64 / self.denominator as f64)
     }
 
     /// The period's whole nanoseconds, and its fraction.

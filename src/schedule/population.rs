@@ -3,7 +3,7 @@
 use super::instants::Instants;
 use super::{List, Pattern, Schedule, Seed};
 use crate::error::{InputError, Result};
-use crate::scene::{Births, Emitter, Event, Scene};
+use crate::scene::{Amount, Births, Emitter, Event, Scene};
 use crate::time::{Time, ceil_div, nanos, seconds};
 
 /// The steps in which the delays of children are summed.
@@ -32,7 +32,7 @@ impl Scene {
         if self.validate().is_err() {
             return Peak { alive: 0, time: Time::ZERO, picture_time: Time::ZERO };
         }
-        let curves = Curve::all(self);
+        let curves = Curve::all(&self.resolved());
         let (time, alive, settling) = fullest(&curves);
         Peak {
             alive: alive.round() as u64,
@@ -48,6 +48,10 @@ impl Scene {
     /// emitters with `keep_count`. Muted emitters do not count, and are scaled with the rest.
     pub fn with_particles(&self, alive: u64) -> Result<Self> {
         self.validate()?;
+        self.resolved().scaled_to(alive)
+    }
+
+    fn scaled_to(&self, alive: u64) -> Result<Self> {
         let (mut scalable, mut fixed) = (Vec::new(), Vec::new());
         for index in self.unmuted() {
             let is_kept = self.emitters[self.lineage(index)[0]].keep_count;
@@ -77,8 +81,10 @@ impl Scene {
                 Births::Rate(rate) => {
                     *rate = format!("{:.8e}", *rate * factor).parse().unwrap_or(0.0)
                 }
+                Births::Keyed(keys) => keys.iter_mut().for_each(|key| key.value *= factor),
                 _ => continue,
             }
+            scale_drivers(emitter, &["rate", "count"], factor.into());
             emitter.capacity = emitter.capacity.map(scale);
         }
         for index in (0..scene.emitters.len()).filter(|_| scene.keep_light) {
@@ -88,7 +94,7 @@ impl Scene {
                 (Births::Bursts { count: before, .. }, Births::Bursts { count, .. }) => {
                     *count as f64 / *before as f64
                 }
-                (Births::Rate(_), _) => factor,
+                (Births::Rate(_) | Births::Keyed(_), _) => factor,
                 _ => continue,
             };
             if growth.is_normal() {
@@ -96,7 +102,14 @@ impl Scene {
             }
         }
         scene.validate()?;
-        Ok(scene)
+        Ok(scene.resolved().into_owned())
+    }
+}
+
+/// Multiplies what parameters give to any of `keys`.
+fn scale_drivers(emitter: &mut Emitter, keys: &[&str], factor: Amount) {
+    for driver in emitter.drivers.iter_mut().filter(|own| keys.contains(&own.path()[0])) {
+        driver.times = driver.times.map(|end| end.times(factor));
     }
 }
 
@@ -104,7 +117,19 @@ impl Scene {
 /// by its alpha.
 fn share_light(emitter: &mut Emitter, growth: f32) {
     if !emitter.is_world_sized() {
-        emitter.color = emitter.color.map(|color| color.with_w((color.w / growth).min(1.0)));
+        let colors =
+            emitter.color_keys.iter_mut().map(|key| &mut key.value).chain([&mut emitter.color]);
+        colors.for_each(|own| *own = own.map(|color| color.with_w((color.w / growth).min(1.0))));
+        // What a parameter gives cannot be clamped, so it only grows fainter.
+        if emitter.gradient.is_empty()
+            || emitter.drivers.iter().all(|own| !own.key.starts_with("color.gradient"))
+        {
+            scale_drivers(
+                emitter,
+                &["color"],
+                glam::Vec4::ONE.with_w(growth.recip().min(1.0)).into(),
+            );
+        }
         return;
     }
     // More particles make a ribbon finer, and no brighter. More parents make more ribbons.
@@ -114,7 +139,9 @@ fn share_light(emitter: &mut Emitter, growth: f32) {
     // The length of a streak or a trail does not shrink with the size.
     let is_long = emitter.stretch != 0.0 || emitter.trail.is_some() || emitter.ribbon.is_some();
     let shrink = if is_long && growth > 1.0 { growth } else { growth.sqrt() };
-    emitter.size = emitter.size.map(|size| (size / shrink).min(1e9));
+    let sizes = emitter.size_keys.iter_mut().map(|key| &mut key.value).chain([&mut emitter.size]);
+    sizes.for_each(|own| *own = own.map(|size| (size / shrink).min(1e9)));
+    scale_drivers(emitter, &["size"], shrink.recip().into());
 }
 
 /// The share of its births whose life is not clamped to 0.
@@ -268,6 +295,12 @@ impl Curve {
             }
             Self::Pattern { pattern, .. } => {
                 let life = pattern.longest_life;
+                if let Some([first, last]) = pattern.ramp.as_ref().map(|ramp| ramp.span()) {
+                    let instant = |part: i64| first + (last + life - first) / (4 * PARTS) * part;
+                    return (0..=4 * PARTS)
+                        .map(|part| (instant(part).clamp(0, Time::MAX.nanos()), 0))
+                        .collect();
+                }
                 // A stream that stops well within one life spreads as a burst does.
                 let is_brief = pattern.bursts_by(pattern.start + life / 3) >= pattern.bursts;
                 let period = pattern.period().filter(|_| !is_brief);

@@ -1,18 +1,21 @@
 //! Consecutive births that came about in one way.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec4;
 
 use super::ancestry::Ancestry;
-use super::{Leg, Schedule};
+use super::{Edition, Leg, Schedule};
 
 /// Some of a schedule's births, with their place among an instance's.
 #[derive(Debug, Clone)]
 pub(crate) struct Span {
     pub schedule: Schedule,
     /// Tells this schedule from the feed's others.
-    pub edition: u64,
+    pub revision: u64,
+    /// What its births are drawn from, unless the parameters have their defaults.
+    pub edition: Option<Arc<Edition>>,
     /// Its spawn indices as the schedule counts them, and the first as the log does.
     pub own: Range<u64>,
     pub first: u64,
@@ -44,7 +47,8 @@ impl Span {
             last_birth: schedule.instant(own.end - 1),
             last_death: schedule.last_death(own.clone()),
             schedule,
-            edition: 0,
+            revision: 0,
+            edition: None,
             own,
             first: 0,
             ancestry: Ancestry::NONE,
@@ -95,10 +99,16 @@ impl Span {
 
     /// Whether `next` is more of the same schedule, with nothing left out between.
     pub fn runs_on_into(&self, next: &Self) -> bool {
-        let place = |span: &Self| (span.origin, span.edition, span.id_shift, span.burst_shift);
+        let place = |span: &Self| (span.origin, span.revision, span.id_shift, span.burst_shift);
         next.origin == Origin::Scheduled
             && place(self) == place(next)
             && (self.own.end, self.end()) == (next.own.start, next.first)
+    }
+
+    /// Whether a shader that makes births is told the same for both.
+    pub fn is_born_like(&self, other: &Self) -> bool {
+        let edition = |span: &Self| span.edition.as_ref().map(Arc::as_ptr);
+        self.leg == other.leg && edition(self) == edition(other)
     }
 
     /// Whether a shader that counts ids back from `next` finds those of this span.

@@ -52,11 +52,19 @@ pub(crate) struct Leg {
     pub turn: Vec4,
     /// What births along it add to their velocity.
     pub inherited: Vec3,
+    pub scale: f32,
 }
 
 impl Leg {
     pub fn still(from: Transform) -> Self {
-        Self { from, start: 0, travel: Vec3::ZERO, turn: Vec4::ZERO, inherited: Vec3::ZERO }
+        Self {
+            from,
+            start: 0,
+            travel: Vec3::ZERO,
+            turn: Vec4::ZERO,
+            inherited: Vec3::ZERO,
+            scale: 1.0,
+        }
     }
 
     pub fn new((from, start): (Transform, i64), (to, end): (Transform, i64)) -> Self {
@@ -75,8 +83,12 @@ impl Leg {
         }
     }
 
+    pub fn scaled(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
     pub fn is_still(&self) -> bool {
-        *self == Self::still(self.from)
+        *self == Self::still(self.from).scaled(self.scale)
     }
 
     /// The position, and the rotation before it is normalised.
@@ -97,8 +109,8 @@ impl Leg {
         let (position, rotation) = (self.at(birth.instant).0, self.rotation_at(birth.instant));
         let velocity = rotation * birth.velocity;
         Birth {
-            position: rotation * birth.position + position,
-            velocity: velocity + self.inherited,
+            position: rotation * (birth.position * self.scale) + position,
+            velocity: velocity * self.scale + self.inherited,
             force: birth.force + force_from_velocity * (velocity - birth.velocity),
             ..*birth
         }

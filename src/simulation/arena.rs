@@ -7,44 +7,81 @@ use super::chunk::Chunk;
 use super::resources::Resources;
 use crate::error::Result;
 use crate::gpu;
-use crate::gpu::bindings::{ARENA_READER, ARENA_WRITER, Resource};
+use crate::gpu::bindings::{ARENA_READER, ARENA_WRITER, PARENT_EVENTS, Resource};
 use crate::gpu::readback_ring::ReadbackRing;
 use crate::layout::SpawnData;
 
 pub const MOST_CHUNKS: u32 = 8192;
-/// The indices start with a free-list counter for each chunk. Then each slot has a word of the order
-/// and a word of the free list.
+/// A child's chunks have three counters each; see `shaders/common/streams.wesl`.
+pub const MOST_CHILD_CHUNKS: u32 = MOST_CHUNKS / 3;
+/// The indices and the events start with those counters.
 const COUNTER_BYTES: u64 = 4 * MOST_CHUNKS as u64;
-const INDEX_BYTES: u64 = 8;
 
 /// Which arrays an arena has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Kind {
     /// The simulated state, which closed-form mode does without.
     pub has_state: bool,
-    pub has_spawn_data: bool,
+    /// Its births have spawn data or, if they are children, more attributes.
+    pub is_explicit: bool,
+    pub is_child: bool,
     /// Spawn data has a second element for each particle; see `shaders/common/features.wesl`.
     pub keeps_turn: bool,
     /// A slot's elements of `attributes`; see `shaders/common/slot.wesl`.
     pub attributes: u32,
+    pub entries_per_slot: u32,
+    /// What a slot has room for of events.
+    pub event_rows: u32,
 }
 
 impl Kind {
-    /// The bytes that a slot has of spawn data, positions, velocities, attributes and indices.
-    fn elements(self) -> [u64; 5] {
+    /// The bytes that a slot has of spawn data, positions, velocities, attributes, indices and events.
+    fn elements(self) -> [u64; 6] {
         let state = u64::from(self.has_state);
-        let spawn_data = (u64::from(self.has_spawn_data) << u64::from(self.keeps_turn))
+        let spawn_data = (u64::from(self.is_explicit && !self.is_child)
+            << u64::from(self.keeps_turn))
             * size_of::<SpawnData>() as u64;
-        let attributes = 16 * u64::from(self.attributes);
-        [spawn_data, 16 * state, 16 * state, attributes * state, INDEX_BYTES * state]
+        let [attributes, events] =
+            [self.attributes, self.event_rows].map(|rows| 16 * u64::from(rows));
+        [
+            spawn_data,
+            16 * state,
+            16 * state,
+            attributes,
+            4 * u64::from(1 + self.entries_per_slot) * state,
+            events,
+        ]
     }
 
-    pub fn widest_element(self) -> u64 {
-        self.elements().into_iter().fold(16, u64::max)
+    /// The bytes that come before the slots' in each of those.
+    fn headers(self) -> [u64; 6] {
+        [0, 0, 0, 0, COUNTER_BYTES, COUNTER_BYTES * u64::from(self.event_rows > 0)]
+    }
+
+    pub fn most_slots(self, largest_binding: u64) -> u64 {
+        let arrays = self.elements().into_iter().zip(self.headers());
+        arrays
+            .filter_map(|(bytes, header)| (largest_binding - header).checked_div(bytes))
+            .fold(largest_binding / 16, u64::min)
+    }
+
+    pub fn most_chunks(self) -> u32 {
+        if self.is_child { MOST_CHILD_CHUNKS } else { MOST_CHUNKS }
     }
 
     pub fn bytes_per_slot(self) -> u64 {
         self.elements().into_iter().sum()
+    }
+
+    /// The word at which the ring of `chunk` starts. Its free list follows.
+    pub fn first_index(self, chunk: &Chunk) -> u32 {
+        MOST_CHUNKS + chunk.base * (1 + self.entries_per_slot)
+    }
+
+    /// The words that count the slots of `chunk` which are used and, for a child, lent and touched.
+    pub fn counters(self, chunk: &Chunk) -> impl Iterator<Item = u32> {
+        (0..MOST_CHUNKS / self.most_chunks())
+            .map(move |list| list * MOST_CHILD_CHUNKS + chunk.counter)
     }
 }
 
@@ -67,31 +104,51 @@ pub struct Buffers {
     velocities: wgpu::Buffer,
     attributes: wgpu::Buffer,
     pub indices: wgpu::Buffer,
+    events: wgpu::Buffer,
     pub reader: wgpu::BindGroup,
     pub writer: wgpu::BindGroup,
+    /// What its children read, if it has any.
+    pub bequeather: Option<wgpu::BindGroup>,
 }
 
 impl Buffers {
     fn new(device: &wgpu::Device, resources: &Resources, kind: Kind, slots: u32) -> Result<Self> {
         gpu::guarded(device, || {
-            let labels = ["spawn data", "positions", "velocities", "attributes", "indices"];
-            let mut sizes = kind.elements().map(|bytes| bytes * u64::from(slots));
-            sizes[4] += COUNTER_BYTES;
-            let all: [wgpu::Buffer; 5] = std::array::from_fn(|index| {
+            let labels =
+                ["spawn data", "positions", "velocities", "attributes", "indices", "events"];
+            let all: [wgpu::Buffer; 6] = std::array::from_fn(|index| {
+                let size = kind.headers()[index] + kind.elements()[index] * u64::from(slots);
                 // An array that this kind lacks has one element, for the bind groups.
                 let least = if index == 0 { size_of::<SpawnData>() as u64 } else { 16 };
-                gpu::storage(device, &format!("motes {}", labels[index]), sizes[index].max(least))
+                gpu::storage(device, &format!("motes {}", labels[index]), size.max(least))
             });
-            let buffers = [&resources.parameters].into_iter().chain(&all).map(Resource::from);
+            let buffers = [&resources.parameters].into_iter().chain(&all[..5]).map(Resource::from);
             let bound: Vec<_> = buffers.chain([(&resources.shapes).into()]).collect();
+            let [spawn_data, positions, velocities, attributes, indices, events] = all;
+            let [world, triangles, reports] = resources.shared.clone();
             let reader = ARENA_READER.bind(device, &bound);
-            let writer = ARENA_WRITER.bind(device, &[&bound[..], &resources.shared].concat());
-            let [spawn_data, positions, velocities, attributes, indices] = all;
-            Self { spawn_data, positions, velocities, attributes, indices, reader, writer }
+            let writer = ARENA_WRITER.bind(
+                device,
+                &[&bound[..], &[world, triangles, (&events).into(), reports]].concat(),
+            );
+            let bequeather =
+                (kind.event_rows > 0).then(|| PARENT_EVENTS.bind(device, &[(&events).into()]));
+            Self {
+                spawn_data,
+                positions,
+                velocities,
+                attributes,
+                indices,
+                events,
+                reader,
+                writer,
+                bequeather,
+            }
         })
     }
 
-    fn all(&self) -> [&wgpu::Buffer; 5] {
+    /// Those that last from one round to the next.
+    fn lasting(&self) -> [&wgpu::Buffer; 5] {
         [&self.spawn_data, &self.positions, &self.velocities, &self.attributes, &self.indices]
     }
 }
@@ -122,8 +179,13 @@ impl Arena {
         if self.takes_chunks() { self.free.total_available() } else { 0 }
     }
 
+    /// Those that its chunks have.
+    pub fn taken_slots(&self) -> u32 {
+        self.slots() - self.free.total_available()
+    }
+
     pub fn takes_chunks(&self) -> bool {
-        self.counters_in_use < MOST_CHUNKS || !self.free_counters.is_empty()
+        self.counters_in_use < self.kind.most_chunks() || !self.free_counters.is_empty()
     }
 
     pub fn enlarge(
@@ -139,32 +201,71 @@ impl Arena {
 
     /// Gives its memory back, whoever still has it bound.
     pub fn destroy(&self) {
-        self.buffers.all().into_iter().for_each(wgpu::Buffer::destroy);
+        self.buffers
+            .lasting()
+            .into_iter()
+            .chain([&self.buffers.events])
+            .for_each(wgpu::Buffer::destroy);
     }
 
     /// Moves into the larger buffers, if there are any.
     pub fn settle(&mut self, encoder: &mut wgpu::CommandEncoder) {
         if let Some(next) = self.next.take() {
-            for (from, to) in self.buffers.all().into_iter().zip(next.all()) {
+            for (from, to) in self.buffers.lasting().into_iter().zip(next.lasting()) {
                 encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size());
             }
             self.buffers = next;
         }
     }
 
-    /// A chunk of `slots` for a range that starts at `spawn_index`. This arena's index is `arena`.
-    pub fn take(&mut self, arena: usize, slots: u32, spawn_index: u64) -> Option<Chunk> {
+    /// Moves `chunks`, which are all that it has, together into new buffers of `slots`.
+    pub fn shrink<'a>(
+        &mut self,
+        (device, encoder): (&wgpu::Device, &mut wgpu::CommandEncoder),
+        resources: &Resources,
+        slots: u32,
+        chunks: impl Iterator<Item = &'a mut Chunk>,
+    ) -> Result<()> {
+        let next = Buffers::new(device, resources, self.kind, slots)?;
+        encoder.copy_buffer_to_buffer(&self.buffers.indices, 0, &next.indices, 0, COUNTER_BYTES);
+        self.free = RangeAllocator::new(0..slots);
+        for chunk in chunks {
+            let base =
+                self.free.allocate_range(chunk.slots).expect("it has room for what it holds").start;
+            let arrays = self.kind.elements().into_iter().zip(self.kind.headers());
+            for ((from, to), (bytes, header)) in
+                self.buffers.lasting().into_iter().zip(next.lasting()).zip(arrays)
+            {
+                let [start, end, length] =
+                    [chunk.base, base, chunk.slots].map(|slots| bytes * u64::from(slots));
+                if length > 0 {
+                    encoder.copy_buffer_to_buffer(from, header + start, to, header + end, length);
+                }
+            }
+            chunk.base = base;
+        }
+        self.buffers = next;
+        Ok(())
+    }
+
+    /// A chunk of so many slots and entries, for a range that starts at `spawn_index`. This arena's index is `arena`.
+    pub fn take(
+        &mut self,
+        arena: usize,
+        [slots, entries]: [u32; 2],
+        spawn_index: u64,
+    ) -> Option<Chunk> {
         let base = self.takes_chunks().then(|| self.free.allocate_range(slots).ok())??.start;
         let counter = self.free_counters.pop().unwrap_or(self.counters_in_use);
         self.counters_in_use = self.counters_in_use.max(counter + 1);
-        let (has_spawn_data, spawn_indices) = (self.kind.has_spawn_data, spawn_index..spawn_index);
         Some(Chunk {
             arena,
             base,
             counter,
             slots,
-            has_spawn_data,
-            spawn_indices,
+            entries,
+            is_explicit: self.kind.is_explicit,
+            spawn_indices: spawn_index..spawn_index,
             origin: spawn_index,
             high_water: 0,
         })
@@ -175,12 +276,24 @@ impl Arena {
         if self.kind.has_state {
             let (base, touched) = (u64::from(chunk.base), u64::from(chunk.high_water));
             encoder.clear_buffer(&self.buffers.positions, 16 * base, Some(16 * touched));
-            let (start, length) = (COUNTER_BYTES + INDEX_BYTES * base, INDEX_BYTES * touched);
-            encoder.clear_buffer(&self.buffers.indices, start, Some(length));
-            encoder.clear_buffer(&self.buffers.indices, 4 * u64::from(chunk.counter), Some(4));
+            let own = (self.kind.first_index(chunk), u64::from(chunk.entries) + touched);
+            for (word, words) in self.kind.counters(chunk).map(|word| (word, 1)).chain([own]) {
+                encoder.clear_buffer(&self.buffers.indices, 4 * u64::from(word), Some(4 * words));
+            }
         }
         self.free.free_range(chunk.base..chunk.base + chunk.slots);
         self.free_counters.push(chunk.counter);
+    }
+
+    /// Empties its chunks' lists of events, for the next round.
+    pub fn forget_events(&self, encoder: &mut wgpu::CommandEncoder) {
+        if self.kind.event_rows > 0 && self.counters_in_use > 0 {
+            encoder.clear_buffer(
+                &self.buffers.events,
+                0,
+                Some(4 * u64::from(self.counters_in_use)),
+            );
+        }
     }
 
     pub fn ask_for_counts(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) {
@@ -199,7 +312,7 @@ impl Arena {
     pub fn used(&self, chunk: &Chunk) -> u32 {
         let reported =
             |counters: &[u32]| counters.get(chunk.counter as usize).copied().unwrap_or(0);
-        chunk.count().min(if self.kind.has_state {
+        chunk.count().min(chunk.slots).min(if self.kind.has_state {
             self.used_slots.read(reported)
         } else {
             u32::MAX

@@ -1,7 +1,7 @@
 //! A part of an arena that one instance has, with its own free list.
 //!
-//! A chunk holds one range of consecutive spawn indices. Each has an *entry* in a ring as long as the
-//! chunk, which says in which slot it lives, so birth order needs no sorting and no compaction.
+//! A chunk holds one range of consecutive spawn indices. Each has an *entry* in a ring, which says in
+//! which slot it lives, so birth order needs no sorting and no compaction.
 
 use std::ops::Range;
 
@@ -11,7 +11,9 @@ pub struct Chunk {
     pub base: u32,
     pub counter: u32,
     pub slots: u32,
-    pub has_spawn_data: bool,
+    pub entries: u32,
+    /// See `EXPLICIT` in `shaders/common/features.wesl`.
+    pub is_explicit: bool,
     /// The spawn indices that may be alive, or dead and still in a slot.
     pub spawn_indices: Range<u64>,
     /// The spawn index that had entry 0.
@@ -26,18 +28,18 @@ impl Chunk {
     }
 
     pub fn room(&self) -> u64 {
-        (self.slots - self.count()).into()
+        (self.entries - self.count()).into()
     }
 
     pub fn entry(&self, spawn_index: u64) -> u32 {
-        ((spawn_index - self.origin) % u64::from(self.slots)) as u32
+        ((spawn_index - self.origin) % u64::from(self.entries)) as u32
     }
 
     /// Takes as many of the next spawn indices before `end` as fit, and returns them.
     pub fn extend(&mut self, end: u64) -> Range<u64> {
         let taken = self.spawn_indices.end..end.min(self.spawn_indices.end + self.room());
         self.spawn_indices.end = taken.end;
-        self.high_water = self.high_water.max(self.count());
+        self.high_water = self.high_water.max(self.count().min(self.slots));
         taken
     }
 }

@@ -27,6 +27,15 @@ impl Clock {
         Time::from_nanos(self.anchor.1.saturating_add(elapsed)).nanos()
     }
 
+    /// The simulation's instant at which it has `reading`, at its present pace.
+    pub fn when(&self, reading: i64) -> i64 {
+        let elapsed = match reading - self.anchor.1 {
+            elapsed if self.speed == 1.0 => elapsed,
+            elapsed => (elapsed as f64 / self.speed.max(1e-9)) as i64,
+        };
+        self.anchor.0.saturating_add(elapsed)
+    }
+
     /// Makes it read `reading` at `now`, as it must before its pace changes.
     pub fn set(&mut self, now: i64, reading: i64) {
         self.anchor = (now, reading);

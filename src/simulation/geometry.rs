@@ -1,5 +1,5 @@
-//! The triangles of a scene's colliders, as the texels that `shaders/triangles` reads. Each mesh or
-//! height field is there once, however many colliders have it.
+//! The triangles of a scene's colliders and the vectors of its grids, as the texels that shaders read. Each
+//! is there once, however many parts have it.
 
 use glam::{IVec2, Vec3};
 
@@ -14,11 +14,14 @@ pub struct Triangles {
     pub texels: Vec<Texel>,
     /// For each collider, its `geometry` in `shaders/common/parameters.wesl`.
     pub places: Vec<[u32; 2]>,
+    /// For each field, its `cells` and its `first_texel`.
+    pub grids: Vec<([u32; 3], u32)>,
 }
 
 impl Triangles {
     pub fn new(scene: &Scene, most_texels: usize) -> Result<Self> {
-        let (mut all, mut known) = (Self { texels: Vec::new(), places: Vec::new() }, Vec::new());
+        let (mut all, mut known) =
+            (Self { texels: Vec::new(), places: Vec::new(), grids: Vec::new() }, Vec::new());
         for collider in &scene.colliders {
             let geometry = collider.geometry().filter(|_| !collider.mute);
             let earlier = known.iter().position(|own| *own == geometry);
@@ -36,6 +39,25 @@ impl Triangles {
                     "its colliders can have about {most} triangles in all; simplify them"
                 )));
             }
+        }
+        let forces: Vec<_> =
+            scene.fields.iter().map(|own| (!own.mute).then(|| own.kind.behaviour())).collect();
+        let grids: Vec<_> = forces.iter().map(|own| own.as_ref()?.vectors()).collect();
+        for (index, grid) in grids.iter().enumerate() {
+            let earlier =
+                grids[..index].iter().position(|own| own == grid).map(|own| all.grids[own]);
+            all.grids.push(earlier.unwrap_or((
+                grid.map_or([0; 3], |own| own.counts.into()),
+                all.texels.len() as u32,
+            )));
+            let vectors = grid.filter(|_| earlier.is_none()).map_or(&[][..], |own| &own.vectors);
+            if all.texels.len() + vectors.len() > most_texels {
+                return Err(Error::Unsupported(format!(
+                    "its grids can have about {most_texels} vectors in all; use coarser ones"
+                )));
+            }
+            all.texels
+                .extend(vectors.iter().map(|own| own.extend(0.0).to_array().map(f32::to_bits)));
         }
         Ok(all)
     }

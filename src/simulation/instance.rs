@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::clock::Clock;
 use super::pool::Pool;
+use super::sight::Sight;
 use super::state::InstanceState;
 use super::{Counts, Simulation};
-use crate::bounds::{Bounds, check_vector};
+use crate::bounds::{Bounds, check_color, check_vector};
 use crate::error::{Error, InputError, Result};
 use crate::instance_id::InstanceId;
-use crate::scene::LONGEST_FAMILY_LIFE;
-use crate::schedule::{Burst, Feed, Particle, Seed, Transform};
+use crate::scene::{Amount, LONGEST_FAMILY_LIFE, Region, Timing};
+use crate::schedule::{Burst, Conditions, Feed, Leg, Particle, Seed, Steering, Transform};
 use crate::spelling::suggest;
 use crate::time::Time;
 
@@ -75,7 +76,8 @@ impl Simulation {
         self.spawned += 1;
         let own_seed = Seed { seed: self.scene.seed, instance: id.number as u32 };
         let seed = spawn.seed.map_or(own_seed, Seed::of);
-        let mut state = InstanceState::new(id, seed, Clock::new(self.time), self.gravity);
+        let conditions = Conditions { gravity: self.gravity, scale: 1.0, steering: None };
+        let mut state = InstanceState::new(id, seed, Clock::new(self.time), conditions);
         (state.place, state.destination) = (place, place.unwrap_or_default());
         state.is_one_shot = spawn.is_one_shot;
         state.begin(&self.scene, &mut self.pools, self.time);
@@ -167,6 +169,7 @@ impl Instance<'_> {
         self.move_to(transform)?;
         let state = self.state_mut();
         (state.place, state.velocity) = (Some(state.destination), Vec3::ZERO);
+        state.sight = Sight::Anywhere;
         Ok(())
     }
 
@@ -180,7 +183,7 @@ impl Instance<'_> {
         let alive = ((rate * emitter.life.max) as u64).min(emitter.capacity.unwrap_or(u64::MAX));
         let held = pools[index].slots();
         if !emitter.mute {
-            memory.check(alive.saturating_sub(held) * sizing.kind.bytes_per_slot())?;
+            memory.check(alive.saturating_sub(held) * sizing.kind().bytes_per_slot())?;
         }
         instances[self.index].family(index).for_each(|feed| feed.set_rate(rate));
         Ok(())
@@ -189,10 +192,72 @@ impl Instance<'_> {
     /// Sets its gravity. No particle jumps.
     pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
         check_vector("gravity", gravity)?;
-        self.simulation.gravity_was_set = true;
-        let state = self.state_mut();
-        state.gravity.set(state.now, gravity);
+        self.simulation.forces_were_set = true;
+        self.state_mut().change(false, |conditions| conditions.gravity = gravity);
         Ok(())
+    }
+
+    /// Gives one of the scene's parameters a value of its own. It compiles nothing, and instances with different
+    /// values still share their dispatches and draws.
+    ///
+    /// Keys that a particle takes at its birth change for the births from now on, and the others for the living
+    /// too; `docs/control.md` lists them. Before its first advance, it is as if the scene had been written so.
+    /// The camera, lights and props keep the scene's value.
+    pub fn set_parameter(&mut self, name: &str, value: impl Into<Amount>) -> Result<()> {
+        let Simulation { scene: written, pools, bearings, instances, forces_were_set, .. } =
+            &mut *self.simulation;
+        let (state, value) = (&mut instances[self.index], value.into());
+        if state.scene(written).value_of(name)? == value {
+            return Ok(());
+        }
+        for (section, driver) in written.all_drivers().filter(|(_, own)| own.parameter == name) {
+            if let Timing::Fixed(reason) = written.timing(section, driver) {
+                let problem = format!(
+                    "the parameter \"{name}\" drives `{}` of {}, which {reason}",
+                    driver.key,
+                    written.label(section.1.unwrap_or_default())
+                );
+                let cure = "set it on the scene with `Scene::set_parameter`, or give that key a parameter of its own";
+                return Err(InputError::new(problem, cure).into());
+            }
+        }
+        let scene = state.scene(written).with_values(&[(name, value)])?;
+        *forces_were_set |= scene.gravity != written.gravity;
+        let edition = |(index, pool): (usize, &Pool)| {
+            pool.driving.edition(&scene, index, state.seed, bearings)
+        };
+        let editions = pools.iter().enumerate().map(edition).collect();
+        state.steer(written, Steering { scene, editions });
+        Ok(())
+    }
+
+    /// The value that a parameter has for it.
+    pub fn parameter(&self, name: &str) -> Result<Amount> {
+        Ok(self.state().scene(&self.simulation.scene).value_of(name)?)
+    }
+
+    /// Multiplies the colours of all its particles, the living too: sRGB and alpha, from 0 to 1.
+    pub fn set_tint(&mut self, tint: Vec4) -> Result<()> {
+        check_color("tint", tint)?;
+        self.state_mut().tint = tint;
+        Ok(())
+    }
+
+    /// Makes the whole effect so many times as large, at the same pace. In world space the living change their
+    /// size, and feel force and gravity scaled, but stay where they are; fields and colliders keep their size.
+    pub fn set_scale(&mut self, scale: f32) -> Result<()> {
+        Bounds(0.0, 1e6, "a number from 0 to 1e6").check("scale", scale)?;
+        self.simulation.forces_were_set |= scale != 1.0;
+        let state = self.state_mut();
+        state.change(true, |conditions| conditions.scale = scale);
+        state.sight = Sight::Anywhere;
+        Ok(())
+    }
+
+    /// A box in the world that holds all its particles as of the last advance, with their sprites unless those
+    /// are sized in pixels. It has none if no bound is known, or if it has no particles.
+    pub fn bounds(&self) -> Option<Region> {
+        if let Sight::Within(region, _) = self.state().sight { Some(region) } else { None }
     }
 
     /// Ends its scheduled births. Those alive live on, and it can still be fired.
@@ -219,8 +284,11 @@ impl Instance<'_> {
         let index = self.make_room(emitter, burst.count)?;
         let Simulation { scene, instances, .. } = &mut *self.simulation;
         let state = &mut instances[self.index];
-        let (from, now) = ((state.destination, state.velocity), state.now);
-        state.family(index).for_each(|feed| feed.fire(&scene.emitters[index], &burst, from, now));
+        let Conditions { scale, steering, .. } = state.timeline.latest().clone();
+        let emitter = &steering.as_ref().map_or(&*scene, |own| &own.scene).emitters[index];
+        let (from, now) =
+            ((Leg::still(state.destination).scaled(scale), state.velocity), state.now);
+        state.family(index).for_each(|feed| feed.fire(emitter, &burst, from, now));
         Ok(())
     }
 
@@ -231,9 +299,7 @@ impl Instance<'_> {
         particles.iter().try_for_each(Particle::check)?;
         let (index, now) = (self.emitter(emitter)?, self.state().now);
         let mut pools = self.simulation.pools.iter().enumerate();
-        if pools
-            .any(|(own, pool)| own != index && pool.first == index && pool.ancestry.afterlife > 0)
-        {
+        if pools.any(|(own, pool)| own != index && pool.first == index && pool.ancestry.is_child) {
             let lives =
                 Bounds(0.0, LONGEST_FAMILY_LIFE, "up to 1000 s, since this emitter has children");
             particles.iter().try_for_each(|particle| lives.check("life", particle.life))?;
@@ -261,6 +327,7 @@ impl Instance<'_> {
         let Simulation { scene, instances, time, .. } = &mut *self.simulation;
         instances[self.index].stay(scene, until);
         instances[self.index].clock.set(*time, until);
+        instances[self.index].reports_from = until;
     }
 
     /// Ends all its particles at once. Births go on.
@@ -282,7 +349,7 @@ impl Instance<'_> {
     pub fn remove(self) {
         let mut state = self.simulation.instances.remove(self.index);
         state.vacate(&mut self.simulation.pools);
-        self.simulation.departed.add_births(&state);
+        self.simulation.departed.add_births(&self.simulation.scene, &state);
     }
 
     /// Its clock, ready for a change of pace.
@@ -310,7 +377,7 @@ impl Instance<'_> {
         let births = births.min(scene.emitters[index].capacity.unwrap_or(births));
         let is_fed = |pool: &&mut Pool| pool.first == index && pool.ancestry.children_per_root > 0;
         for (source, pool) in state.sources.iter().zip(pools).filter(|(_, pool)| is_fed(pool)) {
-            let last = source.chunks.last().filter(|chunk| chunk.has_spawn_data);
+            let last = source.chunks.last().filter(|chunk| chunk.is_explicit);
             let room = last.map_or(0, |chunk| chunk.room());
             pool.reserve(
                 true,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::features;
-use crate::gpu::bindings::{ARENA_WRITER, BATCH};
+use crate::gpu::bindings::{ARENA_WRITER, BATCH, PARENT_EVENTS};
 use crate::gpu::flags::Flags;
 use crate::gpu::shader::{Code, Recipe, Stage};
 use crate::gpu::{Context, Pipeline};
@@ -12,15 +12,27 @@ use crate::gpu::{Context, Pipeline};
 pub struct Kernels {
     context: Arc<Context>,
     flags: Flags,
-    /// The calls to its fields and colliders, if it has no closed form.
+    /// The calls to its fields and colliders, if its step is not the plain one.
     code: Option<Code>,
     has_state: bool,
-    moving_colliders: bool,
-    /// Births and step, without spawn data and with it.
-    simulators: [Option<[Pipeline; 2]>; 2],
+    /// For births that the schedule derives, and for explicit ones.
+    simulators: [Option<Simulators>; 2],
     spawn_data: Option<Pipeline>,
     /// Those from before its colliders moved, which a warm-up has promised too.
     former: Vec<Pipeline>,
+}
+
+/// Closed-form mode has none, but for births that keep what parameters gave them.
+pub struct Simulators {
+    pub births: Option<Pipeline>,
+    pub step: Option<Pipeline>,
+    pub take_back: Option<Pipeline>,
+}
+
+impl Simulators {
+    pub fn all(&self) -> impl Iterator<Item = &Pipeline> {
+        [&self.births, &self.step, &self.take_back].into_iter().flatten()
+    }
 }
 
 impl Kernels {
@@ -31,30 +43,29 @@ impl Kernels {
             flags,
             code,
             has_state,
-            moving_colliders: false,
             simulators,
             spawn_data,
             former,
         }
     }
 
-    pub fn flags(&self, has_spawn_data: bool) -> Flags {
+    pub fn flags(&self, is_explicit: bool) -> Flags {
         let mut flags = self.flags;
-        flags.line.explicit = has_spawn_data;
-        flags.line.long_lived |= has_spawn_data;
+        flags.emitter.explicit = is_explicit;
+        flags.emitter.long_lived |= is_explicit;
         flags
     }
 
     pub fn has_moving_colliders(&self) -> bool {
-        self.moving_colliders
+        self.flags.emitter.moving_colliders
     }
 
     pub fn expect_moving_colliders(&mut self) {
-        self.moving_colliders = true;
-        for has_spawn_data in [false, true] {
-            if let Some(former) = self.simulators[usize::from(has_spawn_data)].take() {
-                self.former.extend(former);
-                self.simulators(has_spawn_data);
+        self.flags.emitter.moving_colliders = true;
+        for is_explicit in [false, true] {
+            if let Some(former) = self.simulators[usize::from(is_explicit)].take() {
+                self.former.extend(former.all().cloned());
+                self.simulators(is_explicit);
             }
         }
     }
@@ -64,23 +75,46 @@ impl Kernels {
         self.code.is_some()
     }
 
-    fn get(&self, stage: Stage, flags: Flags, code: Code) -> Pipeline {
-        let layouts = [ARENA_WRITER, BATCH];
-        self.context.pipeline(Recipe { code, ..Recipe::compute(stage, flags, &layouts) })
+    /// Whether its plain step must run in every interval, to tell of deaths.
+    pub fn lays_to_rest(&self) -> bool {
+        !self.extrapolates()
+            && (self.flags.emitter.bears_at_death || self.flags.emitter.reports_deaths)
     }
 
-    /// Births and step, which closed-form mode does without.
-    pub fn simulators(&mut self, has_spawn_data: bool) -> &[Pipeline] {
-        let index = usize::from(has_spawn_data);
-        if self.has_state && self.simulators[index].is_none() {
-            let mut flags = self.flags(has_spawn_data);
-            let births = self.get(Stage::Births, features::of_births(flags), Code::default());
-            flags.line.moving_colliders = self.moving_colliders;
-            let stage = if self.extrapolates() { Stage::Travel } else { Stage::Step };
-            let step = self.get(stage, flags, self.code.clone().unwrap_or_default());
-            self.simulators[index] = Some([births, step]);
-        }
-        self.simulators[index].as_ref().map_or(&[], |both| both)
+    pub fn reports(&self) -> bool {
+        let flags = &self.flags.emitter;
+        flags.reports_births || flags.reports_collisions || flags.reports_deaths
+    }
+
+    /// Whether its births must be told their ages.
+    pub fn is_timed(&self) -> bool {
+        self.flags.emitter.timed
+    }
+
+    fn get(&self, stage: Stage, flags: Flags, code: Code) -> Pipeline {
+        let layouts = [ARENA_WRITER, BATCH, PARENT_EVENTS];
+        let layouts = &layouts[..2 + usize::from(stage == Stage::ChildBirths)];
+        self.context.pipeline(Recipe { code, ..Recipe::compute(stage, flags, layouts) })
+    }
+
+    pub fn simulators(&mut self, is_explicit: bool) -> &Simulators {
+        let index = usize::from(is_explicit);
+        let own = self.simulators[index].take().unwrap_or_else(|| {
+            let mut flags = self.flags(is_explicit);
+            flags.emitter.closed_form = !self.has_state;
+            let is_child = flags.emitter.child && self.has_state;
+            let births = if is_child { Stage::ChildBirths } else { Stage::Births };
+            let step = if self.extrapolates() { Stage::Travel } else { Stage::Step };
+            Simulators {
+                births: (self.has_state || flags.emitter.birth_rows > 0)
+                    .then(|| self.get(births, features::of_births(flags), Code::default())),
+                step: self
+                    .has_state
+                    .then(|| self.get(step, flags, self.code.clone().unwrap_or_default())),
+                take_back: is_child.then(|| self.get(Stage::TakeBack, flags, Code::default())),
+            }
+        });
+        self.simulators[index].insert(own)
     }
 
     /// The stage that draws births into spawn data. It serves any pattern, and the births of an
@@ -88,7 +122,7 @@ impl Kernels {
     pub fn spawn_data(&mut self) -> &Pipeline {
         let spawn_data = self.spawn_data.take().unwrap_or_else(|| {
             let mut flags = features::of_births(self.flags(false));
-            (flags.line.drops, flags.line.local) = (true, false);
+            (flags.emitter.drops, flags.emitter.local) = (true, false);
             self.get(Stage::SpawnData, flags, Code::default())
         });
         self.spawn_data.insert(spawn_data)
@@ -96,6 +130,11 @@ impl Kernels {
 
     /// All that have been asked for.
     pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
-        self.simulators.iter().flatten().flatten().chain(&self.spawn_data).chain(&self.former)
+        self.simulators
+            .iter()
+            .flatten()
+            .flat_map(Simulators::all)
+            .chain(&self.spawn_data)
+            .chain(&self.former)
     }
 }

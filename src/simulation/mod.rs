@@ -1,9 +1,13 @@
 //! A scene running on the GPU.
 
 mod arena;
+mod bearing;
+mod blueprint;
 mod chunk;
 mod clock;
 mod code;
+mod driving;
+mod family;
 mod features;
 mod geometry;
 mod instance;
@@ -12,15 +16,18 @@ mod moves;
 mod options;
 mod parameters;
 mod pool;
+mod reports;
 mod resources;
 mod roster;
 mod round;
+mod sight;
 mod sizing;
 mod source;
 mod sprites;
 mod start;
 mod state;
 mod surroundings;
+mod trim;
 mod upload;
 mod work;
 
@@ -29,26 +36,33 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-pub(crate) use arena::{Arena, MOST_CHUNKS};
+pub(crate) use arena::{Arena, Kind as ArenaKind};
 pub(crate) use chunk::Chunk;
 #[cfg(test)]
 pub(crate) use code::code_of_everything;
 pub use instance::{Instance, Spawn};
 pub use options::{Integrator, Options};
 pub(crate) use parameters::field as field_parameters;
+pub use reports::ParticleEvent;
+pub(crate) use sight::Sight;
 pub(crate) use sizing::SPARE_TICKS;
 
+use self::bearing::Bearing;
+use self::family::Family;
 use self::pool::{Memory, Pool};
+use self::reports::{Listener, Reports};
 use self::round::Recorder;
-use self::source::{EmitterPool, Source, World};
+use self::source::Source;
 pub(crate) use self::sprites::Appearance;
-use self::state::InstanceState;
+pub(crate) use self::state::InstanceState;
 use self::surroundings::Surroundings;
+use self::trim::Patience;
 use crate::bounds::check_vector;
 use crate::error::Result;
 use crate::gpu::{self, Context, wait};
 use crate::mode::Mode;
 use crate::scene::Scene;
+use crate::schedule::Ticks;
 use crate::time::Time;
 
 /// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
@@ -69,8 +83,13 @@ pub struct Simulation {
     pub(crate) context: Arc<Context>,
     pub(crate) options: Options,
     scene: Scene,
-    /// One for each emitter.
+    /// The same with every feature on that a parameter can turn on.
+    featured: Option<Scene>,
+    families: Vec<Vec<usize>>,
+    /// One of each for each emitter.
     pub(crate) pools: Vec<Pool>,
+    bearings: Vec<Bearing>,
+    patience: Vec<Patience>,
     pub(crate) appearances: Vec<Appearance>,
     memory: Memory,
     /// In order of id.
@@ -82,10 +101,13 @@ pub struct Simulation {
     time: i64,
     /// The gravity that a new instance takes.
     gravity: Vec3,
-    pub(crate) gravity_was_set: bool,
+    /// The host has changed some gravity or scale.
+    pub(crate) forces_were_set: bool,
     surroundings: Surroundings,
     has_advanced: bool,
     recorder: Recorder,
+    /// If an emitter has a `report`.
+    reports: Option<Reports>,
 }
 
 /// How far a call to advance or seek has come.
@@ -102,23 +124,25 @@ pub struct Progress {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// The slots in use, as the GPU last reported them: a frame or two ago, and with those that
-    /// have died since the last tick and the children that are yet to be born. Closed-form mode has
+    /// The particles that were alive at the last tick or born since, as the GPU last reported them: a
+    /// frame or two ago. One whose trail still drains counts too. Closed-form mode has
     /// no slots, and counts the particles that may be alive, which is exact if lives do not vary.
     pub alive: u64,
     /// The slots that are not in use.
     pub free: u64,
-    /// The births so far, less the dropped ones.
+    /// The births so far, less the dropped ones. Of children, it is the most that there can have been.
     pub born: u64,
     /// The births that a `capacity` or a lack of memory has dropped so far.
     pub dropped: u64,
     /// The bytes of every per-particle buffer.
     pub bytes: u64,
+    /// The [events](Simulation::events) that there was no room for.
+    pub lost_events: u64,
 }
 
 impl Counts {
-    fn add_births(&mut self, state: &InstanceState) {
-        for source in &state.sources {
+    fn add_births(&mut self, scene: &Scene, state: &InstanceState) {
+        for source in scene.unmuted().map(|index| &state.sources[index]) {
             self.born = self.born.saturating_add(source.feed.born());
             self.dropped = self.dropped.saturating_add(
                 source.feed.dropped.saturating_mul(source.feed.ancestry.children_per_root),
@@ -133,12 +157,18 @@ impl Simulation {
         &self.scene
     }
 
+    /// What its shaders are compiled for.
+    pub(crate) fn featured(&self) -> &Scene {
+        self.featured.as_ref().unwrap_or(&self.scene)
+    }
+
     /// The time that the last call to advance or seek asked for.
     pub fn time(&self) -> Time {
         Time::from_nanos(self.time)
     }
 
-    /// Moves the time on by `elapsed`, and records the births and ticks that this takes.
+    /// Moves the time on by `elapsed`, and records the births and ticks that this takes. Emitters with a
+    /// `report` play all of it, so that no [event](Self::events) is missed.
     ///
     /// If a pool cannot grow, the births that do not fit are dropped and counted, the error says
     /// why, and the simulation stays sound. Submit `encoder` either way.
@@ -147,24 +177,48 @@ impl Simulation {
         encoder: &mut wgpu::CommandEncoder,
         elapsed: Duration,
     ) -> Result<Progress> {
-        self.seek(encoder, self.time() + elapsed)
+        self.go_to(encoder, self.time() + elapsed, true)
     }
 
     /// Sets the time, and records a bounded amount of the work to get there. However far `time`
     /// is, the whole way costs at most the ticks of one life.
     ///
-    /// Going forward is one long [`advance`](Self::advance). Going back replays each instance as
-    /// the scene is written, with the seed, transform, gravity and speed that it has now; rates,
-    /// stops, fired bursts and added particles are forgotten. A paused instance stays as it is.
+    /// Going forward is one long [`advance`](Self::advance) that reports no events before `time`. Going
+    /// back replays each instance as the scene is written, with the seed, transform, parameters, gravity and
+    /// speed that it has now; rates, stops, fired bursts and added particles are forgotten. A paused
+    /// instance stays as it is.
     pub fn seek(&mut self, encoder: &mut wgpu::CommandEncoder, time: Time) -> Result<Progress> {
+        self.go_to(encoder, time, false)
+    }
+
+    fn go_to(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        time: Time,
+        is_played: bool,
+    ) -> Result<Progress> {
+        let elapsed = (time.nanos() - self.time).abs();
         self.move_on_to(time.nanos());
-        let Self { scene, pools, instances, departed, .. } = self;
+        let Self { scene, pools, instances, departed, reports, .. } = self;
         instances.retain_mut(|state| {
+            let before = state.now;
             state.follow(scene, pools, time.nanos());
-            let is_over = (state.is_one_shot || state.is_draining) && state.is_finished(scene);
+            if !is_played && state.now != before {
+                state.reports_from = state.now;
+            }
+            // Its last events come with its last step.
+            let is_told = || {
+                reports.is_none()
+                    || state
+                        .sources
+                        .iter()
+                        .all(|own| own.chunks.is_empty() && own.feed.log.made == own.feed.log.end)
+            };
+            let is_over =
+                (state.is_one_shot || state.is_draining) && state.is_finished(scene) && is_told();
             if is_over {
                 state.vacate(pools);
-                departed.add_births(state);
+                departed.add_births(scene, state);
             }
             !is_over
         });
@@ -172,20 +226,21 @@ impl Simulation {
         gpu::watched(&device, || {
             let moved = self.surroundings.upload(&mut self.recorder.belt, encoder);
             let planned = moved.and_then(|()| self.record_rounds(encoder));
+            let trimmed = planned.and_then(|()| self.trim(encoder, elapsed));
             let arenas = self.pools.iter_mut().flat_map(|pool| &mut pool.arenas);
             arenas.for_each(|arena| arena.ask_for_counts(&device, encoder));
             self.recorder.belt.finish(encoder);
-            planned
+            trimmed
         })??;
 
         let mut progress = Progress { arrived: true, share: 1.0 };
         for state in &mut self.instances {
-            if state.gravity.has_changed() {
+            if state.timeline.has_changed() {
                 // Compute mode keeps past changes only for a `Drift`, and only while they are few.
-                let keeps_past = self.options.mode == Mode::ClosedForm || state.gravity.is_brief();
+                let keeps_past = self.options.mode == Mode::ClosedForm || state.timeline.is_brief();
                 let horizon =
                     |source: &Source| if keeps_past { source.horizon() } else { source.stepped };
-                state.gravity.forget_before(state.sources.iter().map(horizon).min().unwrap_or(0));
+                state.timeline.forget_before(state.sources.iter().map(horizon).min().unwrap_or(0));
             }
             let world = state.world(&self.scene);
             for source in state.sources.iter().filter(|source| !source.has_arrived(world)) {
@@ -197,48 +252,104 @@ impl Simulation {
     }
 
     fn record_rounds(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let Self { scene, pools, memory, instances, recorder, .. } = self;
+        let Self { scene, families, pools, memory, instances, recorder, surroundings, .. } = self;
+        fn family<'a>(
+            scene: &Scene,
+            (instances, instance): (&'a mut [InstanceState], usize),
+            members: &'a [usize],
+            pools: &'a mut [Pool],
+        ) -> Family<'a> {
+            let (world, sources) = instances[instance].parts(scene, instance as u32 + 1);
+            Family { members, sources, pools, world }
+        }
         let mut travelling = Vec::new();
-        for (instance, state) in instances.iter_mut().enumerate() {
-            let world = World::new(scene, &state.gravity, state.now);
-            for (index, source) in state.sources.iter_mut().enumerate() {
-                source.set_out(world, &mut pools[index]);
-                if !source.has_arrived(world) {
-                    travelling.push((instance, index));
-                }
+        for instance in 0..instances.len() {
+            for members in families.iter() {
+                let mut own = family(scene, (instances, instance), members, pools);
+                own.set_out();
+                travelling.extend((!own.has_arrived()).then_some((instance, members)));
             }
         }
         // The chunks that were given up are free for the first round's births.
-        recorder.record(encoder, pools)?;
+        let mut outcome = recorder.record(encoder, pools, surroundings);
 
-        let extrapolated: Vec<_> = travelling
+        let has_any = travelling
             .iter()
-            .copied()
-            .filter(|&(_, index)| pools[index].kernels.extrapolates())
-            .collect();
-        let (mut budget, mut outcome) = (WORK_PER_CALL, Ok(()));
-        while budget > 0 && !travelling.is_empty() {
+            .any(|(_, members)| members.iter().any(|&index| pools[index].kernels.reports()));
+        let mut extrapolated = travelling.clone();
+        extrapolated.retain(|(_, members)| {
+            members.iter().any(|&index| pools[index].kernels.extrapolates())
+        });
+        let (mut budget, mut shortage) = (WORK_PER_CALL, Ok(()));
+        while budget > 0 && !travelling.is_empty() && outcome.is_ok() {
             let (share, mut cost) = (budget / travelling.len() as u64, ROUND_COST);
-            travelling.retain(|&(instance, index)| {
-                let state = &mut instances[instance];
-                let world = World::new(scene, &state.gravity, state.now);
-                let (emitter, pool) = (&scene.emitters[pools[index].first], &mut pools[index]);
-                let source = &mut state.sources[index];
-                match source.plan_interval(world, share, &mut EmitterPool { emitter, pool, memory })
-                {
-                    Ok(spent) => cost += spent + SOURCE_COST,
-                    Err(error) => outcome = Err(error),
+            travelling.retain(|&(instance, members)| {
+                let mut own = family(scene, (instances, instance), members, pools);
+                match own.plan_interval(scene, share, memory) {
+                    Ok(spent) => cost += spent + SOURCE_COST * members.len() as u64,
+                    Err(error) => shortage = Err(error),
                 }
-                !source.has_arrived(world)
+                !own.has_arrived()
             });
-            recorder.record(encoder, pools)?;
+            outcome = recorder.record(encoder, pools, surroundings);
             budget = budget.saturating_sub(cost);
         }
-        for (instance, index) in extrapolated {
-            instances[instance].sources[index]
-                .extrapolate(instances[instance].world(scene), &mut pools[index]);
+        for (instance, members) in extrapolated {
+            family(scene, (instances, instance), members, pools).extrapolate();
         }
-        recorder.record(encoder, pools).and(outcome)
+        outcome = outcome.and(recorder.record(encoder, pools, surroundings));
+        for state in instances.iter_mut() {
+            state.sight = state.find_sight(scene, pools, surroundings);
+        }
+        let has_arrived = travelling.is_empty();
+        outcome.and(self.post_reports(encoder, [has_any, has_arrived])).and(shortage)
+    }
+
+    fn post_reports(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        [has_any, has_arrived]: [bool; 2],
+    ) -> Result<()> {
+        let Some(reports) = &mut self.reports else { return Ok(()) };
+        reports.collect();
+        let ticks = Ticks { rate: self.scene.tick_rate };
+        let listener = |state: &InstanceState| Listener {
+            id: state.id,
+            replays: state.replays,
+            clock: state.clock,
+            // How far each gets in one call of several depends on the others.
+            complete: if has_arrived { ticks.instant(ticks.last_by(state.now)) } else { i64::MIN },
+        };
+        reports.post(
+            (&self.device, encoder),
+            self.instances.iter().map(listener).collect(),
+            has_any,
+        )
+    }
+
+    /// Takes the events that have come back from the GPU since the last call, without waiting: those that the
+    /// emitters' `report` asks for. Closed-form mode has none.
+    ///
+    /// Each comes once, after the tick that it falls in has ended and that advance has run, which is a frame or two
+    /// later. They are in order of time, emitter, instance and id; among instances whose ticks fall differently, time
+    /// counts by the end of the tick. The frame rate changes neither them nor their order.
+    ///
+    /// An advance has [room](Options::event_capacity) for so many, and a million may wait to be taken.
+    /// Any more are counted in [`Counts::lost_events`].
+    ///
+    /// ```no_run
+    /// # fn game(sparks: &mut motes::Simulation) {
+    /// for event in sparks.events() {
+    ///     println!("a spark has landed at {}", event.position);
+    /// }
+    /// # }
+    /// ```
+    pub fn events(&mut self) -> impl ExactSizeIterator<Item = ParticleEvent> + use<> {
+        let take = |reports: &mut Reports| {
+            reports.collect();
+            std::mem::take(&mut reports.ready)
+        };
+        self.reports.as_mut().map(take).unwrap_or_default().into_iter()
     }
 
     /// Seeks all the way, submitting and waiting for the GPU: for tools, not for frames.
@@ -267,18 +378,24 @@ impl Simulation {
     /// Sets the gravity of every instance, and of those to come. No particle jumps.
     pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
         check_vector("gravity", gravity)?;
-        self.instances.iter_mut().for_each(|state| state.gravity.set(state.now, gravity));
-        (self.gravity, self.gravity_was_set) = (gravity, true);
+        self.instances
+            .iter_mut()
+            .for_each(|state| state.change(false, |conditions| conditions.gravity = gravity));
+        (self.gravity, self.forces_were_set) = (gravity, true);
         Ok(())
     }
 
     /// The counts of all instances, without waiting for the GPU. Those that are gone count among
     /// the born and the dropped.
     pub fn counts(&self) -> Counts {
-        let mut sum = Counts { bytes: self.memory.used, ..self.departed };
+        let mut sum = Counts {
+            bytes: self.memory.used,
+            lost_events: self.reports.as_ref().map_or(0, |own| own.lost),
+            ..self.departed
+        };
         for state in &self.instances {
             sum.alive += self.counts_of(state).alive;
-            sum.add_births(state);
+            sum.add_births(&self.scene, state);
         }
         if self.options.mode == Mode::Compute {
             sum.free = self.pools.iter().map(Pool::slots).sum::<u64>() - sum.alive;
@@ -288,11 +405,13 @@ impl Simulation {
 
     fn counts_of(&self, state: &InstanceState) -> Counts {
         let mut counts = Counts::default();
-        counts.add_births(state);
-        for (source, pool) in state.sources.iter().zip(&self.pools) {
+        counts.add_births(&self.scene, state);
+        for ((source, pool), emitter) in
+            state.sources.iter().zip(&self.pools).zip(&self.scene.emitters)
+        {
             for chunk in &source.chunks {
                 let (arena, slots) = (&pool.arenas[chunk.arena], u64::from(chunk.slots));
-                let used = u64::from(arena.used(chunk));
+                let used = if emitter.mute { 0 } else { u64::from(arena.used(chunk)) };
                 counts.alive += used;
                 counts.free += (slots - used) * u64::from(arena.kind.has_state);
                 counts.bytes += slots * arena.kind.bytes_per_slot();

@@ -11,7 +11,7 @@ use crate::schedule::{Ticks, Transform};
 
 impl Simulation {
     /// Puts the centre of the field called `name` at a position, from the next tick on. A rotation
-    /// turns its axis, or its wind.
+    /// turns its axis or its wind, or all of a grid or of a field that has a `rotation`. Keys count from there.
     pub fn move_field(&mut self, name: &str, place: impl Into<Transform>) -> Result<()> {
         let index = find("field", name, self.scene.fields.iter().map(|field| &field.name))?;
         let moved = parameters::field(&self.scene, index, place.into().checked()?);
@@ -56,9 +56,7 @@ impl Simulation {
         for (index, pool) in
             self.pools.iter_mut().enumerate().filter(|(_, own)| !own.kernels.has_moving_colliders())
         {
-            let mut met =
-                self.scene.lineage(index).into_iter().flat_map(|own| self.scene.colliders_of(own));
-            if met.any(|(number, _)| number == collider) {
+            if self.scene.colliders_of(index).any(|(number, _)| number == collider) {
                 pool.kernels.expect_moving_colliders();
             }
         }

@@ -20,6 +20,7 @@ pub struct Options {
     pub(crate) integrator: Integrator,
     pub(crate) memory_limit: Option<u64>,
     pub(crate) has_few_instances: bool,
+    pub(crate) event_capacity: Option<u32>,
 }
 
 impl Options {
@@ -47,6 +48,17 @@ impl Options {
     #[must_use]
     pub fn few_instances(self, has_few_instances: bool) -> Self {
         Self { has_few_instances, ..self }
+    }
+
+    /// Makes room for so many [events](crate::Simulation::events) in one advance, in place of 16,384. Each takes 64
+    /// bytes, which are copied back in every advance. It is capped by the device's largest binding.
+    #[must_use]
+    pub fn event_capacity(self, events: u32) -> Self {
+        Self { event_capacity: Some(events), ..self }
+    }
+
+    pub(crate) fn has_state(self) -> bool {
+        self.mode == Mode::Compute
     }
 
     pub(crate) fn check_memory(self, needed: u64) -> crate::Result<()> {

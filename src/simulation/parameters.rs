@@ -1,13 +1,14 @@
-//! An emitter with its ancestors, and the world that they move in, as the shaders' uniform.
+//! An emitter, and the world that it moves in, as the shaders' uniform.
 
 use bytemuck::Zeroable;
 use glam::{UVec4, Vec3, Vec4};
 
+use super::bearing::Bearing;
 use super::roster::Roster;
 use crate::hash::fold;
-use crate::layout::{self, Curve, wide};
-use crate::scene::{Collider, Ease, Field, Key, Scene, Varied, spline};
-use crate::schedule::{Attribute, Distributions, Seed, Transform, key_instant};
+use crate::layout::{self, Curve, MOST_STREAMS, wide};
+use crate::scene::{Collider, Ease, Field, Key, Scene, Varied, Wrap, placement, spline};
+use crate::schedule::{Attribute, Distributions, Seed, Ticks, Transform, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
 /// A number that shaders divide by, unless it is 0. A GPU takes the tiniest for 0, and the largest
@@ -16,22 +17,57 @@ fn divisor(number: f32) -> f32 {
     if number > 0.0 { number.max(1e-18) } else { 0.0 }
 }
 
+fn ease(ease: Ease) -> f32 {
+    match ease {
+        Ease::Linear => 0.0,
+        Ease::In => 1.0,
+        Ease::Out => 2.0,
+        Ease::InOut => 3.0,
+    }
+}
+
+/// See `shaders/simulation/stream.wesl`.
+fn period(fixed: u128) -> [u32; 4] {
+    let ([low, high], frequency) =
+        (wide((fixed >> 32) as u64), 2_f64.powi(32) / fixed.max(1) as f64);
+    [low, high, fixed as u32, (frequency as f32).to_bits()]
+}
+
 /// The keys of all curves, in one list.
 #[derive(Default)]
-struct Keys(Vec<layout::Key>);
+pub struct Keys(pub Vec<layout::Key>);
 
 impl Keys {
+    /// Those of the fields and colliders, which come first for every emitter. Each field has three curves
+    /// among the results, and then each collider two.
+    pub fn of_world(scene: &Scene) -> (Self, Vec<Curve>) {
+        let (mut keys, mut curves) = (Self::default(), Vec::new());
+        let vector = |own: Vec3| own.extend(0.0).into();
+        for field in &scene.fields {
+            curves.push(keys.add(field.strength_keys(), |strength| Vec4::splat(strength).into()));
+            curves.extend(
+                [&field.center_keys, &field.rotation_keys].map(|own| keys.add(own, vector)),
+            );
+        }
+        for collider in &scene.colliders {
+            curves.extend(
+                [&collider.center_keys[..], collider.turn_keys()].map(|own| keys.add(own, vector)),
+            );
+        }
+        (keys, curves)
+    }
+
     fn add<T: Copy>(&mut self, keys: &[Key<T>], range: impl Fn(T) -> Varied<Vec4>) -> Curve {
         let first = self.0.len() as u32;
         self.0.extend(keys.iter().map(|key| {
-            let ease = match key.ease {
-                Ease::Linear => 0.0,
-                Ease::In => 1.0,
-                Ease::Out => 2.0,
-                Ease::InOut => 3.0,
-            };
             let Varied { min, max, .. } = range(key.value);
-            layout::Key { instant: wide(key_instant(key) as u64), time: key.time, ease, min, max }
+            layout::Key {
+                instant: wide(key_instant(key) as u64),
+                time: key.time,
+                ease: ease(key.ease),
+                min,
+                max,
+            }
         }));
         [first, keys.len() as u32]
     }
@@ -45,50 +81,68 @@ impl Keys {
     }
 }
 
-/// `levels` has the distributions of the emitter at `index` and its ancestors, from the first.
+/// The uniform of the emitter at `index`.
 pub fn parameters(
     scene: &Scene,
     index: usize,
-    levels: &[Distributions],
+    distributions: &Distributions,
     roster: &Roster,
+    bearings: &[Bearing],
 ) -> Box<layout::Parameters> {
     let mut parameters: Box<layout::Parameters> = Box::new(Zeroable::zeroed());
-    let mut keys = Keys::default();
-    // The fields' keys come first, where `Surroundings` expects them.
-    for field in &scene.fields {
-        keys.add(strength_keys(field), |strength| Vec4::splat(strength).into());
-    }
+    let (own, Keys(keys)) = emitter(scene, index, distributions, bearings);
+    parameters.emitter = own;
+    parameters.keys[..keys.len()].copy_from_slice(&keys);
     bytemuck::cast_slice_mut(&mut parameters.roster)[..roster.numbers.len()]
         .copy_from_slice(&roster.numbers);
-    let trail = scene.emitters[index].trail.as_ref();
-    let trail_points = trail.map_or(1, |trail| trail.spacing(scene.tick_rate).1);
-    let mut shape_first = 0;
-    for ((slot, level), distributions) in
-        parameters.levels.iter_mut().zip(scene.lineage(index)).zip(levels)
-    {
-        let descendants =
-            (scene.children_per_root(index) / scene.children_per_root(level).max(1)).max(1) as u32;
-        let own = emitter(scene, level, distributions, &mut keys);
-        *slot = layout::Emitter { descendants, shape_first, trail_points, ..own };
-        shape_first += distributions.figure.texels.len() as u32;
-    }
-    parameters.keys[..keys.0.len()].copy_from_slice(&keys.0);
+    parameters
+        .streams
+        .iter_mut()
+        .zip(&bearings[index].periods)
+        .for_each(|(slot, &own)| *slot = period(own));
     parameters
 }
 
-fn emitter(
+/// `bearings` has one for each emitter of the scene.
+pub fn emitter(
     scene: &Scene,
     index: usize,
     distributions: &Distributions,
-    keys: &mut Keys,
-) -> layout::Emitter {
-    let (emitter, figure, tick_rate) =
-        (&scene.emitters[index], &distributions.figure, scene.tick_rate);
+    bearings: &[Bearing],
+) -> (layout::Emitter, Keys) {
+    let (emitter, Distributions { figure, target, .. }, tick_rate) =
+        (&scene.emitters[index], distributions, scene.tick_rate);
+    let (first, parent, bearing) =
+        (&scene.emitters[scene.lineage(index)[0]], scene.parent_of(index), &bearings[index]);
+    let mut keys = Keys::of_world(scene).0;
     let scalar = |range: Varied<f32>| range.map(Vec4::splat);
     let children_per_parent = scene.children_per_parent(index).max(1) as u32;
     let trail = emitter.trail.as_ref();
-    let period = emitter.births.child_period().unwrap_or(0);
-    layout::Emitter {
+    let fixed = emitter.births.child_period().filter(|_| parent.is_some()).unwrap_or(0);
+    let burst_count = (children_per_parent / scene.events(index)).max(1);
+    let in_a_tick = ((Ticks { rate: tick_rate }.instant(1) as u128) << 32).checked_div(fixed);
+    let wrap = |own: Option<Wrap>| {
+        own.map_or([Vec3::ZERO; 2], |wrap| [wrap.center, wrap.half_size.map(divisor)])
+    };
+    let [wrap_center, wrap_half_size] = wrap(emitter.wrap);
+    let [parent_wrap_center, parent_wrap_half_size] =
+        wrap(parent.and_then(|own| scene.emitters[own].wrap));
+    let parent_colors = parent
+        .filter(|_| emitter.inherit_color)
+        .map_or(&[][..], |own| &scene.emitters[own].color_over_life);
+    let (mut force_inputs, mut shade_inputs) = ([Vec4::ZERO; 16], [Vec4::ZERO; 2]);
+    force_inputs
+        .iter_mut()
+        .zip(scene.force_inputs(index).0)
+        .for_each(|(slot, (_, own))| *slot = own.channels().as_vec4());
+    let numbers = emitter
+        .shade
+        .as_ref()
+        .map(|code| code.inputs(&scene.parameters).numbers())
+        .unwrap_or_default();
+    bytemuck::cast_slice_mut(&mut shade_inputs)[..numbers.len()].copy_from_slice(&numbers);
+    let path = keys.add_path(&emitter.path);
+    let own = layout::Emitter {
         position: distributions.lattice(Attribute::Position),
         offset: distributions.lattice(Attribute::Offset),
         velocity: distributions.lattice(Attribute::Velocity),
@@ -108,6 +162,7 @@ fn emitter(
         scale: distributions.lattice(Attribute::Scale),
         orientation: distributions.lattice(Attribute::Orientation),
         tumble: distributions.lattice(Attribute::Tumble),
+        journey: distributions.lattice(Attribute::Journey),
         normal: emitter.normal.normalize(),
         padding: 0,
         shape_x: figure.axes.x_axis,
@@ -123,46 +178,78 @@ fn emitter(
         collision_radius: emitter.collision_radius,
         hold_sweep: emitter.hold_sweep,
         force_from_velocity: emitter.force_from_velocity,
-        wrap_center: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.center),
-        wrap_half_size: emitter.wrap.map_or(Vec3::ZERO, |wrap| wrap.half_size.map(divisor)),
+        stretch: emitter.stretch,
+        intensity: emitter.intensity,
+        flipbook_fps: emitter.flipbook.as_ref().and_then(|book| book.fps).unwrap_or(0.0),
+        pivot: emitter.pivot,
+        trail_width: trail.map_or(0.0, |trail| trail.width),
+        erosion_edge: emitter.erosion_edge,
+        self_shadow: emitter.self_shadow,
+        longest: emitter.ribbon.as_ref().and_then(|ribbon| ribbon.longest).unwrap_or(1e30),
+        wrap_center,
+        wrap_half_size,
+        parent_wrap_center,
+        parent_wrap_half_size,
+        target_ease: emitter.target.as_ref().map_or(0.0, |own| ease(own.ease)),
+        target_center: emitter.target.as_ref().map_or(Vec3::ZERO, |own| own.center),
+        target_x: target.axes.x_axis,
+        target_y: target.axes.y_axis,
+        target_z: target.axes.z_axis,
+        target_origin: target.origin,
+        target_first: figure.texel_count(),
+        target_count: target.count,
+        target_faces: target.faces,
+        index: index as u32,
+        force_inputs,
+        shade_inputs,
         fade_in: divisor(emitter.fade_in),
         size_curve: keys.add(&emitter.size_over_life, scalar),
         opacity_curve: keys.add(&emitter.opacity_over_life, scalar),
         color_curve: keys.add(&emitter.color_over_life, |range| range),
         gradient: keys.add(&emitter.gradient, Varied::from),
-        path: keys.add_path(&emitter.path),
+        path,
+        carriage: if parent.is_some() { keys.add_path(&first.path) } else { path },
+        parent_color_curve: keys.add(parent_colors, |range| range),
+        color_keys: keys.add(&emitter.color_keys, |range| range),
+        size_keys: keys.add(&emitter.size_keys, scalar),
+        speed_keys: keys.add(&emitter.speed_keys, scalar),
         erosion_curve: keys.add(&emitter.erosion_over_life, |level| Vec4::splat(level).into()),
         draining_time: wide(emitter.draining_time() as u64),
         shortest_life: wide(distributions.shortest_life as u64),
         life_range: wide(distributions.life_range),
         loop_period: wide(scene.loop_period.map_or(0, nanos) as u64),
-        child_period: wide((period >> 32) as u64),
-        child_period_fraction: period as u32,
+        child_period: period(fixed),
         salt: Seed::of(0).key(scene, index),
         per_burst: distributions.per_burst,
-        burst_count: (children_per_parent / scene.events(index)).max(1),
+        burst_count,
         children_per_parent,
-        children_per_root: scene.children_per_root(index).max(1) as u32,
+        bursts_per_root: scene.children_per_root(index) as u32 / burst_count,
+        fan_out: in_a_tick
+            .map_or(burst_count, |own| (own + 2).min(children_per_parent.into()) as u32),
+        event_rows: bearing.rows,
+        events_per_slot: bearing.per_slot,
+        parent_event_rows: parent.map_or(0, |own| bearings[own].rows),
+        bearing_collisions: bearing.collisions,
+        streams: if bearing.periods.len() > MOST_STREAMS {
+            0
+        } else {
+            bearing.periods.len() as u32
+        },
         inherit_velocity: emitter.inherit_velocity,
         tick_length: NANOS_PER_SECOND as u32 / tick_rate,
         tick_remainder: NANOS_PER_SECOND as u32 % tick_rate,
         tick_rate,
         trail_apart: trail.map_or(1, |trail| trail.spacing(tick_rate).0),
-        // These depend on the other levels, so `parameters` sets them.
-        descendants: 0,
-        shape_first: 0,
-        trail_points: 0,
-    }
+        trail_points: trail.map_or(1, |trail| trail.spacing(tick_rate).1),
+    };
+    (own, keys)
 }
 
-/// A constant needs none.
-pub fn strength_keys(field: &Field) -> &[Key<f32>] {
-    if field.strength.len() > 1 { &field.strength } else { &[] }
-}
-
-/// A field with its centre at `place`, and its axis turned by it. It lacks its keys.
+/// A field with its centre at `place`, and turned by it. It lacks its keys and its vectors.
 pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
-    let Field { name, kind, strength, variation, .. } = &scene.fields[index];
+    let field @ Field { name, kind, strength, variation, .. } = &scene.fields[index];
+    let is_turned = field.is_turned() || field.drivers.iter().any(|own| own.key == "rotation");
+    let degrees = if field.rotation_keys.is_empty() { field.rotation } else { Vec3::ZERO };
     let numbers = kind.behaviour().numbers();
     let speed = f64::from(numbers.speed);
     // A loop holds a whole number of cycles.
@@ -178,21 +265,23 @@ pub fn field(scene: &Scene, index: usize, place: Transform) -> layout::Field {
     layout::Field {
         center: place.position,
         strength: strength[0].value,
-        axis: place.rotation * numbers.axis,
+        axis: if is_turned { numbers.axis } else { place.rotation * numbers.axis },
+        rotation: (place.rotation * placement::turn(degrees)).into(),
         size: numbers.size,
         pace: wide((looped.unwrap_or(speed) * 1e-9 * 2_f64.powi(64)) as u64),
-        strength_keys: [0; 2],
         variation: *variation,
         pull: numbers.pull,
         key: fold(start, name.bytes().chain([numbers.salt])),
+        ..Zeroable::zeroed()
     }
 }
 
-/// A collider with its centre at `place`, and turned by it. It lacks its geometry, and is at rest.
+/// A collider with its centre at `place`, and turned by it. It lacks its keys and its geometry, and is at rest.
 pub fn collider(collider: &Collider, place: Transform) -> layout::Collider {
-    let numbers = collider.kind.behaviour().numbers(place.rotation);
+    let numbers = collider.solid().numbers(place.rotation);
     layout::Collider {
         center: (place.position.as_dvec3() + numbers.offset).as_vec3(),
+        pivot: -numbers.offset.as_vec3().extend(0.0),
         radius: numbers.radius,
         half_size: numbers.half_size,
         restitution: collider.restitution,

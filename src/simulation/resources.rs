@@ -2,10 +2,9 @@
 
 use glam::UVec4;
 
-use super::roster::Roster;
 use crate::error::Result;
 use crate::gpu::{self, bindings::Resource};
-use crate::scene::Scene;
+use crate::layout::Parameters;
 use crate::scene::shapes::ShapeFile;
 use crate::schedule::Distributions;
 
@@ -15,8 +14,8 @@ pub const TEXELS_IN_A_ROW: usize = 4096;
 pub struct Resources {
     pub parameters: wgpu::Buffer,
     pub shapes: wgpu::TextureView,
-    /// The uniform and the triangles of its surroundings.
-    pub shared: [Resource; 2],
+    /// The uniform and the triangles of its surroundings, and the reports.
+    pub shared: [Resource; 3],
 }
 
 /// The textures that a scene's emitters have so far, each by the files that it was made from.
@@ -24,37 +23,27 @@ pub struct Resources {
 pub struct ShapeTextures(Vec<(Vec<ShapeFile>, wgpu::TextureView)>);
 
 impl Resources {
-    /// `levels` has the distributions of the emitter at `index` and its ancestors, from the first.
     pub fn new(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
-        (scene, index): (&Scene, usize),
-        (levels, roster): (&[Distributions], &Roster),
-        (ShapeTextures(known), shared): (&mut ShapeTextures, [Resource; 2]),
+        (parameters, Distributions { figure, target, .. }): (&Parameters, &Distributions),
+        (ShapeTextures(known), shared): (&mut ShapeTextures, [Resource; 3]),
     ) -> Result<Self> {
-        let parameters = super::parameters::parameters(scene, index, levels, roster);
         let files: Vec<_> =
-            levels.iter().filter_map(|distributions| distributions.figure.file.clone()).collect();
+            [figure, target].into_iter().filter_map(|own| own.file.clone()).collect();
         gpu::guarded(device, || {
             let place = known.iter().position(|(own, _)| *own == files).unwrap_or_else(|| {
-                known.push((files, shape_texture(device, queue, levels)));
+                let bytes = [figure, target]
+                    .map(|own| bytemuck::cast_slice::<_, u8>(own.texels()))
+                    .concat();
+                known.push((files, texel_texture(device, queue, bytes)));
                 known.len() - 1
             });
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
             let parameters =
-                gpu::filled(device, "motes emitter", bytemuck::bytes_of(&*parameters), usage)?;
+                gpu::filled(device, "motes emitter", bytemuck::bytes_of(parameters), usage)?;
             Ok(Self { parameters, shapes: known[place].1.clone(), shared })
         })?
     }
-}
-
-fn shape_texture(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    levels: &[Distributions],
-) -> wgpu::TextureView {
-    let texels =
-        levels.iter().map(|distributions| bytemuck::cast_slice(&distributions.figure.texels));
-    texel_texture(device, queue, texels.collect::<Vec<&[u8]>>().concat())
 }
 
 pub fn texel_texture(

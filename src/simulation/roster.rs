@@ -3,7 +3,6 @@
 //! A few are called one by one, with their numbers in registers. Hundreds of calls would take a driver
 //! minutes to compile, so more are met in a loop for each sort, over a list of their numbers.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::layout::{FEW_COLLIDERS, FEW_FIELDS};
@@ -19,6 +18,10 @@ pub struct FieldSort {
     pub is_drag: bool,
     pub is_keyed: bool,
     pub varies: bool,
+    /// Its place and its turn follow keys, and it is taken in axes of its own.
+    pub moves: bool,
+    pub turns: bool,
+    pub is_turned: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,46 +39,45 @@ pub enum Whom {
     Many(Range<usize>),
 }
 
-pub struct Level {
+#[derive(Default)]
+pub struct Roster {
+    /// The numbers of the fields and of the colliders that are kept in registers. Those that parameters
+    /// drive, and colliders with keys, always are.
+    pub few: [Vec<usize>; 2],
+    pub numbers: Vec<u8>,
     pub fields: Vec<(FieldSort, Whom)>,
     pub colliders: Vec<(ColliderSort, Whom)>,
 }
 
-#[derive(Default)]
-pub struct Roster {
-    /// The numbers of the fields and of the colliders that are kept in registers.
-    pub few: [Vec<usize>; 2],
-    pub numbers: Vec<u8>,
-    pub levels: Vec<Level>,
-}
-
 impl Roster {
-    /// For the emitter at `index` and its ancestors.
+    /// For the emitter at `index`.
     pub fn new(scene: &Scene, index: usize) -> Self {
-        let lineage = scene.lineage(index);
-        let few = |numbers: BTreeSet<usize>, most| {
-            Vec::from_iter(numbers.iter().copied().filter(|_| numbers.len() <= most))
+        let few = |all: Vec<(usize, bool)>, most| {
+            Vec::from_iter(
+                all.iter()
+                    .filter(|(_, changes)| *changes || all.len() <= most)
+                    .map(|&(number, _)| number),
+            )
         };
-        let fields = lineage.iter().flat_map(|&own| scene.fields_of(own)).map(|(number, _)| number);
-        let colliders =
-            lineage.iter().flat_map(|&own| scene.colliders_of(own)).map(|(number, _)| number);
+        let changes = |own: &Collider| own.is_keyed() || !own.drivers.is_empty();
+        let fields = scene.fields_of(index).map(|(number, own)| (number, !own.drivers.is_empty()));
+        let colliders = scene.colliders_of(index).map(|(number, own)| (number, changes(own)));
         let mut roster = Self {
             few: [few(fields.collect(), FEW_FIELDS), few(colliders.collect(), FEW_COLLIDERS)],
             ..Self::default()
         };
-        for own in lineage {
-            let fields =
-                scene.fields_of(own).map(|(number, field)| (number, field_sort(number, field)));
-            let colliders =
-                scene.colliders_of(own).map(|(number, collider)| (number, collider_sort(collider)));
-            // A search among triangles is too much code to repeat.
-            let is_large = |sort: &ColliderSort| !matches!(sort, ColliderSort::Solid(..));
-            let level = Level {
-                fields: roster.calls(0, fields.collect(), |_| false),
-                colliders: roster.calls(1, colliders.collect(), is_large),
-            };
-            roster.levels.push(level);
-        }
+        let fields =
+            scene.fields_of(index).map(|(number, field)| (number, field_sort(number, field)));
+        roster.fields = roster.calls(0, fields.collect(), |_| false);
+        let colliders: Vec<_> =
+            scene.colliders_of(index).map(|(number, own)| (number, collider_sort(own))).collect();
+        // A search among triangles is too much code to repeat.
+        let is_repeated = |(number, sort): &(usize, ColliderSort)| {
+            !matches!(sort, ColliderSort::Solid(..))
+                && !changes(&scene.colliders[*number])
+                && colliders.iter().filter(|(_, other)| other == sort).count() > 1
+        };
+        roster.colliders = roster.calls(1, colliders.clone(), is_repeated);
         roster
     }
 
@@ -83,18 +85,22 @@ impl Roster {
         &mut self,
         list: usize,
         parts: Vec<(usize, T)>,
-        is_large: impl Fn(&T) -> bool,
+        is_repeated: impl Fn(&(usize, T)) -> bool,
     ) -> Vec<(T, Whom)> {
+        let place = |part: &(usize, T)| {
+            self.few[list].iter().position(|&own| own == part.0).filter(|_| !is_repeated(part))
+        };
         let mut calls: Vec<(T, Whom)> = Vec::new();
-        for (number, sort) in &parts {
-            let alike =
-                parts.iter().filter(|(_, other)| other == sort).map(|&(number, _)| number as u8);
-            let place = self.few[list].iter().position(|own| own == number);
-            if let Some(place) = place.filter(|_| !is_large(sort) || alike.clone().count() == 1) {
+        for part @ (_, sort) in &parts {
+            if let Some(place) = place(part) {
                 calls.push((sort.clone(), Whom::One(place)));
-            } else if calls.iter().all(|(known, _)| known != sort) {
+            } else if calls
+                .iter()
+                .all(|(known, whom)| known != sort || matches!(whom, Whom::One(_)))
+            {
                 let first = self.numbers.len();
-                self.numbers.extend(alike);
+                let alike = parts.iter().filter(|other| other.1 == *sort && place(other).is_none());
+                self.numbers.extend(alike.map(|&(number, _)| number as u8));
                 calls.push((sort.clone(), Whom::Many(first..self.numbers.len())));
             }
         }
@@ -103,9 +109,8 @@ impl Roster {
 
     /// Whether a tick may take thousands of turns of some loop.
     pub fn has_long_loops(&self) -> bool {
-        let mut colliders = self.levels.iter().flat_map(|level| &level.colliders);
         !self.numbers.is_empty()
-            || colliders.any(|(sort, _)| !matches!(sort, ColliderSort::Solid(..)))
+            || self.colliders.iter().any(|(sort, _)| !matches!(sort, ColliderSort::Solid(..)))
     }
 }
 
@@ -120,6 +125,9 @@ fn field_sort(number: usize, field: &Field) -> FieldSort {
         is_drag: force.is_drag(),
         is_keyed: field.strength.len() > 1,
         varies: field.variation != 0.0,
+        moves: !field.center_keys.is_empty(),
+        turns: !field.rotation_keys.is_empty(),
+        is_turned: field.is_turned(),
     }
 }
 

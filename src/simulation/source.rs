@@ -1,23 +1,19 @@
-//! One emitter of one instance as it runs: its chunks, and the intervals that bring them to another
-//! time.
-//!
-//! Playing and seeking are one procedure. If nothing that is alive now will be at the target, the
-//! chunks are given up and the clock jumps to the first birth that will; then it plays forward in
-//! intervals of births and fused ticks. So a seek costs at most one life, and its bits are those
-//! of playing.
+//! One emitter of one instance as it runs: its chunks, and the births and steps that are planned on them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::chunk::Chunk;
 use super::pool::{Memory, Pool};
 use super::upload::Upload;
+use super::work::Job;
 use crate::error::Result;
-use crate::layout::{DispatchRange, Interval, wide};
+use crate::layout::{DispatchRange, Interval, Legacy, Making, Wide, wide};
 use crate::scene::{Emitter, Scene};
-use crate::schedule::{Feed, Gravity, Schedule, Span, Ticks};
+use crate::schedule::{Edition, Feed, Schedule, Span, Ticks, Timeline, Transform};
 use crate::time::seconds;
 
 /// What loading and storing a slot costs, in ticks of arithmetic.
@@ -26,10 +22,13 @@ const SLOT_COST: u64 = 8;
 const FEWEST_ADDED_SLOTS: u64 = 64;
 /// How far births may get from their anchor before it follows them.
 const ANCHOR_SLACK: f32 = 32.0;
+/// The threads that read one chunk's events: at least, if there can be so many, and at most.
+const BIRTH_THREADS: [u64; 2] = [8, 1 << 21];
 
 pub struct Source {
     pub feed: Feed,
-    /// The index of the emitter that the feed follows, and that emitter's key.
+    /// The index of its emitter, and of the emitter that the feed follows, with the latter's key.
+    index: usize,
     pub first: usize,
     key: [u32; 2],
     /// In paint order. Births fill the last.
@@ -39,10 +38,12 @@ pub struct Source {
     /// The instant of the state in the slots, but for particles born since.
     pub stepped: i64,
     /// Where the present journey to the target began.
-    departure: i64,
+    pub departure: i64,
     /// Its last step ended at `now`, and so has left the extrapolated state too.
-    is_extrapolated: bool,
-    /// What the positions in its chunks without spawn data count from.
+    pub is_extrapolated: bool,
+    /// It may have slots that are lent to children of the unfinished tick.
+    has_lent: bool,
+    /// What the positions in its chunks count from, unless they are explicit.
     anchor: Vec3,
 }
 
@@ -50,33 +51,32 @@ pub struct Source {
 #[derive(Clone, Copy)]
 pub struct World<'a> {
     pub ticks: Ticks,
-    pub gravity: &'a Gravity,
+    pub timeline: &'a Timeline,
     pub loop_period: Option<i64>,
     /// The instant to reach.
     pub target: i64,
+    pub place: Transform,
+    pub tint: glam::Vec4,
+    /// What its events are reported under, and the instant from which they are.
+    pub reporter: u32,
+    pub reports_from: i64,
 }
 
-impl<'a> World<'a> {
-    pub fn new(scene: &Scene, gravity: &'a Gravity, target: i64) -> Self {
+impl World<'_> {
+    /// It is a whole number of ticks, which spares reading it as a decimal in every frame.
+    pub fn loop_period(scene: &Scene) -> Option<i64> {
         let ticks = Ticks { rate: scene.tick_rate };
-        // It is a whole number of ticks, which spares reading it as a decimal in every frame.
-        let in_ticks = |period: f64| ticks.instant((period * f64::from(ticks.rate)).round() as i64);
-        Self { ticks, gravity, loop_period: scene.loop_period.map(in_ticks), target }
+        scene
+            .loop_period
+            .map(|period| ticks.instant((period * f64::from(ticks.rate)).round() as i64))
     }
 }
 
-/// What an interval works on.
-pub struct EmitterPool<'a> {
-    /// The first ancestor.
-    pub emitter: &'a Emitter,
-    pub pool: &'a mut Pool,
-    pub memory: &'a mut Memory,
-}
-
 impl Source {
-    pub fn new(feed: Feed, (first, key): (usize, [u32; 2]), now: i64) -> Self {
+    pub fn new(feed: Feed, [index, first]: [usize; 2], key: [u32; 2], now: i64) -> Self {
         Self {
             feed,
+            index,
             first,
             key,
             chunks: Vec::new(),
@@ -84,14 +84,15 @@ impl Source {
             stepped: now,
             departure: now,
             is_extrapolated: false,
+            has_lent: false,
             anchor: Vec3::ZERO,
         }
     }
 
     pub fn has_arrived(&self, world: World<'_>) -> bool {
         self.now == world.target
-            && self.feed.log.made == self.feed.log.end
-            && world.gravity.next_change(self.stepped).is_none()
+            && self.feed.log.made == self.feed.due_by(world.target)
+            && world.timeline.next_change(self.stepped).is_none()
     }
 
     pub fn share_done(&self, world: World<'_>) -> f32 {
@@ -105,74 +106,31 @@ impl Source {
         oldest.map_or(self.stepped, |birth| birth.min(self.stepped))
     }
 
+    /// That of the living, unless the parameters have their defaults.
+    pub fn edition<'a>(&self, world: World<'a>) -> Option<&'a Arc<Edition>> {
+        world.timeline.at(self.stepped).steering.as_ref()?.editions[self.index].as_ref()
+    }
+
     /// Gives up every chunk.
     pub fn vacate(&mut self, pool: &mut Pool) {
         pool.work.retired.append(&mut self.chunks);
     }
 
-    /// Passes over whatever cannot matter at the target.
-    pub fn set_out(&mut self, world: World<'_>, pool: &mut Pool) {
-        let log = &mut self.feed.log;
-        let first_alive = log.first_alive(0, world.target);
-        if first_alive >= log.made {
-            let first_birth = (first_alive < log.end).then(|| log.instant(first_alive));
-            self.now = first_birth.unwrap_or(world.target);
-            (self.stepped, self.departure, log.made) = (self.now, self.now, first_alive);
-            self.vacate(pool);
-            self.feed.log.prune(self.now);
-            return;
-        }
-        // A long-lived survivor must not make a jump replay all the short lives behind it.
-        if self.feed.may_grow {
-            log.made = log.first_alive(log.made, world.target);
-        }
-        if !pool.sizing.kind.has_state {
-            self.release(world.target, pool);
-        }
-    }
-
-    /// Plans one interval toward the target, of about `budget` slot-ticks, and returns its cost.
-    pub fn plan_interval(
-        &mut self,
-        world: World<'_>,
-        budget: u64,
-        emitter_pool: &mut EmitterPool<'_>,
-    ) -> Result<u64> {
-        let mut cost = 0;
-        self.is_extrapolated = false;
-        if !emitter_pool.pool.sizing.kind.has_state {
-            (self.now, self.stepped) = (world.target, world.target);
-            self.make_births(world, emitter_pool)?;
-        } else if let Some(shift) = self.move_anchor(emitter_pool.pool) {
-            cost = self.step(world, (self.stepped, shift), emitter_pool.pool);
-        } else if let Some(end) = self.end_of_interval(world, budget, emitter_pool.pool) {
-            self.now = end;
-            // Those that were made are stepped even if the rest did not fit, which frees the dead.
-            let made = self.make_births(world, emitter_pool);
-            let last_tick = world.ticks.instant(world.ticks.last_by(end));
-            let change = world.gravity.next_change(self.stepped).filter(|&change| change == end);
-            let until = change.unwrap_or(last_tick);
-            if until > self.stepped {
-                cost = self.step(world, (until, Vec3::ZERO), emitter_pool.pool);
-            }
-            made?;
-        } else {
-            // The dead of the frames since the last tick fill the pool. A step frees them.
-            cost = self.step(world, (self.stepped, Vec3::ZERO), emitter_pool.pool);
-        }
-        if self.has_arrived(world) {
-            self.departure = self.now;
-        }
-        Ok(cost)
+    /// Starts afresh at `now`, without the births that are of no use from `horizon` on.
+    pub fn jump(&mut self, now: i64, horizon: i64, pool: &mut Pool) {
+        self.feed.log.made = self.feed.first_needed(0, horizon);
+        (self.now, self.stepped, self.departure) = (now, now, now);
+        self.vacate(pool);
+        self.feed.log.prune(now);
     }
 
     /// Keeps the anchor near the next births. Returns what the stored positions must gain, if any.
-    fn move_anchor(&mut self, pool: &Pool) -> Option<Vec3> {
+    pub fn move_anchor(&mut self, pool: &Pool) -> Option<Vec3> {
         let log = &self.feed.log;
         let next = if log.made < log.end { log.span(log.made) } else { log.last()? };
         let wanted = pool.sizing.anchors.shared(&next.leg, next.last_birth);
         let (shift, is_in_use) =
-            (self.anchor - wanted, self.chunks.iter().any(|own| !own.has_spawn_data));
+            (self.anchor - wanted, self.chunks.iter().any(|own| !own.is_explicit));
         if next.has_spawn_data || is_in_use && shift.abs().max_element() <= ANCHOR_SLACK {
             return None;
         }
@@ -181,9 +139,9 @@ impl Source {
     }
 
     /// How far one dispatch of births and one of ticks can go, if the pool has room for a tick.
-    fn end_of_interval(&self, world: World<'_>, budget: u64, pool: &Pool) -> Option<i64> {
+    pub fn end_of_interval(&self, world: World<'_>, budget: u64, pool: &Pool) -> Option<i64> {
         let log = &self.feed.log;
-        let limit = world.gravity.next_change(self.stepped).unwrap_or(world.target);
+        let limit = world.timeline.next_change(self.stepped).unwrap_or(world.target);
         let held: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.count())).sum();
         // An interval must stay below 2³² nanoseconds.
         let most_ticks = pool.most_fused_ticks.min(3 * i64::from(world.ticks.rate));
@@ -192,7 +150,7 @@ impl Source {
         halvings.find_map(|ticks| {
             let end =
                 limit.min(world.ticks.instant(world.ticks.last_by(self.stepped) + ticks + 1) - 1);
-            let born = log.born_by(end).max(log.made);
+            let born = self.feed.due_by(end);
             let spawned = held + (born - log.made);
             let affordable = ticks as u64 * pool.tick_cost <= SLOT_COST
                 || ticks == 1
@@ -200,81 +158,164 @@ impl Source {
             // A pool that grows does so for the living, and not for the sake of long intervals.
             let is_needed =
                 || ticks == 1 || spawned <= 2 * born.saturating_sub(log.first_alive(0, end));
-            let fits = spawned <= pool.sizing.spawn_indices || self.feed.may_grow && is_needed();
+            let must_go_on = self.feed.may_grow || self.feed.ancestry.has_events && ticks == 1;
+            let fits = spawned <= pool.sizing.spawn_indices || must_go_on && is_needed();
             (affordable && fits).then_some(end)
         })
     }
 
-    /// Births that the memory cannot hold are dropped, so that time goes on.
-    fn make_births(&mut self, world: World<'_>, emitter_pool: &mut EmitterPool<'_>) -> Result<()> {
-        let end = self.feed.log.born_by(self.now);
-        self.make_births_to(end, world, emitter_pool).inspect_err(|_| self.feed.abandon(end))
-    }
-
-    fn make_births_to(
+    /// Births that the memory cannot hold are dropped, so that time goes on. A child's get only their entries.
+    pub fn make_births(
         &mut self,
-        end: u64,
         world: World<'_>,
-        emitter_pool: &mut EmitterPool<'_>,
+        first: &Emitter,
+        pool: &mut Pool,
+        memory: &mut Memory,
     ) -> Result<()> {
+        let end = self.feed.due_by(self.now);
         while self.feed.log.made < end {
-            let span = self.feed.log.span(self.feed.log.made);
-            if span.has_spawn_data && span.schedule.pattern().is_some() {
-                emitter_pool.pool.kernels.spawn_data().wait()?;
+            let made = self.open_for(end, pool, memory).inspect_err(|_| self.feed.abandon(end))?;
+            if pool.parent.is_none() {
+                self.plan_births(world, made.clone(), first, pool);
             }
-            let has_room = |chunk: &Chunk| {
-                let next = (self.feed.log.made, span.has_spawn_data);
-                chunk.room() > 0 && (chunk.spawn_indices.end, chunk.has_spawn_data) == next
-            };
-            if !self.chunks.last().is_some_and(has_room) {
-                let slots = self.next_chunk_slots(end, span.has_spawn_data, emitter_pool.pool);
-                let first = self.feed.log.made;
-                self.chunks.push(emitter_pool.pool.open(
-                    span.has_spawn_data,
-                    slots,
-                    first,
-                    emitter_pool.memory,
-                )?);
-            }
-            let last = self.chunks.len() - 1;
-            let spawn_indices = self.chunks[last].extend(end.min(span.end()));
-            let chunk = &self.chunks[last];
-            let mut range = self.range(world, chunk, spawn_indices.clone());
-            let work = &mut emitter_pool.pool.work;
-            if let Schedule::List(list) = &span.schedule {
-                work.uploads.extend(Upload::all(
-                    (span, list),
-                    chunk,
-                    spawn_indices.clone(),
-                    emitter_pool.emitter,
-                ));
-            } else if span.has_spawn_data {
-                describe(span, spawn_indices.end - 1, self.now, &mut range);
-                work.spawn_data.push((chunk.arena, range, [span.tint, Vec4::ZERO]));
-            }
-            if emitter_pool.pool.sizing.kind.has_state {
-                work.births.push((chunk.arena, range, [0; 8]));
-            }
-            self.feed.log.made = spawn_indices.end;
+            self.feed.log.made = made.end;
         }
         Ok(())
     }
 
-    /// The scene's own size or, if the host has had a say, enough to hold all of a kind in one ring.
-    fn next_chunk_slots(&self, end: u64, has_spawn_data: bool, pool: &Pool) -> u64 {
-        let is_planned = has_spawn_data == pool.sizing.kind.has_spawn_data;
-        let planned = u64::from(pool.sizing.chunk_slots);
-        let of_kind = self.chunks.iter().filter(|chunk| chunk.has_spawn_data == has_spawn_data);
+    /// Gives the last chunk as many of the next spawn indices before `end` as it can take.
+    fn open_for(&mut self, end: u64, pool: &mut Pool, memory: &mut Memory) -> Result<Range<u64>> {
+        let first = self.feed.log.made;
+        let span = self.feed.log.span(first);
+        if span.has_spawn_data && span.schedule.pattern().is_some() && pool.parent.is_none() {
+            pool.kernels.spawn_data().wait()?;
+        }
+        // Only the scene's own births are sure to leave entries without slots.
+        let has_room = |chunk: &Chunk| {
+            chunk.room() > 0
+                && (chunk.spawn_indices.end, chunk.is_explicit) == (first, span.has_spawn_data)
+                && (chunk.entries == chunk.slots || !self.feed.may_grow)
+        };
+        if !self.chunks.last().is_some_and(has_room) {
+            let size = self.next_chunk_size(end, span.has_spawn_data, pool);
+            self.chunks.push(pool.open(span.has_spawn_data, size, first, memory)?);
+        }
+        let last = self.chunks.len() - 1;
+        Ok(self.chunks[last].extend(end.min(span.end())))
+    }
+
+    /// The slots and entries of the scene's own size or, if the host has had a say, enough to hold all of a kind in one ring.
+    fn next_chunk_size(&self, end: u64, is_explicit: bool, pool: &Pool) -> [u64; 2] {
+        let is_planned = is_explicit == pool.sizing.is_explicit;
+        let planned = [pool.sizing.chunk_slots, pool.sizing.chunk_entries].map(u64::from);
+        let of_kind = self.chunks.iter().filter(|chunk| chunk.is_explicit == is_explicit);
         let held: u64 = of_kind.map(|chunk| u64::from(chunk.count())).sum();
         match end - self.feed.log.made + held + held / 2 {
-            needed if is_planned && (needed <= planned || !self.feed.may_grow) => planned,
-            needed => needed.max(FEWEST_ADDED_SLOTS),
+            _ if is_planned && !self.feed.may_grow => planned,
+            needed if is_planned && needed <= planned[0] => [planned[0]; 2],
+            needed => [needed.max(FEWEST_ADDED_SLOTS); 2],
         }
+    }
+
+    /// For `spawn_indices`, which lie in one span and in the last chunk.
+    fn plan_births(
+        &self,
+        world: World<'_>,
+        spawn_indices: Range<u64>,
+        emitter: &Emitter,
+        pool: &mut Pool,
+    ) {
+        let (span, chunk) =
+            (self.feed.log.span(spawn_indices.start), &self.chunks[self.chunks.len() - 1]);
+        let mut range = self.range(world, pool, chunk, spawn_indices.clone());
+        describe(span, spawn_indices.end - 1, self.now, &mut range);
+        let mut ages = if pool.kernels.is_timed() {
+            ages(span, spawn_indices.clone(), self.now)
+        } else {
+            Vec::new()
+        };
+        let mut job = || Job {
+            ages: std::mem::take(&mut ages),
+            ..Job::new(
+                chunk,
+                range,
+                Making { tint: span.tint, ..Zeroable::zeroed() },
+                span.edition.as_ref(),
+            )
+        };
+        if let Schedule::List(list) = &span.schedule {
+            pool.work.uploads.extend(Upload::all((span, list), chunk, spawn_indices, emitter));
+        } else if span.has_spawn_data {
+            pool.work.spawn_data.push(job());
+        }
+        if pool.kernels.simulators(chunk.is_explicit).births.is_some() {
+            pool.work.births.push(job());
+        }
+    }
+
+    /// Plans the births that come of the events of `parent` in this round. With `is_provisional`, those are of the unfinished tick.
+    pub fn inherit(
+        &mut self,
+        world: World<'_>,
+        (parent, events_per_slot): (&Self, u32),
+        is_provisional: bool,
+        pool: &mut Pool,
+    ) {
+        let each = pool.children_per_parent;
+        // Earlier ones have had all their chances to be born.
+        let unborn = self.feed.log.first_alive(0, self.stepped - 1 + self.feed.ancestry.own_time);
+        for chunk in &self.chunks {
+            let own = chunk.spawn_indices.start.max(unborn)..chunk.spawn_indices.end;
+            for source in parent.chunks.iter().filter(|_| !own.is_empty()) {
+                let first = source.spawn_indices.start.max(own.start / each);
+                let parents =
+                    source.spawn_indices.end.min(own.end.div_ceil(each)).saturating_sub(first);
+                if parents == 0 {
+                    continue;
+                }
+                let most = u64::from(source.high_water)
+                    * u64::from(events_per_slot)
+                    * u64::from(pool.fan_out);
+                let threads = (most / pool.births_per_thread)
+                    .clamp(most.min(BIRTH_THREADS[0]), BIRTH_THREADS[1]);
+                let mut range = DispatchRange {
+                    items: threads as u32,
+                    ..self.range(world, pool, chunk, own.clone())
+                };
+                range.reporter *= u32::from(!is_provisional);
+                let legacy = Legacy {
+                    first_event: source.base * events_per_slot,
+                    counter: source.counter,
+                    entries: source.entries,
+                    first_entry: source.entry(first),
+                    parents: parents as u32,
+                    first_child: (first * each).wrapping_sub(own.start) as u32,
+                    is_provisional: is_provisional.into(),
+                    padding: 0,
+                };
+                let job = Job::new(chunk, range, legacy, self.edition(world));
+                pool.work.child_births.push(Job { sort: source.arena as u32, ..job });
+                self.has_lent |= is_provisional;
+            }
+        }
+    }
+
+    /// Plans freeing the slots that were lent, which must come before anything else is done to their chunks.
+    pub fn take_back(&mut self, world: World<'_>, pool: &mut Pool) {
+        for chunk in self.chunks.iter().filter(|_| self.has_lent) {
+            let items = u64::from(chunk.high_water).div_ceil(pool.births_per_thread) as u32;
+            let range = DispatchRange {
+                items,
+                ..self.range(world, pool, chunk, chunk.spawn_indices.clone())
+            };
+            pool.work.take_backs.push(Job::new(chunk, range, [chunk.slots; 8], None));
+        }
+        self.has_lent = false;
     }
 
     /// Adds `shift` to the positions that count from the anchor, integrates up to `until`, frees
     /// what is dead by now, and returns the cost.
-    fn step(&mut self, world: World<'_>, (until, shift): (i64, Vec3), pool: &mut Pool) -> u64 {
+    pub fn step(&mut self, world: World<'_>, (until, shift): (i64, Vec3), pool: &mut Pool) -> u64 {
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
         let substeps = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
@@ -300,29 +341,37 @@ impl Source {
 
     /// Plans carrying the state to the present, for an emitter whose readers cannot.
     pub fn extrapolate(&self, world: World<'_>, pool: &mut Pool) {
-        if !self.is_extrapolated {
-            let length = (self.now - self.stepped) as u32;
-            let whole =
-                Interval { first_tick: u32::MAX, length, substeps: 1, ..Interval::zeroed() };
-            self.plan_step(world, Interval { writes_extrapolated: 1, ..whole }, Vec3::ZERO, pool);
-        }
+        let length = (self.now - self.stepped) as u32;
+        let whole = Interval {
+            first_tick: u32::MAX,
+            length,
+            substeps: 1,
+            writes_extrapolated: 1,
+            ..Interval::zeroed()
+        };
+        self.plan_step(World { reporter: 0, ..world }, whole, Vec3::ZERO, pool);
     }
 
     /// Returns the slots that it takes.
     fn plan_step(&self, world: World<'_>, interval: Interval, shift: Vec3, pool: &mut Pool) -> u64 {
         let interval =
             Interval { to_target: seconds(world.target - self.stepped) as f32, ..interval };
-        let job = |chunk: &Chunk| {
-            let range = self.range(world, chunk, chunk.spawn_indices.clone());
-            let shift = if chunk.has_spawn_data { Vec3::ZERO } else { shift };
-            (chunk.arena, DispatchRange { items: chunk.high_water, shift, ..range }, interval)
-        };
-        pool.work.steps.extend(self.chunks.iter().map(job));
+        for chunk in &self.chunks {
+            let range = DispatchRange {
+                items: chunk.high_water.div_ceil(pool.slots_per_item),
+                shift: if chunk.is_explicit { Vec3::ZERO } else { shift },
+                ..self.range(world, pool, chunk, chunk.spawn_indices.clone())
+            };
+            pool.work.steps.push(Job {
+                sort: interval.substeps,
+                ..Job::new(chunk, range, interval, self.edition(world))
+            });
+        }
         self.chunks.iter().map(|chunk| u64::from(chunk.high_water)).sum()
     }
 
     /// Lets go of the spawn indices that are dead at `now`, once a step has freed their slots.
-    fn release(&mut self, now: i64, pool: &mut Pool) {
+    pub fn release(&mut self, now: i64, pool: &mut Pool) {
         let log = &mut self.feed.log;
         pool.work.retired.extend(self.chunks.extract_if(.., |chunk| {
             chunk.spawn_indices.start =
@@ -336,19 +385,22 @@ impl Source {
     pub fn range(
         &self,
         world: World<'_>,
+        pool: &Pool,
         chunk: &Chunk,
         spawn_indices: Range<u64>,
     ) -> DispatchRange {
         let (newest, count) =
             (spawn_indices.end - 1, (spawn_indices.end - spawn_indices.start) as u32);
+        let conditions = world.timeline.at(self.stepped);
         let mut range = DispatchRange {
-            gravity: world.gravity.at(self.stepped),
+            gravity: conditions.gravity,
             count,
             items: count,
             newest_entry: chunk.entry(newest),
             base: chunk.base,
             counter: chunk.counter,
-            entries: chunk.slots,
+            entries: chunk.entries,
+            first_index: pool.arenas[chunk.arena].kind.first_index(chunk),
             key: self.key,
             anchor: self.anchor,
             now: wide(self.now as u64),
@@ -358,13 +410,30 @@ impl Source {
             children_per_root: self.feed.ancestry.children_per_root as u32,
             newest_child_index: (newest % self.feed.ancestry.children_per_root) as u32,
             unstepped: (self.now - self.stepped) as u32,
+            tint: world.tint,
+            place: world.place.position,
+            orientation: world.place.rotation.into(),
+            scale: conditions.scale,
+            reporter: if self.now >= world.reports_from { world.reporter } else { 0 },
+            reported_age: (self.now - world.reports_from).clamp(0, u32::MAX.into()) as u32,
             ..DispatchRange::zeroed()
         };
-        if !chunk.has_spawn_data {
+        if !chunk.is_explicit {
             describe(self.feed.log.span(newest), newest, self.now, &mut range);
+        }
+        if pool.parent.is_some() {
+            range.birth_scale = if pool.is_local { 1.0 } else { conditions.scale };
         }
         range
     }
+}
+
+/// Those of the bursts of `spawn_indices` at `now`, newest first.
+fn ages(span: &Span, spawn_indices: Range<u64>, now: i64) -> Vec<Wide> {
+    let Some(pattern) = span.schedule.pattern() else { return Vec::new() };
+    let [oldest, newest] = [spawn_indices.start, spawn_indices.end - 1]
+        .map(|own| pattern.id(span.to_own(own)) / pattern.count);
+    (oldest..=newest).rev().map(|burst| wide((now - pattern.burst_instant(burst)) as u64)).collect()
 }
 
 /// Fills in what a shader derives births from: the `newest` of them, which lies in `span`.
@@ -398,6 +467,7 @@ fn describe(span: &Span, newest: u64, now: i64, range: &mut DispatchRange) {
         travel: span.leg.travel,
         turn: span.leg.turn,
         inherited_velocity: span.leg.inherited,
+        birth_scale: span.leg.scale,
         ..*range
     };
 }

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::blueprint::Blueprint;
 use super::pool::{Memory, Pool};
+use super::reports::Reports;
 use super::resources::ShapeTextures;
 use super::round::Recorder;
-use super::sizing::Sizing;
 use super::surroundings::Surroundings;
-use super::{Counts, Options, Simulation, Spawn, sprites};
-use crate::error::{Error, InputError, Result};
+use super::{Counts, Options, Simulation, Spawn, family, sprites};
+use crate::error::{Error, Result};
 use crate::gpu::{self, Context, Pipeline};
-use crate::mode::Mode;
-use crate::scene::{Emitter, Scene};
-use crate::schedule::{Schedule, Seed};
+use crate::scene::Scene;
+use crate::schedule::Ticks;
 
 /// How long a restart waits for the GPU to be done with memory that it needs.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -54,7 +54,7 @@ impl Simulation {
         scene: &Scene,
         options: Options,
     ) -> Result<Self> {
-        Self::assemble((context, queue), scene, options, size_pools(context, scene, options)?)
+        Self::assemble((context, queue), Blueprint::new(context, scene, options)?, options)
     }
 
     /// Those that it has asked for.
@@ -64,9 +64,11 @@ impl Simulation {
 
     /// Asks for those that particles with spawn data need, and colliders that move.
     pub(crate) fn ask_for_host_calls(&mut self) {
-        for index in self.scene.unmuted() {
-            self.pools[index].kernels.simulators(true);
-            self.pools[index].kernels.spawn_data();
+        for pool in self.pools.iter_mut().filter(|pool| pool.ancestry.children_per_root > 0) {
+            pool.kernels.simulators(true);
+            if pool.parent.is_none() {
+                pool.kernels.spawn_data();
+            }
         }
         for collider in 0..self.scene.colliders.len() {
             if !self.scene.colliders[collider].name.is_empty() {
@@ -90,11 +92,11 @@ impl Simulation {
     /// A scene that is refused leaves it as it was. After [`Error::OutOfMemory`] it may have the
     /// new scene and no instance.
     pub fn restart(&mut self, scene: &Scene, options: Options) -> Result<()> {
-        let sized = size_pools(&self.context, scene, options)?;
-        let needed = bytes_of(&sized);
+        let blueprint = Blueprint::new(&self.context, scene, options)?;
+        let needed = blueprint.bytes();
         options.check_memory(needed)?;
         let mut next =
-            Self::assemble((&self.context, &self.queue), scene, options, sized)?.compiled()?;
+            Self::assemble((&self.context, &self.queue), blueprint, options)?.compiled()?;
         next.restarts = self.restarts.wrapping_add(1);
 
         let both_fit = options.check_memory(needed.saturating_add(self.memory.used)).is_ok();
@@ -121,35 +123,48 @@ impl Simulation {
 
     /// The bytes of GPU memory that one instance of `scene` would take. Nothing is allocated.
     pub fn bytes_needed(device: &wgpu::Device, scene: &Scene, options: Options) -> Result<u64> {
-        Ok(bytes_of(&size_pools(&Context::of(device), scene, options)?))
+        Ok(Blueprint::new(&Context::of(device), scene, options)?.bytes())
     }
 
     fn assemble(
         (context, queue): (&Arc<Context>, &wgpu::Queue),
-        scene: &Scene,
+        Blueprint { scene, featured, bearings, plans }: Blueprint,
         options: Options,
-        sized: Vec<(Sizing, Schedule)>,
     ) -> Result<Self> {
         let device = &context.device;
         let (mut shapes, surroundings) =
-            (ShapeTextures::default(), Surroundings::new(context, queue, scene)?);
-        let pool = |(index, sized)| {
+            (ShapeTextures::default(), Surroundings::new(context, queue, &scene)?);
+        let is_heard = options.has_state()
+            && scene.unmuted().any(|index| !scene.emitters[index].report.is_empty());
+        let capacity = if is_heard { options.event_capacity } else { Some(0) };
+        let reports = gpu::guarded(device, || {
+            Reports::new(context, capacity, Ticks { rate: scene.tick_rate })
+        })?;
+        let shared = [
+            (&surroundings.uniform).into(),
+            (&surroundings.triangles).into(),
+            (&reports.buffer).into(),
+        ];
+        let scenes = [&scene, featured.as_ref().unwrap_or(&scene)];
+        let pool = |(index, plan)| {
             Pool::new(
                 (context, queue),
-                (scene, index),
-                sized,
-                options,
-                (&mut shapes, &surroundings),
+                (scenes, index),
+                (plan, &bearings),
+                (&mut shapes, shared.clone()),
             )
         };
+        let pools: Vec<Pool> = plans.into_iter().enumerate().map(pool).collect::<Result<_>>()?;
+        let families = family::all(&scene);
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
             context: Arc::clone(context),
             options,
-            scene: scene.clone(),
-            pools: sized.into_iter().enumerate().map(pool).collect::<Result<_>>()?,
-            appearances: sprites::upload(context, queue, scene)?,
+            patience: vec![Default::default(); pools.len()],
+            pools,
+            bearings,
+            appearances: sprites::upload(context, queue, &scene)?,
             memory: Memory { used: 0, options },
             instances: Vec::new(),
             spawned: 0,
@@ -157,42 +172,14 @@ impl Simulation {
             departed: Counts::default(),
             time: 0,
             gravity: scene.gravity,
-            gravity_was_set: false,
+            forces_were_set: false,
             surroundings,
             has_advanced: false,
-            recorder: gpu::guarded(device, || Recorder::new(context))?,
+            recorder: gpu::guarded(device, || Recorder::new(context, families.concat()))?,
+            reports: is_heard.then_some(reports),
+            families,
+            scene,
+            featured,
         })
     }
-}
-
-/// Checks that the device can run `scene`, and gives each emitter's schedule with its size.
-fn size_pools(
-    context: &Context,
-    scene: &Scene,
-    options: Options,
-) -> Result<Vec<(Sizing, Schedule)>> {
-    scene.validate()?;
-    gpu::check_device(&context.device)?;
-    let size = |(index, emitter): (usize, &Emitter)| {
-        if let Some(reason) =
-            scene.lack_of_closed_form(index).filter(|_| options.mode == Mode::ClosedForm)
-        {
-            let problem = format!("{} has no closed form, because {reason}", scene.label(index));
-            return Err(InputError::new(problem, "use compute mode").into());
-        }
-        for sprite in std::iter::once(&emitter.sprite).chain(&emitter.normal_map) {
-            gpu::sprites::check_size(
-                sprite,
-                &format!("the sprite of {}", scene.label(index)),
-                &context.limits,
-            )?;
-        }
-        let schedule = Schedule::new(scene, index, Seed::of(scene.seed));
-        Ok((Sizing::new((scene, index), &schedule, options, context), schedule))
-    };
-    scene.emitters.iter().enumerate().map(size).collect()
-}
-
-fn bytes_of(sized: &[(Sizing, Schedule)]) -> u64 {
-    sized.iter().map(|(sizing, _)| sizing.bytes()).sum()
 }

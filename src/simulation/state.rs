@@ -1,21 +1,35 @@
 //! What a simulation keeps of an instance: its clock, its place, and a source for each emitter.
 
-use glam::Vec3;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
 
 use super::clock::Clock;
 use super::pool::Pool;
+use super::sight::Sight;
 use super::source::{Source, World};
 use crate::instance_id::InstanceId;
-use crate::scene::Scene;
-use crate::schedule::{Feed, Gravity, Leg, Schedule, Seed, Transform};
+use crate::scene::{Scene, Varied};
+use crate::schedule::{
+    Conditions, Feed, Leg, Schedule, Seed, Steering, Ticks, Timeline, Transform,
+};
 
 pub struct InstanceState {
     pub id: InstanceId,
-    seed: Seed,
+    pub seed: Seed,
     pub clock: Clock,
     /// The reading of its clock that its sources are to reach.
     pub now: i64,
-    pub gravity: Gravity,
+    pub timeline: Timeline,
+    /// Bounds on all that has held since it began.
+    pub gravities: Varied<Vec3>,
+    pub largest_scale: f32,
+    pub tint: Vec4,
+    /// As of the last advance.
+    pub sight: Sight,
+    /// The reading from which its events are reported, and how often it has started over.
+    pub reports_from: i64,
+    pub replays: u32,
     /// Where it was at `now`, unless it has yet to be placed, and where it is to be next.
     pub place: Option<Transform>,
     pub destination: Transform,
@@ -33,13 +47,19 @@ pub struct InstanceState {
 }
 
 impl InstanceState {
-    pub fn new(id: InstanceId, seed: Seed, clock: Clock, gravity: Vec3) -> Self {
+    pub fn new(id: InstanceId, seed: Seed, clock: Clock, conditions: Conditions) -> Self {
         Self {
             id,
             seed,
             clock,
             now: 0,
-            gravity: Gravity::new(gravity),
+            gravities: conditions.gravity.into(),
+            largest_scale: conditions.scale,
+            timeline: Timeline::new(conditions),
+            tint: Vec4::ONE,
+            sight: Sight::Anywhere,
+            reports_from: 0,
+            replays: 0,
             place: None,
             destination: Transform::default(),
             velocity: Vec3::ZERO,
@@ -80,7 +100,10 @@ impl InstanceState {
     /// Forgets all that has happened, to play the scene as it is written from `now`.
     fn replay(&mut self, scene: &Scene, pools: &mut [Pool], now: i64) {
         self.vacate(pools);
-        self.gravity = Gravity::new(self.gravity.at(i64::MAX));
+        let conditions = self.timeline.latest().clone();
+        (self.gravities, self.largest_scale) = (conditions.gravity.into(), conditions.scale);
+        (self.timeline, self.reports_from) = (Timeline::new(conditions), now);
+        self.replays = self.replays.wrapping_add(1);
         (self.now, self.is_stopped, self.velocity) = (now, self.is_draining, Vec3::ZERO);
         self.place = self.place.map(|_| self.destination);
         let source = |(index, pool): (usize, &Pool)| {
@@ -93,9 +116,60 @@ impl InstanceState {
                 Feed::new(&scene.emitters[pool.first], schedule, pool.ancestry, pool.recall);
             // Other lives may need more slots than the scene's own do.
             feed.may_grow = pool.is_seeded && self.seed != Seed::of(scene.seed);
-            Source::new(feed, (pool.first, self.seed.key(scene, pool.first)), now)
+            Source::new(feed, [index, pool.first], self.seed.key(scene, pool.first), now)
         };
         self.sources = pools.iter().enumerate().map(source).collect();
+        if let Some(steering) = self.timeline.latest().steering.clone() {
+            self.feed_from(&steering, scene);
+        }
+    }
+
+    /// Whether it has yet to run.
+    fn is_fresh(&self) -> bool {
+        self.sources.iter().all(|source| source.feed.is_fresh())
+    }
+
+    /// Makes a change from now on. Before it has run, that has `always` held, if so wanted.
+    pub fn change(&mut self, always: bool, change: impl Fn(&mut Conditions)) {
+        let is_rewritten = always && self.is_fresh();
+        match is_rewritten {
+            true => self.timeline.rewrite(change),
+            false => self.timeline.change(self.now, change),
+        }
+        let Conditions { gravity, scale, .. } = *self.timeline.latest();
+        let Varied { min, max, .. } = self.gravities;
+        self.gravities = Varied::between(min.min(gravity), max.max(gravity));
+        self.largest_scale = if is_rewritten { scale } else { self.largest_scale.max(scale) };
+    }
+
+    /// `written`, with its own parameters.
+    pub fn scene<'a>(&'a self, written: &'a Scene) -> &'a Scene {
+        scene_of(&self.timeline, written)
+    }
+
+    pub fn steer(&mut self, written: &Scene, steering: Steering) {
+        let (steering, before) = (Arc::new(steering), self.timeline.latest().steering.clone());
+        let before = before.as_ref().map_or(written, |own| &own.scene);
+        self.feed_from(&steering, before);
+        self.change(true, |conditions| {
+            conditions.steering = Some(Arc::clone(&steering));
+            if steering.scene.gravity != before.gravity {
+                conditions.gravity = steering.scene.gravity;
+            }
+        });
+    }
+
+    /// Has the births from now on come from `steering`, and no longer from the scene `before`.
+    fn feed_from(&mut self, Steering { scene, editions }: &Steering, before: &Scene) {
+        for (index, source) in self.sources.iter_mut().enumerate() {
+            source.feed.set_edition(editions[index].clone());
+            let [old, new] = [before, scene].map(|own| &own.emitters[source.first]);
+            if (&old.births, old.life, old.start, old.stop)
+                != (&new.births, new.life, new.start, new.stop)
+            {
+                source.feed.reschedule(new, Schedule::new(scene, index, self.seed));
+            }
+        }
     }
 
     /// The feeds of the emitter at `index` and of its descendants.
@@ -112,7 +186,14 @@ impl InstanceState {
     }
 
     pub fn world(&self, scene: &Scene) -> World<'_> {
-        World::new(scene, &self.gravity, self.now)
+        world(scene, &self.timeline, [self.now, self.reports_from], (self.place, self.tint))
+    }
+
+    /// The same with its sources, and with what its events are reported under.
+    pub fn parts(&mut self, scene: &Scene, reporter: u32) -> (World<'_>, &mut [Source]) {
+        let own =
+            world(scene, &self.timeline, [self.now, self.reports_from], (self.place, self.tint));
+        (World { reporter, ..own }, &mut self.sources)
     }
 
     /// Takes the births up to `until` without moving, and returns where it stands.
@@ -135,6 +216,8 @@ impl InstanceState {
 
     fn take(&mut self, scene: &Scene, leg: Leg, until: i64) {
         let is_open = !self.is_stopped && !self.is_early;
+        let (scene, leg) =
+            (scene_of(&self.timeline, scene), leg.scaled(self.timeline.latest().scale));
         for source in &mut self.sources {
             source.feed.take(&scene.emitters[source.first], leg, until, is_open);
         }
@@ -142,9 +225,33 @@ impl InstanceState {
     }
 
     pub fn is_finished(&self, scene: &Scene) -> bool {
+        let scene = self.scene(scene);
         let is_finished = |source: &Source| {
             source.feed.is_finished(&scene.emitters[source.first], self.now, !self.is_stopped)
         };
         (self.is_stopped || !self.is_early) && self.sources.iter().all(is_finished)
+    }
+}
+
+fn scene_of<'a>(timeline: &'a Timeline, written: &'a Scene) -> &'a Scene {
+    timeline.latest().steering.as_ref().map_or(written, |own| &own.scene)
+}
+
+fn world<'a>(
+    scene: &Scene,
+    timeline: &'a Timeline,
+    [target, reports_from]: [i64; 2],
+    (place, tint): (Option<Transform>, Vec4),
+) -> World<'a> {
+    let (ticks, loop_period) = (Ticks { rate: scene.tick_rate }, World::loop_period(scene));
+    World {
+        ticks,
+        timeline,
+        loop_period,
+        target,
+        place: place.unwrap_or_default(),
+        tint,
+        reporter: 0,
+        reports_from,
     }
 }

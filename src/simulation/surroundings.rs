@@ -1,6 +1,6 @@
 //! The fields, colliders and wrapping boxes of a running scene, which all its emitters and instances share.
 
-use bytemuck::{Zeroable, bytes_of, cast_slice};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{Quat, Vec3};
 
 use super::geometry::Triangles;
@@ -9,12 +9,16 @@ use super::resources::{TEXELS_IN_A_ROW, texel_texture};
 use crate::error::Result;
 use crate::gpu::{self, Belt, Context};
 use crate::layout::{self, World};
-use crate::scene::Scene;
+use crate::scene::{Field, Scene};
 use crate::time::seconds;
 
 pub struct Surroundings {
     /// Where the host has put them.
     world: Box<World>,
+    /// Where the scene has them, without their keys and texels.
+    at_rest: (Vec<layout::Field>, Vec<layout::Collider>),
+    /// The colliders that the host has ever moved.
+    pub moved: Vec<bool>,
     counts: [usize; 2],
     has_changed: bool,
     drives: Vec<Drive>,
@@ -36,6 +40,17 @@ fn pose(collider: &layout::Collider) -> (Vec3, Quat) {
     (collider.center, Quat::from_vec4(collider.rotation))
 }
 
+/// `present`, with each word in which `own` differs from its `defaults`.
+fn overlaid<T: Pod>(mut present: T, [defaults, own]: [&T; 2]) -> T {
+    let [defaults, own] =
+        [defaults, own].map(|part| cast_slice::<T, u32>(std::slice::from_ref(part)));
+    let words = bytemuck::cast_slice_mut(std::slice::from_mut(&mut present));
+    for (word, (default, own)) in words.iter_mut().zip(defaults.iter().zip(own)) {
+        *word = if own == default { *word } else { *own };
+    }
+    present
+}
+
 impl Surroundings {
     pub fn new(
         Context { device, limits, .. }: &Context,
@@ -44,19 +59,35 @@ impl Surroundings {
     ) -> Result<Self> {
         let triangles =
             Triangles::new(scene, TEXELS_IN_A_ROW * limits.max_texture_dimension_2d as usize)?;
-        let (mut world, mut first_key) = (Box::new(World::zeroed()), 0);
-        for (index, own) in scene.fields.iter().enumerate() {
-            let keys = parameters::strength_keys(own).len() as u32;
-            world.fields[index] = layout::Field {
-                strength_keys: [first_key, keys],
-                ..parameters::field(scene, index, own.center.into())
-            };
-            first_key += keys;
-        }
-        for ((slot, own), geometry) in
-            world.colliders.iter_mut().zip(&scene.colliders).zip(triangles.places)
+        let (mut world, (_, curves)) =
+            (Box::new(World::zeroed()), parameters::Keys::of_world(scene));
+        let (of_fields, of_colliders) = curves.split_at(3 * scene.fields.len());
+        let field =
+            |(index, own): (usize, &Field)| parameters::field(scene, index, own.center.into());
+        let fields: Vec<_> = scene.fields.iter().enumerate().map(field).collect();
+        let colliders: Vec<_> = scene
+            .colliders
+            .iter()
+            .map(|own| parameters::collider(own, own.center.into()))
+            .collect();
+        for (index, &[strength_keys, center_keys, rotation_keys]) in
+            of_fields.as_chunks().0.iter().enumerate()
         {
-            *slot = layout::Collider { geometry, ..parameters::collider(own, own.center.into()) };
+            let (cells, first_texel) = triangles.grids[index];
+            world.fields[index] = layout::Field {
+                strength_keys,
+                center_keys,
+                rotation_keys,
+                cells,
+                first_texel,
+                ..fields[index]
+            };
+        }
+        for (index, &[center_keys, rotation_keys]) in of_colliders.as_chunks().0.iter().enumerate()
+        {
+            let geometry = triangles.places[index];
+            world.colliders[index] =
+                layout::Collider { geometry, center_keys, rotation_keys, ..colliders[index] };
         }
         gpu::guarded(device, || {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
@@ -64,6 +95,8 @@ impl Surroundings {
                 uniform: gpu::filled(device, "motes world", bytes_of(&*world), usage)?,
                 triangles: texel_texture(device, queue, cast_slice(&triangles.texels).into()),
                 world,
+                moved: vec![false; colliders.len()],
+                at_rest: (fields, colliders),
                 counts: [scene.fields.len(), scene.colliders.len()],
                 has_changed: false,
                 drives: Vec::new(),
@@ -71,10 +104,23 @@ impl Surroundings {
         })?
     }
 
+    /// The field at `number` for an instance whose parameters make it `own`.
+    pub fn driven_field(&self, number: usize, own: &layout::Field) -> layout::Field {
+        overlaid(self.world.fields[number], [&self.at_rest.0[number], own])
+    }
+
+    pub fn driven_collider(&self, number: usize, own: &layout::Collider) -> layout::Collider {
+        overlaid(self.world.colliders[number], [&self.at_rest.1[number], own])
+    }
+
+    pub fn collider_at_rest(&self, number: usize) -> &layout::Collider {
+        &self.at_rest.1[number]
+    }
+
     pub fn move_field(&mut self, index: usize, moved: layout::Field) {
         let field = &mut self.world.fields[index];
-        (*field, self.has_changed) =
-            (layout::Field { strength_keys: field.strength_keys, ..moved }, true);
+        (field.center, field.axis, field.rotation, self.has_changed) =
+            (moved.center, moved.axis, moved.rotation, true);
     }
 
     pub fn move_wrap(&mut self, offset: Vec3) {
@@ -91,7 +137,9 @@ impl Surroundings {
 
     pub fn move_collider(&mut self, collider: usize, moved: layout::Collider, is_steady: bool) {
         let present = &mut self.world.colliders[collider];
-        let to = layout::Collider { geometry: present.geometry, ..moved };
+        let layout::Collider { geometry, center_keys, rotation_keys, .. } = *present;
+        let to = layout::Collider { geometry, center_keys, rotation_keys, ..moved };
+        self.moved[collider] = true;
         let earlier = self.drives.extract_if(.., |drive| drive.collider == collider).next();
         let from = match is_steady {
             true => earlier.map_or(pose(present), |drive| drive.from),

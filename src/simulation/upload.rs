@@ -36,7 +36,7 @@ impl Upload {
         std::iter::from_fn(move || {
             let (start, entry) = (spawn_indices.clone().next()?, chunk.entry(spawn_indices.start));
             spawn_indices.start =
-                spawn_indices.end.min(start + MOST_AT_ONCE.min((chunk.slots - entry).into()));
+                spawn_indices.end.min(start + MOST_AT_ONCE.min((chunk.entries - entry).into()));
             Some(Self {
                 arena: chunk.arena,
                 first_element: chunk.base + entry,
@@ -56,8 +56,10 @@ impl Upload {
     ) -> Result<()> {
         let elements = 1 + usize::from(arena.kind.keeps_turn);
         let mut all = Vec::with_capacity(elements * self.spawn_indices.clone().count());
+        let steered = self.span.edition.as_ref().and_then(|own| own.distributions.as_ref());
         for spawn_index in self.spawn_indices.clone() {
-            let (birth, leg) = (self.list.birth(self.span.to_own(spawn_index)), &self.span.leg);
+            let (birth, leg) =
+                (self.list.birth_by(steered, self.span.to_own(spawn_index)), &self.span.leg);
             all.push(SpawnData::from(&leg.carry(&birth, self.force_from_velocity)));
             if arena.kind.keeps_turn {
                 all.push(SpawnData {

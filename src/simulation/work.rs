@@ -1,22 +1,52 @@
 //! What is planned on a pool, until a round records it.
 
-use glam::Vec4;
+use std::sync::Arc;
 
 use super::chunk::Chunk;
 use super::upload::Upload;
-use crate::layout::{DispatchRange, Interval};
+use crate::layout::{DispatchRange, Interval, Legacy, Making, StageWords, Wide};
+use crate::schedule::Edition;
 
-/// What is planned on one pool. The first of each tuple is an arena.
 #[derive(Default)]
 pub struct Work {
+    /// Each with the slots of its chunk.
+    pub take_backs: Vec<Job<StageWords>>,
     pub uploads: Vec<Upload>,
-    /// Each with its tint.
-    pub spawn_data: Vec<Job<[Vec4; 2]>>,
-    pub births: Vec<Job<[u32; 8]>>,
+    pub spawn_data: Vec<Job<Making>>,
+    pub births: Vec<Job<Making>>,
+    pub child_births: Vec<Job<Legacy>>,
     pub steps: Vec<Job<Interval>>,
     /// Chunks that their instances are done with.
     pub retired: Vec<Chunk>,
 }
 
-/// An arena, a range in it, and what the stage keeps of that range.
-pub type Job<T> = (usize, DispatchRange, T);
+/// A range in an arena, and what the stage keeps of that range.
+pub struct Job<T> {
+    pub arena: usize,
+    pub range: DispatchRange,
+    pub words: T,
+    /// Jobs share a dispatch only if they agree on this: the substeps of a step, or the arena of a child's parent.
+    pub sort: u32,
+    /// That of its instance or its births, unless the parameters have their defaults.
+    pub edition: Option<Arc<Edition>>,
+    /// Those of its births, newest first, if their rate follows keys.
+    pub ages: Vec<Wide>,
+}
+
+impl<T> Job<T> {
+    pub fn new(
+        chunk: &Chunk,
+        range: DispatchRange,
+        words: T,
+        edition: Option<&Arc<Edition>>,
+    ) -> Self {
+        Self {
+            arena: chunk.arena,
+            range,
+            words,
+            sort: 0,
+            edition: edition.cloned(),
+            ages: Vec::new(),
+        }
+    }
+}

@@ -25,7 +25,11 @@ pub struct Stop {
 pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     let ticks = Ticks { rate: simulation.scene().tick_rate };
     let from = settings.from.nanos();
-    let pools = simulation.pools.iter().filter(|pool| pool.ancestry.children_per_root > 0);
+    let pools = simulation
+        .scene()
+        .unmuted()
+        .map(|index| &simulation.pools[index])
+        .filter(|pool| pool.ancestry.children_per_root > 0);
     let mut cut_short = false;
     // Each with the schedules whose births it is to look at.
     let mut windows: Vec<(Range<i64>, Vec<&Schedule>)> = pools
@@ -84,6 +88,7 @@ fn two_lives(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64
         Some(pattern) => {
             (pattern.longest_life + afterlife)
                 .max(pattern.period().unwrap_or(0.0) as i64)
+                .max(pattern.ramp.as_ref().map_or(0, |ramp| (ramp.span()[1] - start) / 2))
                 .saturating_mul(9)
                 / 4
         }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, DVec4, Vec4};
 
+use super::motion::progress;
 use super::rounding::EPSILON;
 use crate::scene::{Emitter, FadeUnit};
 use crate::schedule::{Attribute, Birth, Distributions};
@@ -65,11 +66,11 @@ pub fn color_at(
     birth.color.as_dvec4() * distributions.along(curve, |color| color, birth, share)
 }
 
-/// That of `birth` at `now`, when it is alive.
+/// That of `birth` at `now`, when it is alive, with the `tint` that it has inherited.
 pub fn expected(
     emitter: &Emitter,
     distributions: &Distributions,
-    birth: &Birth,
+    (birth, tint): (&Birth, DVec3),
     now: i64,
 ) -> ExpectedLook {
     let (age, life) = (seconds(now - birth.instant), seconds(birth.life));
@@ -81,9 +82,19 @@ pub fn expected(
         let scalar =
             |keys, first_key| distributions.along((keys, first_key), Vec4::splat, birth, share).x;
         let opacity = fade * fade_in * scalar(&emitter.opacity_over_life, Attribute::OpacityKeys);
+        let mut color = color_at(emitter, distributions, birth, share) * tint.extend(opacity);
+        if let Some((_, Some(wanted), ages)) = distributions.goal(birth) {
+            let [way, _] = progress(
+                emitter,
+                ages,
+                birth,
+                birth.instant + (share * birth.life as f64).round() as i64,
+            );
+            color = color.lerp(wanted.as_dvec3().extend(color.w), way);
+        }
         Look {
             size: f64::from(birth.size) * scalar(&emitter.size_over_life, Attribute::SizeKeys),
-            color: color_at(emitter, distributions, birth, share) * DVec3::ONE.extend(opacity),
+            color,
         }
     };
     let look = look_at(age / life);

@@ -1,9 +1,10 @@
-//! The formulas of motion under a constant acceleration and drag, and of an orbit, in f64.
+//! The formulas of motion under a constant acceleration and drag, of an orbit and of the flight to a target, in f64.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
+use crate::scene::Emitter;
 use crate::schedule::{Birth, Distributions};
 use crate::time::seconds;
 
@@ -42,8 +43,48 @@ impl Motion {
     }
 }
 
+/// The share of the way to its target that `birth` has come at `now`, and its change in a second.
+pub fn progress(
+    emitter: &Emitter,
+    [depart, arrive]: [f32; 2],
+    birth: &Birth,
+    now: i64,
+) -> [f64; 2] {
+    let (age, depart, arrive) =
+        (seconds(now - birth.instant), f64::from(depart), f64::from(arrive));
+    let Some(target) = emitter.target.as_ref().filter(|_| (depart..arrive).contains(&age)) else {
+        return [f64::from(age >= arrive), 0.0];
+    };
+    let eased = |age: f64| target.ease.apply((age - depart) / (arrive - depart));
+    let step = 1e-6 * (arrive - depart);
+    [eased(age), (eased(age + step) - eased(age - step)) / (2.0 * step)]
+}
+
+/// How `birth` shows at `now`, if it would have `motion` but for its orbit and its target; and the length that
+/// the rounding of those grows with.
+pub fn on_course(
+    emitter: &Emitter,
+    distributions: &Distributions,
+    (birth, now): (&Birth, i64),
+    motion: Motion,
+) -> (Motion, f64) {
+    let (swing, reach) = swing(distributions, birth, now);
+    let own = Motion {
+        position: motion.position + swing.position,
+        velocity: motion.velocity + swing.velocity,
+    };
+    let Some((goal, _, ages)) = distributions.goal(birth) else { return (own, reach) };
+    let ([share, pace], gap) =
+        (progress(emitter, ages, birth, now), goal.as_dvec3() - own.position);
+    let shown = Motion {
+        position: own.position + gap * share,
+        velocity: own.velocity * (1.0 - share) + gap * pace,
+    };
+    (shown, reach + goal.as_dvec3().length() + gap.length() * (1.0 + pace * f64::from(ages[1])))
+}
+
 /// What its orbit adds to `birth` at `now`, and the length that the rounding of that grows with.
-pub fn swing(distributions: &Distributions, birth: &Birth, now: i64) -> (Motion, f64) {
+fn swing(distributions: &Distributions, birth: &Birth, now: i64) -> (Motion, f64) {
     let Some(orbit) = distributions.orbit(birth) else { return Default::default() };
     let [start, end, phase, pace] = orbit.as_dvec4().to_array();
     let (age, life, hold) =

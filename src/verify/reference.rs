@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::look::{self, ExpectedLook, Look};
-use super::motion::{Motion, Pull, swing};
+use super::motion::{Motion, Pull, on_course};
 use super::rounding::{Bound, Rounding};
 use crate::inspect::Sample;
 use crate::scene::{Emitter, Space};
@@ -83,9 +83,9 @@ impl<'a> Reference<'a> {
         let (start, age) = (Motion::of(&birth), seconds(self.now - birth.instant));
         let acceleration = birth.force.as_dvec3() + self.gravity;
         let pull = Pull { acceleration, drag: self.distributions.drag(&birth).into() };
-        let (swing, swing_reach) = swing(&self.distributions, &birth, self.now);
-        let mut position =
-            start.after(pull, (age - f64::from(birth.hold)).max(0.0)).position + swing.position;
+        let flown = start.after(pull, (age - f64::from(birth.hold)).max(0.0));
+        let (Motion { mut position, .. }, swing_reach) =
+            on_course(self.emitter, &self.distributions, (&birth, self.now), flown);
         if self.emitter.space == Space::Local {
             position += self.distributions.path_at(self.now)[0].as_dvec3();
         }
@@ -97,7 +97,7 @@ impl<'a> Reference<'a> {
             id: birth.id,
             position,
             bound: self.rounding.bound(anchor, reach, age * self.tick_rate),
-            look: look::expected(self.emitter, &self.distributions, &birth, self.now),
+            look: look::expected(self.emitter, &self.distributions, (&birth, DVec3::ONE), self.now),
         })
     }
 }

@@ -36,11 +36,13 @@ impl Rounding {
         };
         let anchor = sizing.anchors.shared(&Leg::still(Transform::default()), 0);
         Self {
-            shared_anchor: (!sizing.kind.has_spawn_data).then_some(anchor.as_dvec3()),
+            shared_anchor: (!sizing.is_explicit).then_some(anchor.as_dvec3()),
             reanchors: sizing.anchors.is_far_flung,
             shapes: levels
                 .into_iter()
-                .map(|distributions| f64::from(distributions.figure.reach))
+                .map(|distributions| {
+                    f64::from(distributions.figure.reach + distributions.target.reach)
+                })
                 .sum(),
             paths: scene.lineage(emitter).into_iter().map(path).sum(),
         }

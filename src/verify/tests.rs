@@ -17,8 +17,8 @@ fn report_after(tamper: impl Fn(&mut [u32])) -> Report {
     let read = |bytes: &[u8]| bytemuck::cast_slice(bytes).to_vec();
     let mut all: Vec<u32> =
         wait::block_on(wait::submit_and_read(&device, &queue, encoder, &staging, read)).unwrap();
-    let stack = crate::simulation::MOST_CHUNKS as usize + 1..all.len();
-    let places = [0].into_iter().chain(stack.step_by(2));
+    let slots = verifier.compute.pools[0].slots() as usize;
+    let places = [0].into_iter().chain(all.len() - slots..all.len());
     let mut words: Vec<u32> = places.clone().map(|place| all[place]).collect();
     tamper(&mut words);
     places.zip(words).for_each(|(place, word)| all[place] = word);
@@ -69,7 +69,7 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ("[[field]]; kind = 'tangential'", &[["cross(field.axis, offset)", "cross(offset, field.axis)"]]),
     ("[[field]]; kind = 'noise'; octaves = 2; speed = 0.3", &[["* cross(offset, potential)", "* 0.99 * cross(offset, potential)"]]),
     ("[[field]]; kind = 'wgsl'; center = [1, 0, 0]; code = 'fn force(p: Probe) -> vec3f { return -p.velocity;}'", &[
-        ["(state.anchor - part.center)", "state.anchor"],
+        ["(state.anchor - field.center)", "state.anchor"],
     ]),
     ("[[collider]]; kind = 'plane'; friction = 0.2; restitution = 0.1", &[
         ["material.friction * max(closing + rebound", "material.friction * max(closing"],
@@ -94,11 +94,18 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
         ["rotate(upright, own.velocity)", "own.velocity"],
     ]),
     ("[[collider]]; kind = 'plane'; kill = true; only = 'a'; [[emitter]]; parent = 'a'; count = 2; life = 1; inherit_velocity = 0.5", &[
-        ["u32((duration - left) *", "u32((duration) *"],
-        ["inherit_velocity * state.motion.velocity", "inherit_velocity * -state.motion.velocity"],
+        ["u32((duration - sweep.left) *", "u32((duration) *"],
+        ["inherit_velocity * bequest.motion.velocity", "inherit_velocity * -bequest.motion.velocity"],
     ]),
-    ("[[collider]]; kind = 'plane'; [[emitter]]; parent = 'a'; on = 'collision'; count = 1; life = 1", &[["state.collisions == wanted", "state.collisions == wanted + 1u"]]),
-    ("color = [1, 0.5, 0]; [[emitter]]; parent = 'a'; rate = 5; life = 1; inherit_color = true", &[[").rgb;", ").bgr;"]]),
+    ("[[collider]]; kind = 'plane'; [[emitter]]; parent = 'a'; on = 'collision'; count = 1; life = 1", &[["(number << 8u)", "((number + 1u) << 8u)"]]),
+    ("color = [1, 0.5, 0]; [[emitter]]; parent = 'a'; rate = 5; life = 1; inherit_color = true", &[["birth_color(subject.identity).rgb", "birth_color(subject.identity).bgr"]]),
+    ("drag = 2; [[emitter]]; parent = 'a'; rate = 90; life = 1", &[["f32(max(flown, 0))", "f32(min(flown, 0))"]]),
+    ("[[field]]; kind = 'vortex'; center = [{ time = 0, value = [0, 0, 0] }, { time = 2, value = [1, 0, 0] }]; rotation = [{ time = 0, value = [0, 0, 0] }, { time = 2, value = [90, 0, 40] }]", &[
+        ["field.center += keyed", "field.center -= keyed"],
+        ["value.xyz / 360.0", "value.xyz / 350.0"],
+    ]),
+    ("[[field]]; kind = 'grid'; file = 'tests/reference/flow.fga'; tile = true; rotation = [0, 30, 0]", &[["mix(near, far, share.z)", "mix(far, near, share.z)"]]),
+    ("target = { shape = 'sphere', radius = 1, depart = 0.2, arrive = 0.8 }; wrap = { half_size = [9, 9, 9] }", &[["gap * way.x", "gap * way.x * way.x"]]),
     ("wrap = { half_size = [1, 0.7, 1] }", &[["sides * round(", "sides * floor("]]),
 ];
 

@@ -30,6 +30,8 @@ fn value(entry: &Entry, kind: Kind, path: &str, used: &mut Vec<String>) -> Strin
         Kind::Wgsl => entry.value(),
         Kind::File { extensions, .. } => format!("'a.{}'", extensions[0]),
         Kind::Choice(names) => format!("'{}'", names[1]),
+        Kind::Choices(names) => format!("{names:?}"),
+        Kind::Parameters => "{ power = 2, way = [0, 1, 0], tint = '#f80' }".into(),
         Kind::Varied { of: Kind::Color, .. } => "{ min = '#8888', max = '#fedc' }".into(),
         Kind::Varied { of, .. } => {
             let wider = Entry { usual: [least, most * 1.2], ..*entry };
@@ -46,9 +48,14 @@ fn value(entry: &Entry, kind: Kind, path: &str, used: &mut Vec<String>) -> Strin
         Kind::Table(entries) => format!("{{ {} }}", pairs(entries, path, used).join(", ")),
         Kind::Either(first, Kind::Tagged(_)) => value(entry, *first, path, used),
         Kind::Either(_, second) => value(entry, *second, path, used),
-        Kind::Tagged(_) | Kind::List { .. } => {
-            unreachable!("each of their tables is a part of its own")
+        Kind::Tagged(tagged) => {
+            let (tag, variant) = (tagged.common[0].name, &tagged.variants[0]);
+            used.push(format!("{path}.{tag}"));
+            let keys =
+                [pairs(&tagged.common[1..], path, used), pairs(variant.own, path, used)].concat();
+            format!("{{ {tag} = '{}', {} }}", variant.name, keys.join(", "))
         }
+        Kind::List { .. } => unreachable!("each of its tables is a part of its own"),
     }
 }
 
@@ -113,6 +120,7 @@ fn everything() -> Builder {
     let top: Vec<Entry> = format::ROOT.iter().copied().filter(is_plain).collect();
     scene.table("", "", &top);
     scene.table("[camera]", "height = 6; near = -9; projection = 'orthographic'", format::CAMERA);
+    scene.table("[bounds]", "center = [0, 1, 0]; half_size = [999, 999, 999]", &[]);
     scene.table("[world]", "", format::WORLD);
     scene.table("[hdr]", "", format::HDR);
     scene.table("[[emitter]]", "name = 'a'; count = 9; life = 1.5; size = 1", format::EMITTER);

@@ -11,6 +11,8 @@ use crate::support::*;
 
 pub const FILES: &[(&str, &[u8])] = &[
     ("a.csv", b"x,y,z,vx,birth\n0,0.1,0,1,0\n0.25,0,-1,0,0.125"),
+    ("a.fga", include_bytes!("../reference/flow.fga")),
+    ("a.ttf", epaint_default_fonts::HACK_REGULAR),
     ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0.5\nf 1 2 3"),
     ("a.png", include_bytes!("../reference/quadrants.png")),
 ];
@@ -20,6 +22,7 @@ struct Dice {
     rng: TestRng,
     /// How often a number is an end of its bounds, or lies anywhere between them.
     wild: f64,
+    has_parameters: bool,
 }
 
 impl Dice {
@@ -77,7 +80,16 @@ impl Dice {
     }
 
     fn value(&mut self, kind: Kind, entry: &Entry) -> String {
+        let is_plain = matches!(kind, Kind::Number | Kind::Vector | Kind::Scale | Kind::Color);
+        if is_plain && self.has_parameters && entry.can_be_driven() && self.chance(0.2) {
+            return format!("{{ parameter = 'n', times = {} }}", self.ends(kind, entry)[0]);
+        }
         match kind {
+            Kind::Parameters => {
+                self.has_parameters = true;
+                format!("{{ n = {}, 'é b' = '#f80' }}", self.pick(&["1", "0.5", "0"]))
+            }
+            Kind::Choices(names) => format!("['{}', '{}']", self.pick(names), self.pick(names)),
             Kind::Flag => self.chance(0.5).to_string(),
             Kind::Whole => (self.number(entry).ceil() as i64).to_string(),
             Kind::Color if self.chance(0.3) => format!("'#{:08X}'", self.rng.random::<u32>()),
@@ -152,7 +164,7 @@ impl Dice {
 /// The text of a valid scene: random lines, less those that the reader finds fault with.
 pub fn valid_source(wild: f64, most_emitters: usize) -> impl Strategy<Value = String> {
     let draw = move |(), rng| {
-        let mut lines = Dice { rng, wild }.lines(most_emitters);
+        let mut lines = Dice { rng, wild, has_parameters: false }.lines(most_emitters);
         for _ in 0..8 {
             let source = lines.join("\n");
             let Err(Error::Input(error)) = Scene::from_memory(&source, FILES) else {

@@ -25,7 +25,7 @@ pub fn assert_published(name: &str, text: &str) {
 }
 
 fn cells(entry: &Entry) -> String {
-    let (Kind::Either(&kind, _) | kind) = entry.kind;
+    let kind = entry.kind.first();
     let range = if matches!(kind, Kind::Varied { .. }) { " ±" } else { "" };
     let default = match entry.presence {
         Presence::Required => "required".into(),
@@ -33,7 +33,7 @@ fn cells(entry: &Entry) -> String {
         Presence::Optional => String::new(),
     };
     let names = match kind {
-        Kind::Choice(names) | Kind::File { built_in: names, .. } => names,
+        Kind::Choice(names) | Kind::Choices(names) | Kind::File { built_in: names, .. } => names,
         _ => &[],
     };
     let names: Vec<String> = names.iter().map(|name| format!("`\"{name}\"`")).collect();
@@ -67,8 +67,12 @@ fn variants(tagged: &Tagged) -> String {
 
 fn tables() -> BTreeMap<String, String> {
     let mut tables = BTreeMap::new();
-    for (name, entries) in [("top", format::ROOT), ("range", format::RANGE), ("curve", format::KEY)]
-    {
+    for (name, entries) in [
+        ("top", format::ROOT),
+        ("range", format::RANGE),
+        ("curve", format::KEY),
+        ("driver", format::DRIVER),
+    ] {
         tables.insert(name.into(), plain(entries));
     }
     tables.extend(
@@ -85,6 +89,7 @@ fn tables() -> BTreeMap<String, String> {
                 tables.insert(format!("{path} kinds"), variants(tagged));
                 tables.insert(path, plain(tagged.common));
             }
+            Kind::Tagged(tagged) => drop(tables.insert(path, plain(tagged.common))),
             _ => {}
         }
     }
@@ -94,7 +99,7 @@ fn tables() -> BTreeMap<String, String> {
 #[test]
 fn the_published_tables_are_those_of_the_declarations() {
     let mut tables = tables();
-    for page in ["scene-file.md", "effects.md", "solids.md"] {
+    for page in ["scene-file.md", "effects.md", "solids.md", "control.md"] {
         let (published, mut text) = (std::fs::read_to_string(doc(page)).unwrap(), String::new());
         let mut lines = published.split_inclusive('\n').peekable();
         while let Some(line) = lines.next() {

@@ -377,7 +377,8 @@ pub fn every_key() -> Vec<(String, &'static Entry)> {
             }
             Kind::Tagged(tagged) => {
                 walk(path, Kind::Table(tagged.common), found);
-                for variant in tagged.variants {
+                // A target's shapes are those of `position`.
+                for variant in tagged.variants.iter().filter(|_| path != "emitter.target.") {
                     walk(&format!("{path}{}.", variant.name), Kind::Table(variant.own), found);
                 }
             }

@@ -25,6 +25,7 @@ use self::columns::COLUMNS;
 pub(crate) use self::columns::Column;
 use self::limits::LONGEST_HEADER;
 use self::lines::lines;
+pub(super) use self::npy::{Array as NpyArray, MAGIC as NPY_MAGIC};
 pub(super) use self::ply_header::{Element, Header};
 pub(super) use self::ply_rows::{Row, each_row};
 pub(super) use self::records::Type;
@@ -49,6 +50,11 @@ impl Points {
     /// Reads the bytes of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self::decode(bytes)?)
+    }
+
+    /// Takes the place of a file that cannot be read, while a scene's other faults are sought.
+    pub(crate) fn stand_in() -> Self {
+        Self::decode(b"x,y,z\n0,0,0").expect("this is a file of points")
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, InputError> {

@@ -151,3 +151,37 @@ fn number(dtype: &DType) -> Option<(Decoder, Type)> {
         _ => None,
     }
 }
+
+/// An array of plain numbers, of any shape.
+pub struct Array<'a> {
+    pub shape: Vec<u64>,
+    /// In bytes.
+    strides: Vec<u64>,
+    decode: Decoder,
+    data: &'a [u8],
+}
+
+impl<'a> Array<'a> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self, InputError> {
+        let read = || {
+            let (text, data) = split(bytes)?;
+            let header = parse(&String::from_utf8_lossy(text))?;
+            let (decode, item) = (number(&header.dtype())?.0, header.dtype().num_bytes()? as u64);
+            let strides = header.strides().iter().map(|own| own.saturating_mul(item)).collect();
+            (header.len().checked_mul(item)? == data.len() as u64).then(|| Self {
+                shape: header.shape().into(),
+                strides,
+                decode,
+                data,
+            })
+        };
+        let problem = "this is no array of plain numbers, or it is cut short";
+        read().ok_or_else(|| InputError::new(problem, "save it again with `np.save`, as floats"))
+    }
+
+    /// `index` lies within its shape.
+    pub fn get(&self, index: &[u64]) -> f64 {
+        let offset: u64 = index.iter().zip(&self.strides).map(|(own, stride)| own * stride).sum();
+        (self.decode)(&self.data[offset as usize..]).unwrap_or(f64::NAN)
+    }
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use motes::import::Effect;
-use motes::scene::{Preset, format};
+use motes::scene::{Amount, Preset, format};
 use motes::{Integrator, Mode, Options, Renderer, Scene};
 
 use crate::commands::import;
@@ -14,7 +14,7 @@ use crate::output::Inputs;
 use crate::{terminal, values};
 
 /// Changes to a scene.
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Default)]
 pub struct SceneArgs {
     /// Scale rates and counts so that about N are alive at the peak: 2000000, 2M, 500k, 2e6
     #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
@@ -22,6 +22,16 @@ pub struct SceneArgs {
     /// Override the scene's seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Set one of the scene's parameters: power=2, wind=[1,0,0], tint="#ff8800"; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, Amount)>,
+}
+
+fn setting(text: &str) -> Result<(String, Amount), String> {
+    // No value has this sign, and a name may.
+    let (name, value) = text.rsplit_once('=').ok_or("write it like power=2")?;
+    let value = value.parse().map_err(|error: motes::Error| error.to_string())?;
+    Ok((name.trim().into(), value))
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -56,7 +66,7 @@ impl<'a> Named<'a> {
 
 impl SceneArgs {
     /// Loads the preset or else the scene file or effect called `name`.
-    pub fn load(self, name: &Path) -> Outcome<(Scene, Inputs)> {
+    pub fn load(&self, name: &Path) -> Outcome<(Scene, Inputs)> {
         let (mut scene, inputs) = match Named::find(name)? {
             Named::Preset(preset) => (preset.scene()?, Inputs::default()),
             Named::File(path) if Effect::has_extension(path) => {
@@ -72,6 +82,7 @@ impl SceneArgs {
         for warning in scene.warnings() {
             terminal::note(&format!("warning: {}: {warning}", name.display()));
         }
+        self.set_parameters(&mut scene, name)?;
         scene.seed = self.seed.unwrap_or(scene.seed);
         if let Some(particles) = self.particles {
             let subject = format!("{} with --particles {particles}", name.display());
@@ -80,6 +91,12 @@ impl SceneArgs {
                 .map_err(|error| Failure::from(error).about(&subject))?;
         }
         Ok((scene, inputs))
+    }
+
+    pub fn set_parameters(&self, scene: &mut Scene, name: &Path) -> Outcome {
+        let all = self.settings.iter().map(|(name, value)| (name.as_str(), *value));
+        let subject = format!("{} with --set", name.display());
+        scene.set_parameters(all).map_err(|error| Failure::from(error).about(&subject))
     }
 }
 

@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::solid::{Bend, HOLLOW, Numbers, Solid, Surface};
 use crate::layout::colliders;
+use crate::scene::curve::KEYED_VECTOR;
 use crate::scene::keys::keys;
 use crate::scene::placement;
 use crate::scene::wire::Wire;
@@ -12,8 +13,8 @@ keys! {
     private struct Box in KEYS {
         /// Half its sides.
         half_size: Vec3 = Vec3::ONE, required(), positive(5.0);
-        /// Its turn about x, then y, then z.
-        rotation: Vec3 = Vec3::ZERO, usual(-180.0, 180.0), unit("°");
+        /// Its turn about x, then y, then z: a constant, or up to 64 keys.
+        rotation: Vec3 = Vec3::ZERO, kind(KEYED_VECTOR), usual(-180.0, 180.0), unit("°");
         + HOLLOW
     }
 }

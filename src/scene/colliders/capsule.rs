@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::solid::{HOLLOW, Numbers, Solid, Surface};
+use super::solid::{HOLLOW, Numbers, ROTATION, Solid, Surface};
 use crate::layout::colliders;
 use crate::scene::keys::keys;
 use crate::scene::wire::{Wire, across};
@@ -16,6 +16,7 @@ keys! {
         /// The way of its axis.
         axis: Vec3 = Vec3::Y, direction();
         + HOLLOW
+        + ROTATION
     }
 }
 

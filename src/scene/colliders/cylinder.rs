@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, Quat, Vec3};
 
-use super::solid::{Bend, HOLLOW, Numbers, Solid, Surface};
+use super::solid::{Bend, HOLLOW, Numbers, ROTATION, Solid, Surface};
 use crate::layout::colliders;
 use crate::scene::keys::{Rules, keys};
 use crate::scene::wire::{Wire, across};
@@ -27,6 +27,7 @@ keys! {
         /// Takes the lid off a hollow one, so particles come and go by its top, and meet it from outside too.
         /// Its wall and its floor are then a twentieth of the radius thick, and lie outside its size.
         open: bool = false;
+        + ROTATION
     }
 }
 

@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::solid::{Geometry, Numbers, Solid, Surface, converted};
 use crate::assets::Mesh as Triangles;
+use crate::scene::curve::KEYED_VECTOR;
 use crate::scene::keys::{Kind, Rules, keys};
 use crate::scene::placement;
 use crate::scene::wire::Wire;
@@ -14,8 +15,8 @@ keys! {
         mesh as "file": Triangles = Triangles::cube(), required(), example("\"cube\"");
         /// Multiplies its size, on all axes or on each.
         scale: Vec3 = Vec3::ONE, kind(Kind::Scale), positive(5.0);
-        /// Its turn about x, then y, then z.
-        rotation: Vec3 = Vec3::ZERO, usual(-180.0, 180.0), unit("°");
+        /// Its turn about x, then y, then z: a constant, or up to 64 keys.
+        rotation: Vec3 = Vec3::ZERO, kind(KEYED_VECTOR), usual(-180.0, 180.0), unit("°");
     }
 }
 

@@ -15,9 +15,13 @@ mod sphere;
 
 use glam::Vec3;
 
-use self::solid::HOLLOW;
 pub use self::solid::{Bend, Geometry, Solid, Surface};
-use super::keys::{Entry, Keys, Pairs, Rules, SavedFiles, Table, Tagged, keys, kinds};
+use self::solid::{HOLLOW, ROTATION};
+use super::curve::KEYED_VECTOR;
+use super::keys::{
+    Driven, Entry, Keys, Kind, Pairs, Rules, SavedFiles, Table, Tagged, Value, keys, kinds,
+};
+use super::{Driver, Key, placement};
 use crate::assets::{self, Heights};
 use crate::bounds::Bounds;
 
@@ -42,6 +46,19 @@ kinds! {
 }
 
 impl ColliderKind {
+    /// That of a kind which has a constant one.
+    fn rotation_mut(&mut self) -> Option<&mut Vec3> {
+        match self {
+            Self::Box { rotation, .. }
+            | Self::Mesh { rotation, .. }
+            | Self::Heightfield { rotation, .. } => Some(rotation),
+            Self::Plane { .. }
+            | Self::Sphere { .. }
+            | Self::Capsule { .. }
+            | Self::Cylinder { .. } => None,
+        }
+    }
+
     /// Sets whether a hollow cylinder has no lid. Other kinds stay as they are.
     #[must_use]
     pub fn open(mut self, is_open: bool) -> Self {
@@ -68,8 +85,8 @@ keys! {
         name: String = String::new(), optional("\"main\"");
         /// Turns it off, and keeps its keys. A host can still move it.
         mute: bool = false;
-        /// Where it is.
-        center: Vec3 = Vec3::ZERO;
+        /// Where it is: a constant, or up to 64 keys whose `time` is in seconds. It lends particles its speed.
+        center: Vec3 = Vec3::ZERO, kind(KEYED_VECTOR);
         /// The share of the speed into it that a particle leaves with, from 0 to 1.
         restitution: f32 = 0.5, within(Bounds::UNIT, 1.0);
         /// Coulomb's coefficient.
@@ -83,6 +100,12 @@ keys! {
         @no_setter pub kind: ColliderKind = ColliderKind::sphere(1.0);
         /// Whether it keeps particles in, and not out.
         pub hollow: bool = false;
+        /// Offsets from `center` over the scene's time. A file has their sums.
+        pub center_keys: Vec<Key<Vec3>> = Vec::new();
+        /// Degrees about x, then y, then z over the scene's time, in place of any `rotation` of its kind.
+        pub rotation_keys: Vec<Key<Vec3>> = Vec::new();
+        /// The keys that parameters drive.
+        pub drivers: Vec<Driver> = Vec::new();
     }
 }
 
@@ -93,7 +116,7 @@ impl Collider {
     }
 
     pub(crate) fn surfaces(&self) -> Vec<Surface> {
-        self.kind.behaviour().surfaces(self.hollow)
+        self.solid().surfaces(self.hollow)
     }
 
     pub(crate) fn geometry(&self) -> Option<Geometry> {
@@ -103,13 +126,67 @@ impl Collider {
     pub(super) fn read(table: &Table<'_>) -> Self {
         let mut collider = Self::from_keys(table);
         table.read_field(HOLLOW.name, &mut collider.hollow);
-        Self { kind: ColliderKind::read(table).unwrap_or(collider.kind), ..collider }
+        collider.kind = ColliderKind::read(table).unwrap_or(collider.kind);
+        collider.center_keys = table.keys("center");
+        if table.variant.is_some() {
+            let is_own = collider.kind.rotation_mut().is_some();
+            let written = table.written(ROTATION.name).filter(|own| !is_own || own.is_keyed());
+            collider.rotation_keys = written.and_then(Value::read).unwrap_or_default();
+        }
+        collider
+    }
+
+    /// A constant needs none.
+    pub(crate) fn turn_keys(&self) -> &[Key<Vec3>] {
+        if self.rotation_keys.len() > 1 { &self.rotation_keys } else { &[] }
+    }
+
+    pub(crate) fn is_keyed(&self) -> bool {
+        !self.center_keys.is_empty() || !self.turn_keys().is_empty()
+    }
+
+    /// Its shape before its [`turn_keys`](Self::turn_keys).
+    pub(crate) fn solid(&self) -> Box<dyn Solid> {
+        let mut kind = self.kind.clone();
+        let degrees = match self.rotation_keys[..] {
+            [] => return kind.behaviour(),
+            [constant] => constant.value,
+            _ => Vec3::ZERO,
+        };
+        match &mut kind {
+            ColliderKind::Plane { normal: way }
+            | ColliderKind::Capsule { axis: way, .. }
+            | ColliderKind::Cylinder { axis: way, .. } => {
+                *way = placement::turn(degrees) * *way;
+            }
+            other => other.rotation_mut().into_iter().for_each(|own| *own = degrees),
+        }
+        kind.behaviour()
+    }
+
+    pub(super) fn drive(&mut self, path: &[&str], value: Driven) -> Option<()> {
+        match path {
+            ["center", key @ ..] if !self.center_keys.is_empty() => {
+                self.center_keys.drive(key, value, Kind::Vector)
+            }
+            ["rotation", key @ ..]
+                if !self.rotation_keys.is_empty() || self.kind.rotation_mut().is_none() =>
+            {
+                self.rotation_keys.drive(key, value, ROTATION.kind)
+            }
+            _ => self.drive_key(path, value).or_else(|| self.kind.drive_key(path, value)),
+        }
     }
 
     pub(super) fn pairs<'a>(&self, files: &'a SavedFiles) -> Pairs<'a> {
         let mut pairs = Pairs::of_variant(&COLLIDER, self.kind.variant(), files);
         self.write_keys(&mut pairs);
         self.kind.behaviour().write_keys(&mut pairs);
+        pairs.set_keys(
+            "center",
+            &Vec::from_iter(self.center_keys.iter().map(|key| key.map(|own| own + self.center))),
+        );
+        pairs.set_keys("rotation", &self.rotation_keys);
         pairs.write_field(HOLLOW.name, &self.hollow, &false);
         pairs
     }
@@ -118,6 +195,8 @@ impl Collider {
         let solid = self.kind.behaviour();
         self.check_keys(rules);
         solid.check_keys(rules);
+        rules.check_field("center", &self.center_keys);
+        rules.check_field("rotation", &self.rotation_keys);
         solid.after_checking(rules, self.hollow);
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::solid::{Numbers, Solid, Surface};
+use super::solid::{Numbers, ROTATION, Solid, Surface};
 use crate::layout::colliders;
 use crate::scene::keys::{Rules, keys};
 use crate::scene::wire::{Wire, across};
@@ -11,6 +11,7 @@ keys! {
     private struct Plane in KEYS {
         /// The way that it faces.
         normal: Vec3 = Vec3::Y, direction();
+        + ROTATION
     }
 }
 

@@ -3,8 +3,15 @@
 use glam::{BVec3, DVec3, Quat, Vec3};
 
 use crate::assets::{Heights, Mesh};
+use crate::scene::curve::KEYED_VECTOR;
 use crate::scene::keys::{Entry, Keys, Kind, Presence, Rules};
 use crate::scene::wire::Wire;
+
+/// For the kinds that have no `rotation` among their own fields.
+pub const ROTATION: Entry = Entry::new("rotation", KEYED_VECTOR, "[0, 0, 0]")
+    .usual(-180.0, 180.0)
+    .unit("°")
+    .tip("Its turn about x, then y, then z: a constant, or up to 64 keys.");
 
 /// A key of the kinds that have an inside.
 pub const HOLLOW: Entry = Entry::new("hollow", Kind::Flag, "false")

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::solid::{HOLLOW, Numbers, Solid, Surface};
+use super::solid::{HOLLOW, Numbers, ROTATION, Solid, Surface};
 use crate::layout::colliders;
 use crate::scene::keys::keys;
 use crate::scene::wire::Wire;
@@ -12,6 +12,7 @@ keys! {
         /// Its radius.
         radius: f32 = 1.0, required(), positive(5.0);
         + HOLLOW
+        + ROTATION
     }
 }
 

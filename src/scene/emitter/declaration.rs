@@ -8,14 +8,21 @@ use crate::bounds::Bounds;
 use crate::scene::births::{COUNT, EVERY, ON, PARENT, POINTS, RATE};
 use crate::scene::curve::{MOST_CURVE_KEYS, over_life, timed};
 use crate::scene::keys::Kind::{Color, Either, Number, Vector};
-use crate::scene::keys::{Entry, Keys, Kind, Tagged, keys};
+use crate::scene::keys::{Entry, Keys, Kind, Tagged, Value, keys};
 use crate::scene::shapes::Figure;
 use crate::scene::varied::{OWN_NUMBERS, OWN_VECTORS};
 use crate::scene::{
-    Births, Event, Flipbook, Key, Orbit, Parent, Per, Ribbon, ShadeCode, Shape, Trail, Varied, Wrap,
+    Births, Driver, Event, EventKind, Flipbook, Key, Orbit, Parent, Per, Ribbon, ShadeCode, Shape,
+    Target, Trail, Varied, Wrap,
 };
 
 const MOST_PATH_KEYS: usize = 64;
+/// A value or a range, or keys of either over the scene's time.
+const KEYED_NUMBERS: Kind = Either(&Varied::<f32>::KIND, &timed(&OWN_NUMBERS, MOST_CURVE_KEYS));
+const KEYED_COLORS: Kind = Either(
+    &Varied::<Vec4>::KIND,
+    &timed(&Kind::Varied { of: &Color, per_burst: false, clamp: false }, MOST_CURVE_KEYS),
+);
 
 keys! {
     /// A source of particles. The fields are the keys of `[[emitter]]` in a scene file, and each has
@@ -71,11 +78,13 @@ keys! {
         orbit: Option<Orbit> = None, optional("{ radius = 0.5, speed = 90 }");
         /// A box whose particles leave by one face and come back by the opposite one.
         wrap: Option<Wrap> = None, optional("{ half_size = [5, 0, 5] }");
+        /// A second shape, which particles fly to and arrive at exactly.
+        target: Option<Target> = None, optional("{ shape = \"sphere\", radius = 1, hollow = true }");
 
         /// The velocity at birth.
         velocity: Varied<Vec3> = Vec3::ZERO.into(), unit("/s"), heading("Motion");
-        /// Gives the velocity this length. Below 0 it reverses, and a zero velocity stays zero.
-        speed: Option<Varied<f32>> = None, optional("1"), usual(0.0, 10.0), unit("/s");
+        /// Gives the velocity this length. Below 0 it reverses, and a zero velocity stays zero. It may be keys in seconds.
+        speed: Option<Varied<f32>> = None, optional("1"), kind(KEYED_NUMBERS), usual(0.0, 10.0), unit("/s");
         /// Then turns the velocity anticlockwise about z.
         angle: Varied<f32> = 0.0.into(), usual(-180.0, 180.0), unit("°");
         /// A speed that is added along the way out of the shape or, with none, along `position`.
@@ -96,9 +105,9 @@ keys! {
         /// How far a particle's centre stays from colliders.
         collision_radius: f32 = 0.0, not_negative(1.0);
 
-        /// Multiplies the sprite: sRGB with straight alpha.
+        /// Multiplies the sprite: sRGB with straight alpha. It may be keys in seconds, which a particle takes at its birth.
         color: Varied<Vec4> = Vec4::ONE.into(), within(Bounds::COLOR, 1.0), heading("Colour"),
-            kind(Either(&Varied::<Vec4>::KIND, &Kind::Table(Gradient::KEYS)));
+            kind(Either(&KEYED_COLORS, &Kind::Table(Gradient::KEYS)));
         /// A curve that multiplies the whole colour, from birth to death.
         color_over_life: Vec<Key<Varied<Vec4>>> = Vec::new(), within(Bounds::COLOR, 1.0),
             kind(over_life(&Kind::Varied { of: &Color, per_burst: false, clamp: true })),
@@ -125,8 +134,8 @@ keys! {
         /// The picture on a particle's billboard, which is built in or an image beside the scene. `"puff"`
         /// is grey on black, for `"add"`, and the other built-in ones are white.
         sprite: Sprite = Sprite::disc(), heading("Sprite");
-        /// The sprite's side, a ribbon's width, or what a mesh is multiplied by.
-        size: Varied<f32> = 4.0.into(), not_negative(64.0);
+        /// The sprite's side, a ribbon's width, or what a mesh is multiplied by. It may be keys in seconds.
+        size: Varied<f32> = 4.0.into(), kind(KEYED_NUMBERS), not_negative(64.0);
         /// A size in pixels is divided by clip-space w, and is never less than one. A sprite in world
         /// units has smooth edges, and below a pixel it grows fainter and keeps its light. Meshes,
         /// ribbons and sprites that do not face the camera are always in world units.
@@ -208,6 +217,8 @@ keys! {
         /// Births for each unit that the instance moves, on top of `rate`, which may be left out. It is
         /// not for `count` or `points`.
         rate_over_distance: f64 = 0.0, not_negative(1000.0);
+        /// The events of its particles that the host hears of, and that `export --events` writes.
+        report: Vec<EventKind> = Vec::new(), optional("[\"death\"]");
     } besides {
         /// When particles are born.
         @no_setter pub births: Births = Births::Host;
@@ -217,6 +228,14 @@ keys! {
         pub shape: Option<Shape> = None;
         /// Multiplies `color` by this gradient, from 0 to 1, at a point that is drawn as often as `color`.
         pub gradient: Vec<Key<Vec4>> = Vec::new();
+        /// In place of `color`: keys over the scene's time, which a particle takes at its birth.
+        pub color_keys: Vec<Key<Varied<Vec4>>> = Vec::new();
+        /// The same in place of `size`.
+        pub size_keys: Vec<Key<Varied<f32>>> = Vec::new();
+        /// The same in place of `speed`.
+        pub speed_keys: Vec<Key<Varied<f32>>> = Vec::new();
+        /// The keys that parameters drive.
+        pub drivers: Vec<Driver> = Vec::new();
         /// A far `offset` as its file has it, if that has more digits.
         @no_setter pub(crate) written_offset: Option<DVec3> = None;
     }
@@ -284,6 +303,26 @@ impl Emitter {
     #[must_use]
     pub fn parent(self, name: impl Into<String>, on: Event) -> Self {
         Self { parent: Some(Parent { name: name.into(), on }), ..self }
+    }
+
+    pub(crate) fn target_figure(&self) -> Figure {
+        self.target.as_ref().map_or_else(Figure::none, |own| own.shape.behaviour().figure())
+    }
+
+    /// The ranges of its colour, size and speed at birth, over all time.
+    pub(crate) fn birth_ranges(&self) -> (Varied<Vec4>, Varied<f32>, Option<Varied<f32>>) {
+        let numbers = |keys: &[Key<Varied<f32>>]| {
+            let all = keys.iter().map(|key| key.value);
+            all.reduce(|one, other| Varied::between(one.min.min(other.min), one.max.max(other.max)))
+        };
+        let colors = self.color_keys.iter().map(|key| key.value);
+        let colors = colors
+            .reduce(|one, other| Varied::between(one.min.min(other.min), one.max.max(other.max)));
+        (
+            colors.unwrap_or(self.color),
+            numbers(&self.size_keys).unwrap_or(self.size),
+            numbers(&self.speed_keys).or(self.speed),
+        )
     }
 
     pub(crate) fn figure(&self) -> Figure {

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Space;
 use super::declaration::{Emitter, Gradient, SHAPE, ShapePlace};
 use crate::assets::Column;
-use crate::scene::keys::{Keys, Pairs, Rules, Table, Written};
+use crate::scene::keys::{Driven, Keys, Kind, Pairs, Rules, Table, Value, Written};
 use crate::scene::{Births, Parent, Per, Shape, Varied};
 
 impl Emitter {
@@ -20,6 +20,8 @@ impl Emitter {
             let per = if own.has("per") { per } else { tint.per };
             (emitter.gradient, emitter.color) = (gradient, Varied { per, ..tint });
         }
+        (emitter.color_keys, emitter.size_keys, emitter.speed_keys) =
+            (table.keys("color"), table.keys("size"), table.keys("speed"));
         let is_plain = table.written("offset").is_some_and(|own| own.length() == 3);
         if let Some(short) = emitter.far_offset().filter(|_| is_plain) {
             let exact = table.get::<[f64; 3]>("offset").map(DVec3::from);
@@ -37,6 +39,9 @@ impl Emitter {
     pub(in crate::scene) fn write(&self, pairs: &mut Pairs<'_>) {
         self.write_keys(pairs);
         self.births.write(pairs, self.pixels_in_turn());
+        pairs.set_keys("color", &self.color_keys);
+        pairs.set_keys("size", &self.size_keys);
+        pairs.set_keys("speed", &self.speed_keys);
         if let Some(Parent { name, on }) = &self.parent {
             pairs.set("parent", name).set("on", on);
         }
@@ -58,16 +63,52 @@ impl Emitter {
         }
     }
 
+    pub(in crate::scene) fn drive(&mut self, path: &[&str], value: Driven) -> Option<()> {
+        match path {
+            ["rate" | "count" | "every", ..] => self.births.drive(path, value),
+            ["color", key @ ..] if !self.color_keys.is_empty() => {
+                self.color_keys.drive(key, value, Kind::Color)
+            }
+            ["size", key @ ..] if !self.size_keys.is_empty() => {
+                self.size_keys.drive(key, value, Kind::Number)
+            }
+            ["speed", key @ ..] if !self.speed_keys.is_empty() => {
+                self.speed_keys.drive(key, value, Kind::Number)
+            }
+            ["color", "gradient", key @ ..] => self.gradient.drive(key, value, Kind::Color),
+            ["color", "tint", end @ ..] if !self.gradient.is_empty() => {
+                let per = self.color.per;
+                self.color.drive(end, value, Kind::Color).map(|()| self.color.per = per)
+            }
+            ["color", ..] if !self.gradient.is_empty() => None,
+            ["position", key @ ..] if self.shape.is_some() => match key {
+                ["center", end @ ..] => self.position.drive(end, value, Kind::Vector),
+                _ => self.shape.as_mut()?.drive_key(key, value),
+            },
+            _ => self.drive_key(path, value),
+        }
+    }
+
     pub(in crate::scene) fn check(&self, rules: &mut Rules) {
         rules.has_bursts =
             matches!(self.births, Births::Bursts { .. } | Births::Host) || self.parent.is_some();
         self.check_keys(rules);
         self.check_look(rules);
+        rules.check_field("color", &self.color_keys);
+        rules.check_field("size", &self.size_keys);
+        rules.check_field("speed", &self.speed_keys);
+        let is_picked = !self.color_keys.is_empty() && !self.gradient.is_empty();
+        rules.require(
+            !is_picked,
+            &["color"],
+            "`color` cannot have both keys and a gradient",
+            "remove one",
+        );
         // With `clamp`, only the low end may overshoot.
         rules.check_field("life", &self.life.max);
         if let Some(shape) = &self.shape {
             let known = SHAPE.known(shape.variant());
-            rules.inside("position", known, |rules| shape.behaviour().check_keys(rules));
+            rules.inside("position", known, |rules| shape.check(rules));
         }
         rules
             .inside("color", Gradient::KEYS, |rules| rules.check_field("gradient", &self.gradient));
@@ -91,9 +132,12 @@ impl Emitter {
         );
     }
 
-    /// How many pixels its image has, if births take them in turn.
+    /// How many pixels or points its shape has, if births take them in turn.
     fn pixels_in_turn(&self) -> Option<u64> {
-        let Some(Shape::Image { pixels, each: true, .. }) = &self.shape else { return None };
-        Some(pixels.count())
+        match &self.shape {
+            Some(Shape::Image { pixels, each: true, .. }) => Some(pixels.count()),
+            Some(Shape::Points { points, each: true, .. }) => Some(points.rows() as u64),
+            _ => None,
+        }
     }
 }

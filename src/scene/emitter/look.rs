@@ -16,6 +16,11 @@ impl Emitter {
         }
     }
 
+    /// Whether a parameter drives `key`, or a part of it.
+    pub(crate) fn is_driven(&self, key: &str) -> bool {
+        self.drivers.iter().any(|own| own.key.split('.').next() == Some(key))
+    }
+
     pub(crate) fn has_mipmaps(&self) -> bool {
         self.mipmaps.unwrap_or(self.is_world_sized())
     }

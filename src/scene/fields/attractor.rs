@@ -28,6 +28,11 @@ impl Force for Attractor {
         Some(-site.offset / square.max(1e-20).powf(1.5))
     }
 
+    fn strongest(&self) -> f32 {
+        // It peaks at softening / √2 from the centre.
+        0.385 / self.softening.powi(2)
+    }
+
     fn outline(&self, wire: &mut Wire, center: Vec3, sign: f32) {
         wire.sphere(center, self.softening);
         wire.rays(center, self.softening + wire.mark, -sign);

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::ForceCode;
+use crate::assets::VectorGrid;
 use crate::scene::keys::Keys;
 use crate::scene::wire::Wire;
 
@@ -14,6 +15,14 @@ pub trait Force: Keys {
     /// The formula in f64, for `verify`. It takes the keys and not the [`numbers`](Self::numbers), and
     /// shares nothing with the shader. A user's code has none.
     fn reference(&self, site: &Site) -> Option<DVec3>;
+
+    /// No acceleration of it is longer, for a strength of 1. That of a drag is its own speed.
+    fn strongest(&self) -> f32;
+
+    /// Those that it samples.
+    fn vectors(&self) -> Option<&VectorGrid> {
+        None
+    }
 
     /// `sign` is that of the strength.
     fn outline(&self, wire: &mut Wire, center: Vec3, sign: f32);
@@ -44,7 +53,7 @@ pub enum Shader<'a> {
 pub struct Numbers {
     /// It keys the hash, so no two kinds share one and it never changes.
     pub salt: u8,
-    /// A host's move turns it.
+    /// A host's move turns it, unless the whole field is turned.
     pub axis: Vec3,
     pub size: f32,
     pub pull: f32,

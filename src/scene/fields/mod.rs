@@ -7,6 +7,7 @@
 mod attractor;
 mod force;
 mod force_code;
+mod grid;
 mod noise;
 mod radial;
 mod tangential;
@@ -18,9 +19,12 @@ use glam::Vec3;
 
 pub use self::force::{Force, Shader, Site};
 pub use self::force_code::ForceCode;
-use super::Key;
-use super::curve::{MOST_CURVE_KEYS, timed};
-use super::keys::{Entry, Keys, Kind, Pairs, Rules, SavedFiles, Table, Tagged, keys, kinds};
+use super::curve::{KEYED_VECTOR, MOST_CURVE_KEYS, timed};
+use super::keys::{
+    Driven, Entry, Keys, Kind, Pairs, Rules, SavedFiles, Table, Tagged, Value, keys, kinds,
+};
+use super::{Driver, Key};
+use crate::assets::VectorGrid;
 use crate::bounds::Bounds;
 
 kinds! {
@@ -38,9 +42,22 @@ kinds! {
         "tangential" => tangential::Tangential by tangential { axis: Vec3 },
         /// Turbulence: curl noise of about 1, whose eddies have no sources or sinks.
         "noise" => noise::Noise by noise { size: f32, octaves: u32, speed: f32 },
+        /// Vectors from a file, blended between the eight nearest.
+        "grid" => grid::Grid by grid { vectors: VectorGrid, scale: Vec3; tile },
     } besides {
         /// Your own function.
         "wgsl" => wgsl::Wgsl(code: ForceCode),
+    }
+}
+
+impl FieldKind {
+    /// Sets whether a grid repeats. Other kinds stay as they are.
+    #[must_use]
+    pub fn tile(mut self, repeats: bool) -> Self {
+        if let Self::Grid { tile, .. } = &mut self {
+            *tile = repeats;
+        }
+        self
     }
 }
 
@@ -60,8 +77,10 @@ keys! {
         name: String = String::new(), optional("\"main\"");
         /// Turns it off, and keeps its keys. A host can still move it.
         mute: bool = false;
-        /// Where it is.
-        center: Vec3 = Vec3::ZERO;
+        /// Where it is: a constant, or up to 64 keys whose `time` is in seconds.
+        center: Vec3 = Vec3::ZERO, kind(KEYED_VECTOR);
+        /// Its turn about x, then y, then z: a constant, or up to 64 keys.
+        rotation: Vec3 = Vec3::ZERO, kind(KEYED_VECTOR), usual(-180.0, 180.0), unit("°");
         /// Scales its acceleration: a constant, or up to 16 keys whose `time` is in seconds.
         strength: Vec<Key<f32>> = vec![Key::new(0.0, 1.0)], example("1"), usual(-10.0, 10.0),
             kind(Kind::Either(&Kind::Number, &timed(&Kind::Number, MOST_CURVE_KEYS)));
@@ -72,6 +91,12 @@ keys! {
     } besides {
         /// What it does.
         @no_setter pub kind: FieldKind = FieldKind::Radial;
+        /// Offsets from `center` over the scene's time. A file has their sums.
+        pub center_keys: Vec<Key<Vec3>> = Vec::new();
+        /// In place of `rotation`: degrees over the scene's time.
+        pub rotation_keys: Vec<Key<Vec3>> = Vec::new();
+        /// The keys that parameters drive.
+        pub drivers: Vec<Driver> = Vec::new();
     }
 }
 
@@ -83,13 +108,48 @@ impl Field {
 
     pub(super) fn read(table: &Table<'_>) -> Self {
         let field = Self::from_keys(table);
-        Self { kind: FieldKind::read(table).unwrap_or(field.kind), ..field }
+        let (center_keys, rotation_keys) = (table.keys("center"), table.keys("rotation"));
+        Self {
+            kind: FieldKind::read(table).unwrap_or(field.kind),
+            center_keys,
+            rotation_keys,
+            ..field
+        }
+    }
+
+    /// A constant needs none.
+    pub(crate) fn strength_keys(&self) -> &[Key<f32>] {
+        if self.strength.len() > 1 { &self.strength } else { &[] }
+    }
+
+    /// Whether it is taken in axes of its own.
+    pub(crate) fn is_turned(&self) -> bool {
+        self.rotation != Vec3::ZERO
+            || !self.rotation_keys.is_empty()
+            || matches!(self.kind, FieldKind::Grid { .. })
+    }
+
+    pub(super) fn drive(&mut self, path: &[&str], value: Driven) -> Option<()> {
+        match path {
+            ["center", key @ ..] if !self.center_keys.is_empty() => {
+                self.center_keys.drive(key, value, Kind::Vector)
+            }
+            ["rotation", key @ ..] if !self.rotation_keys.is_empty() => {
+                self.rotation_keys.drive(key, value, Kind::Vector)
+            }
+            _ => self.drive_key(path, value).or_else(|| self.kind.drive_key(path, value)),
+        }
     }
 
     pub(super) fn pairs<'a>(&self, files: &'a SavedFiles) -> Pairs<'a> {
         let mut pairs = Pairs::of_variant(&FIELD, self.kind.variant(), files);
         self.write_keys(&mut pairs);
         self.kind.behaviour().write_keys(&mut pairs);
+        pairs.set_keys(
+            "center",
+            &Vec::from_iter(self.center_keys.iter().map(|key| key.map(|own| own + self.center))),
+        );
+        pairs.set_keys("rotation", &self.rotation_keys);
         pairs.shorten_constant("strength", &self.strength);
         pairs
     }
@@ -98,6 +158,8 @@ impl Field {
         let force = self.kind.behaviour();
         self.check_keys(rules);
         force.check_keys(rules);
+        rules.check_field("center", &self.center_keys);
+        rules.check_field("rotation", &self.rotation_keys);
         rules.require(
             !self.strength.is_empty(),
             &["strength"],

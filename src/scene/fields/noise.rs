@@ -49,6 +49,11 @@ impl Force for Noise {
         Some((0..self.octaves).map(octave).sum())
     }
 
+    fn strongest(&self) -> f32 {
+        // The lattice's corners give at most this with every gradient at its worst, and the octaves halve.
+        12.0 * (2.0 - 0.5_f32.powi(self.octaves as i32 - 1))
+    }
+
     fn outline(&self, wire: &mut Wire, center: Vec3, _: f32) {
         // Two eddies that touch.
         for side in [Vec3::X, Vec3::NEG_X].map(|side| side * self.size / 2.0) {

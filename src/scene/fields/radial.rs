@@ -24,6 +24,10 @@ impl Force for Radial {
         Some(site.offset.normalize_or_zero())
     }
 
+    fn strongest(&self) -> f32 {
+        1.0
+    }
+
     fn outline(&self, wire: &mut Wire, center: Vec3, sign: f32) {
         wire.rays(center, wire.mark, sign);
     }

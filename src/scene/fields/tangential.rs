@@ -27,6 +27,10 @@ impl Force for Tangential {
         Some(self.axis.as_dvec3().normalize().cross(site.offset).normalize_or_zero())
     }
 
+    fn strongest(&self) -> f32 {
+        1.0
+    }
+
     fn outline(&self, wire: &mut Wire, center: Vec3, sign: f32) {
         wire.swirl(center, self.axis * sign, 3.0 * wire.mark);
     }

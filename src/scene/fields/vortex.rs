@@ -41,6 +41,10 @@ impl Force for Vortex {
         Some(swirl * (axis.cross(outward) - f64::from(self.pull) * outward))
     }
 
+    fn strongest(&self) -> f32 {
+        self.pull.hypot(1.0)
+    }
+
     fn outline(&self, wire: &mut Wire, center: Vec3, sign: f32) {
         wire.swirl(center, self.axis * sign, self.radius);
     }

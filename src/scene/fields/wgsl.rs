@@ -10,7 +10,7 @@ use crate::scene::wire::Wire;
 
 keys! {
     private struct Wgsl in KEYS {
-        /// Defines `force`. A `Probe` has `position`, `velocity`, `age`, `life`, `time` and `random`.
+        /// Defines `force`. A `Probe` has `position`, `velocity`, `age`, `life`, `time`, `random`, `id` and `birth_position`, and `parameters.NAME` is a parameter.
         code: ForceCode = ForceCode::stand_in(), required(),
             example("'fn force(p: Probe) -> vec3<f32> { return -p.position; }'");
     }
@@ -27,6 +27,10 @@ impl Force for Wgsl {
 
     fn reference(&self, _: &Site) -> Option<DVec3> {
         None
+    }
+
+    fn strongest(&self) -> f32 {
+        f32::INFINITY
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3, _: f32) {

@@ -27,6 +27,10 @@ impl Force for Wind {
         Some(self.velocity.as_dvec3())
     }
 
+    fn strongest(&self) -> f32 {
+        self.velocity.length()
+    }
+
     fn outline(&self, wire: &mut Wire, center: Vec3, _: f32) {
         let way = self.velocity.normalize_or_zero() * 5.0 * wire.mark;
         for side in across(way).into_iter().flat_map(|side| [side, -side]) {

@@ -1,5 +1,6 @@
 //! The macros that declare keys, choices and kinds; `docs/extending.md` shows their use.
 
+use super::amount::Driven;
 use super::entry::{Entry, Kind};
 use super::pairs::{Pairs, SavedFiles};
 use super::rules::Rules;
@@ -18,6 +19,9 @@ pub trait Keys: Send + Sync {
     fn write_keys(&self, pairs: &mut Pairs<'_>);
 
     fn check_keys(&self, rules: &mut Rules);
+
+    /// Overwrites the key at `path`, if it has one that suits `value`.
+    fn drive_key(&mut self, path: &[&str], value: Driven) -> Option<()>;
 
     fn from_keys(table: &Table<'_>) -> Self
     where
@@ -63,6 +67,10 @@ impl<T: Subtable> Value for T {
             self.after_checking(rules);
         });
     }
+
+    fn drive(&mut self, path: &[&str], value: Driven, _: Kind) -> Option<()> {
+        self.drive_key(path, value)
+    }
 }
 
 pub fn text_of<T: Value>(value: T) -> String {
@@ -106,7 +114,7 @@ macro_rules! keys {
 
         const _: () = {
             #[allow(unused_imports, reason = "a kind may have no keys")]
-            use $crate::scene::keys::{Entry, Keys, Pairs, Rules, Table, Value, setter, text_of, type_of};
+            use $crate::scene::keys::{Driven, Entry, Keys, Pairs, Rules, Table, Value, setter, text_of, type_of};
 
             impl $name {
                 $(pub(crate) const $table: &[Entry] = &[$($first,)* $(
@@ -139,6 +147,15 @@ macro_rules! keys {
 
                 fn check_keys(&self, rules: &mut Rules) {
                     $($(rules.check_field(keys!(@key $field $($key)?), &self.$field);)*)+
+                }
+
+                fn drive_key(&mut self, path: &[&str], value: Driven) -> Option<()> {
+                    let (&name, rest) = path.split_first()?;
+                    let kind = [$(Self::$table),+].into_iter().flatten().find(|own| own.name == name)?.kind;
+                    $($(if name == keys!(@key $field $($key)?) {
+                        return self.$field.drive(rest, value, kind);
+                    })*)+
+                    None
                 }
             }
         };
@@ -255,7 +272,7 @@ macro_rules! kinds {
         }
 
         const _: () = {
-            use $crate::scene::keys::{Entry, Keys, Kind, Table, Variant};
+            use $crate::scene::keys::{Driven, Entry, Keys, Kind, Table, Variant};
 
             const fn variant(name: &'static str, tip: &'static str, own: &'static [Entry]) -> Variant {
                 Variant { name, tip: tip.trim_ascii(), own }
@@ -291,6 +308,20 @@ macro_rules! kinds {
                         })+
                         $($(Self::$other($held) => Box::new($other_module::$other { $held }),)+)?
                     }
+                }
+
+                /// Like [`Keys::drive_key`].
+                pub(crate) fn drive_key(&mut self, path: &[&str], value: Driven) -> Option<()> {
+                    match self.clone() {
+                        $(Self::$variant { $($($field,)+ $($flag,)?)? } => {
+                            let mut own = $module::$variant { $($($field,)+ $($flag,)?)? };
+                            own.drive_key(path, value)?;
+                            let $module::$variant { $($($field,)+ $($flag,)?)? } = own;
+                            *self = Self::$variant { $($($field,)+ $($flag,)?)? };
+                        })+
+                        $($(Self::$other(_) => return None,)+)?
+                    }
+                    Some(())
                 }
 
                 /// The kind that `table` has chosen, if that could be read.

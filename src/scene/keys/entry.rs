@@ -51,6 +51,10 @@ pub enum Kind {
     Wgsl,
     EmitterName,
     EmitterNames,
+    /// A list of some of these names.
+    Choices(&'static [&'static str]),
+    /// A table of the user's own names, each with a number, a vector or a colour.
+    Parameters,
     /// A path, or one of the built-in names.
     File {
         extensions: &'static [&'static str],
@@ -182,6 +186,13 @@ impl Entry {
         Self { is_direction: true, ..self.usual(-1.0, 1.0) }
     }
 
+    /// Whether a parameter may take the place of a plain value of it. Whole numbers size something for good.
+    pub fn can_be_driven(&self) -> bool {
+        let is_real =
+            matches!(self.kind.plain(), Kind::Number | Kind::Vector | Kind::Scale | Kind::Color);
+        (is_real || self.name == "count") && !["time", "times", "loop"].contains(&self.name)
+    }
+
     pub(crate) const fn own_rule(self) -> Self {
         Self { has_own_rule: true, ..self }
     }
@@ -199,6 +210,28 @@ impl Tagged {
 }
 
 impl Kind {
+    /// The first of its ways to be written.
+    pub fn first(self) -> Self {
+        if let Self::Either(first, _) = self { first.first() } else { self }
+    }
+
+    /// Its way to be written as keys, if it has one.
+    pub fn keys(self) -> Option<Self> {
+        match self {
+            Self::Keys { .. } => Some(self),
+            Self::Either(first, second) => first.keys().or(second.keys()),
+            _ => None,
+        }
+    }
+
+    /// The kind of one value of it.
+    pub fn plain(self) -> Self {
+        match self.first() {
+            Self::Varied { of, .. } | Self::Keys { of, .. } => of.plain(),
+            plain => plain,
+        }
+    }
+
     /// The key of a table of this kind; of the first variant that has it.
     pub fn entry(self, name: &str) -> Option<&'static Entry> {
         match self {
@@ -231,7 +264,7 @@ impl Known {
 }
 
 /// A table of the scene file, by its heading and its place among those with that heading.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Section(pub &'static str, pub Option<usize>);
 
 impl Section {

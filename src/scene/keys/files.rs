@@ -5,7 +5,7 @@ use super::pairs::SavedFiles;
 use super::rules::Rules;
 use super::table::Written;
 use super::value::Value;
-use crate::assets::{Asset, Heights, Mesh, Pixels, Points, Sprite, Unreadable};
+use crate::assets::{Asset, Font, Heights, Mesh, Pixels, Points, Sprite, Unreadable, VectorGrid};
 
 /// The extensions of images.
 pub const IMAGES: &[&str] =
@@ -14,6 +14,9 @@ pub const IMAGES: &[&str] =
 pub const POINTS: &[&str] = &["csv", "ply", "npy", "xyz"];
 /// The extensions of meshes.
 pub const MESHES: &[&str] = &["obj", "glb", "gltf", "ply"];
+/// The extensions of grids of vectors.
+pub const GRIDS: &[&str] = &["fga", "npy"];
+const FONTS: &[&str] = &["ttf", "otf"];
 
 fn load<T: Asset>(written: Written<'_>, name: &str, built_in: &[&str]) -> Option<T> {
     match written.library().load(name, built_in) {
@@ -47,6 +50,25 @@ plain_files! {
     Heights: IMAGES, to_png;
     Pixels: IMAGES, to_png;
     Points: POINTS, to_csv;
+    VectorGrid: GRIDS, to_fga;
+}
+
+impl Value for Font {
+    const KIND: Kind = Kind::File { extensions: FONTS, built_in: &["sans"] };
+
+    fn read(written: Written<'_>) -> Option<Self> {
+        let name = String::read(written)?;
+        if name.eq_ignore_ascii_case("sans") {
+            Some(Self::sans())
+        } else {
+            load(written, &name, &["sans"])
+        }
+    }
+
+    fn write(&self, files: &SavedFiles) -> String {
+        if *self == Self::sans() { "sans".into() } else { files.add(self.bytes(), FONTS[0]) }
+            .write(files)
+    }
 }
 
 impl Value for Sprite {

@@ -1,11 +1,12 @@
 //! Typed access to a TOML document. A value that cannot be read is noted as a fault at its place
 //! and then counts as missing, so that reading goes on and finds the other faults too.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 
 use toml_edit::{Item, TableLike, Value};
 
+use super::amount::Amount;
 use super::entry::{Entry, Kind, Known, Section, Tagged, Variant};
 use crate::assets::Library;
 use crate::error::{Faults, InputError};
@@ -22,6 +23,19 @@ pub struct Reading<'a> {
     pub spoilt: RefCell<Vec<(Section, String)>>,
     /// Whether dates stand for values whose syntax was at fault.
     is_mended: bool,
+    pub parameters: OnceCell<Vec<(String, Amount)>>,
+    /// By the address of each item that names a parameter. One that is at fault has none.
+    pub substitutes: OnceCell<HashMap<*const Item, Option<Substitute>>>,
+}
+
+/// What is read in place of an item that names a parameter.
+pub struct Substitute {
+    pub item: Item,
+    /// For a key that is a whole number.
+    pub rounded: Item,
+    /// As in "the parameter `tint` gives a colour", and the cure if that does not suit.
+    pub gives: String,
+    pub cure: String,
 }
 
 impl<'a> Reading<'a> {
@@ -35,7 +49,8 @@ impl<'a> Reading<'a> {
         let is_mended = !syntax.is_empty();
         let faults = syntax.into_iter().map(|(offset, error)| (offset, error, true)).collect();
         let (faults, spoilt) = (RefCell::new(faults), RefCell::default());
-        Self { source, root, library, faults, spoilt, is_mended }
+        let (parameters, substitutes) = Default::default();
+        Self { source, root, library, faults, spoilt, is_mended, parameters, substitutes }
     }
 
     pub fn is_full(&self) -> bool {
@@ -79,6 +94,7 @@ pub struct Written<'a> {
     offset: usize,
     pub value: Option<&'a Value>,
     item: Option<&'a Item>,
+    substitute: Option<&'a Substitute>,
 }
 
 /// A table whose keys have been checked against the format.
@@ -183,14 +199,25 @@ impl<'a> Table<'a> {
             self.spoil(key);
             return None;
         }
-        Some(Written {
+        let written = Written {
             reading: self.reading,
             entry,
             owner: (self.section, self.within.unwrap_or(key)),
             offset: item.span().map_or_else(|| self.offset_of(key), |span| span.start),
             value: item.as_value(),
             item: Some(item),
-        })
+            substitute: None,
+        };
+        let substitutes = self.reading.substitutes.get();
+        let Some(found) = substitutes.and_then(|all| all.get(&std::ptr::from_ref(item))) else {
+            return Some(written);
+        };
+        let Some(own) = found else {
+            self.spoil(key);
+            return None;
+        };
+        let item = if matches!(entry.kind, Kind::Whole) { &own.rounded } else { &own.item };
+        Some(Written { value: item.as_value(), item: Some(item), substitute: Some(own), ..written })
     }
 
     pub fn required(&self, key: &'static str) -> Option<Written<'a>> {
@@ -256,7 +283,18 @@ impl<'a> Written<'a> {
         self.reading.library
     }
 
+    /// The scene's, each with its default.
+    pub fn parameters(self) -> &'a [(String, Amount)] {
+        self.reading.parameters.get().map_or(&[], Vec::as_slice)
+    }
+
     pub fn expected<T>(self, kind: &str, example: &str) -> Option<T> {
+        if let Some(Substitute { gives, cure, .. }) = self.substitute {
+            return self.fault(InputError::new(
+                format!("`{}` needs {kind}, and {gives}", self.path()),
+                cure,
+            ));
+        }
         let first = self.elements().and_then(|elements| elements.first().copied());
         let first_table =
             self.item.and_then(Item::as_array_of_tables).and_then(|tables| tables.get(0));
@@ -264,8 +302,6 @@ impl<'a> Written<'a> {
             || first_table.is_some_and(|key| key.contains_key("time"));
         if is_keyed && !matches!(self.entry.kind, Kind::Keys { .. }) && kind != "a list of tables" {
             let instead = match self.owner {
-                (Section("emitter", _), "color") => "; `color_over_life` takes keys",
-                (Section("emitter", _), "size") => "; `size_over_life` takes keys",
                 (Section("emitter", _), "position" | "offset") => "; `path` takes keys",
                 _ => "",
             };
@@ -337,6 +373,10 @@ impl<'a> Written<'a> {
         self.open(Kind::Table(entries), None)
     }
 
+    pub fn tagged(self, tagged: &'static Tagged) -> Option<Table<'a>> {
+        self.open(Kind::Tagged(tagged), None)
+    }
+
     /// Whether it is written in the second way of [`Kind::Either`].
     pub fn is_second_kind(self) -> bool {
         match self.entry.kind {
@@ -344,9 +384,14 @@ impl<'a> Written<'a> {
                 _,
                 Kind::Table(entries) | Kind::Tagged(Tagged { common: entries, .. }),
             ) => self.has(entries[0].name),
-            Kind::Either(..) => self.holds_tables(),
+            Kind::Either(..) => self.is_keyed(),
             _ => false,
         }
+    }
+
+    /// Whether it may be written as keys, and is.
+    pub fn is_keyed(self) -> bool {
+        self.entry.kind.keys().is_some() && self.holds_tables() && self.table_like().is_none()
     }
 
     /// Its table, if it is written in the second way of [`Kind::Either`].

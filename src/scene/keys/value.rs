@@ -4,6 +4,7 @@ use glam::{Vec3, Vec4};
 use toml_edit::Value as Toml;
 use unicode_normalization::UnicodeNormalization;
 
+use super::amount::{Amount, Driven, hex_channels};
 use super::entry::{Entry, Kind, Presence};
 use super::pairs::{Pairs, SavedFiles};
 use super::rules::Rules;
@@ -20,6 +21,17 @@ pub trait Value: Sized + PartialEq {
 
     /// Holds it to what `entry` declares.
     fn check(&self, _rules: &mut Rules, _entry: &Entry) {}
+
+    /// What a parameter makes of a key of this `kind`, if it suits.
+    fn driven(_value: Driven, _kind: Kind) -> Option<Self> {
+        None
+    }
+
+    /// Overwrites what lies at `path` within it, unless that does not suit.
+    fn drive(&mut self, path: &[&str], value: Driven, kind: Kind) -> Option<()> {
+        *self = Self::driven(value, kind).filter(|_| path.is_empty())?;
+        Some(())
+    }
 }
 
 impl Table<'_> {
@@ -31,6 +43,11 @@ impl Table<'_> {
         T::read(self.required(key)?)
     }
 
+    /// The keys of a value that may be a constant instead, or none.
+    pub fn keys<T: Value + Default>(&self, key: &'static str) -> T {
+        self.written(key).filter(|own| own.is_keyed()).and_then(T::read).unwrap_or_default()
+    }
+
     /// Overwrites `field` if this table takes `key` and has it. A second way to write it, which
     /// fills other fields, is left to the caller.
     pub fn read_field<T: Value>(&self, key: &'static str, field: &mut T) {
@@ -39,9 +56,8 @@ impl Table<'_> {
             && !entry.unless.is_some_and(|other| self.has(other));
         let written = if is_required { self.required(key) } else { self.written(key) };
         let takes_both = matches!(T::KIND, Kind::Keys { .. });
-        if let Some(value) =
-            written.filter(|own| takes_both || !own.is_second_kind()).and_then(T::read)
-        {
+        let is_own = |own: &Written<'_>| takes_both || !own.is_second_kind() && !own.is_keyed();
+        if let Some(value) = written.filter(is_own).and_then(T::read) {
             *field = value;
         }
     }
@@ -84,6 +100,14 @@ impl<T: Value> Value for Option<T> {
     fn check(&self, rules: &mut Rules, entry: &Entry) {
         self.iter().for_each(|value| value.check(rules, entry));
     }
+
+    fn drive(&mut self, path: &[&str], value: Driven, kind: Kind) -> Option<()> {
+        match self {
+            Some(own) => own.drive(path, value, kind)?,
+            None => *self = Some(T::driven(value, kind).filter(|_| path.is_empty())?),
+        }
+        Some(())
+    }
 }
 
 impl Value for f64 {
@@ -99,6 +123,10 @@ impl Value for f64 {
 
     fn write(&self, _: &SavedFiles) -> String {
         format!("{self:?}").trim_end_matches(".0").into()
+    }
+
+    fn driven(value: Driven, _: Kind) -> Option<Self> {
+        if let Amount::Number(number) = value.constant()? { Some(number) } else { None }
     }
 
     fn check(&self, rules: &mut Rules, entry: &Entry) {
@@ -117,6 +145,10 @@ impl Value for f32 {
         // The reader rounds twice, by way of f64, which sends a rare decimal to the next number.
         let short = format!("{self:?}").parse().ok().filter(|&wide: &f64| wide as Self == *self);
         short.unwrap_or(f64::from(*self)).write(files)
+    }
+
+    fn driven(value: Driven, kind: Kind) -> Option<Self> {
+        f64::driven(value, kind).map(|number| number as f32)
     }
 
     fn check(&self, rules: &mut Rules, entry: &Entry) {
@@ -255,6 +287,17 @@ impl Value for Vec3 {
             rules.refuse(entry.name, "is a direction, and cannot be zero", cure);
         }
     }
+
+    fn driven(value: Driven, kind: Kind) -> Option<Self> {
+        let amount = value.constant()?;
+        let suits = matches!(
+            (amount, kind.plain()),
+            (Amount::Vector(_), _)
+                | (Amount::Number(_), Kind::Scale)
+                | (Amount::Color(_), Kind::Color)
+        );
+        suits.then(|| amount.channels().truncate().as_vec3())
+    }
 }
 
 /// A colour: three or four numbers, or hexadecimal digits.
@@ -280,15 +323,21 @@ impl Value for Vec4 {
     fn check(&self, rules: &mut Rules, entry: &Entry) {
         self.to_array().iter().for_each(|channel| channel.check(rules, entry));
     }
+
+    fn driven(value: Driven, _: Kind) -> Option<Self> {
+        let amount = value.constant().filter(|own| !matches!(own, Amount::Number(_)))?;
+        Some(amount.channels().as_vec4())
+    }
 }
 
-fn hex_channels(text: &str) -> Option<Vec<f32>> {
-    let digits: Vec<u32> =
-        text.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
-    let bytes: Vec<u32> = match digits.len() {
-        3 | 4 => digits.iter().map(|digit| digit * 17).collect(),
-        6 | 8 => digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect(),
-        _ => return None,
-    };
-    Some(bytes.into_iter().map(|byte| byte as f32 / 255.0).collect())
+/// As TOML.
+impl std::fmt::Display for Amount {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let files = &SavedFiles::default();
+        f.write_str(&match *self {
+            Self::Number(number) => number.write(files),
+            Self::Vector(vector) => vector.write(files),
+            Self::Color(color) => color.write(files),
+        })
+    }
 }

@@ -7,9 +7,9 @@ mod sun;
 use glam::Vec3;
 
 use self::source::Source;
-use super::Key;
 use super::curve::{MOST_CURVE_KEYS, bracket, timed};
 use super::keys::{Entry, Keys, Kind, Pairs, Rules, SavedFiles, Table, Tagged, keys, kinds};
+use super::{Driver, Key};
 use crate::bounds::Bounds;
 
 kinds! {
@@ -46,6 +46,8 @@ keys! {
     } besides {
         /// Where it comes from.
         @no_setter pub kind: LightKind = LightKind::sun(Vec3::NEG_Y);
+        /// The keys that parameters drive.
+        pub drivers: Vec<Driver> = Vec::new();
     }
 }
 

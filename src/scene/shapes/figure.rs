@@ -1,15 +1,20 @@
 //! What every kind of shape gives: its numbers for the shaders, and the CPU's twin of its shader.
 
+use std::sync::OnceLock;
+
 use glam::{Mat3, UVec4, Vec2, Vec3, Vec4};
 
-use crate::assets::{Mesh, Pixels};
-use crate::scene::keys::Keys;
+use crate::assets::{Mesh, Pixels, Points};
+use crate::scene::keys::{Keys, Rules};
 use crate::scene::wire::Wire;
 
 pub trait Form: Keys {
     fn figure(&self) -> Figure;
 
     fn outline(&self, wire: &mut Wire, center: Vec3);
+
+    /// For the rules between its keys.
+    fn after_checking(&self, _rules: &mut Rules) {}
 }
 
 /// A unit shape, and the map that takes it to the emitter's.
@@ -26,10 +31,14 @@ pub struct Figure {
     pub faces: Vec2,
     /// No point is farther than this from the shape's centre.
     pub reach: f32,
-    /// Where its items come from, which are triangles or pixels; their number, and their texels.
+    /// Where its items come from, which are triangles, pixels or points, and their number.
     pub file: Option<ShapeFile>,
     pub count: u32,
-    pub texels: Vec<UVec4>,
+    /// Whether they have colours of their own.
+    pub is_colored: bool,
+    /// They are made when they are first needed, which for a parameter's change is never.
+    pub(super) make_texels: fn(&ShapeFile) -> Vec<UVec4>,
+    pub(super) texels: OnceLock<Vec<UVec4>>,
     pub(super) point: Point,
 }
 
@@ -40,6 +49,7 @@ type Point = fn(&Figure, &Chance) -> [Vec3; 2];
 pub enum ShapeFile {
     Mesh(Mesh),
     Image(Pixels),
+    Points(Points),
 }
 
 /// The random values of one point.
@@ -83,7 +93,9 @@ impl Figure {
             reach: (axes.abs() * Vec3::ONE).length(),
             file: None,
             count: 0,
-            texels: Vec::new(),
+            is_colored: false,
+            make_texels: |_| Vec::new(),
+            texels: OnceLock::new(),
             point,
         }
     }
@@ -109,15 +121,20 @@ impl Figure {
         }
     }
 
-    pub fn is_colored(&self) -> bool {
-        matches!(self.file, Some(ShapeFile::Image(_)))
+    pub fn texel_count(&self) -> u32 {
+        if matches!(self.file, Some(ShapeFile::Mesh(_))) { 3 * self.count } else { self.count }
+    }
+
+    /// Its items, as `shaders/common/figure.wesl` reads them.
+    pub fn texels(&self) -> &[UVec4] {
+        self.texels.get_or_init(|| self.file.as_ref().map(self.make_texels).unwrap_or_default())
     }
 
     pub fn color(&self, chance: &Chance) -> Vec4 {
-        if !self.is_colored() {
+        if !self.is_colored {
             return Vec4::ONE;
         }
-        Vec4::from(self.texels[self.item(chance)].z.to_le_bytes().map(f32::from)) / 255.0
+        Vec4::from(self.texels()[self.item(chance)].w.to_le_bytes().map(f32::from)) / 255.0
     }
 }
 

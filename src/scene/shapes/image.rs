@@ -21,18 +21,10 @@ keys! {
 
 impl Form for Image {
     fn figure(&self) -> Figure {
-        let size = UVec2::from(self.pixels.size).as_vec2();
-        let pixel = Vec2::new(1.0, -1.0) * self.width / size.x;
-        let origin = (-0.5 * size * pixel).extend(0.0);
-        let texel = |&(x, y, color)| UVec4::new(x, y, u32::from_le_bytes(color), 0);
         Figure {
             in_turn: self.each,
-            origin,
-            reach: origin.length(),
-            file: Some(ShapeFile::Image(self.pixels.clone())),
-            count: self.pixels.opaque.len() as u32,
-            texels: self.pixels.opaque.iter().map(texel).collect(),
-            ..Figure::new(shapes::IMAGE, Mat3::from_diagonal(pixel.extend(0.0)), point)
+            is_colored: true,
+            ..figure(&self.pixels, self.width / self.pixels.size[0] as f32)
         }
     }
 
@@ -41,9 +33,30 @@ impl Form for Image {
     }
 }
 
+/// That of `pixels` with a `side` each.
+pub(super) fn figure(pixels: &Pixels, side: f32) -> Figure {
+    let pixel = Vec2::new(side, -side);
+    let origin = (-0.5 * UVec2::from(pixels.size).as_vec2() * pixel).extend(0.0);
+    Figure {
+        origin,
+        reach: origin.length(),
+        file: Some(ShapeFile::Image(pixels.clone())),
+        count: pixels.opaque.len() as u32,
+        make_texels: |file| {
+            let ShapeFile::Image(pixels) = file else { return Vec::new() };
+            pixels
+                .opaque
+                .iter()
+                .map(|&(x, y, color)| UVec4::new(x, y, 0, u32::from_le_bytes(color)))
+                .collect()
+        },
+        ..Figure::new(shapes::IMAGE, Mat3::from_diagonal(pixel.extend(0.0)), point)
+    }
+}
+
 fn point(figure: &Figure, chance: &Chance) -> [Vec3; 2] {
     let is_first = figure.in_turn && chance.number < figure.count.into();
     let within = if is_first { Vec2::splat(0.5) } else { chance.share.truncate().truncate() };
-    let corner = figure.texels[figure.item(chance)].truncate().truncate().as_vec2();
+    let corner = figure.texels()[figure.item(chance)].truncate().truncate().as_vec2();
     figure.placed((corner + within).extend(0.0))
 }

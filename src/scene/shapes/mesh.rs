@@ -19,13 +19,14 @@ keys! {
 
 impl Form for Mesh {
     fn figure(&self) -> Figure {
-        let texels = texels(&self.mesh);
-        let reach_of = |triangle: &[UVec4]| triangle.iter().map(|&own| vector(own).length()).sum();
+        let reach_of = |&[a, b, c]: &[Vec3; 3]| a.length() + a.distance(b) + a.distance(c);
         Figure {
-            reach: self.scale * texels.chunks(3).map(reach_of).fold(0.0, f32::max),
+            reach: self.scale * self.mesh.triangles().iter().map(reach_of).fold(0.0, f32::max),
             file: Some(ShapeFile::Mesh(self.mesh.clone())),
             count: self.mesh.triangles().len() as u32,
-            texels,
+            make_texels: |file| {
+                if let ShapeFile::Mesh(mesh) = file { texels(mesh) } else { Vec::new() }
+            },
             ..Figure::new(shapes::MESH, Mat3::IDENTITY * self.scale, point)
         }
     }
@@ -37,9 +38,9 @@ impl Form for Mesh {
 
 fn point(figure: &Figure, chance: &Chance) -> [Vec3; 2] {
     let (first, share) = (figure.item(chance), chance.share);
-    let is_kept = share.z < f32::from_bits(figure.texels[3 * first].w);
-    let triangle = if is_kept { first } else { figure.texels[3 * first + 1].w as usize };
-    let [corner, one, other] = [0, 1, 2].map(|part| vector(figure.texels[3 * triangle + part]));
+    let is_kept = share.z < f32::from_bits(figure.texels()[3 * first].w);
+    let triangle = if is_kept { first } else { figure.texels()[3 * first + 1].w as usize };
+    let [corner, one, other] = [0, 1, 2].map(|part| vector(figure.texels()[3 * triangle + part]));
     let point = corner + one * share.x.min(share.y) + other * (1.0 - share.x.max(share.y));
     [figure.axes * point, one.normalize_or_zero().cross(other.normalize_or_zero())]
 }

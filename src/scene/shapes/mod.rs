@@ -7,13 +7,15 @@ mod figure;
 mod image;
 mod line;
 mod mesh;
+mod points;
 mod sphere;
+mod text;
 
 use glam::Vec3;
 
 use self::figure::Form;
 pub use self::figure::{Chance, Figure, ShapeFile, across, circle};
-use super::keys::kinds;
+use super::keys::{Rules, kinds};
 use crate::assets;
 
 kinds! {
@@ -33,10 +35,20 @@ kinds! {
         "mesh" => mesh::Mesh by mesh { mesh: assets::Mesh, scale: f32 },
         /// An image's pixels that are at least half opaque, with their colours, upright in the xy plane.
         "image" => image::Image by image { pixels: assets::Pixels, width: f32; each },
+        /// The letters of a text, centred and upright in the xy plane.
+        "text" => text::Text by text { text: String, font: assets::Font, size: f32 },
+        /// The places of a file of points, with their colours.
+        "points" => points::Points by points { points: assets::Points, scale: f32; each },
     }
 }
 
 impl Shape {
+    pub(super) fn check(&self, rules: &mut Rules) {
+        let form = self.behaviour();
+        form.check_keys(rules);
+        form.after_checking(rules);
+    }
+
     /// Sets whether births are on its boundary alone. A line, a mesh and an image stay as they are.
     #[must_use]
     pub fn hollow(mut self, is_hollow: bool) -> Self {
@@ -50,10 +62,10 @@ impl Shape {
         self
     }
 
-    /// Sets whether births take an image's pixels in turn. Other shapes stay as they are.
+    /// Sets whether births take an image's pixels, or points, in turn. Other shapes stay as they are.
     #[must_use]
     pub fn each(mut self, in_turn: bool) -> Self {
-        if let Self::Image { each, .. } = &mut self {
+        if let Self::Image { each, .. } | Self::Points { each, .. } = &mut self {
             *each = in_turn;
         }
         self

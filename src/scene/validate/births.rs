@@ -2,7 +2,7 @@
 
 use super::names;
 use crate::bounds::Bounds;
-use crate::layout::MOST_LEVELS;
+use crate::scene::family::MOST_ANCESTORS;
 use crate::scene::keys::{Rules, Section};
 use crate::scene::{Births, Emitter, Event, MOST_BIRTHS_A_SECOND, Scene, Space};
 use crate::time::seconds;
@@ -34,7 +34,7 @@ pub(super) fn check(rules: &mut Rules, scene: &Scene, index: usize) {
         emitter.rate_over_distance == 0.0 || matches!(emitter.births, Births::Rate(_)),
         &["rate_over_distance", "rate"],
         "`rate_over_distance` adds to a stream, and this emitter is not one",
-        "use it with a `rate`, which may be 0, or give it an emitter of its own",
+        "use it with a `rate` that has no keys and may be 0, or give it an emitter of its own",
     );
     parent(rules, scene, index);
 }
@@ -52,6 +52,11 @@ fn schedule(rules: &mut Rules, emitter: &Emitter) {
         Births::Rate(rate) if rate != 0.0 => {
             rules.within("rate", rate, Bounds::RATE);
             ("rate", rate * busy_time, rate)
+        }
+        Births::Keyed(ref keys) => {
+            rules.check_field("rate", keys);
+            rules.require(!keys.is_empty(), &["rate"], "`rate` has no key", "write a number");
+            ("rate", emitter.births.highest_rate() * busy_time, emitter.births.highest_rate())
         }
         Births::Bursts { count, every: Some(every) } => {
             rules.check_field("every", &every);
@@ -87,15 +92,16 @@ fn parent(rules: &mut Rules, scene: &Scene, index: usize) {
     names::check_emitter(rules, scene, "parent", &parent.name);
     let lineage = scene.lineage(index);
     rules.require(
-        lineage.len() <= MOST_LEVELS,
+        lineage.len() <= MOST_ANCESTORS + 1,
         &["parent"],
         "this emitter has too many ancestors, or is among them itself",
-        &format!("let a line of children end after {} generations", MOST_LEVELS - 1),
+        &format!("let a line of children end after {MOST_ANCESTORS} generations"),
     );
     let (fits, cure) = match (parent.on, &emitter.births) {
-        (Event::Life, births) => {
-            (matches!(births, Births::Rate(_)), "children `on = \"life\"` need a `rate`")
-        }
+        (Event::Life, births) => (
+            matches!(births, Births::Rate(_)),
+            "children `on = \"life\"` need a `rate`, with no keys",
+        ),
         (_, births) => (
             matches!(births, Births::Bursts { every: None, .. }),
             "children of a death or a collision need a `count`, and no `every`",
@@ -128,7 +134,9 @@ pub(super) fn family_size(rules: &mut Rules, scene: &Scene, index: usize) {
         return rules.require(false, &["life"], &problem, "keep them within 1000 s");
     }
     let (ancestors, a_second) = match &first.births {
-        Births::Rate(rate) => (rate * span, *rate),
+        Births::Rate(_) | Births::Keyed(_) => {
+            (first.births.highest_rate() * span, first.births.highest_rate())
+        }
         Births::Bursts { count, every: Some(every) } => {
             (*count as f64 * (span / every).ceil(), *count as f64 / every)
         }
@@ -169,7 +177,7 @@ pub(super) fn looping(rules: &mut Rules, scene: &Scene) {
         );
         let (key, ids) = match emitter.births {
             _ if emitter.parent.is_some() => continue,
-            Births::Rate(rate) => ("rate", rate * period),
+            Births::Rate(_) | Births::Keyed(_) => ("rate", emitter.births.highest_rate() * period),
             Births::Bursts { count, every } => {
                 ("count", count as f64 * (period / every.unwrap_or(period)).max(1.0))
             }

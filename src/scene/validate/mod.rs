@@ -19,12 +19,18 @@ impl Scene {
     /// Checks a scene that was built or changed in code, by the rules for files.
     pub fn validate(&self) -> Result<()> {
         let mut rules = Rules::new(Vec::new());
-        scene(self, &mut rules);
+        let mut driven = None;
+        if !self.parameters.is_empty() || self.all_drivers().next().is_some() {
+            driven.insert(self.clone()).drive_all(&mut rules);
+        }
+        values(driven.as_ref().unwrap_or(self), &mut rules);
+        limits::check_code(&mut rules, self);
         Ok(rules.finish()?)
     }
 }
 
-pub(super) fn scene(scene: &Scene, rules: &mut Rules) {
+/// The rules for a scene whose driven keys have their values.
+pub(super) fn values(scene: &Scene, rules: &mut Rules) {
     rules.enter(Section::ROOT, Scene::ROOT);
     let lists = [
         ("emitter", scene.emitters.len()),

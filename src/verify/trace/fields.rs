@@ -5,8 +5,8 @@ use glam::{DVec3, Vec3};
 use super::stand_in;
 use super::walker::{Nudge, Probe};
 use crate::scene::fields::{self, Site};
-use crate::scene::{Field, Scene};
-use crate::schedule::key_instant;
+use crate::scene::{Field, Key, Scene, placement};
+use crate::schedule::{bracket_at, key_instant};
 use crate::simulation::field_parameters;
 use crate::time::nanos;
 use crate::verify::motion::Pull;
@@ -19,6 +19,12 @@ pub struct Force<'a> {
     /// What keys its random values, and its cycles in a nanosecond as a 64-bit fraction.
     key: [u32; 2],
     pace: u64,
+}
+
+/// `keys` at the scene's `time`, if there are any.
+pub fn keyed_vector(keys: &[Key<Vec3>], time: i64) -> Option<DVec3> {
+    bracket_at(keys, time)
+        .map(|(from, to, share)| keys[from].value.as_dvec3().lerp(keys[to].value.into(), share))
 }
 
 impl<'a> Force<'a> {
@@ -56,8 +62,13 @@ impl<'a> Force<'a> {
             strength += f64::from(self.field.variation)
                 * f64::from(probe.distributions.variation(probe.birth, self.key));
         }
-        let away = probe.motion.position - self.field.center.as_dvec3();
-        let away = away + nudge.of(8.0 * away.length());
+        let moved = keyed_vector(&self.field.center_keys, time).unwrap_or_default();
+        let degrees =
+            keyed_vector(&self.field.rotation_keys, time).unwrap_or(self.field.rotation.into());
+        let turn = placement::exact_turn(degrees.as_vec3());
+        let away = turn.inverse() * (probe.motion.position - self.field.center.as_dvec3() - moved);
+        let away = away
+            + nudge.of(8.0 * (away.length() * (1.0 + degrees.length() / 30.0) + moved.length()));
         let mut drag = 0.0;
         if self.kind.is_drag() {
             strength = strength.max(0.0);
@@ -65,8 +76,10 @@ impl<'a> Force<'a> {
         }
         let cycles = self.pace.wrapping_mul(time as u64) as f64 / 2_f64.powi(64);
         let way = self.kind.reference(&Site { offset: away, cycles, key: self.key[0] });
-        let way = way.unwrap_or_else(|| stand_in::force(away, time, probe, self.reads_velocity()));
-        let own: DVec3 = strength * way;
+        let way = way.unwrap_or_else(|| {
+            stand_in::force(away, time, probe, self.reads_velocity().then(|| turn.inverse()))
+        });
+        let own: DVec3 = strength * (turn * way);
         Pull {
             acceleration: pull.acceleration + own + nudge.of(4.0 * own.length()),
             drag: pull.drag + drag,

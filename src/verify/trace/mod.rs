@@ -12,11 +12,11 @@ use glam::{DQuat, DVec3};
 
 use self::contact::Impact;
 use self::fields::Force;
-use self::surface::{Surface, Triangles};
+use self::surface::{Moving, Surface, Triangles};
 use self::walker::Probe;
 pub use self::walker::{Lost, Nudge, Walker};
 use super::look;
-use super::motion::{Motion, Pull, swing};
+use super::motion::{Motion, Pull, on_course};
 use super::reference::Expected;
 use super::rounding::Rounding;
 use crate::scene::{Emitter, Event, Scene, Space};
@@ -39,6 +39,7 @@ struct Level<'a> {
     forces: Vec<Force<'a>>,
     surfaces: Vec<Surface<'a>>,
     meshes: Vec<Triangles<'a>>,
+    moving: Vec<Moving<'a>>,
 }
 
 impl<'a> Line<'a> {
@@ -54,12 +55,18 @@ impl<'a> Line<'a> {
                     .fields_of(index)
                     .map(|(number, _)| Force::new(scene, number))
                     .collect(),
+                moving: scene
+                    .colliders_of(index)
+                    .filter_map(|(_, own)| Moving::of(scene, own, emitter.collision_radius))
+                    .collect(),
                 meshes: scene
                     .colliders_of(index)
+                    .filter(|(_, own)| !own.is_keyed())
                     .filter_map(|own| Triangles::of(own, emitter.collision_radius))
                     .collect(),
                 surfaces: scene
                     .colliders_of(index)
+                    .filter(|(_, own)| !own.is_keyed())
                     .flat_map(|own| Surface::all(own, emitter.collision_radius))
                     .collect(),
             }
@@ -83,7 +90,9 @@ impl<'a> Line<'a> {
     ) -> (Result<Option<Expected>, Lost>, Walker) {
         let (birth, mut walker) = self.birth(spawn_index, now, nudge);
         let expected = birth.and_then(|birth| match birth.filter(|birth| now < birth.death()) {
-            Some(birth) if self.live(self.last(), &birth, now, None, &mut walker)?.is_none() => {
+            Some(birth)
+                if self.live(self.last(), &birth, [now; 2], None, &mut walker)?.is_none() =>
+            {
                 Ok(Some(self.expected(&birth, now, &walker)))
             }
             _ => Ok(None),
@@ -163,12 +172,20 @@ impl<'a> Line<'a> {
             return Ok(None);
         }
         let end = birth.instant + age;
-        Ok(match self.live(parent, birth, end.min(now), wanted, walker)? {
-            Some((instant, impact)) => {
-                (impact.is_wanted || on == Some(Event::Death)).then_some(instant)
-            }
-            None => (wanted.is_none() && end <= now).then_some(end),
-        })
+        Ok(
+            match self.live(
+                parent,
+                birth,
+                [end.min(now), birth.death().min(now)],
+                wanted,
+                walker,
+            )? {
+                Some((instant, impact)) => {
+                    (impact.is_wanted || on == Some(Event::Death)).then_some(instant)
+                }
+                None => (wanted.is_none() && end <= now).then_some(end),
+            },
+        )
     }
 
     fn inherit(
@@ -182,10 +199,12 @@ impl<'a> Line<'a> {
             look::color_at(parent.emitter, &parent.distributions, birth, share_of_life).truncate();
         walker.tint =
             if sub_emitter.emitter.inherit_color { walker.tint * color } else { DVec3::ONE };
-        let (swing, swing_reach) = swing(&parent.distributions, birth, child.instant);
-        walker.motion.position += swing.position;
-        walker.motion.velocity = (walker.motion.velocity + swing.velocity)
-            * f64::from(sub_emitter.emitter.inherit_velocity);
+        let (shown, swing_reach) =
+            on_course(parent.emitter, &parent.distributions, (birth, child.instant), walker.motion);
+        walker.motion = Motion {
+            velocity: shown.velocity * f64::from(sub_emitter.emitter.inherit_velocity),
+            ..shown
+        };
         let normal = std::mem::take(&mut walker.contact);
         let turn = match normal.try_normalize().filter(|_| sub_emitter.emitter.inherit_normal) {
             Some(normal) if normal.distance(DVec3::NEG_Y) < 1e-5 => {
@@ -214,12 +233,13 @@ impl<'a> Line<'a> {
         walker.travelled += velocity.length() * f64::from(birth.hold).min(seconds(birth.life));
     }
 
-    /// Walks `birth` tick by tick up to `end`, or to an impact that ends its part, with its instant.
+    /// Walks `birth` tick by tick up to `end`, or to an impact that ends its part, with its instant. Its last
+    /// step takes the fields as if it went on to the tick, or to `last`.
     fn live(
         &self,
         level: &Level<'_>,
         birth: &Birth,
-        end: i64,
+        [end, last]: [i64; 2],
         mut wanted: Option<u64>,
         walker: &mut Walker,
     ) -> Result<Option<(i64, Impact)>, Lost> {
@@ -228,12 +248,16 @@ impl<'a> Line<'a> {
         let own = Pull { acceleration, drag: level.distributions.drag(birth).into() };
         let mut now = birth.instant + nanos(birth.hold.into());
         while now < end {
-            let until = ticks.instant(ticks.last_by(now) + 1).min(end);
+            let [until, whole] =
+                [end, last].map(|own| ticks.instant(ticks.last_by(now) + 1).min(own));
             let (before, pull) =
-                (walker.motion.position, level.pull(own, birth, [now, until], walker));
+                (walker.motion.position, level.pull(own, birth, [now, whole], walker));
             let duration = seconds(until - now);
             let reach = (walker.motion.velocity.length() + pull.acceleration.length() * duration)
                 * duration;
+            if level.moving.iter().any(|own| own.is_near(before, reach, [now, until])) {
+                return Err(Lost);
+            }
             let near: Vec<_> = level
                 .meshes
                 .iter()
@@ -265,16 +289,15 @@ impl<'a> Line<'a> {
 
     fn expected(&self, birth: &Birth, now: i64, walker: &Walker) -> Expected {
         let (first, Level { emitter, distributions, .. }) = (&self.levels[0], self.last());
-        let (swing, swing_reach) = swing(distributions, birth, now);
+        let (shown, swing_reach) = on_course(emitter, distributions, (birth, now), walker.motion);
         let is_carried = first.emitter.space == Space::Local;
         let carriage =
             if is_carried { first.distributions.path_at(now)[0].as_dvec3() } else { DVec3::ZERO };
         let reach = walker.farthest + walker.travelled + swing_reach;
-        let mut look = look::expected(emitter, distributions, birth, now);
-        look.look.color *= walker.tint.extend(1.0);
+        let look = look::expected(emitter, distributions, (birth, walker.tint), now);
         Expected {
             id: birth.id,
-            position: walker.motion.position + swing.position + carriage,
+            position: shown.position + carriage,
             bound: self.rounding.bound(walker.anchor, reach, walker.ticks as f64),
             look,
         }

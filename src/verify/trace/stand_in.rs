@@ -1,7 +1,7 @@
 //! A user's WGSL is its own formula, so no reference can know it. A known force runs in its place,
 //! which checks all around it: the probe, the integrator, and the other fields and colliders.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::walker::Probe;
 use crate::error::Result;
@@ -31,17 +31,17 @@ pub fn scene(scene: &Scene) -> Result<Scene> {
                 "fn force(p: Probe) -> vec3f {{ return {SPRING}{damper}; }}"
             ))?;
             (field.strength, field.variation) = (vec![Key::new(0.0, 1.0)], 0.0);
+            field.drivers.clear();
         }
     }
     Ok(changed)
 }
 
-/// The same force, `away` from its centre at the scene's `time`.
-pub(super) fn force(away: DVec3, time: i64, probe: &Probe<'_>, is_damped: bool) -> DVec3 {
+/// The same force, `away` from its centre at the scene's `time`. If it is damped, `inward` takes the velocity into its axes.
+pub(super) fn force(away: DVec3, time: i64, probe: &Probe<'_>, inward: Option<DQuat>) -> DVec3 {
     let random = probe.distributions.probe(probe.birth).as_dvec4();
     let share_of_life = (probe.now - probe.birth.instant) as f64 / probe.birth.life as f64;
-    let damping = if is_damped { 0.25 } else { 0.0 };
     random.truncate() + DVec3::new(share_of_life, seconds(time).clamp(0.0, 1.0), random.w)
         - 0.25 * away
-        - damping * probe.motion.velocity
+        - 0.25 * inward.map_or(DVec3::ZERO, |turn| turn * probe.motion.velocity)
 }

@@ -3,8 +3,10 @@
 
 use glam::DVec3;
 
-use crate::scene::Collider;
+use super::fields::keyed_vector;
 use crate::scene::colliders::{self, Bend, Solid};
+use crate::scene::{Collider, Scene};
+use crate::time::nanos;
 
 /// A particle stays so much of a mesh's size and distance from its triangles.
 const SKIN: f64 = 4e-6;
@@ -33,9 +35,39 @@ pub struct Triangles<'a> {
     radius: f64,
 }
 
+/// A collider that follows keys. The reference does not cover what it does to a particle.
+pub struct Moving<'a> {
+    collider: &'a Collider,
+    /// No particle touches it from farther off than this.
+    reach: f64,
+    loop_period: Option<i64>,
+}
+
+impl<'a> Moving<'a> {
+    pub fn of(scene: &Scene, collider: &'a Collider, radius: f32) -> Option<Self> {
+        let own = collider.solid().numbers(glam::Quat::IDENTITY);
+        let size = f64::from(own.half_size.length() + own.radius + radius) + own.offset.length();
+        let reach = if own.is_endless || collider.hollow { f64::INFINITY } else { 1.01 * size };
+        collider.is_keyed().then(|| Self {
+            collider,
+            reach,
+            loop_period: scene.loop_period.map(nanos),
+        })
+    }
+
+    /// Whether it comes within `reach` of `position` between two instants of one tick.
+    pub fn is_near(&self, position: DVec3, reach: f64, [start, end]: [i64; 2]) -> bool {
+        let time = self.loop_period.map_or(start, |period| start.rem_euclid(period));
+        let [from, to] = [time, time + end - start]
+            .map(|own| keyed_vector(&self.collider.center_keys, own).unwrap_or_default());
+        position.distance(self.collider.center.as_dvec3() + from)
+            <= self.reach + reach + 2.0 * from.distance(to)
+    }
+}
+
 impl<'a> Triangles<'a> {
     pub fn of((number, collider): (usize, &'a Collider), radius: f32) -> Option<Self> {
-        let solid = collider.kind.behaviour();
+        let solid = collider.solid();
         solid.geometry().map(|_| Self { number, collider, solid, radius: radius.into() })
     }
 

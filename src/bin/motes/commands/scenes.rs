@@ -49,6 +49,9 @@ pub fn check(args: &CheckArgs) -> Outcome {
             ));
         }
     }
+    for (name, value) in &scene.parameters {
+        terminal::note(&format!("note: the parameter {name:?} is {value}"));
+    }
     let (peak, emitters) = (scene.peak(), scene.emitters.len());
     terminal::print(&format!(
         "{} is valid: {emitters} emitter{}, about {} alive at the peak ({})",

@@ -11,6 +11,7 @@ pub fn run() -> Outcome {
     let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Motes scene",
+        "definitions": { "driver": driver() },
     });
     merge(&mut schema, table(format::ROOT.iter().map(property)));
     terminal::print(&format!("{schema:#}"))
@@ -25,7 +26,33 @@ fn merge(schema: &mut Value, more: Value) {
 type Property = (&'static Entry, Value);
 
 fn property(entry: &'static Entry) -> Property {
-    described(entry, of_kind(entry.kind, entry.bounds))
+    described(entry, of_value(entry.kind, entry.bounds, entry.can_be_driven()))
+}
+
+/// What a parameter can be.
+fn amount() -> Value {
+    json!({ "anyOf": [of_kind(Kind::Number, Bounds::ANY), of_kind(Kind::Color, Bounds::ANY)] })
+}
+
+/// A value that names a parameter.
+fn driver() -> Value {
+    let range = generic(format::RANGE, |name| ["min", "max"].contains(&name).then(amount));
+    let times = json!({ "anyOf": [amount(), range] });
+    generic(format::DRIVER, |name| (name == "times").then(|| times.clone()))
+}
+
+fn of_kind(kind: Kind, bounds: Bounds) -> Value {
+    of_value(kind, bounds, false)
+}
+
+fn of_value(kind: Kind, bounds: Bounds, can_be_driven: bool) -> Value {
+    let plain = of_plain(kind, bounds, can_be_driven);
+    match kind {
+        Kind::Whole | Kind::Number | Kind::Vector | Kind::Scale | Kind::Color if can_be_driven => {
+            json!({ "anyOf": [plain, { "$ref": "#/definitions/driver" }] })
+        }
+        _ => plain,
+    }
 }
 
 fn described(entry: &'static Entry, rules: Value) -> Property {
@@ -76,7 +103,8 @@ fn choice(names: &[&str]) -> Value {
     json!({ "type": "string", "anyOf": [{ "enum": names }, { "pattern": format!("^({pattern})$") }] })
 }
 
-fn of_kind(kind: Kind, bounds: Bounds) -> Value {
+fn of_plain(kind: Kind, bounds: Bounds, can_be_driven: bool) -> Value {
+    let part = |kind: &Kind, bounds: Bounds| of_value(*kind, bounds, can_be_driven);
     let list = |items: Value, least: usize, most: usize| json!({ "type": "array", "items": items, "minItems": least, "maxItems": most });
     let text = json!({ "type": "string" });
     match kind {
@@ -99,19 +127,23 @@ fn of_kind(kind: Kind, bounds: Bounds) -> Value {
         Kind::File { built_in, .. } => json!({ "anyOf": [{ "enum": built_in }, text] }),
         Kind::EmitterNames => json!({ "anyOf": [{ "type": "array", "items": text }, text] }),
         Kind::Choice(names) => choice(names),
+        Kind::Choices(names) => {
+            json!({ "anyOf": [{ "type": "array", "items": choice(names) }, choice(names)] })
+        }
+        Kind::Parameters => json!({ "type": "object", "additionalProperties": amount() }),
         Kind::Varied { of, per_burst, clamp } => {
             let range = generic(format::RANGE, |name| match name {
-                "min" | "max" => Some(of_kind(*of, if clamp { Bounds::ANY } else { bounds })),
+                "min" | "max" => Some(part(of, if clamp { Bounds::ANY } else { bounds })),
                 "per" if !per_burst => Some(choice(&["particle"])),
                 "clamp" if !clamp => Some(json!({ "const": false })),
                 _ => None,
             });
-            json!({ "anyOf": [of_kind(*of, bounds), range] })
+            json!({ "anyOf": [part(of, bounds), range] })
         }
         Kind::Keys { of, times, most } => {
             let key = generic(format::KEY, |name| match name {
                 "time" => Some(number("number", times)),
-                "value" => Some(of_kind(*of, bounds)),
+                "value" => Some(part(of, bounds)),
                 _ => None,
             });
             list(key, 0, most)
@@ -119,7 +151,7 @@ fn of_kind(kind: Kind, bounds: Bounds) -> Value {
         Kind::Table(entries) => table(entries.iter().map(property)),
         Kind::Tagged(tagged) => variants(tagged),
         Kind::Either(first, second) => {
-            json!({ "anyOf": [of_kind(*first, bounds), of_kind(*second, bounds)] })
+            json!({ "anyOf": [part(first, bounds), part(second, bounds)] })
         }
         Kind::List { of, most } => list(of_kind(*of, bounds), 0, most),
     }

@@ -52,10 +52,8 @@ impl Frames {
         self.names.as_ref().map_or_else(|| self.output.clone(), |names| names.path(number))
     }
 
-    /// A file that has its name is whole, unless it is another program's empty placeholder.
     pub fn skips(&self, path: &Path) -> bool {
-        let file = || output::real_path(path)?.metadata();
-        self.skips_existing && file().is_ok_and(|file| file.is_file() && file.len() > 0)
+        self.skips_existing && is_whole(path)
     }
 
     /// Refuses frames that would replace one of `inputs`, or could not be written.
@@ -113,6 +111,13 @@ impl Frames {
             ),
         });
     }
+}
+
+/// A file that has its name is whole, unless it is another program's empty placeholder.
+fn is_whole(path: &Path) -> bool {
+    output::real_path(path)
+        .and_then(|own| own.metadata())
+        .is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 fn reach(simulation: &mut Simulation, time: Time, play: Option<(Time, FrameRate)>) -> Outcome {

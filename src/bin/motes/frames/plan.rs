@@ -1,12 +1,13 @@
 //! From the options of time to the frames that they mean.
 
+use std::ops::Range;
 use std::path::Path;
 
 use clap::Args;
 use motes::{Scene, Time};
 
-use super::Frames;
 use super::names::Names;
+use super::{Frames, is_whole};
 use crate::failure::{Failure, Outcome};
 use crate::terminal;
 use crate::values::{self, FrameRate};
@@ -109,7 +110,7 @@ impl TimeArgs {
         })
     }
 
-    fn range(self, scene: &Scene, output: &Path, layout: Layout) -> Outcome<Frames> {
+    fn ends(self, scene: &Scene, output: &Path) -> Outcome<[Time; 2]> {
         let from = self.from.unwrap_or(Time::ZERO);
         let one_loop_on =
             |period| Time::from_nanos(from.nanos() + Time::from_seconds(period).nanos());
@@ -119,6 +120,25 @@ impl TimeArgs {
                 "add --to with the seconds at which it ends, such as --to 4",
             )
         })?;
+        Ok([from, to])
+    }
+
+    /// A range of time with no frames in it.
+    pub fn span(self, scene: &Scene, output: &Path) -> Outcome<Range<Time>> {
+        match self.ends(scene, output)? {
+            [from, to] if from < to => Ok(from..to),
+            [from, to] => {
+                Err(Failure::input(format!("no time passes from {from} up to {to}"), "raise --to"))
+            }
+        }
+    }
+
+    pub fn skips(self, path: &Path) -> bool {
+        self.skip_existing && is_whole(path)
+    }
+
+    fn range(self, scene: &Scene, output: &Path, layout: Layout) -> Outcome<Frames> {
+        let [from, to] = self.ends(scene, output)?;
         let no_frame = || {
             Failure::input(format!("no frame falls from {from} up to {to}"), "raise --to or --fps")
         };

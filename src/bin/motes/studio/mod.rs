@@ -28,7 +28,9 @@ pub fn run(args: ViewArgs) -> Outcome {
 impl ViewArgs {
     fn panels(&self) -> Outcome<Panels> {
         let name = self.scene.clone().unwrap_or(DEFAULT_SCENE.into());
-        Ok(Panels::new(Editor::open(&name)?, self))
+        let editor = Editor::open(&name)?;
+        self.changes.set_parameters(&mut editor.scene().clone(), &name)?;
+        Ok(Panels::new(editor, self))
     }
 
     #[cfg(test)]

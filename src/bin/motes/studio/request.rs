@@ -18,6 +18,8 @@ pub enum Show {
 pub struct Setup {
     pub opening: u64,
     pub revision: [u64; 2],
+    /// How many parameters are overridden. That only ever falls.
+    pub settings: usize,
     pub seed: Option<u64>,
     pub particles: Option<u64>,
     pub show: Show,
@@ -58,8 +60,6 @@ pub struct Report {
     pub passes: Vec<(&'static str, Duration)>,
     pub counts: Counts,
     pub drawn: Option<Drawn>,
-    /// Then the count of the living includes the slots of children that are yet to be born.
-    pub has_children: bool,
     /// Known once the clock has run.
     pub births_a_second: Option<u64>,
     pub most_particles: Option<u64>,

@@ -33,9 +33,13 @@ impl Panels {
         let scene = scene.to_str().ok_or(unwritable)?;
         let scene = if scene.starts_with('-') { format!("./{scene}") } else { scene.into() };
         let ([from, to], stem) = (self.clock.range(), self.stem());
+        let settings = self.choices.overrides.settings.iter();
+        let settings =
+            Vec::from_iter(settings.map(|(name, value)| format!("--set={name}={value}")));
         let command = |ending: &str, times: String| {
             let output = format!("{stem}{ending}");
-            let named = shlex::try_join(["motes", "render", &scene, "-o", &output]);
+            let words = ["motes", "render", &scene, "-o", &output].into_iter();
+            let named = shlex::try_join(words.chain(settings.iter().map(String::as_str)));
             Ok(format!("{} {times} {}", named.map_err(|_| unwritable)?, self.flags(look).join(" ")))
         };
         Ok([
@@ -47,7 +51,7 @@ impl Panels {
 
     /// They hold only numbers and fixed words, which need no quotes.
     fn flags(&self, look: Look) -> Vec<String> {
-        let (setup, scene, camera) = (self.setup(), self.editor.scene(), look.camera);
+        let (setup, scene, camera) = (self.setup(), self.scene(), look.camera);
         let (rest, keys, is_steered) = (scene.camera, &scene.camera_keys, self.steered.is_some());
         let is_flat = camera.projection == Projection::Orthographic;
         let vector = |vector: Vec3| format!("{},{},{}", vector.x, vector.y, vector.z);

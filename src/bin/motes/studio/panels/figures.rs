@@ -47,15 +47,11 @@ fn round_marks(points: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     }
 }
 
-fn name_of_alive(report: &Report) -> &'static str {
-    if report.has_children { "slots in use" } else { "alive" }
-}
-
 /// The main figures in one line.
 pub fn summary(ui: &mut Ui, report: &Report, clock: &Clock) {
     let gpu: Duration = report.passes.iter().map(|(_, time)| *time).sum();
     let parts = [
-        Some(format!("{} {}", terminal::count(report.counts.alive), name_of_alive(report))),
+        Some(format!("{} alive", terminal::count(report.counts.alive))),
         Some(terminal::bytes(report.counts.bytes)),
         (!report.passes.is_empty()).then(|| format!("GPU {:.2} ms", milliseconds(gpu))),
         Some(frame_time(clock)),
@@ -100,10 +96,7 @@ pub fn costs(ui: &mut Ui, report: &Report, clock: &Clock, show: Show) {
     let more = [
         ("splatted", share(splat)),
         ("drawn as quads", share(quads)),
-        (
-            if is_estimate { "alive at most" } else { name_of_alive(report) },
-            terminal::count(counts.alive),
-        ),
+        (if is_estimate { "alive at most" } else { "alive" }, terminal::count(counts.alive)),
         ("free", terminal::count(counts.free)),
         ("dropped", terminal::count(counts.dropped)),
         ("births a second", report.births_a_second.map_or("-".into(), terminal::count)),

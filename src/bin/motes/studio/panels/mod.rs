@@ -17,7 +17,7 @@ mod viewport;
 use std::path::PathBuf;
 
 use egui::{Panel, ScrollArea, Ui};
-use motes::scene::{Camera, CameraKeys};
+use motes::scene::{Amount, Camera, CameraKeys};
 use motes::{Mode, Scene, Time};
 
 use self::choices::Choices;
@@ -67,6 +67,10 @@ pub struct Panels {
 struct Facts {
     opening: u64,
     revision: [u64; 2],
+    /// The scene with the overridden parameters, if there are any.
+    overridden: Option<Scene>,
+    /// The parameters as the document has them.
+    defaults: Vec<(String, Amount)>,
     peak: u64,
     is_scalable: bool,
     lack_of_closed_form: Option<String>,
@@ -74,8 +78,13 @@ struct Facts {
 }
 
 impl Facts {
-    fn of(editor: &Editor) -> Self {
-        let scene: &Scene = editor.scene();
+    fn of(editor: &Editor, overrides: &SceneArgs) -> Self {
+        let overridden = (!overrides.settings.is_empty()).then(|| editor.scene().clone()).and_then(
+            |mut scene| {
+                overrides.set_parameters(&mut scene, editor.name().as_ref()).ok().map(|()| scene)
+            },
+        );
+        let scene = overridden.as_ref().unwrap_or(editor.scene());
         let lack_of_closed_form = (0..scene.emitters.len()).find_map(|index| {
             let reason = scene.lack_of_closed_form(index)?;
             Some(format!("{} has no closed form, because {reason}", scene.label(index)))
@@ -87,6 +96,8 @@ impl Facts {
             is_scalable: scene.with_particles(1000).is_ok(),
             lack_of_closed_form,
             camera: (scene.camera, scene.camera_keys.clone()),
+            defaults: editor.scene().parameters.clone(),
+            overridden,
         }
     }
 }
@@ -96,7 +107,7 @@ impl Panels {
         let mut clock = Clock::new(args.time, args.paused);
         clock.follow(editor.scene());
         Self {
-            facts: Facts::of(&editor),
+            facts: Facts::of(&editor, &args.changes),
             editor,
             screenshot: None,
             notice: None,
@@ -105,7 +116,7 @@ impl Panels {
                 show: if args.compare { Show::Compare } else { Show::One(args.mode.mode()) },
                 integrator: args.integrator.integrator(),
                 renderer: args.picture.renderer(),
-                overrides: args.changes,
+                overrides: args.changes.clone(),
                 dragged_particles: None,
             },
             clock,
@@ -119,6 +130,11 @@ impl Panels {
         }
     }
 
+    /// What is shown: the document's scene, with the overridden parameters.
+    pub fn scene(&self) -> &Scene {
+        self.facts.overridden.as_ref().unwrap_or(self.editor.scene())
+    }
+
     pub fn title(&self) -> String {
         format!("{}{} - Motes", self.editor.name(), if self.editor.is_edited() { " *" } else { "" })
     }
@@ -129,6 +145,7 @@ impl Panels {
         Setup {
             opening: self.facts.opening,
             revision: self.facts.revision,
+            settings: self.choices.overrides.settings.len(),
             seed: self.choices.overrides.seed,
             particles: self.choices.overrides.particles.filter(|_| self.facts.is_scalable),
             show: if has_closed_form { self.choices.show } else { Show::One(Mode::Compute) },
@@ -216,14 +233,27 @@ impl Panels {
         if self.facts.revision == self.editor.revision() {
             return;
         }
-        let before = std::mem::replace(&mut self.facts, Facts::of(&self.editor));
-        let is_another = before.opening != self.facts.opening;
+        let is_another = self.facts.opening != self.editor.openings;
+        if is_another {
+            self.choices.overrides = SceneArgs::default();
+        }
+        // A parameter's slider would do nothing under its override.
+        let edited =
+            self.facts.defaults.iter().filter(|own| !self.editor.scene().parameters.contains(own));
+        self.choices
+            .overrides
+            .settings
+            .retain(|(name, _)| edited.clone().all(|(own, _)| own != name));
+        let before =
+            std::mem::replace(&mut self.facts, Facts::of(&self.editor, &self.choices.overrides));
+        if self.facts.overridden.is_none() {
+            self.choices.overrides.settings.clear();
+        }
         if is_another {
             // Paused at zero, most scenes show nothing.
             let paused = self.clock.paused;
             let time = if paused { self.editor.scene().peak().picture_time } else { Time::ZERO };
             (self.clock, self.ruler) = (Clock::new(time, paused), Ruler::default());
-            self.choices.overrides = SceneArgs { particles: None, seed: None };
             (self.notice, self.shows_warnings) = (None, true);
         }
         // An edit of the camera would not show through a steered one.

@@ -42,11 +42,13 @@ pub fn paint(
     }
     for (index, collider) in scene.colliders.iter().enumerate() {
         draw(List::Collider, index, collider.mute, collider.center, &|wire| {
-            outline::collider(wire, collider)
+            outline::collider(wire, collider, scene, time)
         });
     }
     for (index, field) in scene.fields.iter().enumerate() {
-        draw(List::Field, index, field.mute, field.center, &|wire| outline::field(wire, field));
+        draw(List::Field, index, field.mute, field.center, &|wire| {
+            outline::field(wire, field, scene, time)
+        });
     }
     for (index, emitter) in scene.emitters.iter().enumerate() {
         draw(List::Emitter, index, emitter.mute, emitter.position.min, &|wire| {

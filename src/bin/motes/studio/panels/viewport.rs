@@ -5,6 +5,7 @@ use egui::{Align, Color32, Layout, PointerButton, Rect, Sense, Ui, UiBuilder, po
 use motes::glam::Vec2;
 use motes::scene::{Camera, Projection};
 
+use super::Facts;
 use super::actions::Action;
 use super::steering::{self, Steered};
 use super::{Panels, figures, outlines};
@@ -58,7 +59,7 @@ impl Panels {
                 painter.add(mesh);
             }
             if self.shows_outlines && index < 2 {
-                let (scene, selection) = (self.editor.scene(), self.editor.selection());
+                let (scene, selection) = (self.scene(), self.editor.selection());
                 outlines::paint(
                     &ui.painter_at(pane),
                     pane,
@@ -84,10 +85,8 @@ impl Panels {
     }
 
     fn camera(&self) -> Camera {
-        self.steered.map_or_else(
-            || self.editor.scene().camera_at(self.clock.time()),
-            |steered| steered.camera,
-        )
+        self.steered
+            .map_or_else(|| self.scene().camera_at(self.clock.time()), |steered| steered.camera)
     }
 
     fn steer(&mut self, ui: &mut Ui, whole: Rect, panes: &[Rect]) {
@@ -133,6 +132,15 @@ impl Panels {
             && badge(ui, &format!("Seed overridden: {seed}"), Some("Use the scene's seed"))
         {
             self.choices.overrides.seed = None;
+        }
+        let settings = self.choices.overrides.settings.iter();
+        let settings =
+            Vec::from_iter(settings.map(|(name, value)| format!("{name} = {value}"))).join(", ");
+        if !settings.is_empty()
+            && badge(ui, &format!("Overridden: {settings}"), Some("Use the scene's values"))
+        {
+            self.choices.overrides.settings.clear();
+            self.facts = Facts::of(&self.editor, &self.choices.overrides);
         }
         if let Some(lack) = self
             .facts

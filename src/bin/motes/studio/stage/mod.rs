@@ -120,7 +120,8 @@ impl Stage {
     }
 
     fn restart(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup, report: &mut Report) {
-        let particles = |setup: Setup| (setup.revision, setup.seed, setup.particles);
+        let particles =
+            |setup: Setup| (setup.revision, setup.settings, setup.seed, setup.particles);
         if self.tried.replace(setup).map(particles) != Some(particles(setup)) {
             report.errors = Errors::default();
             report.most_particles = gpu.most_particles(scene);
@@ -171,7 +172,6 @@ impl Stage {
         let running = self.player.running();
         report.counts = running[0].counts();
         report.counts.bytes = running.iter().map(|simulation| simulation.counts().bytes).sum();
-        report.has_children = running[0].scene().emitters.iter().any(|own| own.parent.is_some());
         report.births_a_second = self.player.births_a_second();
         report.drawn = Some(self.views[0].drawn());
         let laps = PASSES.into_iter().zip(self.stopwatch.laps());

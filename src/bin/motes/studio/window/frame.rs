@@ -125,7 +125,7 @@ impl<S: Screen> Studio<S> {
     fn update_stage(&mut self, graphics: &mut Graphics, request: Request) {
         let Graphics { stage, gpu, .. } = graphics;
         let wish = (request, self.context.egui_is_using_pointer());
-        if stage.update(gpu, self.panels.editor.scene(), wish, &mut self.report) {
+        if stage.update(gpu, self.panels.scene(), wish, &mut self.report) {
             self.context.request_repaint();
         } else if self.report.is_preparing() {
             self.context.request_repaint_after(LOOK_AGAIN_AFTER);

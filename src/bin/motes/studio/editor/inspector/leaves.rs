@@ -64,12 +64,9 @@ pub fn show(
                 flag.into()
             });
         }
-        Kind::Whole | Kind::Number => slider(ui, entry, matches!(kind, Kind::Whole), value),
-        Kind::Vector | Kind::Scale => components(ui, entry, &["x", "y", "z"], value),
-        Kind::Color if entry.bounds == Bounds::ANY => {
-            components(ui, entry, &["r", "g", "b", "a"], value)
+        Kind::Whole | Kind::Number | Kind::Vector | Kind::Scale | Kind::Color => {
+            show_named(ui, entry.name, kind, entry, value)
         }
-        Kind::Color => color(ui, entry, value),
         Kind::Text => {
             let now = value.as_str().unwrap_or_default();
             if let Some(text) = typed(ui, entry.name, now, ui.available_width()) {
@@ -78,13 +75,27 @@ pub fn show(
         }
         Kind::Choice(names) => drop(choice(ui, entry, names, None, value)),
         Kind::EmitterName => drop(choice(ui, entry, emitters, None, value)),
-        Kind::EmitterNames => emitter_names(ui, emitters, value),
+        Kind::EmitterNames if emitters.is_empty() => drop(ui.weak("No emitter has a name")),
+        Kind::EmitterNames => ticks(ui, emitters, value),
+        Kind::Choices(names) => ticks(ui, names, value),
         Kind::File { extensions, built_in } => {
             return choice(ui, entry, built_in, Some("A file…"), value).then_some(extensions);
         }
         _ => {}
     }
     None
+}
+
+/// A number, a vector or a colour, which screen readers know by `name`.
+pub fn show_named(ui: &mut Ui, name: &str, kind: Kind, entry: &Entry, value: &mut Json) {
+    match kind {
+        Kind::Vector | Kind::Scale => components(ui, name, entry, &["x", "y", "z"], value),
+        Kind::Color if entry.bounds == Bounds::ANY => {
+            components(ui, name, entry, &["r", "g", "b", "a"], value)
+        }
+        Kind::Color => color(ui, name, entry, value),
+        _ => slider(ui, name, entry, matches!(kind, Kind::Whole), value),
+    }
 }
 
 fn edit(response: &Response, name: &str, value: &mut Json, new: impl FnOnce() -> Json) {
@@ -131,7 +142,7 @@ fn short(value: f64) -> String {
     }
 }
 
-fn slider(ui: &mut Ui, entry: &Entry, is_whole: bool, value: &mut Json) {
+fn slider(ui: &mut Ui, name: &str, entry: &Entry, is_whole: bool, value: &mut Json) {
     let mut now = channels(value).first().copied().unwrap_or(0.0);
     // Its ends take in a scene of any scale, and keep still while it is held.
     let id = ui.scope_id().with("ends");
@@ -152,7 +163,7 @@ fn slider(ui: &mut Ui, entry: &Entry, is_whole: bool, value: &mut Json) {
         false => data.remove::<[f64; 2]>(id),
     });
     let written = |now: f64| number(if is_whole { now.round() } else { now });
-    edit(&response.on_hover_text(entry.tip), entry.name, value, || written(now));
+    edit(&response.on_hover_text(entry.tip), name, value, || written(now));
 
     let suffix = if entry.unit.starts_with(char::is_alphabetic) {
         format!(" {}", entry.unit)
@@ -161,26 +172,26 @@ fn slider(ui: &mut Ui, entry: &Entry, is_whole: bool, value: &mut Json) {
     };
     let field = number_box(&mut now, entry).suffix(suffix).clip_text(true);
     let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field);
-    edit(&response, entry.name, value, || written(now));
+    edit(&response, name, value, || written(now));
 }
 
-fn components(ui: &mut Ui, entry: &Entry, names: &[&str], value: &mut Json) {
+fn components(ui: &mut Ui, name: &str, entry: &Entry, axes: &[&str], value: &mut Json) {
     let mut numbers = channels(value);
-    numbers.resize(names.len(), value.as_f64().unwrap_or(1.0));
+    numbers.resize(axes.len(), value.as_f64().unwrap_or(1.0));
     ui.spacing_mut().item_spacing.x = 2.0;
     let size =
-        egui::vec2(ui.available_width() / names.len() as f32 - 2.0, ui.spacing().interact_size.y);
+        egui::vec2(ui.available_width() / axes.len() as f32 - 2.0, ui.spacing().interact_size.y);
     ui.spacing_mut().interact_size.x = size.x;
-    for (index, name) in names.iter().enumerate() {
+    for (index, axis) in axes.iter().enumerate() {
         let response = ui.add_sized(size, number_box(&mut numbers[index], entry).clip_text(true));
-        let response = response.on_hover_text(format!("{name} {}", entry.unit));
-        edit(&response, &format!("{} {name}", entry.name), value, || {
+        let response = response.on_hover_text(format!("{axis} {}", entry.unit));
+        edit(&response, &format!("{name} {axis}"), value, || {
             numbers.iter().copied().map(number).collect()
         });
     }
 }
 
-fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
+fn color(ui: &mut Ui, name: &str, entry: &Entry, value: &mut Json) {
     let before = channels(value);
     let bytes = rgba(&before);
     ui.spacing_mut().interact_size.x = SWATCH_WIDTH;
@@ -188,7 +199,7 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     let mut response = ui.color_edit_button_srgb(&mut rgb);
     let width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let hex = format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]);
-    let typed = typed(ui, &format!("{} in hex", entry.name), &hex, width.max(0.0));
+    let typed = typed(ui, &format!("{name} in hex"), &hex, width.max(0.0));
     let has_alpha = !["background", "ambient"].contains(&entry.name);
     let share = |byte: u8| (f64::from(byte) / 0.255).round() / 1000.0;
     let mut after = before.clone();
@@ -201,7 +212,7 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
         response.mark_changed();
     }
     let model = value.clone();
-    edit(&response, entry.name, value, || {
+    edit(&response, name, value, || {
         (0..3).for_each(|index| after[index] = share(rgb[index]));
         like(&model, &after)
     });
@@ -214,7 +225,7 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
     let field = number_box(&mut alpha, entry).prefix("α ").clip_text(true);
     let response =
         ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field).on_hover_text("Opacity");
-    edit(&response, &format!("{} alpha", entry.name), value, || {
+    edit(&response, &format!("{name} alpha"), value, || {
         after[..3]
             .iter()
             .map(|channel| (channel * 1e3).round() / 1e3)
@@ -225,7 +236,7 @@ fn color(ui: &mut Ui, entry: &Entry, value: &mut Json) {
 }
 
 /// What has been typed in place of `now`, once typing ends. On the way it may mean anything.
-fn typed(ui: &mut Ui, name: &str, now: &str, width: f32) -> Option<String> {
+pub fn typed(ui: &mut Ui, name: &str, now: &str, width: f32) -> Option<String> {
     let id = ui.scope_id().with("typed");
     let mut text: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| now.into());
     let size = [width, ui.spacing().interact_size.y];
@@ -239,7 +250,7 @@ fn typed(ui: &mut Ui, name: &str, now: &str, width: f32) -> Option<String> {
 }
 
 /// Whether the user has chosen `other`, which ends the list.
-fn choice(
+pub fn choice(
     ui: &mut Ui,
     entry: &Entry,
     names: &[impl AsRef<str>],
@@ -263,18 +274,16 @@ fn choice(
     shown.inner == Some(true)
 }
 
-fn emitter_names(ui: &mut Ui, names: &[String], value: &mut Json) {
+/// A list of some of `names`.
+fn ticks(ui: &mut Ui, names: &[impl AsRef<str>], value: &mut Json) {
     let mut listed = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
     ui.vertical(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        if names.is_empty() {
-            ui.weak("No emitter has a name");
-        }
-        for name in names {
+        for name in names.iter().map(AsRef::as_ref) {
             let mut is_listed = listed.iter().any(|own| own == name);
             if ui.checkbox(&mut is_listed, name).changed() {
                 listed.retain(|own| own != name);
-                listed.extend(is_listed.then(|| name.as_str().into()));
+                listed.extend(is_listed.then(|| name.into()));
                 *value = listed.clone().into();
             }
         }

@@ -207,6 +207,13 @@ fn follow_flipbook(old: &Json, book: &mut Map<String, Json>) {
 
 fn scale(value: &mut Json, factor: f64) {
     match value {
+        Json::Object(driver) if driver.contains_key("parameter") => {
+            scale(driver.entry("times").or_insert(json!(1)), factor)
+        }
+        Json::Array(keys) => keys
+            .iter_mut()
+            .filter_map(|key| key.get_mut("value"))
+            .for_each(|own| scale(own, factor)),
         Json::Object(range) => range.values_mut().for_each(|end| scale(end, factor)),
         _ => *value = value.as_f64().map_or(value.clone(), |size| number(size * factor)),
     }

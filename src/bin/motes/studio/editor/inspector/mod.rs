@@ -6,6 +6,7 @@
 mod curve;
 mod leaves;
 mod links;
+mod parameters;
 mod parts;
 mod rows;
 mod selection;
@@ -35,22 +36,21 @@ pub struct Inspector {
 pub struct FileRequest {
     pub extensions: &'static [&'static str],
     part: (List, usize),
-    key: &'static str,
+    /// The keys that lead to it from the part.
+    path: Vec<&'static str>,
 }
 
 impl FileRequest {
     pub fn answer(&self, scene: &mut Json, name: String) {
         let before = scene.clone();
         let (list, index) = self.part;
-        let part = scene.pointer_mut(&format!("/{}/{index}", list.key()));
-        let Some(part) = part.and_then(Json::as_object_mut) else { return };
-        match (self.key, part.get_mut("position").and_then(Json::as_object_mut)) {
-            ("file", Some(shape)) => shape.insert("file".into(), name.into()),
-            ("position", _) => {
-                part.insert("position".into(), json!({ "shape": "mesh", "file": name }))
-            }
-            (key, _) => part.insert(key.into(), name.into()),
-        };
+        let Some((&key, tables)) = self.path.split_last() else { return };
+        let pointer =
+            tables.iter().fold(format!("/{}/{index}", list.key()), |own, key| own + "/" + key);
+        let Some(table) = scene.pointer_mut(&pointer).and_then(Json::as_object_mut) else { return };
+        let value =
+            if key == "position" { json!({ "shape": "mesh", "file": name }) } else { name.into() };
+        table.insert(key.into(), value);
         links::follow(&before, scene, Selection::Part(list, index));
     }
 }
@@ -74,7 +74,9 @@ impl Inspector {
         };
         let found = keys.iter().find(|(_, extensions)| has_extension(path, extensions));
         found
-            .map(|&(key, extensions)| FileRequest { extensions, part, key }.answer(scene, name))
+            .map(|&(key, extensions)| {
+                FileRequest { extensions, part, path: vec![key] }.answer(scene, name)
+            })
             .is_some()
     }
 
@@ -96,12 +98,15 @@ impl Inspector {
         let own = faults().filter(|(part, _)| *part == self.selection);
         let request = self.keys(ui, scene, own.filter_map(|(_, key)| Some(key?.into())).collect());
         let Some(change) = change else { return request };
-        let needs_image =
-            matches!(&change, parts::Change::Add(_, part) if part["kind"] == "heightfield");
+        let extensions = match &change {
+            parts::Change::Add(_, part) if part["kind"] == "heightfield" => Some(format::IMAGES),
+            parts::Change::Add(_, part) if part["kind"] == "grid" => Some(format::GRIDS),
+            _ => None,
+        };
         parts::apply(change, scene.as_object_mut()?, &mut self.selection);
-        match self.selection {
-            Selection::Part(list, index) if needs_image => {
-                Some(FileRequest { extensions: format::IMAGES, part: (list, index), key: "file" })
+        match (self.selection, extensions) {
+            (Selection::Part(list, index), Some(extensions)) => {
+                Some(FileRequest { extensions, part: (list, index), path: vec!["file"] })
             }
             _ => request,
         }
@@ -113,18 +118,26 @@ impl Inspector {
         if let Selection::Part(List::Emitter, index) = self.selection {
             names.retain(|name| scene["emitter"][index]["name"] != **name);
         }
-        let mut rows = Rows::new(names, faulty);
-        let root = scene.as_object_mut()?;
+        let mut rows = Rows::new(names, parameters::all(scene), faulty);
         let area = egui::ScrollArea::vertical().id_salt(self.selection).auto_shrink(false);
         area.show(ui, |ui| {
-            ui.push_id(self.selection, |ui| keys(ui, &mut rows, root, self.selection))
+            let can_edit = self.selection == Selection::Scene;
+            if can_edit || scene.get("parameters").is_some() {
+                egui::CollapsingHeader::new(egui::RichText::new("Parameters").strong())
+                    .default_open(true)
+                    .show_unindented(ui, |ui| parameters::show(ui, scene, can_edit));
+                ui.separator();
+            }
+            if let Some(root) = scene.as_object_mut() {
+                ui.push_id(self.selection, |ui| keys(ui, &mut rows, root, self.selection));
+            }
         });
         links::follow(&before, scene, self.selection);
         let Selection::Part(list, index) = self.selection else { return None };
-        rows.wanted_file.map(|(key, extensions)| FileRequest {
+        rows.wanted_file.map(|(path, extensions)| FileRequest {
             extensions,
             part: (list, index),
-            key,
+            path,
         })
     }
 }
@@ -135,7 +148,7 @@ fn keys(ui: &mut Ui, rows: &mut Rows, root: &mut Map<String, Json>, selection: S
             rows.strays(ui, root, format::ROOT);
             section(ui, rows, root, "world", format::WORLD);
             let is_own = |entry: &&Entry| {
-                !matches!(entry.kind, Kind::List { .. })
+                !matches!(entry.kind, Kind::List { .. } | Kind::Parameters)
                     && !["format", "camera", "world"].contains(&entry.name)
             };
             format::ROOT.iter().filter(is_own).for_each(|entry| rows.entry(ui, root, entry));

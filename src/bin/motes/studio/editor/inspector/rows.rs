@@ -4,21 +4,24 @@ use egui::{Response, Ui};
 use motes::scene::format::{self, Bounds, Entry, Kind, Presence, Tagged, Variant};
 use serde_json::{Map, Value as Json, json};
 
-use super::curve;
 use super::leaves::{self, name_for_readers};
+use super::{curve, parameters};
 use crate::toml_json;
 
 /// Where the values start, from the inspector's left edge.
-const LABEL_WIDTH: f32 = 116.0;
-const BUTTON_WIDTH: f32 = 20.0;
+pub const LABEL_WIDTH: f32 = 116.0;
+pub const BUTTON_WIDTH: f32 = 20.0;
 
 pub struct Rows {
     /// The names of the scene's emitters.
     pub emitters: Vec<String>,
-    pub wanted_file: Option<(&'static str, &'static [&'static str])>,
+    parameters: Map<String, Json>,
+    /// The keys that lead to one that waits for a file, and the extensions that it takes.
+    pub wanted_file: Option<(Vec<&'static str>, &'static [&'static str])>,
+    /// The keys that lead to the table that is being shown.
+    path: Vec<&'static str>,
     /// The table's own keys that have a fault.
     faulty: Vec<String>,
-    depth: u8,
 }
 
 /// `name`, with a warning if it is of something that has a fault.
@@ -62,6 +65,7 @@ fn is_second(kind: &Kind, value: &Json) -> bool {
 /// The form that `value` has now.
 fn form(kind: Kind, value: &Json) -> Kind {
     match kind {
+        _ if parameters::is_driven(value) => Kind::Table(format::DRIVER),
         Kind::Either(_, second) if is_second(second, value) => *second,
         Kind::Varied { .. } if value.is_object() => kind,
         Kind::Either(first, _) | Kind::Varied { of: first, .. } => form(*first, value),
@@ -100,12 +104,16 @@ fn plain(value: &Json) -> Option<&Json> {
 }
 
 impl Rows {
-    pub fn new(emitters: Vec<String>, faulty: Vec<String>) -> Self {
-        Self { emitters, wanted_file: None, faulty, depth: 0 }
+    pub fn new(emitters: Vec<String>, parameters: Map<String, Json>, faulty: Vec<String>) -> Self {
+        Self { emitters, parameters, wanted_file: None, path: Vec::new(), faulty }
+    }
+
+    fn want_file(&mut self, key: &'static str, extensions: &'static [&'static str]) {
+        self.wanted_file = Some(([&self.path[..], &[key]].concat(), extensions));
     }
 
     pub fn is_faulty(&self, entry: &Entry) -> bool {
-        self.depth == 0 && self.faulty.iter().any(|key| key == entry.name)
+        self.path.is_empty() && self.faulty.iter().any(|key| key == entry.name)
     }
 
     /// Shows the keys of `table` that are not `known`, such as a misspelt one, to remove them.
@@ -119,7 +127,7 @@ impl Rows {
             let mut stays = true;
             if known.clone().into_iter().all(|entry| entry.name != key) {
                 line(ui, |ui| {
-                    ui.add_space(10.0 * f32::from(self.depth));
+                    ui.add_space(10.0 * self.path.len() as f32);
                     let remove = ui.button("Remove");
                     name_for_readers(&remove, &format!("remove {key}"));
                     stays = !remove.clicked();
@@ -163,24 +171,29 @@ impl Rows {
                     ui.set_width(width);
                     match form(entry.kind, value) {
                         Kind::Varied { .. } => drop(ui.weak("a random range")),
+                        _ if parameters::is_driven(value) => {
+                            let names = Vec::from_iter(self.parameters.keys());
+                            leaves::choice(ui, entry, &names, None, &mut value["parameter"]);
+                        }
                         kind => {
                             if let Some(extensions) =
                                 leaves::show(ui, &self.emitters, kind, entry, value)
                             {
-                                self.wanted_file = Some((entry.name, extensions));
+                                self.want_file(entry.name, extensions);
                             }
                         }
                     }
                 },
             );
-            if matches!(entry.kind, Kind::Varied { .. } | Kind::Either(..)) {
-                choose_form(ui, entry, value);
+            let has_parameters = entry.can_be_driven() && !self.parameters.is_empty();
+            if has_parameters || matches!(entry.kind, Kind::Varied { .. } | Kind::Either(..)) {
+                choose_form(ui, entry, value, &self.parameters);
             }
         });
         if let Some(value) = value {
-            self.depth += 1;
+            self.path.push(entry.name);
             self.within(ui, entry, value);
-            self.depth -= 1;
+            self.path.pop();
         }
         value.take_if(|_| reset);
     }
@@ -200,7 +213,7 @@ impl Rows {
         let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
             ui.set_width(LABEL_WIDTH);
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            ui.add_space(10.0 * f32::from(self.depth));
+            ui.add_space(10.0 * self.path.len() as f32);
             if entry.presence != Presence::Optional {
                 return ui.add(egui::Label::new(text).selectable(false).sense(egui::Sense::CLICK));
             }
@@ -215,7 +228,7 @@ impl Rows {
                 _ if !switch.changed() => {}
                 _ if !is_on => *value = None,
                 Kind::File { extensions, .. } if entry.name != "mesh" => {
-                    self.wanted_file = Some((entry.name, extensions))
+                    self.want_file(entry.name, extensions)
                 }
                 Kind::EmitterNames => *value = Some(self.emitters.clone().into()),
                 _ => {
@@ -234,7 +247,14 @@ impl Rows {
 
     /// The rows of a value that has parts.
     fn within(&mut self, ui: &mut Ui, entry: &Entry, value: &mut Json) {
+        let is_driven = parameters::is_driven(value);
         match (form(entry.kind, value), value) {
+            (_, Json::Object(driver)) if is_driven => {
+                let of = parameters::kind_of(driver.get("times").unwrap_or(&Json::Null));
+                let kind = Kind::Varied { of, per_burst: true, clamp: false };
+                self.entry(ui, driver, &Entry { kind, usual: entry.usual, ..format::DRIVER[1] });
+                self.strays(ui, driver, format::DRIVER);
+            }
             (Kind::Varied { of, per_burst, clamp }, Json::Object(range)) => {
                 let before = range.clone();
                 let overshoots = range.get("clamp") == Some(&Json::Bool(true));
@@ -301,10 +321,11 @@ impl Rows {
         let Some(variant) = chosen(table) else { return };
         if before.is_none_or(|before| before.name != variant.name) {
             set_variant(table, tagged, variant);
-            self.wanted_file = variant.own.iter().find_map(|entry| match entry.kind {
-                Kind::File { extensions, .. } => Some((entry.name, extensions)),
-                _ => None,
-            });
+            for entry in variant.own.iter().filter(|entry| entry.presence == Presence::Required) {
+                if let Kind::File { extensions, .. } = entry.kind {
+                    self.want_file(entry.name, extensions);
+                }
+            }
         }
         self.strays(ui, table, tagged.common.iter().chain(variant.own));
         variant
@@ -327,13 +348,17 @@ pub fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.allocate_space(egui::vec2(size.x, line.min_rect().height()));
 }
 
-fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json) {
+fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json, parameters: &Map<String, Json>) {
     let default = toml_json::parse(&entry.value());
     let menu = ui.menu_button("±", |ui| {
         let plain = plain(value).or(plain(&default)).cloned().unwrap_or_default();
-        for (name, other) in forms(entry.kind, &plain) {
-            let [now, then] =
-                [&*value, &other].map(|value| std::mem::discriminant(&form(entry.kind, value)));
+        let driver = parameters::driver(parameters, &plain).filter(|_| entry.can_be_driven());
+        for (name, other) in
+            forms(entry.kind, &plain).into_iter().chain(driver.map(|own| ("A parameter", own)))
+        {
+            let [now, then] = [&*value, &other].map(|value| {
+                (std::mem::discriminant(&form(entry.kind, value)), parameters::is_driven(value))
+            });
             if ui.selectable_label(now == then, name).clicked() && now != then {
                 *value = other;
             }
@@ -349,7 +374,8 @@ fn keep_in_order(before: &Map<String, Json>, range: &mut Map<String, Json>) {
     for (moved, other, pick) in
         [("min", "max", f64::max as fn(f64, f64) -> f64), ("max", "min", f64::min)]
     {
-        let (Some(new), Some(end)) = (range.get(moved), range.get(other)) else { return };
+        let written = |key: &str| range.get(key).filter(|end| !parameters::is_driven(end));
+        let (Some(new), Some(end)) = (written(moved), written(other)) else { return };
         let (limits, old) = (leaves::channels(new), leaves::channels(end));
         let mut pushed = old.clone();
         pushed.resize(limits.len().max(old.len()), 1.0);

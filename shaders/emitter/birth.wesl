@@ -1,7 +1,7 @@
 // A particle's birth values and its look, derived from which birth it is.
 
-import package::common::batch::range;
-import package::common::features::{EXPLICIT, FADE_BY_LIFE, KEEPS_TURN, LOCAL, MOVES};
+import package::common::batch::{force_scale, range};
+import package::common::features::{CHILD, FADE_BY_LIFE, HAS_SPAWN_DATA, KEEPS_TURN, LOCAL, MOVES};
 import package::common::geometry::{NO_TURN, across, circle, rotate, with_length};
 import package::common::identity::scheduled_age;
 import package::common::keys::{keyed, scene_time};
@@ -14,28 +14,25 @@ import package::common::wide::{
     Wide, is_negative, nanoseconds, seconds, wide_add, wide_excess, wide_multiply_add, wide_product, wide_scale, wide_sub,
 };
 import super::curve::along;
-import super::emitter::{
-    ANGLED, CLAMPED_LIFE, COLOR_CURVE, DRAG, FORCE_FROM_VELOCITY, GRADIENT, HAS_SPEED, HOLD, LEVEL, OUTWARD, PATH, SHAPE_COLORS,
+import super::own::{
+    ANGLED, CLAMPED_LIFE, COLOR_CURVE, DRAG, FORCE_FROM_VELOCITY, GRADIENT, HAS_SPEED, HOLD, OUTWARD, PATH, SHAPE_COLORS,
     REPLAY, SMOOTH_PATH, SPREAD, VARIED, draw, emitter, random_bits, shares,
 };
 import super::shape::{shape_color, shape_point};
 
-// The descendant of `first` at this level.
+// The particle itself, from its first ancestor.
 fn descendant(first: Identity) -> Identity {
     var identity = first;
-    if LEVEL > 0u {
-        let place = first.child_index / emitter.descendants;
-        let bursts = wide_scale(first.number, emitter.children_per_root / emitter.burst_count);
-        identity.id = wide_add(wide_scale(first.id, emitter.children_per_root), Wide(place, 0u));
-        identity.number = wide_add(wide_scale(first.number, emitter.children_per_root), Wide(place, 0u));
+    if CHILD {
+        let place = first.child_index;
+        identity.id = wide_add(wide_scale(first.id, range.children_per_root), Wide(place, 0u));
+        identity.number = wide_add(wide_scale(first.number, range.children_per_root), Wide(place, 0u));
         identity.number = select(identity.number, Wide(place % emitter.burst_count, 0u), REPLAY);
-        identity.burst = wide_add(bursts, Wide(place / emitter.burst_count, 0u));
+        identity.burst = wide_add(wide_scale(first.number, emitter.bursts_per_root), Wide(place / emitter.burst_count, 0u));
         identity.key = hash(vec4(first.key, emitter.salt)).xy;
     }
     return identity;
 }
-
-const HAS_SPAWN_DATA = EXPLICIT & (LEVEL == 0u);
 
 fn life_of(identity: Identity) -> Wide {
     if HAS_SPAWN_DATA {
@@ -57,8 +54,8 @@ fn seconds_before_newest(identity: Identity) -> f32 {
     return seconds(wide_sub(scheduled_age(identity), range.newest_age));
 }
 
-// Whether the instance places this level's births.
-const IS_PLACED = !LOCAL & (LEVEL == 0u);
+// Whether the instance places its births.
+const IS_PLACED = !LOCAL & !CHILD;
 
 // How its instance was turned at the birth.
 fn birth_turn(identity: Identity) -> vec4<f32> {
@@ -74,12 +71,12 @@ fn birth_turn(identity: Identity) -> vec4<f32> {
     return normalize(range.rotation - range.turn * seconds_before_newest(identity));
 }
 
-// A vector of the emitter, turned by that.
+// A vector of the emitter, turned by that and scaled.
 fn turned(identity: Identity, vector: vec3<f32>) -> vec3<f32> {
     if !IS_PLACED {
-        return vector;
+        return vector * range.birth_scale;
     }
-    return rotate(birth_turn(identity), vector);
+    return rotate(birth_turn(identity), vector * range.birth_scale);
 }
 
 // In the emitter's own space, without its path.
@@ -98,12 +95,12 @@ fn birth_position(identity: Identity, age: Wide) -> vec3<f32> {
         own += keyed(emitter.path, scene_time(age, emitter.loop_period), SMOOTH_PATH).value.xyz;
     }
     if !IS_PLACED {
-        return own;
+        return turned(identity, own);
     }
     return turned(identity, own) + (range.position - range.travel * seconds_before_newest(identity));
 }
 
-// Without what it inherits.
+// In the emitter's own space, and without what it inherits.
 fn own_velocity(identity: Identity) -> vec3<f32> {
     var velocity = draw(VELOCITY, emitter.velocity, identity).xyz;
     if HAS_SPEED {
@@ -122,15 +119,15 @@ fn own_velocity(identity: Identity) -> vec3<f32> {
         let aside = circle(share.y) * (sqrt(drop * (2.0 - drop)) * length(velocity));
         velocity = velocity * (1.0 - drop) + across(with_length(velocity, 1.0)) * aside;
     }
-    return turned(identity, velocity);
+    return velocity;
 }
 
 fn birth_velocity(identity: Identity, age: Wide) -> vec3<f32> {
     if HAS_SPAWN_DATA {
         return spawn_data[spawn_element(identity.entry)].velocity;
     }
-    var velocity = own_velocity(identity);
-    if LEVEL == 0u {
+    var velocity = turned(identity, own_velocity(identity));
+    if !CHILD {
         velocity += range.inherited_velocity;
         if PATH {
             velocity += turned(identity, keyed(emitter.path, scene_time(age, emitter.loop_period), SMOOTH_PATH).slope.xyz * emitter.inherit_velocity);
@@ -139,6 +136,7 @@ fn birth_velocity(identity: Identity, age: Wide) -> vec3<f32> {
     return velocity;
 }
 
+// Without the instance's scale.
 fn force_on(identity: Identity) -> vec3<f32> {
     if HAS_SPAWN_DATA {
         return spawn_data[spawn_element(identity.entry)].force;
@@ -147,7 +145,15 @@ fn force_on(identity: Identity) -> vec3<f32> {
     if !FORCE_FROM_VELOCITY {
         return force;
     }
-    return force + emitter.force_from_velocity * own_velocity(identity);
+    var velocity = own_velocity(identity);
+    if IS_PLACED {
+        velocity = rotate(birth_turn(identity), velocity);
+    }
+    return force + emitter.force_from_velocity * velocity;
+}
+
+fn acceleration_of(identity: Identity) -> vec3<f32> {
+    return (force_on(identity) + range.gravity) * force_scale();
 }
 
 fn drag_on(identity: Identity) -> f32 {

@@ -3,12 +3,12 @@
 import package::common::figure::{Chance, Figure, ShapePoint, item_of, shape_texel};
 import package::common::random::{Identity, POSITION, SHAPE, SHAPE_DEPTH};
 import package::shapes::any::any_shape;
-import super::emitter::{ANY_FORM, FORM, HOLLOW, IN_TURN, draw, emitter, random_bits, shares};
+import super::own::{ANY_FORM, FORM, HOLLOW, IN_TURN, draw, emitter, random_bits, shares};
 
 fn own_figure() -> Figure {
     let axes = mat3x3(emitter.shape_x, emitter.shape_y, emitter.shape_z);
     let is_hollow = HOLLOW | (ANY_FORM & (emitter.is_hollow == 1u));
-    return Figure(axes, emitter.shape_origin, emitter.shape_faces, emitter.shape_first, emitter.shape_count, is_hollow, IN_TURN);
+    return Figure(axes, emitter.shape_origin, emitter.shape_faces, 0u, emitter.shape_count, is_hollow, IN_TURN);
 }
 
 fn chance_of(identity: Identity) -> Chance {
@@ -17,7 +17,7 @@ fn chance_of(identity: Identity) -> Chance {
 
 fn shape_color(identity: Identity) -> vec4<f32> {
     let figure = own_figure();
-    return unpack4x8unorm(shape_texel(figure, item_of(figure, chance_of(identity))).z);
+    return unpack4x8unorm(shape_texel(figure, item_of(figure, chance_of(identity))).w);
 }
 
 fn shape_point(identity: Identity) -> ShapePoint {

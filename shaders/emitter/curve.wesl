@@ -1,15 +1,15 @@
 // Values that are keyed over a life.
 
-import package::common::keys::ease;
+import package::common::keys::{ease, key_at};
 import package::common::parameters::{Curve, parameters};
 import package::common::random::{Identity, SIZE_KEYS};
-import super::emitter::{CLAMPED_CURVES, VARIED_CURVES, shares};
+import super::own::{CLAMPED_CURVES, VARIED_CURVES, shares};
 
 // The key of `curve` at `index`, whose draws are numbered from `what` on.
 fn key_value(curve: Curve, index: u32, what: u32, identity: Identity) -> vec4<f32> {
-    var value = parameters.keys[curve.x + index].min;
+    var value = key_at(curve.x + index).min;
     if VARIED_CURVES {
-        value += (parameters.keys[curve.x + index].max - value) * shares(what + index, identity);
+        value += (key_at(curve.x + index).max - value) * shares(what + index, identity);
     }
     if CLAMPED_CURVES {
         value = select(saturate(value), max(value, vec4(0.0)), what == SIZE_KEYS);

@@ -1,19 +1,15 @@
-//! `motes export`
+//! The particles of one instant, as a table.
 
 use std::io::{self, Seek, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Args;
 use motes::scene::Emitter;
 use motes::{Pose, Sample, Simulation};
 
-use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
+use super::npy;
 use crate::failure::Outcome;
-use crate::footprint;
-use crate::frames::{Layout, TimeArgs};
-use crate::gpu::GpuArgs;
-use crate::output::{self, Draft};
+use crate::output::Draft;
 
 /// The columns after `emitter` and `id`.
 const FLOAT_COLUMNS: [&str; 13] =
@@ -31,59 +27,19 @@ const PLY_PROPERTIES: [(&str, &[&str]); 4] = [
     ("uint", &["emitter", "id", "id_high"]),
 ];
 
-#[derive(Args)]
-pub struct ExportArgs {
-    /// A preset's name, a scene file or a Particle Designer effect
-    scene: PathBuf,
-    /// The .csv, .npy or .ply to write; for a sequence, #### or %04d in it is the frame number
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
-    #[command(flatten)]
-    changes: SceneArgs,
-    #[command(flatten)]
-    mode: ModeArgs,
-    #[command(flatten)]
-    integrator: IntegratorArgs,
-    #[command(flatten)]
-    time: TimeArgs,
-    #[command(flatten)]
-    gpu: GpuArgs,
-}
-
 #[derive(Clone, Copy)]
-enum Format {
+pub enum Format {
     Csv,
     Npy,
     Ply,
 }
 
-pub fn run(args: &ExportArgs) -> Outcome {
-    let (scene, inputs) = args.changes.load(&args.scene)?;
-    let format = match output::extension(&args.output, &["csv", "npy", "ply"])? {
-        "csv" => Format::Csv,
-        "npy" => Format::Npy,
-        _ => Format::Ply,
-    };
-    let frames = args.time.frames(&scene, &args.output, Layout::Files)?;
-    frames.check(&inputs)?;
-    if frames.all_exist() {
-        frames.announce(0);
-        return Ok(());
-    }
-    let mut gpu = args.gpu.open()?;
-    gpu.memory = footprint::left_for_pools(gpu.memory, &scene, None)?;
-    let options = args.integrator.options(&gpu).mode(args.mode.mode());
-    let _warmup = gpu.warm_up(&scene, options)?;
-    let mut simulation = Simulation::with_options(&gpu.device, &gpu.queue, &scene, options)?;
-    let written = frames.visit(&mut simulation, |simulation, time, path, report| {
-        simulation.seek_and_wait(time, |_| ())?;
-        write(simulation, &path, format, report)
-    })?;
-    frames.announce(written);
-    Ok(())
-}
-
-fn write(simulation: &Simulation, path: &Path, format: Format, report: &dyn Fn(f32)) -> Outcome {
+pub fn write(
+    simulation: &Simulation,
+    path: &Path,
+    format: Format,
+    report: &dyn Fn(f32),
+) -> Outcome {
     let mut draft = Draft::new(path)?;
     let file = draft.writer();
     let (mut rows, expected) = (0, simulation.counts().alive.max(1));
@@ -126,19 +82,7 @@ impl Format {
         let columns = [&FLOAT_COLUMNS, last_columns].concat();
         match self {
             Self::Csv => format!("emitter,id,{}\n", columns.join(",")).into_bytes(),
-            Self::Npy => {
-                const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-                // With the magic and its own length before it, the data starts at a multiple of 64.
-                let length = 384 + 64 * last_columns.len().div_ceil(4) - MAGIC.len() - 2;
-                let floats =
-                    Vec::from_iter(columns.iter().map(|name| format!("('{name}', '<f4')")))
-                        .join(", ");
-                let fields = format!("[('emitter', '<u4'), ('id', '<u8'), {floats}]");
-                let dictionary =
-                    format!("{{'descr': {fields}, 'fortran_order': False, 'shape': ({rows},)}}");
-                let padded = format!("{dictionary:<width$}\n", width = length - 1);
-                [MAGIC, &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
-            }
+            Self::Npy => npy::header(&[("emitter", "<u4"), ("id", "<u8")], &columns, rows),
             Self::Ply => {
                 let mut header = String::from("ply\nformat binary_little_endian 1.0\n");
                 // The comment gives way to the count, which some readers would not take padded.

@@ -1,13 +1,8 @@
-// One emitter of a line of ancestors: its features, its parameters and its random values.
-//
-// The files of this folder are linked once for each level that a stage uses, as `level0` to
-// `level4` or, for the emitter whose particles are read, as `own`. Each copy has its own flags.
+// The emitter of a stage: the features of its birth values, its parameters and its random values.
 
 import package::common::parameters::{Emitter, Lattice, parameters};
 import package::common::random::{Identity, hash};
 
-// The number of its ancestors.
-override LEVEL: u32;
 // A bit for each attribute that is not constant.
 override VARIED: u32;
 override REPLAY: bool;
@@ -26,6 +21,10 @@ override VARIED_CURVES: bool;
 override ANGLED: bool;
 override ORBITS: bool;
 override HAS_END_RADIUS: bool;
+// A birth value follows keys over the scene's time.
+override KEYED_COLOR: bool;
+override KEYED_SIZE: bool;
+override KEYED_SPEED: bool;
 // A range reaches beyond what its value can be.
 override CLAMPED_LIFE: bool;
 override CLAMPED_CURVES: bool;
@@ -40,7 +39,7 @@ override ANY_FORM: bool;
 var<private> emitter: Emitter;
 
 fn load_emitter() {
-    emitter = parameters.levels[LEVEL];
+    emitter = parameters.emitter;
 }
 
 fn random_bits(what: u32, identity: Identity) -> vec4<u32> {

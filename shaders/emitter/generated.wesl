@@ -1,4 +1,4 @@
-// Stand-ins for the two functions that `src/simulation/code.rs` writes for each level of a scene.
+// Stand-ins for the functions that `src/simulation/code.rs` writes for each emitter of a scene.
 // The linker leaves them out, and keeps what they name.
 
 import package::common::random::Identity;
@@ -6,14 +6,15 @@ import package::common::wide::Wide;
 import package::fields::any::any_field;
 import package::simulation::collider::{is_in_reach, meet};
 import package::simulation::field::Pull;
+import package::simulation::keyed_parts::{keyed_collider, keyed_field};
 import package::simulation::probe::Probe;
-import package::simulation::world::world;
+import package::simulation::world::{few, world};
 import package::triangles::heightfield::sweep_heightfield;
 import package::triangles::mesh::sweep_mesh;
 import super::strength::strength_of;
 
 fn pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pull {
-    let field = world.fields[0];
+    let field = keyed_field(world.fields[0], false, false, time);
     let way = any_field(0u, field, probe.position, time);
     return Pull(own.acceleration + strength_of(field, false, false, identity, time) * way, own.drag);
 }
@@ -25,4 +26,8 @@ fn meet_colliders(action: u32, has_drag: bool) {
         sweep_mesh(collider, has_drag);
         sweep_heightfield(collider, has_drag);
     }
+}
+
+fn move_keyed_colliders(start: u32, end: u32) {
+    few.colliders[0] = keyed_collider(world.colliders[0], false, false, start, end);
 }

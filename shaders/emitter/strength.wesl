@@ -4,7 +4,7 @@ import package::common::keys::keyed;
 import package::common::parameters::Field;
 import package::common::random::{FIELD_VARIATION, Identity};
 import package::common::wide::Wide;
-import super::emitter::shares;
+import super::own::shares;
 
 fn strength_of(field: Field, is_keyed: bool, is_varied: bool, identity: Identity, time: Wide) -> f32 {
     var strength = field.strength;
