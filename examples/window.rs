@@ -1,7 +1,10 @@
-//! A fire that follows the pointer around a pillar, in a window with 4x MSAA and reversed Z.
+//! A shooting range, in a window with 4x MSAA and reversed Z. `window/range.rs` has the game.
 //!
-//! The pillar hides it, and it fades where it meets the floor. A click fires sparks.
+//! Aim with the pointer. Hold the left button to charge a bolt and let go to fire it; the right one
+//! changes its colour.
 
+#[path = "window/range.rs"]
+mod range;
 // The host's own parts, which know nothing of Motes.
 #[path = "window/mesh.rs"]
 mod mesh;
@@ -11,76 +14,58 @@ mod screen;
 use std::time::{Duration, Instant};
 
 use glam::camera::rh::{proj::directx::perspective_infinite_reverse, view::look_at_mat4};
-use glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3, vec4};
-use motes::scene::{Blend, Emitter, Key, Sprite};
-use motes::{Burst, Camera, HostDepth, Scene, Simulation, Target, View};
+use glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3};
+use motes::{Camera, HostDepth, Target, View};
 use winit::application::ApplicationHandler;
-use winit::event::{ElementState, WindowEvent};
+use winit::event::{ElementState, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use mesh::Mesh;
+use range::{Range, TARGETS_Z};
 use screen::{DEPTH, SAMPLES, Screen};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const EYE: Vec3 = vec3(0.0, 5.0, 8.0);
 
-fn scene() -> Scene {
-    let fire = Emitter::stream("fire", 400.0)
-        .rate_over_distance(20.0)
-        .inherit_velocity(0.03)
-        .life(0.5..=1.1)
-        .position(vec3(-0.2, 0.0, -0.2)..=vec3(0.2, 0.1, 0.2))
-        .velocity(vec3(-0.4, 0.0, -0.4)..=vec3(0.4, 0.8, 0.4))
-        .force(6.0 * Vec3::Y)
-        .size(500.0)
-        .size_over_life([Key::new(0.0, 1.0), Key::new(1.0, 0.3)])
-        .color(vec4(1.0, 0.25, 0.03, 0.25)..=vec4(1.0, 0.5, 0.15, 0.25))
-        .fade(0.6)
-        .sprite(Sprite::glow())
-        .blend(Blend::Add);
-    let sparks = Emitter::fired("sparks")
-        .life(1.5..=2.5)
-        .velocity(vec3(-0.5, 0.7, -0.5)..=vec3(0.5, 1.0, 0.5))
-        .speed(2.0..=5.0)
-        .size(70.0)
-        .color(vec4(0.3, 1.0, 0.5, 1.0))
-        .fade(1.0)
-        .sprite(Sprite::glow())
-        .blend(Blend::Add);
-    Scene::new([fire, sparks]).gravity(-4.0 * Vec3::Y)
-}
-
 struct Game {
     screen: Screen,
     mesh: Mesh,
-    fire: Simulation,
+    range: Range,
     view: View,
     last_frame: Instant,
+    title: String,
 }
 
 impl Game {
     fn new(event_loop: &ActiveEventLoop) -> Result<Self> {
         let screen = Screen::open(event_loop)?;
         let target = Target::new(screen.format).samples(SAMPLES).depth(DEPTH).reversed_z();
-        let mut fire = Simulation::new(&screen.device, &screen.queue, &scene())?;
-        fire.first()?.teleport(vec3(1.8, 0.0, 0.0))?;
+        let range = Range::new(&screen.device, &screen.queue)?;
         let view = View::new(&screen.device, target)?;
-        Ok(Self { mesh: Mesh::new(&screen), screen, fire, view, last_frame: Instant::now() })
+        Ok(Self {
+            mesh: Mesh::new(&screen),
+            screen,
+            range,
+            view,
+            last_frame: Instant::now(),
+            title: String::new(),
+        })
     }
 
     fn handle(&mut self, event: WindowEvent) -> Result {
         match event {
             WindowEvent::CursorMoved { position, .. } => {
                 let pointer = vec2(position.x as f32, position.y as f32);
-                if let Some(place) = floor_under(pointer, self.screen.size()) {
-                    self.fire.first()?.move_to(place)?;
-                }
+                self.range.aim = aimed_at(pointer, self.screen.size()).unwrap_or(self.range.aim);
             }
-            WindowEvent::MouseInput { state: ElementState::Pressed, .. } => {
-                self.fire.first()?.fire("sparks", Burst::of(1000))?;
-            }
+            WindowEvent::MouseInput { state, button, .. } => match (button, state) {
+                (MouseButton::Left, ElementState::Pressed) => self.range.pull_trigger(),
+                (MouseButton::Left, ElementState::Released) => self.range.release_trigger()?,
+                (_, ElementState::Pressed) => self.range.change_color(),
+                _ => {}
+            },
             WindowEvent::Resized(_) | WindowEvent::Occluded(false) => {
                 self.screen.window.request_redraw();
             }
@@ -96,19 +81,23 @@ impl Game {
         let elapsed = (self.last_frame - previous).min(Duration::from_millis(100));
         let size = [frame.depth.width(), frame.depth.height()];
         let (look, projection) = matrices(size);
-        // Sizes are pixels, so they are scaled to keep their share of the window.
-        let camera = Camera::new(look, projection, size).with_size_scale(size[1] as f32 / 600.0);
+        let camera = Camera::new(look, projection, size);
         let mut encoder = self.screen.device.create_command_encoder(&Default::default());
 
         // Two passes, because `prepare` reads the depth that the first one leaves.
         self.mesh.draw(&self.screen.queue, &mut frame.first_pass(&mut encoder), projection * look);
-        self.fire.advance(&mut encoder, elapsed)?;
-        self.view.set_host_depth(Some(HostDepth::new(&frame.depth).softness(0.4)));
-        self.view.prepare(&mut encoder, &[&self.fire], &camera)?;
+        self.range.advance(&mut encoder, elapsed)?;
+        self.view.set_host_depth(Some(HostDepth::new(&frame.depth).softness(0.1)));
+        self.view.prepare(&mut encoder, &self.range.simulations(), &camera)?;
         self.view.render(&mut frame.last_pass(&mut encoder));
 
         self.screen.queue.submit([encoder.finish()]);
         self.screen.present(frame);
+        let title = format!("Motes: {} hits of {} shots", self.range.hits, self.range.shots);
+        if title != self.title {
+            self.screen.window.set_title(&title);
+            self.title = title;
+        }
         Ok(())
     }
 }
@@ -119,15 +108,15 @@ fn matrices([width, height]: [u32; 2]) -> (Mat4, Mat4) {
     (look_at_mat4(EYE, Vec3::Y, Vec3::Y), projection)
 }
 
-/// There is none above the horizon, or in a window of no size.
-fn floor_under(pointer: Vec2, size: [u32; 2]) -> Option<Vec3> {
+/// The place among the targets that is under the pointer. A window of no size has none.
+fn aimed_at(pointer: Vec2, size: [u32; 2]) -> Option<Vec3> {
     if size.contains(&0) {
         return None;
     }
     let (look, projection) = matrices(size);
     let clip = (2.0 * pointer / UVec2::from(size).as_vec2() - 1.0) * vec2(1.0, -1.0);
     let ray = ((projection * look).inverse().project_point3(clip.extend(0.1)) - EYE).normalize();
-    (ray.y < -0.1).then(|| EYE - ray * EYE.y / ray.y)
+    (ray.z < -0.1).then(|| EYE + ray * (TARGETS_Z - EYE.z) / ray.z)
 }
 
 struct App(Result<Option<Game>>);

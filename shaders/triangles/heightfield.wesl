@@ -35,7 +35,7 @@ fn sweep_heightfield(in_world: Collider, has_drag: bool) {
     var row = rows.x - 1;
     var columns = vec2(0, -1);
     var span = vec2(0.0);
-    // One loop over the cells, with two exits like that of the flights in `level/life.wesl`.
+    // One loop over the cells, with two exits like that of the flights in `emitter/life.wesl`.
     while row <= rows.y {
         if columns.x > columns.y {
             row++;

@@ -25,7 +25,7 @@ fn sweep_mesh(in_world: Collider, has_drag: bool) {
 
     let end = collider.geometry.y;
     var next = select(end, collider.geometry.x, flight.is_near);
-    // Both loops have two exits, like that of the flights in `level/life.wesl`.
+    // Both loops have two exits, like that of the flights in `emitter/life.wesl`.
     while next < end {
         // Neighbouring threads find their leaves first, and then meet them together.
         var is_at_leaf = false;

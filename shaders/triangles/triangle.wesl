@@ -118,7 +118,7 @@ fn meet_triangle(a: vec3<f32>, b: vec3<f32>, c: vec3<f32>, has_drag: bool) {
     var time = select(0.0, time_to_touch(flight.motion, face, above, sweep.flight, has_drag), above > -0.25 * flight.skin);
 
     var approaches = 0u;
-    // It has two exits, like the loop of the flights in `level/life.wesl`.
+    // It has two exits, like the loop of the flights in `emitter/life.wesl`.
     while time <= sweep.flight {
         let motion = coast(flight.motion, flight.acceleration, sweep.drag, has_drag, time);
         let p = motion.position;

@@ -48,7 +48,8 @@ impl Camera {
                 Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5)),
             ),
         };
-        let size_scale = camera.reference_height.map_or(1.0, |reference| height / reference);
+        let size_scale =
+            camera.reference_height.map_or(1.0, |reference| (height / reference).min(1e9));
         Self::new(view, projection, size).with_size_scale(size_scale)
     }
 

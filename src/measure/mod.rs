@@ -57,6 +57,8 @@ pub enum Workload {
     ClosedFormFrame,
     /// What a view does before its render pass: splatting, or projecting and sorting.
     Prepare,
+    /// Drawing, with no tick.
+    Draw,
     /// A bare kernel that reads and rewrites 32 bytes for each live particle.
     Touch,
     /// A buffer copy of as many bytes.
@@ -190,6 +192,7 @@ impl Bench {
             match workload {
                 Workload::Touch => self.baseline.touch(&mut encoder),
                 Workload::Copy => self.baseline.copy(&mut encoder),
+                Workload::Draw => self.canvas.draw(&mut encoder, simulation)?,
                 Workload::Prepare => {
                     self.canvas.view().prepare(&mut encoder, simulation, self.size)?
                 }

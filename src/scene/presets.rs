@@ -55,7 +55,8 @@ impl Preset {
         "attractor",
         "blast" with "cloud-normals.png" "cloud.png" "dunes.png" "ring.png" "rock.obj" "ruin.obj",
         "bolt" with "cloud.png" "crypt.obj" "ring.png" "rock.obj" "wisps.png",
-        "downpour" with "cloud.png" "dunes.png" "house.obj" "panes.obj" "ring.png"
+        "downpour" with "cloud.png" "dunes.png" "house.obj" "panes.obj" "ring.png",
+        "words"
     ];
 
     /// The preset called `name`.

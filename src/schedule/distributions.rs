@@ -5,7 +5,7 @@
 
 use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
 
-use super::{Pattern, Seed};
+use super::{Pattern, Seed, key_instant};
 use crate::assets::Column;
 use crate::hash::hash;
 use crate::layout::{Lattice, SpawnData, wide};
@@ -547,9 +547,4 @@ pub(crate) fn bracket_at<T>(keys: &[Key<T>], time: i64) -> Option<(usize, usize,
     let [start, end] = [from, to].map(|index| key_instant(&keys[index]));
     let share = if from == to { 0.0 } else { (time - start) as f64 / (end - start) as f64 };
     Some((from, to, keys[from].ease.apply(share)))
-}
-
-/// The time of a key on the scene's clock, as the decimal that was written.
-pub(crate) fn key_instant<T>(key: &Key<T>) -> i64 {
-    nanos(key.time.to_string().parse().unwrap_or(0.0))
 }

@@ -35,7 +35,7 @@ use std::ops::Range;
 pub(crate) use ancestry::Ancestry;
 pub(crate) use anchor::{Anchors, anchor_near};
 pub(crate) use conditions::{Conditions, Timeline};
-pub(crate) use distributions::{Attribute, Birth, Distributions, bracket_at, key_instant};
+pub(crate) use distributions::{Attribute, Birth, Distributions, bracket_at};
 pub(crate) use edition::{Edition, Steering};
 pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
@@ -48,7 +48,7 @@ pub use population::Peak;
 pub(crate) use reach::Reach;
 pub(crate) use seed::Seed;
 pub(crate) use span::Span;
-pub(crate) use ticks::Ticks;
+pub(crate) use ticks::{Ticks, key_instant};
 pub(crate) use transform::Leg;
 pub use transform::Transform;
 

@@ -1,6 +1,7 @@
 //! The grid of instants at which the simulation steps.
 
-use crate::time::{NANOS_PER_SECOND, ceil_div};
+use crate::scene::Key;
+use crate::time::{NANOS_PER_SECOND, ceil_div, nanos};
 
 /// Tick `n` falls at `n / rate` seconds, rounded up.
 #[derive(Debug, Clone, Copy)]
@@ -22,4 +23,9 @@ impl Ticks {
     pub fn rounding(self, tick: i64) -> u32 {
         (-i128::from(tick) * i128::from(NANOS_PER_SECOND)).rem_euclid(self.rate.into()) as u32
     }
+}
+
+/// The time of a key on the scene's clock, as the decimal that was written.
+pub(crate) fn key_instant<T>(key: &Key<T>) -> i64 {
+    nanos(key.time.to_string().parse().unwrap_or(0.0))
 }

@@ -3,6 +3,7 @@
 mod arena;
 mod bearing;
 mod blueprint;
+mod bounding;
 mod chunk;
 mod clock;
 mod code;
@@ -226,7 +227,9 @@ impl Simulation {
         gpu::watched(&device, || {
             let moved = self.surroundings.upload(&mut self.recorder.belt, encoder);
             let planned = moved.and_then(|()| self.record_rounds(encoder));
-            let trimmed = planned.and_then(|()| self.trim(encoder, elapsed));
+            let pools = (&mut self.pools[..], &mut self.patience[..], &mut self.memory);
+            let trimmed =
+                planned.and_then(|()| trim::trim(pools, &mut self.instances, encoder, elapsed));
             let arenas = self.pools.iter_mut().flat_map(|pool| &mut pool.arenas);
             arenas.for_each(|arena| arena.ask_for_counts(&device, encoder));
             self.recorder.belt.finish(encoder);

@@ -1,9 +1,9 @@
 //! Gives back the memory that a pool has had no use for in a while.
 
-use super::Simulation;
 use super::arena::Arena;
 use super::chunk::Chunk;
-use super::pool::Pool;
+use super::pool::{Memory, Pool};
+use super::state::InstanceState;
 use crate::error::Result;
 use crate::time::NANOS_PER_SECOND;
 
@@ -48,44 +48,45 @@ fn needed(pool: &Pool, instances: u64) -> Vec<u32> {
     pool.arenas.iter().map(keep).collect()
 }
 
-impl Simulation {
-    /// After `elapsed` nanoseconds more.
-    pub(super) fn trim(&mut self, encoder: &mut wgpu::CommandEncoder, elapsed: i64) -> Result<()> {
-        for (index, pool) in self.pools.iter_mut().enumerate() {
-            let needed = needed(pool, self.instances.len() as u64);
-            let spare = |(arena, needed): (&Arena, &u32)| {
-                u64::from(arena.slots() - needed) * arena.kind.bytes_per_slot()
-            };
-            let (waste, slots): (u64, _) =
-                (pool.arenas.iter().zip(&needed).map(spare).sum(), pool.slots());
-            let patience = &mut self.patience[index];
-            patience.doublings += u32::from(patience.left.take_if(|left| slots > *left).is_some());
-            patience.waited =
-                if waste < LEAST_WASTE { 0 } else { patience.waited.saturating_add(elapsed) };
-            if patience.waited < (FIRST_WAIT << patience.doublings.min(16)).min(LONGEST_WAIT) {
-                continue;
-            }
-            let mut chunks: Vec<&mut Chunk> =
-                self.instances.iter_mut().flat_map(|own| &mut own.sources[index].chunks).collect();
-            for (place, &slots) in needed.iter().enumerate().rev() {
-                let arena = &mut pool.arenas[place];
-                let freed = spare((arena, &slots));
-                if slots == 0 {
-                    pool.arenas.remove(place);
-                    chunks
-                        .iter_mut()
-                        .for_each(|chunk| chunk.arena -= usize::from(chunk.arena > place));
-                } else if freed > 0 {
-                    let own = chunks
-                        .iter_mut()
-                        .map(|chunk| &mut **chunk)
-                        .filter(|chunk| chunk.arena == place);
-                    arena.shrink((&pool.device, encoder), &pool.resources, slots, own)?;
-                }
-                self.memory.used -= freed;
-            }
-            (patience.waited, patience.left) = (0, Some(pool.slots()));
+/// After `elapsed` nanoseconds more.
+pub fn trim(
+    (pools, patience, memory): (&mut [Pool], &mut [Patience], &mut Memory),
+    instances: &mut [InstanceState],
+    encoder: &mut wgpu::CommandEncoder,
+    elapsed: i64,
+) -> Result<()> {
+    for (index, pool) in pools.iter_mut().enumerate() {
+        let needed = needed(pool, instances.len() as u64);
+        let spare = |(arena, needed): (&Arena, &u32)| {
+            u64::from(arena.slots() - needed) * arena.kind.bytes_per_slot()
+        };
+        let (waste, slots): (u64, _) =
+            (pool.arenas.iter().zip(&needed).map(spare).sum(), pool.slots());
+        let patience = &mut patience[index];
+        patience.doublings += u32::from(patience.left.take_if(|left| slots > *left).is_some());
+        patience.waited =
+            if waste < LEAST_WASTE { 0 } else { patience.waited.saturating_add(elapsed) };
+        if patience.waited < (FIRST_WAIT << patience.doublings.min(16)).min(LONGEST_WAIT) {
+            continue;
         }
-        Ok(())
+        let mut chunks: Vec<&mut Chunk> =
+            instances.iter_mut().flat_map(|own| &mut own.sources[index].chunks).collect();
+        for (place, &slots) in needed.iter().enumerate().rev() {
+            let arena = &mut pool.arenas[place];
+            let freed = spare((arena, &slots));
+            if slots == 0 {
+                pool.arenas.remove(place);
+                chunks.iter_mut().for_each(|chunk| chunk.arena -= usize::from(chunk.arena > place));
+            } else if freed > 0 {
+                let own = chunks
+                    .iter_mut()
+                    .map(|chunk| &mut **chunk)
+                    .filter(|chunk| chunk.arena == place);
+                arena.shrink((&pool.device, encoder), &pool.resources, slots, own)?;
+            }
+            memory.used -= freed;
+        }
+        (patience.waited, patience.left) = (0, Some(pool.slots()));
     }
+    Ok(())
 }

@@ -212,3 +212,17 @@ fn the_peak_of_the_most_child_emitters_is_their_sum() {
     let alive = emitter(&format!("name = 'a'; rate = 10; life = 1{children}")).peak().alive;
     assert_near(alive as f32, expected as f32, 0.1 * expected as f32);
 }
+
+#[test]
+fn only_the_living_count_and_hold_slots() {
+    let scene = Scene::preset("fireworks").unwrap();
+    let mut simulation = Gpu::new().start(&scene, Mode::Compute);
+    let mut peak = 0;
+    for tenth in 1..=15 {
+        let alive = particles_at(&mut simulation, f64::from(tenth) / 10.0).len() as u64;
+        assert_eq!(simulation.counts().alive, alive);
+        peak = peak.max(alive);
+    }
+    let slots = simulation.counts().alive + simulation.counts().free;
+    assert!(slots <= 2 * peak, "{slots} slots for {peak}");
+}

@@ -100,47 +100,43 @@ fn own_shader_colors_drops_by_their_velocity() {
 
 #[cfg(all(feature = "cli", target_os = "linux"))]
 #[test]
-fn window_has_a_fire_that_follows_the_pointer_and_hides_behind_the_pillar() {
+fn window_fires_bolts_of_the_chosen_colour_and_counts_the_hits() {
     use crate::desktop::{Desktop, Running, wait_for};
     const GREEN: usize = 1;
 
     let (program, desktop) = (example("window"), Desktop::new());
     let mut window = Running(desktop.command(program, "").spawn().unwrap());
-    let on_window =
-        |action: &str| desktop.xdotool(&format!("search --onlyvisible --name Motes {action}"));
-    // The pixels of fire within `reach` of a place on either axis, and all the others.
-    let fire = |[x, y]: [u32; 2], reach: u32| {
-        let all = tinted(&desktop.screenshot(), RED);
-        let near = all.iter().filter(|at| at[0].abs_diff(x).max(at[1].abs_diff(y)) < reach).count();
-        (near, all.len() - near)
+    let on_window = |title: &str, action: &str| {
+        desktop.xdotool(&format!("search --onlyvisible --name {title} {action}"))
     };
-    let follows = |[x, y]: [u32; 2]| {
-        desktop.xdotool(&format!("mousemove {x} {y}"));
-        wait_for("the fire to be at the pointer alone", || {
-            matches!(fire([x, y - 40], 120), (300.., 0))
+    let score_is =
+        |score: &str| wait_for(score, || on_window(&score.replace(' ', "."), "windowfocus"));
+    let shows = |channel: usize, [x, y]: [u32; 2]| {
+        let is_near = |at: &&[u32; 2]| at[0].abs_diff(x).max(at[1].abs_diff(y)) < 60;
+        wait_for("sparks", || {
+            tinted(&desktop.screenshot(), channel).iter().filter(is_near).count() > 200
         });
     };
+    let shoot = |[x, y]: [u32; 2]| desktop.xdotool(&format!("mousemove {x} {y} click 1"));
+    // In pixels, by the camera's matrices.
+    let ([left, right], pillar) = ([[166, 209], [642, 154]], [400, 290]);
 
-    wait_for("the window", || on_window("windowfocus"));
-    follows([130, 450]);
-    follows([670, 400]);
-
-    desktop.xdotool("mousemove 400 420");
-    wait_for("fire in front of the pillar", || fire([400, 370], 15).0 > 300);
-    // The pillar's right edge is near column 461, so this is behind it but for a sliver.
-    desktop.xdotool("mousemove 452 310");
-    wait_for("the pillar to cut the fire off", || {
-        let fire = tinted(&desktop.screenshot(), RED);
-        fire.len() > 200 && fire.iter().all(|&[x, _]| x > 456)
-    });
-
-    assert!(tinted(&desktop.screenshot(), GREEN).is_empty());
-    desktop.xdotool("click 1");
-    wait_for("sparks", || tinted(&desktop.screenshot(), GREEN).len() > 300);
+    score_is("0 hits of 0 shots");
+    shoot(left);
+    shows(RED, left);
+    score_is("1 hits of 1 shots");
+    desktop.xdotool("click 3");
+    shoot(pillar);
+    shows(GREEN, pillar);
+    score_is("1 hits of 2 shots");
+    shoot(right);
+    shows(GREEN, right);
+    score_is("2 hits of 3 shots");
 
     // X11 has no smaller window.
-    assert!(on_window("windowsize --sync 1 1"));
-    assert!(on_window("windowsize --sync 500 400"));
-    follows([80, 330]);
+    assert!(on_window("Motes", "windowsize --sync 1 1"));
+    assert!(on_window("Motes", "windowsize --sync 400 300"));
+    shoot(left.map(|own| own / 2));
+    score_is("3 hits of 4 shots");
     assert!(window.0.try_wait().unwrap().is_none());
 }

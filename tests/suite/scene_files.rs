@@ -53,7 +53,7 @@ fn a_file_of_each_released_format_opens_whole() {
     assert_eq!(additions.colliders[0], Collider::new(glass).hollow(true));
     assert_eq!(
         (additions.colliders.len(), additions.lights.len(), additions.props.len()),
-        (3, 2, 2)
+        (4, 2, 2)
     );
     assert_eq!(additions.emitters[3].ribbon.as_ref().unwrap().tile, 4);
 
@@ -273,12 +273,8 @@ fn a_message_names_the_true_cause() {
         |value: &str| format!("[{{ time = 0, value = {value} }}, {{ time = 1, value = {value} }}]");
     let emitter = "[[emitter]]\nlife = 1\n";
     for (source, cause) in [
-        (format!("{emitter}color = {}", keyed("'#fff'")), "`color_over_life` takes keys"),
-        (format!("{emitter}size = {}", keyed("1")), "`size_over_life` takes keys"),
-        (
-            format!("{emitter}[[field]]\nkind = 'radial'\ncenter = {}", keyed("[0, 0, 0]")),
-            "`center` cannot change by keys",
-        ),
+        (format!("{emitter}position = {}", keyed("[0, 0, 0]")), "`path` takes keys"),
+        (format!("{emitter}drag = {}", keyed("1")), "`drag` cannot change by keys"),
         (format!("```toml\n{emitter}```"), "Markdown"),
         (format!("{emitter}sprite = '{}'", "k/".repeat(300_000)), "longer than 4096 bytes"),
     ] {

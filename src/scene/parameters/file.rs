@@ -23,7 +23,9 @@ pub struct Declared {
 }
 
 impl Declared {
-    pub fn give_to(self, scene: &mut Scene) {
+    pub fn give_to(mut self, scene: &mut Scene) {
+        // The order of a file's keys means nothing.
+        self.drivers.sort_by(|(_, one), (_, other)| one.key.cmp(&other.key));
         scene.parameters = self.parameters;
         for (section, driver) in self.drivers {
             scene.drivers_mut(section).into_iter().for_each(|all| all.push(driver.clone()));

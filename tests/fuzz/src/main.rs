@@ -9,6 +9,8 @@ use motes::import::Effect;
 const POINTS: &str = "[[emitter]]\nlife = 1\npoints = 'file'";
 const MESH: &str = "[[emitter]]\nlife = 1\nposition = { shape = 'mesh', file = 'file' }";
 const SPRITE: &str = "[[emitter]]\nlife = 1\nsprite = 'file'";
+const GRID: &str = "[[emitter]]\nlife = 1\n[[field]]\nkind = 'grid'\nfile = 'file'";
+const FONT: &str = "[[emitter]]\nlife = 1\nposition = { shape = 'text', text = 'a', font = 'file' }";
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((kind, file)) = input.split_first() else { return };
@@ -19,6 +21,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         b'p' => naming_it(POINTS),
         b'm' => naming_it(MESH),
         b'i' => naming_it(SPRITE),
+        b'g' => naming_it(GRID),
+        b'f' => naming_it(FONT),
         b'e' => Effect::from_memory(file, &[], &Default::default()).map(|own| own.scene().clone()),
         _ => return,
     };

@@ -6,6 +6,7 @@ mod farm;
 mod older_files;
 mod particles;
 mod pictures;
+mod steering;
 
 use crate::commands::Shell;
 

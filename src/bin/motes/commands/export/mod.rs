@@ -1,42 +1,17 @@
 //! `motes export`
 
+mod args;
 mod events;
 mod npy;
 mod particles;
 
-use std::path::PathBuf;
-
-use clap::Args;
 use motes::Simulation;
 
+pub use self::args::ExportArgs;
 use self::particles::Format;
-use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
 use crate::failure::Outcome;
-use crate::frames::{Layout, TimeArgs};
-use crate::gpu::GpuArgs;
+use crate::frames::Layout;
 use crate::{footprint, output};
-
-#[derive(Args)]
-pub struct ExportArgs {
-    /// A preset's name, a scene file or a Particle Designer effect
-    scene: PathBuf,
-    /// The .csv, .npy or .ply to write; for a sequence, #### or %04d in it is the frame number
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
-    /// Write the events that the emitters `report` from --from up to --to, as .csv or .npy
-    #[arg(long, conflicts_with_all = ["time", "play", "fps"])]
-    events: bool,
-    #[command(flatten)]
-    changes: SceneArgs,
-    #[command(flatten)]
-    mode: ModeArgs,
-    #[command(flatten)]
-    integrator: IntegratorArgs,
-    #[command(flatten)]
-    time: TimeArgs,
-    #[command(flatten)]
-    gpu: GpuArgs,
-}
 
 pub fn run(args: &ExportArgs) -> Outcome {
     let (scene, inputs) = args.changes.load(&args.scene)?;

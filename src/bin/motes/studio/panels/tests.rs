@@ -208,3 +208,17 @@ fn a_steered_view_becomes_the_scenes_camera() {
     assert!(eye != Vec3::Z && panels.editor.scene().camera.eye.abs_diff_eq(eye, 1e-6));
     assert!(panels.steered.is_none() && panels.editor.is_edited());
 }
+
+#[test]
+fn a_parameter_that_is_set_shows_until_it_is_given_up() {
+    let scene = "[parameters]\npower = 1\n[[emitter]]\nrate = { parameter = 'power', times = 100 }\nlife = 2";
+    let mut window = open("a.toml", scene, &["--set", "power=3"]);
+    window.get_by_label("Overridden: power = 3");
+    let (panels, before) = (&window.state().panels, request(&window));
+    assert_eq!(panels.scene().peak().alive, 600);
+    assert!(panels.commands(before.look).unwrap()[0].contains("--set=power=3"));
+    click(&mut window, "Use the scene's values");
+    assert!(
+        request(&window).setup != before.setup && window.state().panels.scene().peak().alive == 200
+    );
+}

@@ -4,6 +4,7 @@
 //! carries into the file's text. So a new key needs no code here.
 
 mod curve;
+mod drivers;
 mod leaves;
 mod links;
 mod parameters;

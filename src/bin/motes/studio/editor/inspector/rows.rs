@@ -5,7 +5,7 @@ use motes::scene::format::{self, Bounds, Entry, Kind, Presence, Tagged, Variant}
 use serde_json::{Map, Value as Json, json};
 
 use super::leaves::{self, name_for_readers};
-use super::{curve, parameters};
+use super::{curve, drivers};
 use crate::toml_json;
 
 /// Where the values start, from the inspector's left edge.
@@ -65,7 +65,7 @@ fn is_second(kind: &Kind, value: &Json) -> bool {
 /// The form that `value` has now.
 fn form(kind: Kind, value: &Json) -> Kind {
     match kind {
-        _ if parameters::is_driven(value) => Kind::Table(format::DRIVER),
+        _ if drivers::is_driven(value) => Kind::Table(format::DRIVER),
         Kind::Either(_, second) if is_second(second, value) => *second,
         Kind::Varied { .. } if value.is_object() => kind,
         Kind::Either(first, _) | Kind::Varied { of: first, .. } => form(*first, value),
@@ -171,7 +171,7 @@ impl Rows {
                     ui.set_width(width);
                     match form(entry.kind, value) {
                         Kind::Varied { .. } => drop(ui.weak("a random range")),
-                        _ if parameters::is_driven(value) => {
+                        _ if drivers::is_driven(value) => {
                             let names = Vec::from_iter(self.parameters.keys());
                             leaves::choice(ui, entry, &names, None, &mut value["parameter"]);
                         }
@@ -247,10 +247,10 @@ impl Rows {
 
     /// The rows of a value that has parts.
     fn within(&mut self, ui: &mut Ui, entry: &Entry, value: &mut Json) {
-        let is_driven = parameters::is_driven(value);
+        let is_driven = drivers::is_driven(value);
         match (form(entry.kind, value), value) {
             (_, Json::Object(driver)) if is_driven => {
-                let of = parameters::kind_of(driver.get("times").unwrap_or(&Json::Null));
+                let of = drivers::kind_of(driver.get("times").unwrap_or(&Json::Null));
                 let kind = Kind::Varied { of, per_burst: true, clamp: false };
                 self.entry(ui, driver, &Entry { kind, usual: entry.usual, ..format::DRIVER[1] });
                 self.strays(ui, driver, format::DRIVER);
@@ -352,12 +352,12 @@ fn choose_form(ui: &mut Ui, entry: &Entry, value: &mut Json, parameters: &Map<St
     let default = toml_json::parse(&entry.value());
     let menu = ui.menu_button("±", |ui| {
         let plain = plain(value).or(plain(&default)).cloned().unwrap_or_default();
-        let driver = parameters::driver(parameters, &plain).filter(|_| entry.can_be_driven());
+        let driver = drivers::driver(parameters, &plain).filter(|_| entry.can_be_driven());
         for (name, other) in
             forms(entry.kind, &plain).into_iter().chain(driver.map(|own| ("A parameter", own)))
         {
             let [now, then] = [&*value, &other].map(|value| {
-                (std::mem::discriminant(&form(entry.kind, value)), parameters::is_driven(value))
+                (std::mem::discriminant(&form(entry.kind, value)), drivers::is_driven(value))
             });
             if ui.selectable_label(now == then, name).clicked() && now != then {
                 *value = other;
@@ -374,7 +374,7 @@ fn keep_in_order(before: &Map<String, Json>, range: &mut Map<String, Json>) {
     for (moved, other, pick) in
         [("min", "max", f64::max as fn(f64, f64) -> f64), ("max", "min", f64::min)]
     {
-        let written = |key: &str| range.get(key).filter(|end| !parameters::is_driven(end));
+        let written = |key: &str| range.get(key).filter(|end| !drivers::is_driven(end));
         let (Some(new), Some(end)) = (written(moved), written(other)) else { return };
         let (limits, old) = (leaves::channels(new), leaves::channels(end));
         let mut pushed = old.clone();

@@ -56,17 +56,19 @@ fn parts_are_added_copied_renamed_muted_and_removed() {
     assert_eq!(studio.scene().emitters.len(), 1);
 
     ["Add", "Prop"].into_iter().for_each(|label| studio.click(label));
-    // A height field has nothing to start from but a file.
+    // A height field and a grid have nothing to start from but a file.
     for (list, tagged) in
         [("Field", &format::FIELD), ("Collider", &format::COLLIDER), ("Light", &format::LIGHT)]
     {
-        for variant in tagged.variants.iter().filter(|own| own.name != "heightfield") {
+        for variant in
+            tagged.variants.iter().filter(|own| !["heightfield", "grid"].contains(&own.name))
+        {
             ["Add", list, variant.name].into_iter().for_each(|label| studio.click(label));
         }
     }
     ["Add", "Emitter"].into_iter().for_each(|label| studio.click(label));
     let scene = studio.scene();
-    let added = (2, 1 + format::FIELD.variants.len(), format::COLLIDER.variants.len() - 1);
+    let added = (2, format::FIELD.variants.len(), format::COLLIDER.variants.len() - 1);
     assert_eq!((scene.lights.len(), scene.props.len()), (2, 1));
     assert_eq!((scene.emitters.len(), scene.fields.len(), scene.colliders.len()), added);
     studio.click("Children of");
@@ -82,7 +84,7 @@ fn every_key_has_a_row_and_turning_one_on_leaves_a_valid_scene() {
     let mut studio = Studio::new("[[emitter]]\nlife = 1\nrate = 9");
     format::emitter_groups().skip(1).for_each(|(heading, _)| studio.click(heading));
     let scene_keys = format::ROOT.iter().filter(|entry| {
-        !matches!(entry.kind, Kind::List { .. })
+        !matches!(entry.kind, Kind::List { .. } | Kind::Parameters)
             && !["format", "camera", "world"].contains(&entry.name)
     });
     for (selection, entries) in [
@@ -189,4 +191,27 @@ fn a_flipbooks_keys_start_with_values_that_work() {
     ["frames", "random_start"].into_iter().for_each(|label| studio.click(label));
     let book = studio.scene().emitters[0].flipbook.clone().unwrap();
     assert_eq!((book.frames, book.random_start, book.fps), (6, true, Some(0.0)));
+}
+
+#[test]
+fn a_parameter_is_added_given_to_a_key_slid_and_renamed() {
+    let mut studio = Studio::new(FILE);
+    ["Scene", "Add a parameter", "A number"].into_iter().for_each(|label| studio.click(label));
+    studio.ui.state_mut().inspector.selection = Selection::Part(List::Emitter, 0);
+    studio.settle();
+    ["form of rate", "A parameter"].into_iter().for_each(|label| studio.click(label));
+    assert_eq!(studio.scene().peak().alive, 200);
+    let rail = studio.ui.get_by_role_and_label(Role::Slider, "power").rect();
+    studio.drag(rail.center(), rail.right_center() + vec2(20.0, 0.0));
+    assert_eq!(studio.scene().peak().alive, 400);
+
+    studio.click("Scene");
+    studio.enter(Role::TextInput, "name of power", "flow");
+    studio.click("remove flow");
+    studio.press(Key::S);
+    let text = studio.text("jet.toml");
+    assert!(
+        text.contains("flow = 2") && text.contains(r#"rate = { parameter = "flow", times = 100 }"#),
+        "{text}"
+    );
 }
