@@ -48,7 +48,7 @@ fn one_child_each(start: Start<'_>) -> Result<[Bench; 2]> {
 
 fn level(start: Start<'_>) -> Result<[Bench; 2]> {
     let torch = format!(
-        "[camera]\neye = [0, 0, 30]\n[[emitter]]\nrate = 50\nsize = 0.2\nsize_unit = 'world'\nsprite = 'glow'\n{SPARKS}"
+        "[camera]\neye = [0, 0, 14]\n[[emitter]]\nrate = 50\nsize = 0.2\nsize_unit = 'world'\nsprite = 'glow'\n{SPARKS}"
     );
     let spread = |count: u32| -> Result<Bench> {
         let mut bench = start(&torch, count)?;

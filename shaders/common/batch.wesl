@@ -110,7 +110,7 @@ var<private> range: DispatchRange;
 var<private> stage_words: StageWords;
 
 // Uniforms are read once, before any branch, so that the fields in use stay in registers. Read in
-// a loop, some compilers fetch them again for every lane and turn.
+// a loop, some compilers fetch them again for every lane and turn. For a GPU, see `src/gpu/in_place.rs`.
 fn load_batch() {
     batch = bound.batch;
     if !SHARED {

@@ -21,3 +21,5 @@ override SORT_LANES: u32;
 override DEFERS_CARRIES: bool;
 // So many neighbouring threads read neighbouring records.
 override LANES: u32;
+// Uniforms are read once at the start, and not where they are used.
+override COPIES_UNIFORMS: bool;

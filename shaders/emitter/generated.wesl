@@ -2,6 +2,7 @@
 // The linker leaves them out, and keeps what they name.
 
 import package::common::random::Identity;
+import package::common::threads::COPIES_UNIFORMS;
 import package::common::wide::Wide;
 import package::fields::any::any_field;
 import package::simulation::collider::{is_in_reach, meet};
@@ -20,7 +21,10 @@ fn pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pu
 }
 
 fn meet_colliders(action: u32, has_drag: bool) {
-    let collider = world.colliders[0];
+    if !COPIES_UNIFORMS {
+        few.colliders[0] = world.colliders[0];
+    }
+    let collider = few.colliders[0];
     if is_in_reach(collider.center, collider.reach) {
         meet(action, collider, 0u, 0u, false, has_drag);
         sweep_mesh(collider, has_drag);

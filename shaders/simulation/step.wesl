@@ -20,27 +20,20 @@ import super::event::{Moment, Subject, TELLS_DEATHS, tell_death};
 import super::interval::{Tick, interval, next_tick};
 import super::pool::{high_water, push_slots, store_state};
 
-// Only the GPU knows how many of a child's slots are in use. So its range has a thread for each item, whose
-// slots lie `range.items` apart and end at the high-water mark.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_batch();
     load_emitter();
-    let first = locate(select(first_item_of(thread.x), thread.x, CHILD));
+    let first = locate(first_item_of(thread.x));
     adopt_living_rows();
     var end = range.items;
-    var apart = batch.lanes;
-    var dead = 0u;
     if CHILD {
-        end = select(0u, high_water(), first < range.items);
-        apart = range.items;
-        for (var turn = 0u; turn < ITEMS_PER_THREAD; turn++) {
-            dead |= u32(step_slot(first + turn * apart, end)) << turn;
-            if first + (turn + 1u) * apart >= end {
-                break;
-            }
-        }
-    } else {
+        // Only the GPU knows how many of a child's slots are in use.
+        end = min(end, high_water());
+    }
+    let apart = batch.lanes;
+    var dead = 0u;
+    if !CHILD | (first < end) {
         var turn = 0u;
         loop {
             dead |= u32(step_slot(first + turn * apart, end)) << turn;

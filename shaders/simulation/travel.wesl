@@ -15,7 +15,8 @@ import super::pool::{high_water, push_slots};
 import super::slot_state::{state, load_slot_state, store_slot_state};
 import super::world::keep_few;
 
-// A child's slots are walked as in `step.wesl`.
+// Only the GPU knows how many of a child's slots are in use. So its range has a thread for each item, whose
+// slots lie `range.items` apart and end at the high-water mark.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn travel(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_batch();

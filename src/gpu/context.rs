@@ -88,6 +88,7 @@ pub(super) fn device_flags(tuning: Tuning) -> DeviceFlags {
         row_words: TILE_WORDS / tuning.tile_rows,
         grid_side: GRID_SIDE,
         wide_loads: tuning.has_wide_loads,
+        copies_uniforms: tuning.copies_uniforms,
         defers_carries: tuning.defers_carries,
     }
 }

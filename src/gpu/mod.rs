@@ -7,6 +7,7 @@ mod context;
 pub mod driven_rows;
 mod faults;
 pub mod flags;
+mod in_place;
 mod limits;
 pub mod lock;
 pub mod meshes;

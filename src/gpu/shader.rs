@@ -7,6 +7,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use super::bindings::Layout;
 use super::driven_rows;
 use super::flags::{DeviceFlags, Flags};
+use super::in_place::read_in_place;
 use super::meshes::Vertex;
 use super::prune::prune;
 use super::tuning::WORKGROUP_SIZE;
@@ -152,13 +153,12 @@ impl Recipe {
     /// Its flags, its stage and the scene's code, as one text.
     pub fn source(&self, device: DeviceFlags) -> String {
         let stage = self.stage.source().0;
-        [
-            &self.flags.wgsl(device),
-            stage,
-            &driven_rows::wgsl(self.flags.driven_rows, stage),
-            &self.code.text,
-        ]
-        .concat()
+        let driven = driven_rows::wgsl(self.flags.driven_rows, stage);
+        let stage: Cow<'_, str> = match device.copies_uniforms {
+            true => stage.into(),
+            false => read_in_place(stage, &driven, self.flags.emitter.shared).into(),
+        };
+        [&self.flags.wgsl(device), &*stage, &driven, &self.code.text].concat()
     }
 
     pub fn specialise(&self, source: &str) -> Result<Specialised> {

@@ -36,6 +36,8 @@ pub struct Tuning {
     pub blends_commute: bool,
     /// The texels in a row of a texture that stands for an array.
     pub texture_width: u32,
+    /// See `in_place.rs`.
+    pub copies_uniforms: bool,
     pub defers_carries: bool,
     /// Whether small sprites are sampled from stamps, where a filter between mipmaps costs double.
     pub uses_stamps: bool,
@@ -51,10 +53,10 @@ impl Tuning {
     pub fn new(device_type: DeviceType, features: Features, limits: &Limits) -> Self {
         let texture_width = 1 << limits.max_texture_dimension_2d.clamp(1, WIDEST_TEXTURE).ilog2();
         let discrete = Self {
-            items_per_thread: 2,
+            items_per_thread: 1,
             lanes: 32,
             tile_rows: 64,
-            sort_lanes: 128,
+            sort_lanes: 256,
             sort_tile: 2048,
             fewest_chunks: 4,
             most_slots_in_an_arena: (1 << 24) - 256,
@@ -62,6 +64,7 @@ impl Tuning {
             most_quads_in_a_pass: 1 << 24,
             blends_commute: false,
             texture_width,
+            copies_uniforms: false,
             defers_carries: true,
             uses_stamps: false,
             has_wide_loads: false,
@@ -79,6 +82,7 @@ impl Tuning {
                 most_slots_in_an_arena: 1 << 23,
                 break_even_areas: [150.0, 41.5],
                 blends_commute: true,
+                copies_uniforms: true,
                 defers_carries: false,
                 uses_stamps: texture_width == WIDEST_TEXTURE,
                 has_wide_loads: features.contains(Features::SHADER_INT64),

@@ -17,7 +17,8 @@ pub fn code(scene: &Scene, index: usize, roster: &Roster, driven_rows: usize) ->
         code.text += &force.prefixed(&format!("{USERS_PREFIX}{number}_"), &scene.parameters);
         code.is_users = true;
     }
-    let (mut kept, mut moved, mut row) = (String::new(), String::new(), driven_rows);
+    let (mut kept, mut moved, mut row) =
+        ([String::new(), String::new()], String::new(), driven_rows);
     let mut source = |list: &str, number: usize, is_driven: bool, bytes: usize| match is_driven {
         true => {
             row += bytes / 16;
@@ -28,7 +29,7 @@ pub fn code(scene: &Scene, index: usize, roster: &Roster, driven_rows: usize) ->
     for (place, &number) in roster.few[0].iter().enumerate() {
         let own =
             source("field", number, !scene.fields[number].drivers.is_empty(), size_of::<Field>());
-        let _ = writeln!(kept, "few.fields[{place}] = {own};");
+        let _ = writeln!(kept[0], "few.fields[{place}] = {own};");
     }
     for (place, &number) in roster.few[1].iter().enumerate() {
         let collider = &scene.colliders[number];
@@ -40,18 +41,23 @@ pub fn code(scene: &Scene, index: usize, roster: &Roster, driven_rows: usize) ->
                 moved,
                 "few.colliders[{place}] = keyed_collider({own}, {moves}, {turns}, start, end);"
             ),
-            false => writeln!(kept, "few.colliders[{place}] = {own};"),
+            false => writeln!(kept[1], "few.colliders[{place}] = {own};"),
         };
     }
+    let [fields, colliders] = kept;
     let [pulls, meetings] = [pulls(scene, index, roster), meetings(roster)];
     let _ = writeln!(
         code.text,
-        "fn keep_few() {{ few.wrap_offset = world.wrap_offset.xyz; {kept} }}
+        "fn keep_few() {{ few.wrap_offset = world.wrap_offset.xyz; {fields} {colliders} }}
         fn move_keyed_colliders(start: u32, end: u32) {{ {moved} }}
         fn pull_of_fields(own: Pull, probe: Probe, identity: Identity, time: Wide) -> Pull {{
+            if !COPIES_UNIFORMS {{ {fields} }}
             var pull = own; {pulls} return pull;
         }}
-        fn meet_colliders(action: u32, has_drag: bool) {{ {meetings} }}"
+        fn meet_colliders(action: u32, has_drag: bool) {{
+            if !COPIES_UNIFORMS {{ {colliders} }}
+            {meetings}
+        }}"
     );
     code
 }

@@ -36,7 +36,7 @@ pub struct Pool {
     /// What a tick costs, in ticks of a constant acceleration.
     pub tick_cost: u64,
     pub most_fused_ticks: i64,
-    /// The items that a thread of its step is given; see `shaders/simulation/step.wesl`.
+    /// The items that a thread of its step is given; see `shaders/simulation/travel.wesl`.
     pub slots_per_item: u32,
     /// The most events that one of its slots has in a round, and the most children that one of its parent's gives.
     pub events_per_slot: u32,
@@ -118,10 +118,9 @@ impl Pool {
                 (_, true) => bearings[index].most_ticks(),
                 _ => MOST_FUSED_TICKS,
             },
-            slots_per_item: match own.extrapolated {
-                _ if is_root || roster.has_long_loops() => 1,
+            slots_per_item: match own.extrapolated && !is_root && !roster.has_long_loops() {
                 true => turns.min(MOST_TRAVELLERS),
-                false => turns,
+                false => 1,
             },
             events_per_slot: bearings[index].per_slot,
             fan_out: uniform.emitter.fan_out,

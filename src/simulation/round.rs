@@ -125,9 +125,8 @@ fn batch(
         );
     }
     for (arena, _, listed) in lister.list(&mut work.steps) {
-        // The threads of a first ancestor's plain step take several items each.
-        let walks = !kernels.extrapolates() && !arenas[arena].kind.is_child;
-        let threads = if walks { listed.walkers } else { listed.items };
+        // The threads of the plain step take several items each.
+        let threads = if kernels.extrapolates() { listed.items } else { listed.walkers };
         add(
             kernels.simulators(is_explicit(arena)).step.as_ref(),
             arena,
