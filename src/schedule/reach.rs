@@ -54,6 +54,11 @@ impl Reach {
         }
     }
 
+    /// Forgets the places whose births are all dead at `now`.
+    pub fn expire(&mut self, now: i64) {
+        self.earlier.take_if(|_| now >= self.renewal);
+    }
+
     pub(super) fn steer(&mut self) {
         self.is_steered |= self.recent.is_some();
     }

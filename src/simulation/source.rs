@@ -379,6 +379,7 @@ impl Source {
             chunk.spawn_indices.is_empty()
         }));
         log.prune(now);
+        self.feed.reach.expire(now);
     }
 
     /// Describes `spawn_indices`, which lie in `chunk`, to a shader that walks them in order.
