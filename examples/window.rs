@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use glam::camera::rh::{proj::directx::perspective_infinite_reverse, view::look_at_mat4};
 use glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3};
-use motes::{Camera, HostDepth, Target, View};
+use motes::{Camera, HostDepth, Target, View, Warmup};
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -34,6 +34,7 @@ struct Game {
     mesh: Mesh,
     range: Range,
     view: View,
+    warmup: Option<Warmup>,
     last_frame: Instant,
     title: String,
 }
@@ -49,6 +50,7 @@ impl Game {
             screen,
             range,
             view,
+            warmup: None,
             last_frame: Instant::now(),
             title: String::new(),
         })
@@ -88,12 +90,18 @@ impl Game {
         self.mesh.draw(&self.screen.queue, &mut frame.first_pass(&mut encoder), projection * look);
         self.range.advance(&mut encoder, elapsed)?;
         self.view.set_host_depth(Some(HostDepth::new(&frame.depth).softness(0.1)));
+        if self.warmup.is_none() {
+            self.warmup =
+                Some(self.range.warm_up(&self.screen.device, &self.screen.queue, &self.view)?);
+        }
         self.view.prepare(&mut encoder, &self.range.simulations(), &camera)?;
         self.view.render(&mut frame.last_pass(&mut encoder));
 
         self.screen.queue.submit([encoder.finish()]);
         self.screen.present(frame);
-        let title = format!("Motes: {} hits of {} shots", self.range.hits, self.range.shots);
+        let hint = "hold the left button to charge, let go to fire; the right one changes colour";
+        let title =
+            format!("Motes: {} hits of {} shots ({hint})", self.range.hits, self.range.shots);
         if title != self.title {
             self.screen.window.set_title(&title);
             self.title = title;

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3, Vec4, vec3, vec4};
 use motes::scene::{
     Amount, Blend, Collider, ColliderKind, Emitter, Font, Shape, SizeUnit, Space, Sprite,
 };
-use motes::{InstanceId, Options, Result, Scene, Simulation, Spawn, Transform};
+use motes::{InstanceId, Options, Result, Scene, Simulation, Spawn, Transform, View, Warmup};
 
 const MUZZLE: Vec3 = vec3(0.0, 2.6, 4.6);
 /// The targets hang in this plane, behind the pillar.
@@ -86,6 +86,19 @@ impl Range {
             shots: 0,
             hits: 0,
         })
+    }
+
+    /// Compiles what draws a bolt, so that the first shot does not stall.
+    pub fn warm_up(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        view: &View,
+    ) -> Result<Warmup> {
+        let mut warmup = Warmup::new(device, queue, self.bolts.scene(), Options::default())?;
+        warmup.include_view(view)?;
+        warmup.wait(|_| ())?;
+        Ok(warmup)
     }
 
     pub fn simulations(&self) -> [&Simulation; 3] {

@@ -17,7 +17,7 @@ const SHADING: Role = Role {
 ///
 /// A `Fragment` has the `color` that would be drawn, `uv`, `position`, `normal`, `to_eye`, `age`,
 /// `life`, `time`, and `random`, which is four numbers from 0 to 1 of the particle's own.
-/// `parameters.NAME` is one of the scene's parameters.
+/// `parameters.NAME` is one of the scene's parameters; a colour is in linear light too.
 ///
 /// ```
 /// let rim = "fn shade(f: Fragment) -> vec4<f32> { return f.color * (1.0 - dot(f.normal, f.to_eye)); }";

@@ -24,7 +24,7 @@ keys! {
         center: Vec3 = Vec3::ZERO;
         /// The age at which a particle sets out.
         depart: Varied<f32> = 0.0.into(), kind(OWN_NUMBERS), not_negative(5.0), unit("s");
-        /// The age at which it is there. One that sets out later is there at that age, at once.
+        /// The age at which it is there. If `depart` is later, it jumps there at this age.
         @no_setter arrive: Varied<f32> = 1.0.into(), kind(OWN_NUMBERS), not_negative(5.0), unit("s");
         /// The share of the way over the time between, as on a curve.
         ease: Ease = Ease::InOut;

@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionError, ValidationError, ValidationFlags, Validator};
 
 use super::keys::{Amount, Value, Written, find_parameter};
+use crate::color::to_linear;
 use crate::error::{InputError, Result};
 
 /// The compiler recurses once for each, and would run out of stack.
@@ -36,10 +37,14 @@ pub struct Role {
 pub(crate) struct Inputs(pub Vec<(String, Amount)>);
 
 impl Inputs {
-    /// Their values in a row, with no gaps.
+    /// Their values in a row, with no gaps, and with colours in linear light.
     pub fn numbers(&self) -> Vec<f32> {
         let numbers = |&(_, value): &(String, Amount)| {
-            value.channels().as_vec4().to_array().into_iter().take(width(value))
+            let channels = match value {
+                Amount::Color(color) => to_linear(color.truncate()).extend(color.w),
+                _ => value.channels().as_vec4(),
+            };
+            channels.to_array().into_iter().take(width(value))
         };
         self.0.iter().flat_map(numbers).collect()
     }
@@ -181,7 +186,27 @@ impl UserCode {
         }
         check_statements(source, role)?;
         for Token { text, offset, .. } in self.parameter_names() {
-            find_parameter(parameters, text).map_err(|error| (error, offset))?;
+            let is_unreadable = |name: &str| match name == text {
+                true => naga::keywords::wgsl::RESERVED.contains(&name),
+                false => source[offset..].starts_with(name) && tokens(name).count() > 1,
+            };
+            let found = find_parameter(parameters, text);
+            let meant = parameters
+                .iter()
+                .map(|(name, _)| name)
+                .filter(|&own| found.is_err() || own == text);
+            if let Some(name) = meant.into_iter().find(|own| is_unreadable(own)) {
+                let cure =
+                    "rename it, with letters, digits and `_`, to a word that WGSL does not reserve";
+                return Err((
+                    InputError::new(
+                        format!("WGSL cannot read a parameter called \"{name}\""),
+                        cure,
+                    ),
+                    offset,
+                ));
+            }
+            found.map_err(|error| (error, offset))?;
         }
         let whole = format!(
             "{source}\n{}@compute @workgroup_size(1) fn motes_caller() {{ {} }}",
@@ -222,6 +247,17 @@ impl UserCode {
                     |error| error.source(),
                 );
                 let message = causes.last().map(ToString::to_string).unwrap_or_default();
+                let message = match error.as_inner() {
+                    // naga's own words name its handles, and no types.
+                    ValidationError::Function {
+                        name,
+                        source: FunctionError::InvalidReturnType { .. },
+                        ..
+                    } => {
+                        format!("this is not of the type that `{name}` returns")
+                    }
+                    _ => message,
+                };
                 fault(message, error.spans().map(|(span, _)| *span).collect())
             },
         )?;

@@ -234,3 +234,29 @@ fn drivers_from_code_are_those_of_the_file() {
     assert_eq!(found.len(), 151);
     assert_same(&found, &expected);
 }
+
+#[test]
+fn a_shade_gets_a_colour_in_linear_light() {
+    let mut scene = steered(
+        "count = 1; life = 2; size = 40; sprite = 'square'; shade = 'fn shade(f: Fragment) -> vec4f {return parameters.tint;}'",
+    );
+    scene.set_parameter("tint", vec4(1.0, 0.5, 0.25, 1.0)).unwrap();
+    let picture = Gpu::new().picture_at(&scene, Mode::Compute, 1.0, [64, 64]);
+    assert_color(pixel(&picture, 32, 32), [1.0, 0.5, 0.25]);
+}
+
+#[test]
+fn wgsl_that_misreads_a_parameter_is_told_the_cause() {
+    for (name, result, cause) in [
+        ("power", "parameters.power", "not of the type that `force` returns"),
+        ("my-power", "vec3(parameters.my-power)", "rename it"),
+        ("target", "vec3(parameters.target)", "rename it"),
+    ] {
+        let code = format!("fn force(p: Probe) -> vec3f {{ return {result}; }}");
+        let text = format!(
+            "[parameters]\n{name} = 1\n[[emitter]]\nlife = 1\n[[field]]\nkind = 'wgsl'\ncode = '{code}'"
+        );
+        let error = refusal(Scene::parse(&text));
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -131,3 +131,11 @@ fn a_bad_grid_font_or_text_is_refused_with_its_cause() {
         assert!(error.to_string().contains(cause), "{keys}: {error}");
     }
 }
+
+#[test]
+fn a_target_whose_points_are_taken_in_turn_gives_the_count() {
+    let keys = "life = 2; target = { shape = 'points', file = 'f.csv', each = true }";
+    let scene = with_files(keys, &[("f.csv", b"x,y,z\n1,0,0\n2,0,0\n3,0,0")]).unwrap();
+    let arrived = particles_at(&mut Gpu::new().start(&scene, Mode::Compute), 1.5);
+    assert_eq!(Vec::from_iter(arrived.iter().map(|own| own.position.x)), [1.0, 2.0, 3.0]);
+}

@@ -132,12 +132,13 @@ impl Emitter {
         );
     }
 
-    /// How many pixels or points its shape has, if births take them in turn.
+    /// How many pixels or points its shape or else its target has, if births take them in turn.
     fn pixels_in_turn(&self) -> Option<u64> {
-        match &self.shape {
-            Some(Shape::Image { pixels, each: true, .. }) => Some(pixels.count()),
-            Some(Shape::Points { points, each: true, .. }) => Some(points.rows() as u64),
+        let mut shapes = self.shape.iter().chain(self.target.as_ref().map(|own| &own.shape));
+        shapes.find_map(|shape| match shape {
+            Shape::Image { pixels, each: true, .. } => Some(pixels.count()),
+            Shape::Points { points, each: true, .. } => Some(points.rows() as u64),
             _ => None,
-        }
+        })
     }
 }

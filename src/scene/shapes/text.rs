@@ -60,7 +60,12 @@ impl Form for Text {
             rules.refuse("text", "is too long", &format!("keep it to {MOST_LETTERS} letters"));
         } else if let Some(letter) = self.font.lacking(&self.text) {
             let problem = format!("the font has no letter {letter:?}");
-            rules.require(false, &["text", "font"], &problem, "give it a `font` file that has");
+            rules.require(
+                false,
+                &["text", "font"],
+                &problem,
+                "remove that letter, or name a `font` file that has it",
+            );
         } else if !self.font.shows(&self.text) {
             rules.require(
                 false,

@@ -42,6 +42,9 @@ pub fn check(args: &CheckArgs) -> Outcome {
                 "note: emitter {index} has a `mesh`, so its `sprite` is not drawn; use `texture`"
             ));
         }
+        if emitter.target.as_ref().is_some_and(|own| f64::from(own.arrive.min) > emitter.life.max) {
+            terminal::note(&format!("note: emitter {index} dies before it arrives at its target"));
+        }
         if let Some(parent) = emitter.parent.as_ref().filter(|parent| never_comes(&scene, parent)) {
             terminal::note(&format!(
                 "note: emitter {index} is born of collisions, and no `[[collider]]` meets {:?}",

@@ -24,8 +24,7 @@ pub fn run(args: &ExportArgs, scene: &Scene, inputs: &Inputs) -> Outcome {
     let is_csv = output::extension(&args.output, &["csv", "npy"])? == "csv";
     if scene.emitters.iter().all(|emitter| emitter.report.is_empty() || emitter.mute) {
         let problem = format!("{} reports no events", args.scene.display());
-        let cure =
-            "give an emitter a `report`, such as `report = [\"birth\", \"collision\", \"death\"]`";
+        let cure = "give an emitter that is not muted a `report`, such as `report = [\"birth\", \"collision\", \"death\"]`";
         return Err(Failure::input(problem, cure));
     }
     if args.mode.mode() == Mode::ClosedForm {
