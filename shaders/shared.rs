@@ -27,11 +27,13 @@ const SHARED: &[(&str, &[&str])] = &[
             "MOST_KEYS",
         ],
     ),
+    ("draw/ball", &["Balls"]),
     ("draw/band", &["Band"]),
     ("draw/camera", &["Camera"]),
     ("draw/depth", &["DepthCopy"]),
     ("draw/draws", &["Draw"]),
     ("draw/lighting", &["Light", "Lighting", "MOST_LIGHTS"]),
+    ("draw/liquid", &["Liquid"]),
     ("draw/lists", &["Lists"]),
     ("draw/look", &["Look"]),
     ("draw/meshes", &["Prop"]),
@@ -45,6 +47,11 @@ const SHARED: &[(&str, &[&str])] = &[
         &["World", "MOST_FIELDS", "MOST_COLLIDERS", "FEW_FIELDS", "FEW_COLLIDERS"],
     ),
     ("simulation/child_births", &["Legacy"]),
+    ("simulation/crowd", &["Crowd", "FAN"]),
+    ("simulation/enlist", &["Listing"]),
+    ("simulation/grid", &["Grid"]),
+    ("simulation/neighbour", &["NEIGHBOUR_ROWS"]),
+    ("simulation/substance", &["COURANT"]),
     ("simulation/interval", &["Interval"]),
     ("simulation/making", &["Making"]),
     ("simulation/report", &["Report"]),
@@ -108,7 +115,12 @@ pub fn layout() -> Result<String, Box<dyn Error>> {
                     if names.contains(&own.ident.name().as_str()) =>
                 {
                     let value = own.initializer.as_ref().ok_or("a shared constant has no value")?;
-                    writeln!(constants, "pub const {}: usize = {value};", own.ident)?;
+                    let value = value.to_string();
+                    let (kind, value) = (
+                        if value.contains('.') { "f32" } else { "usize" },
+                        value.trim_end_matches('u'),
+                    );
+                    writeln!(constants, "pub const {}: {kind} = {value};", own.ident)?;
                 }
                 _ => {}
             }

@@ -24,5 +24,17 @@ override FADE_BY_LIFE: bool;
 override CHILD: bool;
 // The particles are derived by the formulas, and have no slots.
 override CLOSED_FORM: bool;
+// Its particles act on each other: as matter, which may shear as sand or as goo, or as neighbours.
+override MATTER: bool;
+override SAND: bool;
+override GOO: bool;
+override FLOCKS: bool;
+override TOUCHES: bool;
+// Its domain is a plane, and holds matter of several densities.
+override PLANAR: bool;
+override MIXED: bool;
 
+const SHEARS = SAND | GOO;
+const HAS_NEIGHBOURS = FLOCKS | TOUCHES;
+const COUPLED = MATTER | HAS_NEIGHBOURS;
 const HAS_SPAWN_DATA = EXPLICIT & !CHILD;

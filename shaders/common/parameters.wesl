@@ -4,7 +4,7 @@ import super::wide::Wide;
 
 // Enough for every curve of an emitter at its longest, and for the keys of the fields and colliders.
 const MOST_WORLD_KEYS = 512;
-const MOST_KEYS = 272 + MOST_WORLD_KEYS;
+const MOST_KEYS = 288 + MOST_WORLD_KEYS;
 // Each has 16 numbers of fields or colliders, and there are enough for all of both.
 const ROSTER_ROWS = 32;
 // The different rates of an emitter's children that it tells apart.
@@ -101,6 +101,24 @@ struct Emitter {
     target_faces: vec2<f32>,
     // How long a trail outlasts its particle.
     draining_time: Wide,
+    // Its matter's domain: the corners that a particle's centre keeps within, the side of a cell, and the walls' friction.
+    domain_low: vec3<f32>,
+    cell: f32,
+    domain_high: vec3<f32>,
+    wall_friction: f32,
+    // The most shear that sand bears for each unit of pressure. A density is a share of the scene's highest.
+    internal_friction: f32,
+    viscosity: f32,
+    density: f32,
+    look_ahead: f32,
+    // Separation, alignment, cohesion, and the distance within which neighbours push.
+    flock_weights: vec4<f32>,
+    flock_speeds: vec2<f32>,
+    flock_radius: f32,
+    contact_radius: f32,
+    contact_stiffness: f32,
+    contact_damping: f32,
+    speed_curve: Curve,
     // The parameters that its users' functions read.
     force_inputs: array<vec4<f32>, 16>,
     shade_inputs: array<vec4<f32>, 2>,

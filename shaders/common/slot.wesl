@@ -6,7 +6,7 @@
 
 import super::batch::range;
 import super::drag::drag_weights;
-import super::features::{CHILD, EXPLICIT};
+import super::features::{CHILD, COUPLED, EXPLICIT, MATTER, SHEARS};
 import super::heading::{keep_heading, largest_part};
 import super::identity::scheduled_age;
 import super::random::Identity;
@@ -41,8 +41,14 @@ const OWNS_ANCHOR = REANCHORS | HAS_LINEAGE;
 const TINT = BIRTH_ROWS;
 const ANCHOR = TINT + u32(INHERITS_COLOR);
 const LINEAGE = ANCHOR + u32(OWNS_ANCHOR);
+// The coupled stepper changes these, which are zero at a birth: its acceleration, and what `simulation/matter.wesl` keeps.
+const PULL = LINEAGE + u32(HAS_LINEAGE);
+const SPAN = PULL + u32(COUPLED);
+const SPRING = SPAN + u32(MATTER);
+const AFFINE = SPRING + u32(MATTER);
+const STRESS = AFFINE + 3u * u32(MATTER);
 // Steps change these: its `pose`, its place of birth with the age at which a collider killed it, and its collisions.
-const POSE = LINEAGE + u32(HAS_LINEAGE);
+const POSE = STRESS + 2u * u32(SHEARS);
 const ORIGIN = POSE + u32(STORES_POSE);
 const COLLISIONS = ORIGIN + u32(KEEPS_ORIGIN);
 // The state again, as it is at the present instant. Its pose and its origin lie PRESENT further on.

@@ -23,3 +23,5 @@ override DEFERS_CARRIES: bool;
 override LANES: u32;
 // Uniforms are read once at the start, and not where they are used.
 override COPIES_UNIFORMS: bool;
+// Two sums take one atomic of 64 bits.
+override WIDE_ATOMICS: bool;

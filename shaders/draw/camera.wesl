@@ -47,6 +47,11 @@ fn toward_eye(position: vec3<f32>) -> vec3<f32> {
     return camera.eye.xyz - position * camera.eye.w;
 }
 
+// In the world's units, from wherever the projection counts it.
+fn distance_along_sight(position: vec3<f32>) -> f32 {
+    return dot(camera.depth_axis, vec4(position, 1.0)) / length(camera.depth_axis.xyz);
+}
+
 // The share of a sprite at `depth` that shows in front of a surface at the centre of `pixel`. Its
 // `radius` is in pixels.
 fn share_in_front(pixel: vec2<f32>, depth: f32, radius: f32, surface_depth: f32) -> f32 {

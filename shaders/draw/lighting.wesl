@@ -1,5 +1,7 @@
 // The light on a matte surface.
 
+import super::camera::{READS_PARTICLES, STAGE_GROUP};
+
 const MOST_LIGHTS = 32;
 
 struct Light {
@@ -22,7 +24,7 @@ struct Lighting {
     lights: array<Light, MOST_LIGHTS>,
 }
 
-@group(0) @binding(6) var<uniform> lighting: Lighting;
+@group(STAGE_GROUP) @binding(select(6u, 3u, READS_PARTICLES)) var<uniform> lighting: Lighting;
 
 // `sunlight` is the share of the first light that arrives.
 fn light_on(position: vec3<f32>, normal: vec3<f32>, translucency: f32, sunlight: f32) -> vec3<f32> {

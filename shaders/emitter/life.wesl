@@ -1,12 +1,15 @@
 // A slot's way through one step, under fields and colliders.
 
 import package::common::batch::{force_scale, range};
+import package::common::features::{COUPLED, FLOCKS, HAS_NEIGHBOURS, MATTER, PLANAR};
+import package::common::geometry::with_length;
 import package::common::heading::{keep_heading, without_heading};
 import package::common::keys::scene_time;
 import package::common::random::{Identity, PROBE, TUMBLE};
 import package::common::slot::{
-    BEARS_IN_LIFE, DRAINS, EULER, Motion, RING, STORES_POSE, TRAILS, coast, first_attribute, integrate, wraps_in,
+    BEARS_IN_LIFE, DRAINS, EULER, Motion, PULL, RING, SPAN, SPRING, STORES_POSE, TRAILS, coast, first_attribute, integrate, wraps_in,
 };
+import package::common::streams::load_attribute;
 import package::common::wide::{Wide, nanoseconds, seconds, signed_seconds, wide_add, wide_less, wide_sub};
 import package::simulation::collider::{FORESEE, PUSH_OUT, RESPOND};
 import package::simulation::event::{Moment, Subject, TELLS_COLLISIONS, TELLS_DEATHS, tell_collision, tell_death, tell_flight};
@@ -44,9 +47,12 @@ fn live(first: Identity, slot: u32) {
         is_shown = wide_less(state.age, wide_add(subject.life, emitter.draining_time));
         state.end = select(state.end, 0u, state.killed_at > 0.0);
     }
-    // Nothing shows of one that is dead by now, but its last events are still to be told.
+    if MATTER & (interval().writes_state == 1u) {
+        learn_of_killing(slot);
+    }
+    // Nothing shows of one that is dead by now, but its last events are still to be told, and others still feel it.
     let was_living = state.is_alive & (state.end > 0u);
-    state.is_alive &= is_shown | (HAS_EVENTS & was_living);
+    state.is_alive &= is_shown | ((HAS_EVENTS | COUPLED) & was_living);
     if state.is_alive {
         run_substeps(subject);
     }
@@ -58,8 +64,26 @@ fn live(first: Identity, slot: u32) {
     state.is_alive &= !has_ended | (DRAINS & is_shown);
 }
 
+fn coupled_row(slot: u32, row: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(load_attribute(first_attribute(slot, emitter.trail_points) + row));
+}
+
+// A collider may have ended it in one of the tick's substeps.
+fn learn_of_killing(slot: u32) {
+    let killed = load_attribute(first_attribute(slot, emitter.trail_points) + SPAN).w;
+    if COLLIDES & (killed != 0u) {
+        state.end = killed;
+        state.contact = coupled_row(slot, SPRING).xyz;
+        state.impact = state.motion.velocity;
+        state.killed_at = select(0.0, max(seconds(age_at(killed)), 1e-9), DRAINS);
+    }
+}
+
 fn run_substeps(subject: Subject) {
-    let own = Pull(acceleration_of(subject.identity), drag_on(subject.identity));
+    var own = Pull(acceleration_of(subject.identity), drag_on(subject.identity));
+    if HAS_NEIGHBOURS {
+        own.acceleration += coupled_row(subject.slot, PULL).xyz;
+    }
     var reached = instant_of(nanoseconds(hold_of(subject.identity)));
     var tick = Tick(interval().first_tick, interval().tick_rounding);
     var substep = 0u;
@@ -70,8 +94,13 @@ fn run_substeps(subject: Subject) {
     loop {
         let until = min(min(tick.end, interval().length), state.end);
         if until > reached {
-            let pull = pull_during(own, subject, reached, until);
-            move_under(pull, reached, until, subject);
+            if MATTER {
+                follow_matter(own, reached, until, subject);
+            } else if FLOCKS {
+                fly_in_flock(pull_during(own, subject, reached, until), reached, until, subject);
+            } else {
+                move_under(pull_during(own, subject, reached, until), reached, until, subject, false);
+            }
             reached = until;
         }
         if BEARS_IN_LIFE & (HOLD | COLLIDES) {
@@ -92,6 +121,50 @@ fn run_substeps(subject: Subject) {
         }
         tick = next_tick(tick);
     }
+}
+
+fn within_domain(position: vec3<f32>) -> vec3<f32> {
+    return clamp(position, emitter.domain_low - state.anchor, emitter.domain_high - state.anchor);
+}
+
+// The tick's substeps have moved it already. After them, it goes on under the mean acceleration that they gave it.
+fn follow_matter(own: Pull, start: u32, end: u32, subject: Subject) {
+    if interval().writes_state == 0u {
+        let last = coupled_row(subject.slot, PULL);
+        state.gentlest_hit = 1e30;
+        move_under(Pull(select(own.acceleration, last.xyz, last.w == 1.0), 0.0), start, end, subject, false);
+    }
+    state.motion.position = within_domain(state.motion.position);
+    state.motion.velocity.z *= f32(!PLANAR);
+    if BEARS_IN_LIFE {
+        let earlier = state.motion.position - state.motion.velocity * (f32(i32(end - start)) * 1e-9);
+        stream(subject, Moment(start, Motion(within_domain(earlier), state.motion.velocity), vec3(0.0), vec3(0.0)), 0.0, end);
+    }
+}
+
+fn at_flock_speed(velocity: vec3<f32>) -> vec3<f32> {
+    let speeds = emitter.flock_speeds * force_scale();
+    let heading = select(velocity, vec3(1.0, 0.0, 0.0), all(velocity == vec3(0.0)));
+    return with_length(heading, clamp(length(velocity), speeds.x, speeds.y));
+}
+
+fn fly_in_flock(own: Pull, start: u32, end: u32, subject: Subject) {
+    var pull = own;
+    let motion = state.motion;
+    let duration = f32(i32(end - start)) * 1e-9;
+    if COLLIDES {
+        // It steers for where it would get to by sliding along all that is in its way.
+        let ahead = max(emitter.look_ahead, 1e-3);
+        move_under(Pull(), start, start + u32(ahead * 1e9), subject, true);
+        let is_blocked = any(state.motion.velocity != motion.velocity) & (emitter.look_ahead > 0.0);
+        let change = (state.motion.position - motion.position) / ahead - motion.velocity;
+        pull.acceleration += select(vec3(0.0), change * min(6.0 / ahead, 1.0 / duration), is_blocked);
+        state.motion = motion;
+    }
+    let reached = coast(motion, pull.acceleration, pull.drag, HAS_DRAG, duration).velocity;
+    pull.acceleration += (at_flock_speed(reached) - reached) / duration;
+    move_under(pull, start, end, subject, false);
+    state.motion.velocity = at_flock_speed(state.motion.velocity);
 }
 
 fn age_at(instant: u32) -> Wide {
@@ -141,11 +214,13 @@ fn share_of_tumble(identity: Identity) -> f32 {
     return select(saturate(length(sweep.motion.velocity) / max(rolling, 1e-20)), 1.0, all(sweep.rest == vec3(0.0)));
 }
 
-fn move_under(pull: Pull, start: u32, end: u32, subject: Subject) {
+// A trial tells nobody, and keeps a flock's spacing from the colliders.
+fn move_under(pull: Pull, start: u32, end: u32, subject: Subject, is_trial: bool) {
+    let radius = emitter.collision_radius + select(0.0, emitter.flock_weights.w, is_trial);
     let duration = f32(i32(end - start)) * 1e-9;
     sweep = Sweep(
-        state.motion, state.motion.position, pull.acceleration, pull.acceleration, pull.drag, emitter.collision_radius * force_scale(),
-        duration, false, false, vec3(0.0), false, vec3(0.0), interval().to_target - f32(start) * 1e-9, duration, 0.0,
+        state.motion, state.motion.position, pull.acceleration, pull.acceleration, pull.drag, radius * force_scale(),
+        duration, false, false, vec3(0.0), false, vec3(0.0), interval().to_target - f32(start) * 1e-9, duration, 0.0, is_trial,
     );
     if COLLIDES {
         sweep.motion.velocity = without_heading(sweep.motion.velocity);
@@ -164,7 +239,8 @@ fn move_under(pull: Pull, start: u32, end: u32, subject: Subject) {
             if MEETS_TRIANGLES {
                 answer_touches();
             }
-            if TELLS_COLLISIONS & sweep.was_hit {
+            let is_event = !MATTER | sweep.is_killed | (-dot(before, sweep.normal) > state.gentlest_hit);
+            if TELLS_COLLISIONS & !is_trial & sweep.was_hit & is_event {
                 tell_collision(subject, Moment(instant, sweep.motion, before, sweep.normal), state.collisions);
                 state.collisions = min(state.collisions + 1u, 255u);
             }
@@ -188,11 +264,11 @@ fn move_under(pull: Pull, start: u32, end: u32, subject: Subject) {
                     sweep.flight = sweep.left;
                 }
             }
-            if STORES_POSE {
+            if STORES_POSE & !is_trial {
                 state.pose.w += sweep.flight * share_of_tumble(subject.identity);
             }
             sweep.left -= sweep.flight;
-            if BEARS_IN_LIFE {
+            if BEARS_IN_LIFE & !MATTER & !is_trial {
                 let landing = select(end, min(start + u32((duration - sweep.left) * 1e9 + 0.5), end), sweep.left > 0.0);
                 stream(subject, Moment(instant, sweep.motion, vec3(0.0), sweep.acceleration), sweep.drag, min(landing, state.end));
             }
@@ -209,7 +285,7 @@ fn move_under(pull: Pull, start: u32, end: u32, subject: Subject) {
         meet_colliders(PUSH_OUT, HAS_DRAG);
         sweep.motion.velocity = keep_heading(state.motion.velocity, sweep.motion.velocity, 0.0);
     } else {
-        if BEARS_IN_LIFE {
+        if BEARS_IN_LIFE & !MATTER {
             stream(subject, Moment(start, sweep.motion, vec3(0.0), sweep.acceleration), sweep.drag, end);
         }
         sweep.motion = fly(duration, HAS_DRAG);

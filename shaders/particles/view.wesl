@@ -5,7 +5,7 @@ import package::common::features::{CLOSED_FORM, LOCAL};
 import package::common::heading::{ALIGNED, keep_heading};
 import package::common::parameters::parameters;
 import package::common::placement::{CARRIED, carriage, in_world, way_in_world};
-import package::common::random::{END_ROTATION, FIRST_FRAME, OPACITY_KEYS, PROBE, ROTATION, SCALE, SPIN};
+import package::common::random::{COLOR_KEYS, END_ROTATION, FIRST_FRAME, OPACITY_KEYS, PROBE, ROTATION, SCALE, SPIN};
 import package::common::slot::{Motion, RING, wraps_in};
 import package::common::streams::load_attribute;
 import package::common::wide::{Wide, is_negative, nanoseconds, wide_sub};
@@ -18,6 +18,7 @@ import super::particle::{Particle, reading};
 import super::simulated::simulated_particle;
 
 override HAS_END_ROTATION: bool;
+override SPEED_CURVE: bool;
 
 // Every entry point that reads particles starts with this.
 fn open_particles() {
@@ -49,6 +50,9 @@ fn particle_at(item: u32) -> Particle {
     particle.alive &= u32(item < range.items);
     particle.has_trail &= item < range.items;
     particle.center = particle.position;
+    if SPEED_CURVE {
+        particle.color *= along(emitter.speed_curve, length(particle.velocity), COLOR_KEYS, particle.identity);
+    }
     if ORBITS | HAS_TARGET {
         let course = course_of(particle.identity, particle.life);
         let shown = on_course(Motion(particle.position, particle.velocity), vec3(0.0), course, particle.age, ORBITS, HAS_TARGET);

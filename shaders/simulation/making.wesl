@@ -1,8 +1,9 @@
 // What the stages that make births have in common.
 
 import package::common::batch::{range, stage_words, table_texel};
+import package::common::features::COUPLED;
 import package::common::slot::{
-    BEARS_AT_COLLISION, BEARS_IN_LIFE, BIRTH_ROWS, COLLISIONS, DRAINS, KEEPS_ORIGIN, Motion, ORIGIN, POSE, STORES_POSE,
+    BEARS_AT_COLLISION, BEARS_IN_LIFE, BIRTH_ROWS, COLLISIONS, DRAINS, KEEPS_ORIGIN, Motion, ORIGIN, POSE, PULL, STORES_POSE,
     first_attribute, make_tag,
 };
 import package::common::wide::{Wide, wide_less, wide_sub};
@@ -22,9 +23,9 @@ fn making() -> Making {
     return Making(bitcast<vec4<f32>>(stage_words[0]), stage_words[1].x, array<u32, 3>());
 }
 
-// One that is dead already may still have events to tell, or a trail to drain, unless it never lived.
+// One that is dead already may still have events to tell, others to act on or a trail to drain, unless it never lived.
 fn needs_slot(age: Wide, life: Wide) -> bool {
-    return wide_less(select(age, Wide(), DRAINS | TELLS_DEATHS | TELLS_COLLISIONS | BEARS_IN_LIFE | REPORTS_BIRTHS), life);
+    return wide_less(select(age, Wide(), COUPLED | DRAINS | TELLS_DEATHS | TELLS_COLLISIONS | BEARS_IN_LIFE | REPORTS_BIRTHS), life);
 }
 
 fn store_birth_rows(slot: u32) {
@@ -41,6 +42,11 @@ fn be_born(subject: Subject, motion: Motion, contact: vec3<f32>) {
     store_state(subject.slot, event_row(motion.position, make_tag(subject.first.entry, instant)), event_row(motion.velocity, instant.x));
     store_birth_rows(subject.slot);
     let first = first_attribute(subject.slot, emitter.trail_points);
+    if COUPLED {
+        for (var row = PULL; row < POSE; row++) {
+            store_attribute(first + row, vec4(0u));
+        }
+    }
     if STORES_POSE {
         store_attribute(first + POSE, event_row(contact, 0u));
     }

@@ -11,14 +11,25 @@ import package::common::streams::{
 };
 import package::common::threads::WIDE_LOADS;
 
-fn store_state(slot: u32, position: vec4<u32>, velocity: vec4<u32>) {
+fn store_position(slot: u32, words: vec4<u32>) {
     if WIDE_LOADS {
-        wide_positions[slot] = widen(position);
-        wide_velocities[slot] = widen(velocity);
+        wide_positions[slot] = widen(words);
     } else {
-        positions[slot] = position;
-        velocities[slot] = velocity;
+        positions[slot] = words;
     }
+}
+
+fn store_velocity(slot: u32, words: vec4<u32>) {
+    if WIDE_LOADS {
+        wide_velocities[slot] = widen(words);
+    } else {
+        velocities[slot] = words;
+    }
+}
+
+fn store_state(slot: u32, position: vec4<u32>, velocity: vec4<u32>) {
+    store_position(slot, position);
+    store_velocity(slot, velocity);
 }
 
 fn store_attribute(index: u32, words: vec4<u32>) {

@@ -33,6 +33,8 @@ struct SlotState {
     // The normal of the collision that has killed it, or zero, and its velocity before.
     contact: vec3<f32>,
     impact: vec3<f32>,
+    // Matter is always being pressed against things, so a slower contact is no event.
+    gentlest_hit: f32,
     is_alive: bool,
     // The instant of its death, and that up to which its streams have been told of its flights.
     end: u32,

@@ -1,6 +1,7 @@
 // A particle's flights within one tick, and what a surface does to it between them.
 
 import package::common::drag::drag_weights;
+import package::common::features::MATTER;
 import package::common::geometry::{compose, turn_by, with_length};
 import package::common::parameters::Collider;
 import package::common::slot::{Motion, coast};
@@ -39,6 +40,8 @@ struct Sweep {
     to_target: f32,
     left: f32,
     flown: f32,
+    // It only looks ahead, and slides along whatever it meets.
+    is_trial: bool,
 }
 
 var<private> sweep: Sweep;
@@ -50,7 +53,8 @@ struct Material {
 }
 
 fn material_of(collider: Collider) -> Material {
-    return Material(collider.restitution, collider.friction, collider.kill);
+    let is_real = !sweep.is_trial;
+    return Material(select(0.0, collider.restitution, is_real & !MATTER), select(0.0, collider.friction, is_real), select(0u, collider.kill, is_real));
 }
 
 fn fly(time: f32, has_drag: bool) -> Motion {

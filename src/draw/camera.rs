@@ -1,7 +1,7 @@
 //! The camera of one view, as matrices.
 
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
-use glam::{Mat4, UVec2, Vec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::frustum::Frustum;
 use super::{HostDepth, Target};
@@ -148,6 +148,17 @@ impl Camera {
             _ => longest + f32::from(is_world),
         };
         [shortest, longest]
+    }
+
+    /// The place in the middle of the picture at a distance of 0, and how that changes with the distance; see
+    /// `distance_along_sight` in `shaders/draw/camera.wesl`.
+    pub(super) fn sight(&self, depth_axis: Vec4) -> [Vec3; 2] {
+        let to_world = (self.projection.as_dmat4() * self.view.as_dmat4()).inverse_or_zero();
+        let axis = depth_axis.as_dvec4() / f64::from(depth_axis.truncate().length());
+        let [one, other] =
+            [0.25, 0.75].map(|depth| to_world.project_point3(glam::DVec3::Z * depth));
+        let forward = (other - one) / axis.truncate().dot(other - one);
+        [one - forward * axis.dot(one.extend(1.0)), forward].map(|own| own.as_vec3())
     }
 
     /// Whether it shows an anticlockwise triangle clockwise.

@@ -37,6 +37,7 @@ impl Dispatches {
 pub struct Commands {
     /// What comes before the layer of solids, and what is drawn into that.
     pub solid_layer: Option<(Dispatches, Vec<Draw>)>,
+    pub liquid_passes: Vec<LiquidPass>,
     pub dispatches: Dispatches,
     pub splat_layers: Vec<SplatLayer>,
     pub reduced_layers: Vec<ReducedLayer>,
@@ -119,6 +120,13 @@ impl Frame<'_> {
             _ => &mut self.commands.draws,
         }
     }
+}
+
+/// It starts from nothing.
+pub struct LiquidPass {
+    pub color: wgpu::TextureView,
+    pub depth: Option<wgpu::TextureView>,
+    pub draws: Vec<Draw>,
 }
 
 pub struct SplatLayer {

@@ -91,8 +91,13 @@ impl<'a> Group<'a> {
         have_spawn_data: bool,
     ) -> Vec<Self> {
         let emitters = simulation.emitters().map(|own| own.among(shown));
-        let members = |particles| {
-            Member::of_trails(particles).into_iter().chain([Member::of_particles(particles)])
+        let members = |particles: Particles<'a>| {
+            let own = particles
+                .emitter()
+                .substance_drawn()
+                .is_none()
+                .then(|| Member::of_particles(particles));
+            Member::of_trails(particles).into_iter().chain(own)
         };
         let is_by_depth = |particles: &Particles<'_>| particles.emitter().order == Order::Depth;
         let mut by_depth = Some(emitters.clone().filter(is_by_depth).flat_map(members).collect());

@@ -6,7 +6,7 @@ use glam::Vec3;
 use crate::color::to_linear;
 use crate::error::Result;
 use crate::layout;
-use crate::scene::{self, Light, Scene};
+use crate::scene::{self, Light, LightKind, Scene};
 use crate::time::Time;
 
 /// A host's own light, for [`View::set_lighting`](crate::View::set_lighting).
@@ -64,4 +64,17 @@ pub(super) fn uniform(host: Option<&Lighting>, scene: &Scene, time: Time) -> lay
     };
     uniform.lights[..shining.len()].copy_from_slice(&shining);
     uniform
+}
+
+/// The same for what must be lit to show at all: if neither has any light, there is a sun and a sky.
+pub(super) fn uniform_or_daylight(
+    host: Option<&Lighting>,
+    scene: &Scene,
+    time: Time,
+) -> layout::Lighting {
+    let sun = Light::new(LightKind::sun(Vec3::new(0.5, -1.0, -0.6)), 0.9);
+    let is_dark = scene.lights.is_empty() && scene.ambient == Vec3::ZERO;
+    let daylight =
+        is_dark.then(|| Lighting { ambient: Vec3::new(0.55, 0.58, 0.62), lights: vec![sun] });
+    uniform(host.or(daylight.as_ref()), scene, time)
 }

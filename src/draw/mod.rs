@@ -15,6 +15,7 @@ mod frustum;
 mod full_screen;
 mod group;
 mod lighting;
+mod liquid;
 mod look;
 mod meshes;
 mod needs;
@@ -31,6 +32,7 @@ mod solids;
 mod sort;
 mod splat;
 mod stores;
+mod substance;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,12 @@
 //! All that a view can need to draw a scene, which it asks for in advance.
 
 use super::choice::Setting;
-use super::depth;
 use super::group::{self, Group};
 use super::meshes::{prop_buffers, prop_shading};
 use super::recipes::{self, Recipes};
+use super::{depth, liquid, substance};
 use crate::gpu::Pipeline;
+use crate::scene::Substance;
 use crate::simulation::Simulation;
 
 /// By the scene and not by what is alive, so that the pipelines stay the same.
@@ -25,6 +26,16 @@ pub fn pipelines(
     for run in group::runs(&groups) {
         for (group, options) in run.iter().zip(setting.options(run)) {
             all.extend(Recipes { setting, group, options }.all(have_spawn_data));
+        }
+    }
+    for (particles, substance) in substance::all(simulation) {
+        let has_spawn_data = have_spawn_data || particles.has_spawn_data();
+        let targets = setting.targets_of_solids().into_iter().flatten();
+        match substance {
+            Substance::Sand => {
+                all.extend(targets.map(|own| substance::grains(own, particles, has_spawn_data)))
+            }
+            _ => all.extend(liquid::recipes(setting, particles, has_spawn_data)),
         }
     }
     for prop in simulation.scene().props.iter().filter(|prop| draws_props && !prop.mute) {

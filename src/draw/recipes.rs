@@ -12,7 +12,7 @@ use super::workspace::{RECORDS_READER, RECORDS_WRITER};
 use crate::gpu::bindings::{FILTERED, Layout, READ, SAMPLER, UNFILTERED, UNIFORM, WRITE};
 use crate::gpu::flags::{DrawFlags, Flags};
 use crate::gpu::meshes::{BASE_TEXTURE, MeshBuffers};
-use crate::gpu::shader::{Code, Recipe, Stage};
+use crate::gpu::shader::{Attachments, Code, Recipe, Stage};
 use crate::gpu::sprites::SPRITES;
 use crate::particles::PARTICLES;
 use crate::scene::{Blend, Emitter};
@@ -85,12 +85,12 @@ pub fn composite(target: Target) -> Recipe {
 
 /// For a solid `mesh` with the `shading` of a group or of a prop.
 pub fn solid(target: Target, mesh: &MeshBuffers, shading: (DrawFlags, Code)) -> Recipe {
-    let mut recipe = mesh_recipe(target, mesh, shading);
-    if let Some(attachments) = &mut recipe.attachments {
-        attachments.depth.iter_mut().for_each(|depth| depth.depth_write_enabled = Some(true));
-        attachments.culls_backs = !recipe.flags.draw.two_sided;
+    let recipe = mesh_recipe(target, mesh, shading);
+    let culls_backs = !recipe.flags.draw.two_sided;
+    Recipe {
+        attachments: Some(Attachments { culls_backs, ..target.solid_attachments() }),
+        ..recipe
     }
-    recipe
 }
 
 fn mesh_recipe(target: Target, mesh: &MeshBuffers, (draw, code): (DrawFlags, Code)) -> Recipe {
@@ -148,7 +148,7 @@ impl Recipes<'_, '_> {
             ..draw
         };
         let mut flags = Flags { draw, ..member.flags(has_spawn_data) };
-        flags.emitter.ignores_velocity = !flags.emitter.aligned;
+        flags.emitter.ignores_velocity = !flags.emitter.aligned && !flags.emitter.speed_curve;
         flags.emitter.ignores_fade = flags.emitter.drains && member.subject == Subject::Trails;
         flags
     }

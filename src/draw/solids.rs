@@ -1,4 +1,4 @@
-//! Props and mesh particles, which write depth and come before all else.
+//! Props, sand and mesh particles, which write depth and come before all else.
 //!
 //! Splats and reduced layers are drawn before the host's pass, and a sprite fades by a depth that it can
 //! read. So where those are in play, the solids go into a layer of the view's own first, whose depth starts
@@ -13,6 +13,7 @@ use super::full_screen::size_of_view;
 use super::meshes::{MeshDraw, prop_buffers, prop_shading};
 use super::plan::Unit;
 use super::recipes::{self, SOLIDS};
+use super::substance::Body;
 use crate::error::Result;
 use crate::gpu;
 use crate::gpu::flags::DrawFlags;
@@ -32,7 +33,7 @@ impl Frame<'_> {
     pub fn add_solids(
         &mut self,
         setting: Setting,
-        units: &[Unit<'_, '_>],
+        (units, sand): (&[Unit<'_, '_>], &[Body<'_>]),
         scenery: &[&Simulation],
         (has_host_depth, other_units): (bool, usize),
     ) -> Result<()> {
@@ -58,6 +59,11 @@ impl Frame<'_> {
             }
         }
         self.stores.props = held;
+        for (target, draws) in solids.targets.into_iter().zip(&mut solids.draws) {
+            for (body, target) in sand.iter().zip(target.into_iter().cycle()) {
+                draws.extend(self.grain_draws(body, target));
+            }
+        }
         for unit in units {
             let (Some(mesh), Some(lists)) = (unit.recipes.group.mesh(), unit.lists) else {
                 continue;
@@ -120,10 +126,10 @@ impl Frame<'_> {
     }
 }
 
-/// Only the first pass clears the layer.
+/// On a colour and a depth of the view's own. Only the first pass clears them.
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
-    [color, depth]: &[wgpu::TextureView; 2],
+    [color, depth]: [&wgpu::TextureView; 2],
     target: Target,
     is_first: bool,
 ) -> wgpu::RenderPass<'a> {

@@ -22,6 +22,8 @@ pub(super) struct Stores {
     pub depth: DepthCopy,
     /// The colour and the depth of the layer of solids.
     pub solids: Option<[wgpu::TextureView; 2]>,
+    /// Two for the surface of liquids, its depth, and their body.
+    pub liquid: Option<[wgpu::TextureView; 4]>,
     /// Those that the last frame drew.
     pub props: Vec<Arc<MeshBuffers>>,
     pub uniforms: Uniforms,
@@ -39,6 +41,7 @@ impl Stores {
             pyramids: Vec::new(),
             depth: DepthCopy::new(device),
             solids: None,
+            liquid: None,
             props: Vec::new(),
             uniforms: Uniforms::default(),
             groups: BindGroups::default(),

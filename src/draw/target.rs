@@ -120,6 +120,13 @@ impl Target {
         Attachments { color, depth, samples: self.samples, culls_backs: false }
     }
 
+    /// Those of one that tests depth, and writes it.
+    pub(super) fn solid_attachments(self) -> Attachments {
+        let mut attachments = self.attachments(true);
+        attachments.depth.iter_mut().for_each(|depth| depth.depth_write_enabled = Some(true));
+        attachments
+    }
+
     /// That of the layer in which a view draws props and meshes for this one.
     pub(super) fn of_solids(self) -> Self {
         let format = if self.adds_whole_steps() { Format::Rgba8Unorm } else { Format::Rgba16Float };

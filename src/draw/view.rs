@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::call::{self, Draw};
 use super::choice::{Renderer, Setting};
 use super::depth::{self};
-use super::frame::{Commands, Dispatches, Frame};
+use super::frame::{Commands, Dispatches, Frame, LiquidPass};
 use super::full_screen::begin_pass;
 use super::group::{Group, Subject};
 use super::needs::{has_solids, pipelines};
@@ -14,11 +14,12 @@ use super::plan::{self, Planner, Unit};
 use super::recipes::{self, Recipes};
 use super::stores::{Scratch, Stores};
 use super::workspace::Workspace;
-use super::{Camera, HostDepth, Lighting, Target, solids};
+use super::{Camera, HostDepth, Lighting, Target, solids, substance};
 use crate::error::Result;
 use crate::gpu::range_table::RangeTable;
 use crate::gpu::readback_ring::ReadbackRing;
 use crate::gpu::{self, Belt, Context, Pipeline};
+use crate::scene::Substance;
 use crate::simulation::Simulation;
 
 /// Draws simulations from one camera. Use a view for each camera of a frame.
@@ -31,6 +32,7 @@ pub struct View {
     /// A host draws its own.
     pub(super) draws_props: bool,
     depth: Option<HostDepth>,
+    host_color: Option<wgpu::TextureView>,
     origin: [u32; 2],
     lighting: Option<Lighting>,
     stores: Stores,
@@ -69,6 +71,7 @@ impl View {
                 compiles_ahead: true,
                 draws_props: false,
                 depth: None,
+                host_color: None,
                 origin: [0; 2],
                 lighting: None,
                 stores: Stores::new(&context),
@@ -93,6 +96,13 @@ impl View {
     /// particles of both renderers, and lets them fade where they meet the geometry.
     pub fn set_host_depth(&mut self, depth: Option<HostDepth>) {
         self.depth = depth;
+    }
+
+    /// Gives liquids the host's picture to refract and to tint, from the next [`prepare`](Self::prepare) on. It is a copy of
+    /// the pass's colour before the particles, of the same size and encoding, with one sample and the usage `TEXTURE_BINDING`.
+    /// Without one, the host's picture only shows through them.
+    pub fn set_host_color(&mut self, color: Option<wgpu::TextureView>) {
+        self.host_color = color;
     }
 
     /// Lights all that is `lit` with the host's own light from the next [`prepare`](Self::prepare) on, or
@@ -203,7 +213,18 @@ impl View {
         self.shed(groups.iter().flatten())?;
         self.stores.workspace.fit(context, room)?;
         self.count(&units);
+        let bodies = simulations
+            .iter()
+            .zip(&shown)
+            .flat_map(|(own, shown)| substance::bodies(own, shown, &mut self.table));
+        let (sand, liquids): (Vec<_>, Vec<_>) =
+            bodies.partition(|own| own.substance == Substance::Sand);
+        self.given.quads +=
+            sand.iter().chain(&liquids).map(|own| own.particles.count()).sum::<u64>();
 
+        if simulations.iter().all(|own| substance::all(own).next().is_none()) {
+            self.stores.liquid = None;
+        }
         if !has_solids {
             (self.stores.solids, self.stores.props) = Default::default();
         }
@@ -228,8 +249,19 @@ impl View {
             units.into_iter().partition(|unit| unit.recipes.group.is_solid());
         if has_solids {
             let scenery = if self.draws_props { simulations } else { &[] };
-            frame.add_solids(setting, &solid, scenery, (self.depth.is_some(), units.len()))?;
+            frame.add_solids(
+                setting,
+                (&solid, &sand),
+                scenery,
+                (self.depth.is_some(), units.len() + liquids.len()),
+            )?;
         }
+        frame.add_liquids(
+            setting,
+            &liquids,
+            camera.sight(uniform.depth_axis),
+            self.host_color.as_ref(),
+        )?;
         if setting.is_occluded && units.iter().any(|unit| unit.routes.reduces) {
             frame.find_nearest(self.target.depth_sign());
         }
@@ -286,6 +318,7 @@ impl View {
             .clone()
             .flat_map(|(_, draws)| draws)
             .chain(commands.solid_layer.iter().flat_map(|(_, draws)| draws))
+            .chain(commands.liquid_passes.iter().flat_map(|pass| &pass.draws))
             .chain(&commands.draws)
         {
             draw.pipeline.wait()?;
@@ -304,10 +337,22 @@ impl View {
             self.dispatch(encoder, dispatches)?;
             for (nth, part) in call::parts(draws, most_quads).into_iter().enumerate() {
                 self.draw(
-                    &mut solids::begin_pass(encoder, layer, self.target, nth == 0),
+                    &mut solids::begin_pass(encoder, layer.each_ref(), self.target, nth == 0),
                     &draws[part],
                 );
             }
+        }
+        for LiquidPass { color, depth, draws } in &commands.liquid_passes {
+            let mut pass = match depth {
+                Some(depth) => solids::begin_pass(encoder, [color, depth], self.target, true),
+                None => begin_pass(
+                    encoder,
+                    "motes liquid",
+                    color,
+                    wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                ),
+            };
+            self.draw(&mut pass, draws);
         }
         self.dispatch(encoder, &commands.dispatches)?;
         for (texture, draws) in levels {

@@ -25,6 +25,22 @@ pub const ARENA_WRITER: Layout = Layout::compute(&[
 ]);
 /// An arena's events, as its children see them.
 pub const PARENT_EVENTS: Layout = Layout::compute(&[READ]);
+/// One pass over matter's grid, its sums and its nodes: as particles see them, and as they are resolved.
+pub const GRID_READER: Layout = Layout::compute(&[ONE_PASS, WRITE, UNFILTERED]);
+pub const GRID_WRITER: Layout = Layout::compute(&[ONE_PASS, WRITE, NODES]);
+const ONE_PASS: BindingType = BindingType::Buffer {
+    ty: BufferBindingType::Uniform,
+    has_dynamic_offset: true,
+    min_binding_size: None,
+};
+const NODES: BindingType = BindingType::StorageTexture {
+    access: wgpu::StorageTextureAccess::WriteOnly,
+    format: wgpu::TextureFormat::Rgba32Float,
+    view_dimension: wgpu::TextureViewDimension::D2,
+};
+/// The list of neighbours; and that with the sorted one and the buckets.
+pub const LISTED: Layout = Layout::compute(&[WRITE]);
+pub const CROWD: Layout = Layout::compute(&[WRITE, WRITE, WRITE]);
 /// An arena as everything else sees it.
 pub const ARENA_READER: Layout =
     Layout(PARTICLE_STAGES, &[UNIFORM, READ, READ, READ, READ, READ, WORDS]);

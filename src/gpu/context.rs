@@ -87,6 +87,7 @@ pub(super) fn device_flags(tuning: Tuning) -> DeviceFlags {
         tile_rows: tuning.tile_rows,
         row_words: TILE_WORDS / tuning.tile_rows,
         grid_side: GRID_SIDE,
+        wide_atomics: tuning.has_wide_atomics,
         wide_loads: tuning.has_wide_loads,
         copies_uniforms: tuning.copies_uniforms,
         defers_carries: tuning.defers_carries,

@@ -20,12 +20,15 @@ fn recipe(stage: Stage, mut flags: Flags) -> Recipe {
         Stage::Project | Stage::ProjectTrails | Stage::ProjectStrips | Stage::ProjectMeshes
     );
     flags.draw.reads_particles &= !stage.source().0.contains("lighting");
+    flags.draw.reads_particles |= stage.source().0.contains("corner_of_ball");
     let is_drawn = stage.source().0.contains("@fragment");
     let color = wgpu::ColorTargetState::from(wgpu::TextureFormat::Rgba8Unorm);
     let shades = "fn shade_by_user(number: u32, fragment: Fragment, inputs: array<vec4f, 2>) -> vec4<f32> { return fragment.color; }";
     let code = match stage.source().0.contains("shade_by_user") {
         true => Some(Code { text: shades.into(), is_users: true }),
-        false => (stage == Stage::Travel).then(crate::simulation::code_of_everything),
+        false => {
+            stage.source().0.contains("meet_colliders").then(crate::simulation::code_of_everything)
+        }
     };
     Recipe {
         code: code.unwrap_or_default(),

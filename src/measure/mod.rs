@@ -198,7 +198,7 @@ impl Bench {
                 }
                 Workload::Step | Workload::Frame | Workload::ClosedFormFrame => {
                     let next_tick = ticks.instant(ticks.last_by(simulation.time().nanos()) + 1);
-                    simulation.seek(&mut encoder, Time::from_nanos(next_tick))?;
+                    while !simulation.seek(&mut encoder, Time::from_nanos(next_tick))?.arrived {}
                     if workload != Workload::Step {
                         self.canvas.draw(&mut encoder, simulation)?;
                     }

@@ -170,10 +170,11 @@ impl Scene {
         all
     }
 
-    /// Whether its slots remember the contact of their birth, or how long they have tumbled.
+    /// Whether its slots remember the contact of their birth, the way out of their heap, or how long they have tumbled.
     pub(crate) fn stores_pose(&self, index: usize) -> bool {
         let emitter = &self.emitters[index];
-        emitter.tumbles() && self.colliders_of(index).next().is_some()
+        emitter.substance_drawn() == Some(super::Substance::Sand)
+            || emitter.tumbles() && self.colliders_of(index).next().is_some()
             || emitter.parent.is_some()
                 && (emitter.facing == Facing::Surface
                     || emitter.inherit_normal && emitter.is_posed())
@@ -184,6 +185,7 @@ impl Scene {
     pub fn lack_of_closed_form(&self, index: usize) -> Option<&'static str> {
         let emitter = self.emitters.get(index).filter(|emitter| !emitter.mute)?;
         let reasons = [
+            (emitter.coupling().is_some(), "its particles act on each other"),
             (self.fields_of(index).next().is_some(), "a field acts on it"),
             (self.colliders_of(index).next().is_some(), "it meets a collider"),
             (emitter.parent.is_some(), "it is born from other particles"),

@@ -16,6 +16,9 @@ pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     if let Some(wrap) = emitter.wrap {
         wire.cuboid(wrap.center, wrap.half_size, Quat::IDENTITY);
     }
+    if let Some(domain) = scene.domain.filter(|_| emitter.matter.is_some()) {
+        wire.cuboid(domain.center, domain.half_size, Quat::IDENTITY);
+    }
     if let Some(target) = &emitter.target {
         target.shape.behaviour().outline(wire, target.center);
     }

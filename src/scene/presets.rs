@@ -56,7 +56,11 @@ impl Preset {
         "blast" with "cloud-normals.png" "cloud.png" "dunes.png" "ring.png" "rock.obj" "ruin.obj",
         "bolt" with "cloud.png" "crypt.obj" "ring.png" "rock.obj" "wisps.png",
         "downpour" with "cloud.png" "dunes.png" "house.obj" "panes.obj" "ring.png",
-        "words"
+        "words",
+        "glass" with "pillar.obj" "tiles.obj",
+        "dam" with "pillar.obj" "tiles.obj",
+        "hourglass" with "tiles.obj",
+        "murmuration" with "dunes.png" "fir.obj"
     ];
 
     /// The preset called `name`.

@@ -6,7 +6,9 @@ use super::colliders::COLLIDER;
 use super::fields::FIELD;
 use super::keys::{Amount, Entry, Keys, Kind, Presence, keys};
 use super::lights::LIGHT;
-use super::{Camera, CameraKeys, Collider, Driver, Emitter, Field, Hdr, Light, Prop, Region};
+use super::{
+    Camera, CameraKeys, Collider, Domain, Driver, Emitter, Field, Hdr, Light, Prop, Region,
+};
 use crate::bounds::Bounds;
 use crate::layout::{MOST_COLLIDERS, MOST_FIELDS, MOST_LIGHTS};
 use crate::time::{self, Time};
@@ -77,6 +79,8 @@ keys! {
         /// A box in the instance that its particles and their sprites stay in. A view leaves out an instance whose
         /// box is out of sight. By default it follows from the keys, and is endless under a `wgsl` field.
         bounds: Option<Region> = None, optional("{ half_size = [5, 5, 5] }");
+        /// The box in which matter moves. Its walls hold it in.
+        domain: Option<Domain> = None, optional("{ half_size = [0.5, 0.5, 0.5], cell = 0.05 }");
         + PARAMETERS + CAMERA + WORLD + HDR + EMITTERS + FIELDS + COLLIDERS + LIGHTS + PROPS
     } in WORLD {
         /// The acceleration of every particle.

@@ -57,6 +57,11 @@ impl Scene {
                 )
             })
         };
-        self.emitters.iter().enumerate().filter_map(warning).collect()
+        let idle = |(index, emitter): (usize, &Emitter)| {
+            let key = emitter.matter?.idle_key()?;
+            Some(format!("`{key}` means nothing to the kind of matter of {}", self.label(index)))
+        };
+        let all = self.emitters.iter().enumerate();
+        all.clone().filter_map(warning).chain(all.filter_map(idle)).collect()
     }
 }

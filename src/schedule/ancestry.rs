@@ -1,7 +1,7 @@
 //! What a child's ids and lives have to do with its first ancestor's.
 
 use super::Ticks;
-use crate::scene::{Births, Scene};
+use crate::scene::{Births, Coupling, Scene};
 
 /// How an emitter's spawn indices follow from a schedule. A child has several for each birth of
 /// its first ancestor, whether or not they come to be born. One that is not simulated has none.
@@ -11,6 +11,8 @@ pub(crate) struct Ancestry {
     pub is_child: bool,
     /// It has a parent or children, or reports its events.
     pub has_events: bool,
+    /// That of its first ancestor, with all of whose kind it steps.
+    pub coupling: Option<Coupling>,
     /// None is born sooner than this after that ancestor, as the scene has its lives.
     pub delay: i64,
     /// How long they or their trails may outlive that ancestor, and how much of that is their own time.
@@ -25,6 +27,7 @@ impl Ancestry {
         children_per_root: 1,
         is_child: false,
         has_events: false,
+        coupling: None,
         delay: 0,
         afterlife: 0,
         own_time: 0,
@@ -39,14 +42,20 @@ impl Ancestry {
         let is_child = emitter.parent.is_some();
         let has_events =
             is_child || !emitter.report.is_empty() || scene.children_of(index).next().is_some();
-        // A step sees events only up to its last tick.
-        let tick = if has_events { Ticks { rate: scene.tick_rate }.instant(1) } else { 0 };
+        // A step sees events, and the dead act on others, only up to its last tick.
+        let coupling = scene.coupling_of(index);
+        let tick = if has_events || coupling.is_some() {
+            Ticks { rate: scene.tick_rate }.instant(1)
+        } else {
+            0
+        };
         let afterlife = scene.afterlife(index) + tick;
         let of_children = scene.children_of(index).map(|child| Self::of(scene, child));
         Self {
             children_per_root: scene.children_per_root(index),
             is_child,
             has_events,
+            coupling,
             delay: if matches!(first.births, Births::Points(_)) {
                 0
             } else {

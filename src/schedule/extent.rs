@@ -96,6 +96,7 @@ impl Extent {
         let is_recolored = emitter.inherit_color
             || !emitter.gradient.is_empty()
             || !emitter.color_over_life.is_empty()
+            || !emitter.color_over_speed.is_empty()
             || figure.is_colored
             || emitter.target_figure().is_colored
             || emitter.is_driven("color")

@@ -42,7 +42,7 @@ pub(crate) use feed::{Feed, Recall};
 pub use host::{Burst, Particle};
 pub(crate) use hull::Setting;
 pub(crate) use list::List;
-pub(crate) use log::Log;
+pub(crate) use log::{BEFORE_TIME, Log};
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
 pub(crate) use reach::Reach;
@@ -140,8 +140,12 @@ impl Schedule {
             Self::List(list) => list.most_spawned(margin),
         };
         let beyond = ancestry.afterlife - ancestry.delay;
-        // Lives much shorter than a tick are passed over, unless their events are wanted.
-        let ample = if ancestry.has_events { u64::MAX } else { 2 * most(beyond) };
+        // Lives much shorter than a tick are passed over, unless they bear on others.
+        let ample = if ancestry.has_events || ancestry.coupling.is_some() {
+            u64::MAX
+        } else {
+            2 * most(beyond)
+        };
         most(beyond + margin).min(ample) * ancestry.children_per_root
     }
 }

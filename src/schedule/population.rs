@@ -45,13 +45,15 @@ impl Scene {
 
     /// This scene with its rates, counts and capacities scaled so that about `alive` particles
     /// are alive at its peak. Explicit points stay as they are, and so do children's counts and
-    /// emitters with `keep_count`. Muted emitters do not count, and are scaled with the rest.
+    /// emitters with `keep_count`. Muted emitters do not count, and are scaled with the rest. A domain's cells
+    /// shrink or grow, so that matter keeps its volume.
     pub fn with_particles(&self, alive: u64) -> Result<Self> {
         self.validate()?;
-        self.resolved().scaled_to(alive)
+        self.resolved().scaled_to(alive, &self.driven())
     }
 
-    fn scaled_to(&self, alive: u64) -> Result<Self> {
+    /// `written` still has its fills.
+    fn scaled_to(&self, alive: u64, written: &Self) -> Result<Self> {
         let (mut scalable, mut fixed) = (Vec::new(), Vec::new());
         for index in self.unmuted() {
             let is_kept = self.emitters[self.lineage(index)[0]].keep_count;
@@ -101,8 +103,17 @@ impl Scene {
                 share_light(&mut scene.emitters[index], growth as f32);
             }
         }
+        if let Some(domain) = scene.domain.as_mut().filter(|_| factor > 0.0) {
+            domain.cell /= (factor as f32).powf(domain.dimensions().recip());
+            scene.drivers.retain(|own| own.key != "domain.cell");
+        }
+        for (own, written) in
+            scene.emitters.iter_mut().zip(&written.emitters).filter(|(_, own)| own.fill)
+        {
+            *own = Emitter { size: own.size, ..written.clone() };
+        }
         scene.validate()?;
-        Ok(scene.resolved().into_owned())
+        Ok(scene.driven().into_owned())
     }
 }
 

@@ -1,6 +1,8 @@
 //! Buffers that fit one binding, from which instances take their chunks. All of it that is not in
 //! a chunk is zero, which is a row of free slots with their free list in order.
 
+use std::ops::Range;
+
 use range_alloc::RangeAllocator;
 
 use super::chunk::Chunk;
@@ -269,6 +271,24 @@ impl Arena {
             origin: spawn_index,
             high_water: 0,
         })
+    }
+
+    /// All that lasts of `chunk` from one round to the next, as bytes of its buffers.
+    pub fn contents(&self, chunk: &Chunk) -> impl Iterator<Item = (&wgpu::Buffer, Range<u64>)> {
+        let [first, end] = [chunk.base, chunk.base + chunk.slots].map(u64::from);
+        let arrays = self.kind.elements().into_iter().zip(self.kind.headers());
+        let arrays =
+            arrays.map(move |(bytes, header)| header + bytes * first..header + bytes * end);
+        let counters = self
+            .kind
+            .counters(chunk)
+            .map(|word| (&self.buffers.indices, 4 * u64::from(word)..4 * u64::from(word + 1)));
+        self.buffers
+            .lasting()
+            .into_iter()
+            .zip(arrays)
+            .filter(|(_, bytes)| !bytes.is_empty())
+            .chain(counters)
     }
 
     /// Zeroes what `chunk` has touched, and takes it back.

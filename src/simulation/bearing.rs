@@ -76,6 +76,7 @@ pub fn travels(scene: &Scene, index: usize) -> bool {
     let (emitter, bearing) = (&scene.emitters[index], Bearing::of(scene, index));
     scene.fields_of(index).next().is_some()
         || scene.colliders_of(index).next().is_some()
+        || emitter.coupling().is_some()
         || emitter.wrap.is_some()
         || emitter.trail.is_some()
         || bearing.has_streams()

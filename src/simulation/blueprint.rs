@@ -2,12 +2,13 @@
 
 use super::bearing::Bearing;
 use super::driving::{self, Driving};
+use super::grid::GridShape;
 use super::sizing::Sizing;
-use super::{Options, features};
+use super::{Options, crowd, features};
 use crate::error::{InputError, Result};
 use crate::gpu::flags::Flags;
 use crate::gpu::{self, Context};
-use crate::scene::Scene;
+use crate::scene::{Coupling, Scene};
 use crate::schedule::{Anchors, Schedule, Seed};
 
 pub struct Blueprint {
@@ -18,6 +19,8 @@ pub struct Blueprint {
     /// One of each for each emitter.
     pub bearings: Vec<Bearing>,
     pub plans: Vec<PoolPlan>,
+    pub grid: Option<GridShape>,
+    pub crowd_bytes: u64,
 }
 
 pub struct PoolPlan {
@@ -57,13 +60,18 @@ impl Blueprint {
             let flags = Flags { emitter: own, driven_rows: driving.rows, ..Flags::default() };
             Ok(PoolPlan { schedule, flags, driving, sizing })
         };
-        let plans = (0..scene.emitters.len()).map(plan).collect::<Result<_>>()?;
-        Ok(Self { scene, featured: probes.into_iter().next(), bearings, plans })
+        let plans: Vec<_> = (0..scene.emitters.len()).map(plan).collect::<Result<_>>()?;
+        let grid = GridShape::of(&scene, context, options.memory_limit)?;
+        let neighbours =
+            scene.coupled(Coupling::Neighbours).map(|index| plans[index].sizing.slots());
+        let crowd_bytes = crowd::bytes(context, neighbours.sum())?;
+        Ok(Self { scene, featured: probes.into_iter().next(), bearings, plans, grid, crowd_bytes })
     }
 
     /// Those of one instance.
     pub fn bytes(&self) -> u64 {
-        self.plans.iter().map(|plan| plan.sizing.bytes()).sum()
+        let pools: u64 = self.plans.iter().map(|plan| plan.sizing.bytes()).sum();
+        pools + self.grid.map_or(0, GridShape::bytes) + self.crowd_bytes
     }
 }
 

@@ -77,6 +77,24 @@ impl InstanceState {
                 }
                 Some(own) => (carried(own, place, scale), 0.0),
                 None if reach.has_added => return Sight::Anywhere,
+                None if pool.ancestry.coupling.is_some() => {
+                    let emitter = &scene.emitters[index];
+                    let is_held_in = emitter.matter.is_some()
+                        && emitter.orbit.is_none()
+                        && emitter.target.is_none();
+                    let Some(domain) = scene.domain.filter(|_| is_held_in) else {
+                        return Sight::Anywhere;
+                    };
+                    let side = self.hull_of((scene, surroundings), (index, source), pool).1;
+                    (
+                        carried(
+                            Region::new(domain.center, domain.half_size + domain.cell),
+                            place,
+                            scale,
+                        ),
+                        side * scale,
+                    )
+                }
                 None => {
                     let (own, side) = self.hull_of((scene, surroundings), (index, source), pool);
                     (if pool.is_local { carried(own, place, scale) } else { own }, side * scale)

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+#[derive(Clone)]
 pub struct Chunk {
     pub arena: usize,
     /// Its first element in the arena's arrays, and the index of its free-list counter.

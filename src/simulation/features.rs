@@ -5,7 +5,9 @@ use super::bearing::{Bearing, travels};
 use super::{Integrator, Options};
 use crate::gpu::flags::{EmitterFlags, Flags};
 use crate::layout::shapes;
-use crate::scene::{Births, Collider, Emitter, Event, EventKind, Facing, FadeUnit, Scene, Space};
+use crate::scene::{
+    Births, Collider, Domain, Emitter, Event, EventKind, Facing, FadeUnit, Scene, Space, Substance,
+};
 use crate::schedule::{Distributions, Seed};
 use crate::time::nanos;
 
@@ -39,6 +41,7 @@ pub fn flags(scene: &Scene, index: usize, options: Options) -> EmitterFlags {
         tumbles: emitter.tumbles(),
         spins: emitter.spins(),
         keeps_turn: emitter.keeps_birth_turn(),
+        speed_curve: !emitter.color_over_speed.is_empty(),
         fade_by_life: emitter.fade_unit == FadeUnit::Life,
         fades_in: emitter.fade_in > 0.0,
         size_curve: !emitter.size_over_life.is_empty(),
@@ -48,7 +51,9 @@ pub fn flags(scene: &Scene, index: usize, options: Options) -> EmitterFlags {
         ..of_birth_values(emitter, &Distributions::new(scene, index, Seed::of(scene.seed)))
     };
     match options.has_state() && scene.is_simulated(index) {
-        true => with_parent(with_step(own, scene, index), scene, index),
+        true => {
+            with_coupling(with_parent(with_step(own, scene, index), scene, index), scene, index)
+        }
         false => own,
     }
 }
@@ -128,6 +133,31 @@ fn with_step(flags: EmitterFlags, scene: &Scene, index: usize) -> EmitterFlags {
     }
 }
 
+fn with_coupling(flags: EmitterFlags, scene: &Scene, index: usize) -> EmitterFlags {
+    let Emitter { matter, flock, contact, .. } = scene.emitters[index];
+    let (kind, of_grid) = (matter.map(|own| own.kind), of_grid(scene));
+    EmitterFlags {
+        matter: matter.is_some(),
+        sand: kind == Some(Substance::Sand),
+        goo: kind == Some(Substance::Goo),
+        planar: matter.is_some() && of_grid.planar,
+        mixed: matter.is_some() && of_grid.mixed,
+        flocks: flock.is_some(),
+        touches: contact.is_some(),
+        ..flags
+    }
+}
+
+/// Those of the stage that resolves the scene's grid.
+pub fn of_grid(scene: &Scene) -> EmitterFlags {
+    let [lightest, heaviest] = scene.densities();
+    EmitterFlags {
+        planar: scene.domain.is_some_and(Domain::is_plane),
+        mixed: lightest != heaviest,
+        ..EmitterFlags::default()
+    }
+}
+
 /// Adds what a child needs to read its parent's events.
 fn with_parent(flags: EmitterFlags, scene: &Scene, index: usize) -> EmitterFlags {
     let emitter = &scene.emitters[index];
@@ -162,7 +192,11 @@ pub fn attributes(flags: &EmitterFlags, is_explicit: bool) -> u32 {
     let count = |all: &[bool]| all.iter().filter(|&&own| own).count() as u32;
     let has_lineage = flags.child && is_explicit;
     let changing = count(&[flags.stores_pose, flags.keeps_origin]);
+    let coupled = count(&[flags.matter || flags.flocks || flags.touches])
+        + 5 * u32::from(flags.matter)
+        + 2 * u32::from(flags.sand || flags.goo);
     flags.birth_rows
+        + coupled
         + count(&[
             flags.inherits_color,
             flags.reanchors || has_lineage,

@@ -12,7 +12,7 @@ use super::{Counts, Simulation};
 use crate::bounds::{Bounds, check_color, check_vector};
 use crate::error::{Error, InputError, Result};
 use crate::instance_id::InstanceId;
-use crate::scene::{Amount, LONGEST_FAMILY_LIFE, Region, Timing};
+use crate::scene::{Amount, Coupling, LONGEST_FAMILY_LIFE, Region, Timing};
 use crate::schedule::{Burst, Conditions, Feed, Leg, Particle, Seed, Steering, Transform};
 use crate::spelling::suggest;
 use crate::time::Time;
@@ -65,9 +65,13 @@ impl Simulation {
     /// ```
     pub fn spawn(&mut self, spawn: Spawn) -> Result<InstanceId> {
         let place = spawn.transform.map(Transform::checked).transpose()?;
+        self.check_matter_stays(place.is_none_or(|own| own == Transform::default()))?;
         let instances = self.instances.len() as u64 + 1;
         self.memory.check(self.pools.iter().map(|pool| pool.bytes_lacking(instances)).sum())?;
         self.pools.iter_mut().try_for_each(|pool| pool.hold(instances, &mut self.memory))?;
+        let neighbours =
+            self.scene.coupled(Coupling::Neighbours).map(|index| self.pools[index].sizing.slots());
+        self.recorder.hold(neighbours.sum(), &mut self.memory)?;
 
         let id = match self.spawned {
             0 => InstanceId::FIRST,
@@ -108,6 +112,17 @@ impl Simulation {
     /// the longest would have ended.
     pub fn is_finished(&self, id: InstanceId) -> bool {
         self.index_of(id).is_none_or(|index| self.instances[index].is_finished(&self.scene))
+    }
+
+    /// Refuses to move, turn or scale an instance whose matter is in the world, unless that `changes_nothing`.
+    fn check_matter_stays(&self, changes_nothing: bool) -> Result<()> {
+        let is_in_world =
+            |pool: &Pool| pool.ancestry.coupling == Some(Coupling::Matter) && !pool.is_local;
+        if changes_nothing || !self.pools.iter().any(is_in_world) {
+            return Ok(());
+        }
+        let problem = "this instance cannot be moved, turned or scaled, because its matter would be born outside the domain";
+        Err(InputError::new(problem, "give the emitters of matter `space = \"local\"`, and the domain goes with the instance").into())
     }
 
     fn index_of(&self, id: InstanceId) -> Option<usize> {
@@ -160,7 +175,11 @@ impl Instance<'_> {
     /// Moves it steadily during the next advance, so that births spread along the way. A first
     /// instance that has not run yet has nowhere to come from, and is teleported.
     pub fn move_to(&mut self, transform: impl Into<Transform>) -> Result<()> {
-        self.state_mut().destination = transform.into().checked()?;
+        let destination = transform.into().checked()?;
+        self.simulation.check_matter_stays(destination == Transform::default())?;
+        let state = self.state_mut();
+        state.edits +=
+            u64::from(std::mem::replace(&mut state.destination, destination) != destination);
         Ok(())
     }
 
@@ -215,7 +234,7 @@ impl Instance<'_> {
                 let problem = format!(
                     "the parameter \"{name}\" drives `{}` of {}, which {reason}",
                     driver.key,
-                    written.label(section.1.unwrap_or_default())
+                    section.1.map_or("the scene".into(), |index| written.label(index))
                 );
                 let cure = "set it on the scene with `Scene::set_parameter`, or give that key a parameter of its own";
                 return Err(InputError::new(problem, cure).into());
@@ -247,6 +266,7 @@ impl Instance<'_> {
     /// size, and feel force and gravity scaled, but stay where they are; fields and colliders keep their size.
     pub fn set_scale(&mut self, scale: f32) -> Result<()> {
         Bounds(0.0, 1e6, "a number from 0 to 1e6").check("scale", scale)?;
+        self.simulation.check_matter_stays(scale == 1.0)?;
         self.simulation.forces_were_set |= scale != 1.0;
         let state = self.state_mut();
         state.change(true, |conditions| conditions.scale = scale);
@@ -262,12 +282,14 @@ impl Instance<'_> {
 
     /// Ends its scheduled births. Those alive live on, and it can still be fired.
     pub fn stop(&mut self) {
-        self.state_mut().is_stopped = true;
+        let state = self.state_mut();
+        (state.is_stopped, state.edits) = (true, state.edits + 1);
     }
 
     /// Undoes [`stop`](Self::stop) and [`drain`](Self::drain). The births that it missed are not made up for.
     pub fn start(&mut self) {
         let state = self.state_mut();
+        state.edits += u64::from(state.is_stopped);
         (state.is_stopped, state.is_draining) = (false, false);
     }
 
@@ -334,6 +356,7 @@ impl Instance<'_> {
     pub fn clear(&mut self) {
         let state = &mut self.simulation.instances[self.index];
         state.vacate(&mut self.simulation.pools);
+        state.edits += 1;
         state.sources.iter_mut().for_each(|source| source.feed.clear());
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::features;
-use crate::gpu::bindings::{ARENA_WRITER, BATCH, PARENT_EVENTS};
+use crate::gpu::bindings::{ARENA_WRITER, BATCH, GRID_READER, LISTED, PARENT_EVENTS};
 use crate::gpu::flags::Flags;
 use crate::gpu::shader::{Code, Recipe, Stage};
 use crate::gpu::{Context, Pipeline};
@@ -27,11 +27,16 @@ pub struct Simulators {
     pub births: Option<Pipeline>,
     pub step: Option<Pipeline>,
     pub take_back: Option<Pipeline>,
+    /// Of matter, what begins a tick and its substep. Of neighbours, what lists them and what takes their outcome.
+    pub coupled: Option<[Pipeline; 2]>,
 }
 
 impl Simulators {
     pub fn all(&self) -> impl Iterator<Item = &Pipeline> {
-        [&self.births, &self.step, &self.take_back].into_iter().flatten()
+        [&self.births, &self.step, &self.take_back]
+            .into_iter()
+            .flatten()
+            .chain(self.coupled.iter().flatten())
     }
 }
 
@@ -92,8 +97,12 @@ impl Kernels {
     }
 
     fn get(&self, stage: Stage, flags: Flags, code: Code) -> Pipeline {
-        let layouts = [ARENA_WRITER, BATCH, PARENT_EVENTS];
-        let layouts = &layouts[..2 + usize::from(stage == Stage::ChildBirths)];
+        let layouts: &[_] = match stage {
+            Stage::ChildBirths => &[ARENA_WRITER, BATCH, PARENT_EVENTS],
+            Stage::BeginTick | Stage::Substep => &[ARENA_WRITER, BATCH, GRID_READER],
+            Stage::Enlist | Stage::Deliver => &[ARENA_WRITER, BATCH, LISTED],
+            _ => &[ARENA_WRITER, BATCH],
+        };
         self.context.pipeline(Recipe { code, ..Recipe::compute(stage, flags, layouts) })
     }
 
@@ -105,7 +114,15 @@ impl Kernels {
             let is_child = flags.emitter.child && self.has_state;
             let births = if is_child { Stage::ChildBirths } else { Stage::Births };
             let step = if self.extrapolates() { Stage::Travel } else { Stage::Step };
+            let coupled = match flags.emitter {
+                own if own.matter => Some(([Stage::BeginTick, Stage::Substep], self.code.clone())),
+                own if own.flocks || own.touches => Some(([Stage::Enlist, Stage::Deliver], None)),
+                _ => None,
+            };
             Simulators {
+                coupled: coupled.map(|(stages, code)| {
+                    stages.map(|own| self.get(own, flags, code.clone().unwrap_or_default()))
+                }),
                 births: (self.has_state || flags.emitter.birth_rows > 0)
                     .then(|| self.get(births, features::of_births(flags), Code::default())),
                 step: self

@@ -4,14 +4,19 @@ mod arena;
 mod bearing;
 mod blueprint;
 mod bounding;
+mod checkpoints;
 mod chunk;
 mod clock;
 mod code;
+mod crowd;
+mod dispatch;
 mod driving;
 mod family;
 mod features;
 mod geometry;
+mod grid;
 mod instance;
+mod journey;
 mod kernels;
 mod moves;
 mod options;
@@ -49,9 +54,9 @@ pub(crate) use sight::Sight;
 pub(crate) use sizing::SPARE_TICKS;
 
 use self::bearing::Bearing;
-use self::family::Family;
+use self::checkpoints::Checkpoints;
 use self::pool::{Memory, Pool};
-use self::reports::{Listener, Reports};
+use self::reports::Reports;
 use self::round::Recorder;
 use self::source::Source;
 pub(crate) use self::sprites::Appearance;
@@ -63,15 +68,7 @@ use crate::error::Result;
 use crate::gpu::{self, Context, wait};
 use crate::mode::Mode;
 use crate::scene::Scene;
-use crate::schedule::Ticks;
 use crate::time::Time;
-
-/// The slot-ticks after which one call stops planning: milliseconds on any GPU, far from a
-/// driver's watchdog. There is always one round, so that a frame is never split.
-const WORK_PER_CALL: u64 = 1 << 27;
-/// What a round costs however small it is, and what it costs the CPU for each source, in slot-ticks.
-const ROUND_COST: u64 = 1 << 20;
-const SOURCE_COST: u64 = 1 << 10;
 
 /// A scene running on the GPU, in any number of instances.
 ///
@@ -107,6 +104,7 @@ pub struct Simulation {
     surroundings: Surroundings,
     has_advanced: bool,
     recorder: Recorder,
+    checkpoints: Checkpoints,
     /// If an emitter has a `report`.
     reports: Option<Reports>,
 }
@@ -182,7 +180,8 @@ impl Simulation {
     }
 
     /// Sets the time, and records a bounded amount of the work to get there. However far `time`
-    /// is, the whole way costs at most the ticks of one life.
+    /// is, the whole way costs at most the ticks of one life. Particles that act on each other are replayed, from their
+    /// first birth or from a [checkpoint](Options::checkpoint_memory).
     ///
     /// Going forward is one long [`advance`](Self::advance) that reports no events before `time`. Going
     /// back replays each instance as the scene is written, with the seed, transform, parameters, gravity and
@@ -226,7 +225,7 @@ impl Simulation {
         let device = self.device.clone();
         gpu::watched(&device, || {
             let moved = self.surroundings.upload(&mut self.recorder.belt, encoder);
-            let planned = moved.and_then(|()| self.record_rounds(encoder));
+            let planned = moved.and_then(|()| self.record_rounds(encoder, is_played));
             let pools = (&mut self.pools[..], &mut self.patience[..], &mut self.memory);
             let trimmed =
                 planned.and_then(|()| trim::trim(pools, &mut self.instances, encoder, elapsed));
@@ -252,82 +251,6 @@ impl Simulation {
             }
         }
         Ok(progress)
-    }
-
-    fn record_rounds(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let Self { scene, families, pools, memory, instances, recorder, surroundings, .. } = self;
-        fn family<'a>(
-            scene: &Scene,
-            (instances, instance): (&'a mut [InstanceState], usize),
-            members: &'a [usize],
-            pools: &'a mut [Pool],
-        ) -> Family<'a> {
-            let (world, sources) = instances[instance].parts(scene, instance as u32 + 1);
-            Family { members, sources, pools, world }
-        }
-        let mut travelling = Vec::new();
-        for instance in 0..instances.len() {
-            for members in families.iter() {
-                let mut own = family(scene, (instances, instance), members, pools);
-                own.set_out();
-                travelling.extend((!own.has_arrived()).then_some((instance, members)));
-            }
-        }
-        // The chunks that were given up are free for the first round's births.
-        let mut outcome = recorder.record(encoder, pools, surroundings);
-
-        let has_any = travelling
-            .iter()
-            .any(|(_, members)| members.iter().any(|&index| pools[index].kernels.reports()));
-        let mut extrapolated = travelling.clone();
-        extrapolated.retain(|(_, members)| {
-            members.iter().any(|&index| pools[index].kernels.extrapolates())
-        });
-        let (mut budget, mut shortage) = (WORK_PER_CALL, Ok(()));
-        while budget > 0 && !travelling.is_empty() && outcome.is_ok() {
-            let (share, mut cost) = (budget / travelling.len() as u64, ROUND_COST);
-            travelling.retain(|&(instance, members)| {
-                let mut own = family(scene, (instances, instance), members, pools);
-                match own.plan_interval(scene, share, memory) {
-                    Ok(spent) => cost += spent + SOURCE_COST * members.len() as u64,
-                    Err(error) => shortage = Err(error),
-                }
-                !own.has_arrived()
-            });
-            outcome = recorder.record(encoder, pools, surroundings);
-            budget = budget.saturating_sub(cost);
-        }
-        for (instance, members) in extrapolated {
-            family(scene, (instances, instance), members, pools).extrapolate();
-        }
-        outcome = outcome.and(recorder.record(encoder, pools, surroundings));
-        for state in instances.iter_mut() {
-            state.sight = state.find_sight(scene, pools, surroundings);
-        }
-        let has_arrived = travelling.is_empty();
-        outcome.and(self.post_reports(encoder, [has_any, has_arrived])).and(shortage)
-    }
-
-    fn post_reports(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        [has_any, has_arrived]: [bool; 2],
-    ) -> Result<()> {
-        let Some(reports) = &mut self.reports else { return Ok(()) };
-        reports.collect();
-        let ticks = Ticks { rate: self.scene.tick_rate };
-        let listener = |state: &InstanceState| Listener {
-            id: state.id,
-            replays: state.replays,
-            clock: state.clock,
-            // How far each gets in one call of several depends on the others.
-            complete: if has_arrived { ticks.instant(ticks.last_by(state.now)) } else { i64::MIN },
-        };
-        reports.post(
-            (&self.device, encoder),
-            self.instances.iter().map(listener).collect(),
-            has_any,
-        )
     }
 
     /// Takes the events that have come back from the GPU since the last call, without waiting: those that the

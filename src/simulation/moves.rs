@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::instance::find;
+use super::surroundings::Surroundings;
 use super::{Simulation, parameters};
 use crate::bounds::check_vector;
 use crate::error::Result;
@@ -15,7 +16,7 @@ impl Simulation {
     pub fn move_field(&mut self, name: &str, place: impl Into<Transform>) -> Result<()> {
         let index = find("field", name, self.scene.fields.iter().map(|field| &field.name))?;
         let moved = parameters::field(&self.scene, index, place.into().checked()?);
-        self.surroundings.move_field(index, moved);
+        self.edit_surroundings().move_field(index, moved);
         Ok(())
     }
 
@@ -33,7 +34,7 @@ impl Simulation {
         if is_steady {
             self.expect_motion_of(index);
         }
-        self.surroundings.move_collider(index, moved, is_steady);
+        self.edit_surroundings().move_collider(index, moved, is_steady);
         Ok(())
     }
 
@@ -41,8 +42,16 @@ impl Simulation {
     /// lends them no speed.
     pub fn teleport_collider(&mut self, name: &str, place: impl Into<Transform>) -> Result<()> {
         let (index, moved) = self.placed_collider(name, place.into())?;
-        self.surroundings.move_collider(index, moved, false);
+        self.edit_surroundings().move_collider(index, moved, false);
         Ok(())
+    }
+
+    fn edit_surroundings(&mut self) -> &mut Surroundings {
+        // Only checkpoints ask, and a level may have thousands of instances.
+        if self.pools.iter().any(|pool| pool.ancestry.coupling.is_some()) {
+            self.instances.iter_mut().for_each(|state| state.edits += 1);
+        }
+        &mut self.surroundings
     }
 
     fn placed_collider(&self, name: &str, place: Transform) -> Result<(usize, layout::Collider)> {

@@ -21,6 +21,7 @@ pub struct Options {
     pub(crate) memory_limit: Option<u64>,
     pub(crate) has_few_instances: bool,
     pub(crate) event_capacity: Option<u32>,
+    pub(crate) checkpoint_memory: Option<u64>,
 }
 
 impl Options {
@@ -55,6 +56,13 @@ impl Options {
     #[must_use]
     pub fn event_capacity(self, events: u32) -> Self {
         Self { event_capacity: Some(events), ..self }
+    }
+
+    /// Lets [`seek`](crate::Simulation::seek) keep so many `bytes` of copies of particles that act on each other, in place
+    /// of 256 MiB. A later seek replays them from the nearest copy.
+    #[must_use]
+    pub fn checkpoint_memory(self, bytes: u64) -> Self {
+        Self { checkpoint_memory: Some(bytes), ..self }
     }
 
     pub(crate) fn has_state(self) -> bool {

@@ -7,7 +7,9 @@ use super::bearing::Bearing;
 use super::roster::Roster;
 use crate::hash::fold;
 use crate::layout::{self, Curve, MOST_STREAMS, wide};
-use crate::scene::{Collider, Ease, Field, Key, Scene, Varied, Wrap, placement, spline};
+use crate::scene::{
+    Collider, Domain, Ease, Emitter, Field, Key, Scene, Varied, Wrap, placement, spline,
+};
 use crate::schedule::{Attribute, Distributions, Seed, Ticks, Transform, key_instant};
 use crate::time::{NANOS_PER_SECOND, nanos};
 
@@ -141,6 +143,9 @@ pub fn emitter(
         .map(|code| code.inputs(&scene.parameters).numbers())
         .unwrap_or_default();
     bytemuck::cast_slice_mut(&mut shade_inputs)[..numbers.len()].copy_from_slice(&numbers);
+    let Emitter { matter, flock, contact, .. } = *emitter;
+    let domain = scene.domain.filter(|_| matter.is_some());
+    let inside = |own: Domain| (own.half_size - own.margin()).max(Vec3::ZERO);
     let path = keys.add_path(&emitter.path);
     let own = layout::Emitter {
         position: distributions.lattice(Attribute::Position),
@@ -175,7 +180,25 @@ pub fn emitter(
         form: figure.form,
         is_hollow: figure.is_hollow.into(),
         spread: distributions.spread(),
-        collision_radius: emitter.collision_radius,
+        collision_radius: scene.collision_radius(index),
+        domain_low: domain.map_or(Vec3::ZERO, |own| own.center - inside(own)),
+        domain_high: domain.map_or(Vec3::ZERO, |own| own.center + inside(own)),
+        cell: domain.map_or(0.0, |own| own.cell),
+        wall_friction: domain.map_or(0.0, |own| own.friction),
+        internal_friction: matter.map_or(0.0, |own| own.friction_angle.to_radians().sin()),
+        viscosity: matter.map_or(0.0, |own| own.viscosity),
+        density: matter.map_or(0.0, |own| own.kind.density() / scene.densities()[1]),
+        look_ahead: flock.map_or(0.0, |own| own.look_ahead),
+        flock_weights: flock.map_or(Vec4::ZERO, |own| {
+            Vec4::new(own.separation, own.alignment, own.cohesion, own.spacing * own.radius)
+        }),
+        flock_speeds: flock.map_or([0.0; 2], |own| [own.speed.min, own.speed.max]).into(),
+        flock_radius: flock.map_or(0.0, |own| own.radius),
+        contact_radius: contact.map_or(0.0, |own| own.radius),
+        contact_stiffness: contact
+            .map_or(0.0, |own| own.stiffness.unwrap_or_else(|| scene.usual_stiffness())),
+        contact_damping: contact.map_or(0.0, |own| own.damping),
+        speed_curve: keys.add(&emitter.color_over_speed, Varied::from),
         hold_sweep: emitter.hold_sweep,
         force_from_velocity: emitter.force_from_velocity,
         stretch: emitter.stretch,

@@ -36,6 +36,8 @@ pub struct Pool {
     /// What a tick costs, in ticks of a constant acceleration.
     pub tick_cost: u64,
     pub most_fused_ticks: i64,
+    /// Those of a tick, if its particles act on each other.
+    pub substeps: u32,
     /// The items that a thread of its step is given; see `shaders/simulation/travel.wesl`.
     pub slots_per_item: u32,
     /// The most events that one of its slots has in a round, and the most children that one of its parent's gives.
@@ -118,6 +120,7 @@ impl Pool {
                 (_, true) => bearings[index].most_ticks(),
                 _ => MOST_FUSED_TICKS,
             },
+            substeps: ancestry.coupling.map_or(1, |own| scene.substeps_of(own)),
             slots_per_item: match own.extrapolated && !is_root && !roster.has_long_loops() {
                 true => turns.min(MOST_TRAVELLERS),
                 false => 1,

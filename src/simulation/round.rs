@@ -1,57 +1,100 @@
-//! A round of work: at most one interval for each family of each instance. For each emitter, parents
-//! first, its births and then its steps go into one dispatch for each arena and length of step.
+//! A round of work: at most one interval for each family of each instance. First ancestors are born, and those that act
+//! on each other do so. Then for each emitter, parents first, its births and its steps go into one dispatch for each arena
+//! and length of step.
 
 use std::sync::Arc;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 
-use super::pool::Pool;
+use super::crowd::{self, Crowd};
+use super::dispatch::Dispatch;
+use super::grid::Grid;
+use super::kernels::Simulators;
+use super::pool::{Memory, Pool};
 use super::surroundings::Surroundings;
-use super::work::Job;
+use super::work::{Job, Lockstep};
 use crate::error::Result;
 use crate::gpu::range_table::{Listed, RangeTable};
-use crate::gpu::{self, Belt, Context, Pipeline, shader};
-use crate::layout::Making;
+use crate::gpu::{self, Belt, Context, Pipeline};
+use crate::layout::{self, Listing, Making};
+use crate::scene::Coupling;
 use crate::schedule::Edition;
-
-struct Dispatch {
-    pipeline: Pipeline,
-    pool: usize,
-    arena: usize,
-    /// The arena of its parent's whose events it reads.
-    parent_arena: Option<usize>,
-    offset: u32,
-    threads: u32,
-}
+use crate::time::seconds;
 
 /// Records rounds into the host's encoder.
 pub struct Recorder {
+    context: Arc<Context>,
     table: RangeTable,
     pub belt: Belt,
     /// The pools, with each parent before its children.
     order: Vec<usize>,
+    grid: Option<Grid>,
+    crowd: Option<Crowd>,
 }
 
 impl Recorder {
-    pub fn new(context: &Arc<Context>, order: Vec<usize>) -> Self {
-        Self { table: RangeTable::new(context), belt: Belt::new(&context.device), order }
+    pub fn new(
+        context: &Arc<Context>,
+        order: Vec<usize>,
+        grid: Option<Grid>,
+        crowd: Option<Crowd>,
+    ) -> Self {
+        let (table, belt) = (RangeTable::new(context), Belt::new(&context.device));
+        Self { context: Arc::clone(context), table, belt, order, grid, crowd }
+    }
+
+    pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
+        self.grid
+            .iter()
+            .map(|own| &own.resolve)
+            .chain(self.crowd.iter().flat_map(|own| &own.pipelines))
+    }
+
+    /// Makes room for the grid, and for so many `neighbours` in one instance.
+    pub fn hold(&mut self, neighbours: u64, memory: &mut Memory) -> Result<()> {
+        if let Some(grid) = &mut self.grid {
+            let lacking = grid.bytes_lacking();
+            memory.check(lacking)?;
+            grid.allocate(&self.context)?;
+            memory.used += lacking;
+        }
+        if let Some(crowd) = self.crowd.as_mut().filter(|own| own.slots < neighbours) {
+            let doubled = neighbours.max(2 * crowd.slots);
+            let slots = crowd::bytes(&self.context, doubled).map_or(neighbours, |_| doubled);
+            let lacking =
+                crowd::bytes(&self.context, slots)? - crowd::bytes(&self.context, crowd.slots)?;
+            memory.check(lacking)?;
+            crowd.allocate(&self.context.device, slots)?;
+            memory.used += lacking;
+        }
+        Ok(())
     }
 
     /// Records and forgets all that is planned on `pools`.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        pools: &mut [Pool],
+        (pools, memory): (&mut [Pool], &mut Memory),
         world: &Surroundings,
     ) -> Result<()> {
-        let (mut dispatches, mut uploaded) = (Vec::new(), Ok(()));
-        for &index in &self.order {
-            let pool = &mut pools[index];
+        let (mut dispatches, mut uploaded, mut locksteps) = (Vec::new(), Ok(()), Vec::new());
+        for (index, pool) in pools.iter_mut().enumerate() {
             pool.arenas.iter_mut().for_each(|arena| arena.settle(encoder));
             uploaded = uploaded.and(pool.work.uploads.drain(..).try_for_each(|upload| {
                 upload.record(&mut self.belt, encoder, &pool.arenas[upload.arena])
             }));
-            batch(&mut self.table, (index, pool), world, &mut dispatches);
+            locksteps.append(&mut pool.work.locksteps);
+            if pool.first == index {
+                add_births(&mut self.table, pool, world, &mut dispatches);
+            }
+        }
+        // Without room for their list, neighbours go on under the forces that they had.
+        let mut held = Ok(());
+        for lockstep in locksteps {
+            held = self.add_lockstep(lockstep, (pools, memory), world, &mut dispatches).and(held);
+        }
+        for &index in &self.order {
+            add_steps(&mut self.table, (index, pools), world, &mut dispatches);
         }
         uploaded.and(self.table.flush(&mut self.belt, encoder))?;
         if !dispatches.is_empty() {
@@ -60,32 +103,69 @@ impl Recorder {
                 .flat_map(|pool| &pool.arenas)
                 .for_each(|arena| arena.forget_events(encoder));
             let mut pass = gpu::compute_pass(encoder, "motes simulate");
-            for Dispatch { pipeline, pool, arena, parent_arena, offset, threads } in dispatches {
-                pass.set_pipeline(pipeline.compute()?);
-                pass.set_bind_group(0, &pools[pool].arenas[arena].buffers.writer, &[]);
-                pass.set_bind_group(1, self.table.group(), &[offset]);
-                if let Some((parent, arena)) = pools[pool].parent.zip(parent_arena) {
-                    pass.set_bind_group(
-                        2,
-                        pools[parent].arenas[arena].buffers.bequeather.as_ref(),
-                        &[],
-                    );
-                }
-                shader::dispatch(&mut pass, threads);
-            }
+            dispatches.iter().try_for_each(|own| own.record(&mut pass, &self.table))?;
         }
         for pool in pools {
             for chunk in pool.work.retired.drain(..) {
                 pool.arenas[chunk.arena].give_back(encoder, &chunk);
             }
         }
+        held
+    }
+
+    fn add_lockstep(
+        &mut self,
+        Lockstep { coupling, jobs, alive, reach }: Lockstep,
+        (pools, memory): (&mut [Pool], &mut Memory),
+        world: &Surroundings,
+        dispatches: &mut Vec<Dispatch>,
+    ) -> Result<()> {
+        let (mut chunks, mut crowd) =
+            (Vec::new(), layout::Crowd { cell: reach, ..Zeroable::zeroed() });
+        for (index, job) in jobs {
+            let Pool { kernels, arenas, edition, .. } = &mut pools[index];
+            crowd.seconds = seconds(job.words.length.into()) as f32;
+            let words = match coupling {
+                Coupling::Matter => job.words,
+                Coupling::Neighbours => bytemuck::cast(Listing {
+                    first: crowd.count,
+                    seconds: crowd.seconds,
+                    padding: [0; 6],
+                }),
+            };
+            crowd.count += job.range.items;
+            let mut lister = Lister {
+                table: &mut self.table,
+                world,
+                is_shared: false,
+                defaults: edition.as_ref(),
+            };
+            for (arena, _, listed) in lister.list(&mut vec![Job { words, ..job }]) {
+                let (arena, dispatch) = (&arenas[arena], Dispatch::new);
+                let stages = kernels.simulators(arena.kind.is_explicit).coupled.as_ref();
+                chunks.extend(stages.map(|both| {
+                    both.each_ref().map(|own| dispatch(own, &arena.buffers.writer, listed))
+                }));
+            }
+        }
+        match coupling {
+            Coupling::Matter => self.grid.iter().for_each(|grid| grid.plan(&chunks, dispatches)),
+            Coupling::Neighbours => {
+                self.hold(crowd.count.into(), memory)?;
+                crowd.buckets = crowd::buckets_for(alive.min(crowd.count.into())) as u32;
+                self.crowd
+                    .iter()
+                    .for_each(|own| own.plan((&chunks, crowd), &mut self.table, dispatches));
+            }
+        }
         Ok(())
     }
 }
 
-fn batch(
+/// Those of a first ancestor.
+fn add_births(
     table: &mut RangeTable,
-    (index, pool): (usize, &mut Pool),
+    pool: &mut Pool,
     world: &Surroundings,
     dispatches: &mut Vec<Dispatch>,
 ) {
@@ -95,44 +175,45 @@ fn batch(
     }
     let mut lister =
         Lister { table, world, is_shared: sizing.is_shared, defaults: edition.as_ref() };
-    let mut add = |pipeline: Option<&Pipeline>, arena, parent_arena, (offset, threads)| {
-        dispatches.extend(pipeline.cloned().map(|pipeline| Dispatch {
-            pipeline,
-            pool: index,
-            arena,
-            parent_arena,
-            offset,
-            threads,
-        }));
-    };
-    let each = |listed: Listed| (listed.offset, listed.items);
-    let is_explicit = |arena: usize| arenas[arena].kind.is_explicit;
-    for (arena, _, listed) in lister.list(&mut work.take_backs) {
-        add(kernels.simulators(is_explicit(arena)).take_back.as_ref(), arena, None, each(listed));
-    }
     for (arena, _, listed) in lister.list(&mut work.spawn_data) {
-        add(Some(kernels.spawn_data()), arena, None, each(listed));
+        dispatches.push(Dispatch::new(kernels.spawn_data(), &arenas[arena].buffers.writer, listed));
     }
     for (arena, _, listed) in lister.list(&mut work.births) {
-        add(kernels.simulators(is_explicit(arena)).births.as_ref(), arena, None, each(listed));
+        let births = kernels.simulators(arenas[arena].kind.is_explicit).births.as_ref();
+        dispatches
+            .extend(births.map(|own| Dispatch::new(own, &arenas[arena].buffers.writer, listed)));
+    }
+}
+
+/// Those of the emitter at `index`, after the births that come of its parent's.
+fn add_steps(
+    table: &mut RangeTable,
+    (index, pools): (usize, &mut [Pool]),
+    world: &Surroundings,
+    dispatches: &mut Vec<Dispatch>,
+) {
+    let parent_arenas = pools[index].parent.iter().flat_map(|&own| &pools[own].arenas);
+    let bequeathers: Vec<_> = parent_arenas.map(|own| own.buffers.bequeather.clone()).collect();
+    let Pool { work, kernels, arenas, sizing, edition, .. } = &mut pools[index];
+    let mut lister =
+        Lister { table, world, is_shared: sizing.is_shared, defaults: edition.as_ref() };
+    let travels = kernels.extrapolates();
+    let mut dispatch = |stage: fn(&Simulators) -> &Option<Pipeline>, arena: usize, listed| {
+        let pipeline = stage(kernels.simulators(arenas[arena].kind.is_explicit)).as_ref()?;
+        Some(Dispatch::new(pipeline, &arenas[arena].buffers.writer, listed))
+    };
+    for (arena, _, listed) in lister.list(&mut work.take_backs) {
+        dispatches.extend(dispatch(|own| &own.take_back, arena, listed));
     }
     for (arena, parent_arena, listed) in lister.list(&mut work.child_births) {
-        add(
-            kernels.simulators(is_explicit(arena)).births.as_ref(),
-            arena,
-            Some(parent_arena as usize),
-            each(listed),
-        );
+        let births = dispatch(|own| &own.births, arena, listed)
+            .zip(bequeathers[parent_arena as usize].as_ref());
+        dispatches.extend(births.map(|(own, events)| own.with(events, None)));
     }
     for (arena, _, listed) in lister.list(&mut work.steps) {
         // The threads of the plain step take several items each.
-        let threads = if kernels.extrapolates() { listed.items } else { listed.walkers };
-        add(
-            kernels.simulators(is_explicit(arena)).step.as_ref(),
-            arena,
-            None,
-            (listed.offset, threads),
-        );
+        let items = if travels { listed.items } else { listed.walkers };
+        dispatches.extend(dispatch(|own| &own.step, arena, Listed { items, ..listed }));
     }
 }
 

@@ -88,7 +88,10 @@ impl Sizing {
             chunk_entries: chunk_entries as u32,
             is_explicit,
             anchors,
-            is_shared: !options.has_few_instances && spawn_indices < FEWEST_UNSHARED_SLOTS,
+            // Instances whose particles act on each other take turns on one grid.
+            is_shared: !options.has_few_instances
+                && spawn_indices < FEWEST_UNSHARED_SLOTS
+                && scene.emitters[index].coupling().is_none(),
             kinds,
             most_slots: kinds.map(|kind| most_slots(kind) as u32),
         }
@@ -107,8 +110,12 @@ impl Sizing {
         self.most_slots[usize::from(kind.is_explicit)]
     }
 
+    pub fn slots(self) -> u64 {
+        self.chunks * u64::from(self.chunk_slots)
+    }
+
     pub fn bytes(self) -> u64 {
-        self.chunks * u64::from(self.chunk_slots) * self.kind().bytes_per_slot()
+        self.slots() * self.kind().bytes_per_slot()
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Source {
     /// It may have slots that are lent to children of the unfinished tick.
     has_lent: bool,
     /// What the positions in its chunks count from, unless they are explicit.
-    anchor: Vec3,
+    pub anchor: Vec3,
 }
 
 /// What a source is told of its instance.
@@ -92,7 +92,8 @@ impl Source {
     pub fn has_arrived(&self, world: World<'_>) -> bool {
         self.now == world.target
             && self.feed.log.made == self.feed.due_by(world.target)
-            && world.timeline.next_change(self.stepped).is_none()
+            // Those that act on each other take up a change with their next step.
+            && (self.feed.ancestry.coupling.is_some() || world.timeline.next_change(self.stepped).is_none())
     }
 
     pub fn share_done(&self, world: World<'_>) -> f32 {
@@ -313,30 +314,35 @@ impl Source {
         self.has_lent = false;
     }
 
-    /// Adds `shift` to the positions that count from the anchor, integrates up to `until`, frees
-    /// what is dead by now, and returns the cost.
-    pub fn step(&mut self, world: World<'_>, (until, shift): (i64, Vec3), pool: &mut Pool) -> u64 {
+    /// From its stored state up to `until`.
+    pub fn interval(&self, world: World<'_>, until: i64, pool: &Pool) -> Interval {
         let ticks = world.ticks;
         let first_tick = ticks.last_by(self.stepped) + 1;
-        let substeps = (ticks.last_by(until - 1) + 2 - first_tick).max(1);
-        self.is_extrapolated = until == world.target && until > self.stepped;
-        let interval = Interval {
+        Interval {
             first_tick: (ticks.instant(first_tick) - self.stepped) as u32,
             length: (until - self.stepped) as u32,
             tick_rounding: ticks.rounding(first_tick),
-            substeps: substeps as u32,
+            substeps: (ticks.last_by(until - 1) + 2 - first_tick).max(1) as u32,
             tick_phase: pool.trail.map_or(0, |(apart, points)| {
                 first_tick.rem_euclid(i64::from(apart * points)) as u32
             }),
             writes_state: 1,
-            writes_extrapolated: self.is_extrapolated.into(),
+            writes_extrapolated: (until == world.target && until > self.stepped).into(),
             to_target: 0.0,
-        };
-        let cost = self.plan_step(world, interval, shift, pool)
-            * (SLOT_COST + substeps as u64 * pool.tick_cost);
+        }
+    }
+
+    /// Adds `shift` to the positions that count from the anchor, integrates up to `until`, frees
+    /// what is dead by now, and returns the cost.
+    pub fn step(&mut self, world: World<'_>, (until, shift): (i64, Vec3), pool: &mut Pool) -> u64 {
+        let interval = self.interval(world, until, pool);
+        self.is_extrapolated = interval.writes_extrapolated == 1;
+        let jobs = self.jobs(world, interval, shift, pool);
+        pool.work.steps.extend(jobs);
+        let slots: u64 = self.chunks.iter().map(|chunk| u64::from(chunk.high_water)).sum();
         self.stepped = until;
         self.release(self.now, pool);
-        cost
+        slots * (SLOT_COST + u64::from(interval.substeps) * pool.tick_cost)
     }
 
     /// Plans carrying the state to the present, for an emitter whose readers cannot.
@@ -349,25 +355,29 @@ impl Source {
             writes_extrapolated: 1,
             ..Interval::zeroed()
         };
-        self.plan_step(World { reporter: 0, ..world }, whole, Vec3::ZERO, pool);
+        let jobs = self.jobs(World { reporter: 0, ..world }, whole, Vec3::ZERO, pool);
+        pool.work.steps.extend(jobs);
     }
 
-    /// Returns the slots that it takes.
-    fn plan_step(&self, world: World<'_>, interval: Interval, shift: Vec3, pool: &mut Pool) -> u64 {
+    /// One for each chunk, which takes its slots through `interval`.
+    pub fn jobs(
+        &self,
+        world: World<'_>,
+        interval: Interval,
+        shift: Vec3,
+        pool: &Pool,
+    ) -> Vec<Job<Interval>> {
         let interval =
             Interval { to_target: seconds(world.target - self.stepped) as f32, ..interval };
-        for chunk in &self.chunks {
+        let job = |chunk: &Chunk| {
             let range = DispatchRange {
                 items: chunk.high_water.div_ceil(pool.slots_per_item),
                 shift: if chunk.is_explicit { Vec3::ZERO } else { shift },
                 ..self.range(world, pool, chunk, chunk.spawn_indices.clone())
             };
-            pool.work.steps.push(Job {
-                sort: interval.substeps,
-                ..Job::new(chunk, range, interval, self.edition(world))
-            });
-        }
-        self.chunks.iter().map(|chunk| u64::from(chunk.high_water)).sum()
+            Job { sort: interval.substeps, ..Job::new(chunk, range, interval, self.edition(world)) }
+        };
+        self.chunks.iter().map(job).collect()
     }
 
     /// Lets go of the spawn indices that are dead at `now`, once a step has freed their slots.

@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::blueprint::Blueprint;
+use super::checkpoints::Checkpoints;
+use super::crowd::Crowd;
+use super::grid::Grid;
 use super::pool::{Memory, Pool};
 use super::reports::Reports;
 use super::resources::ShapeTextures;
@@ -59,7 +62,7 @@ impl Simulation {
 
     /// Those that it has asked for.
     pub(crate) fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
-        self.pools.iter().flat_map(|pool| pool.kernels.pipelines())
+        self.pools.iter().flat_map(|pool| pool.kernels.pipelines()).chain(self.recorder.pipelines())
     }
 
     /// Asks for those that particles with spawn data need, and colliders that move.
@@ -128,7 +131,7 @@ impl Simulation {
 
     fn assemble(
         (context, queue): (&Arc<Context>, &wgpu::Queue),
-        Blueprint { scene, featured, bearings, plans }: Blueprint,
+        Blueprint { scene, featured, bearings, plans, grid, .. }: Blueprint,
         options: Options,
     ) -> Result<Self> {
         let device = &context.device;
@@ -156,6 +159,8 @@ impl Simulation {
         };
         let pools: Vec<Pool> = plans.into_iter().enumerate().map(pool).collect::<Result<_>>()?;
         let families = family::all(&scene);
+        let (grid, crowd) =
+            (grid.map(|shape| Grid::new(context, shape)), Crowd::new(context, &scene));
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
@@ -175,7 +180,10 @@ impl Simulation {
             forces_were_set: false,
             surroundings,
             has_advanced: false,
-            recorder: gpu::guarded(device, || Recorder::new(context, families.concat()))?,
+            recorder: gpu::guarded(device, || {
+                Recorder::new(context, families.concat(), grid, crowd)
+            })?,
+            checkpoints: Checkpoints::default(),
             reports: is_heard.then_some(reports),
             families,
             scene,

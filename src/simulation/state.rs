@@ -30,6 +30,9 @@ pub struct InstanceState {
     /// The reading from which its events are reported, and how often it has started over.
     pub reports_from: i64,
     pub replays: u32,
+    /// The changes that its host has made to its particles: so far, and before it last started over.
+    pub edits: u64,
+    edits_replayed: u64,
     /// Where it was at `now`, unless it has yet to be placed, and where it is to be next.
     pub place: Option<Transform>,
     pub destination: Transform,
@@ -60,6 +63,8 @@ impl InstanceState {
             sight: Sight::Anywhere,
             reports_from: 0,
             replays: 0,
+            edits: 0,
+            edits_replayed: 0,
             place: None,
             destination: Transform::default(),
             velocity: Vec3::ZERO,
@@ -103,7 +108,7 @@ impl InstanceState {
         let conditions = self.timeline.latest().clone();
         (self.gravities, self.largest_scale) = (conditions.gravity.into(), conditions.scale);
         (self.timeline, self.reports_from) = (Timeline::new(conditions), now);
-        self.replays = self.replays.wrapping_add(1);
+        (self.replays, self.edits_replayed) = (self.replays.wrapping_add(1), self.edits);
         (self.now, self.is_stopped, self.velocity) = (now, self.is_draining, Vec3::ZERO);
         self.place = self.place.map(|_| self.destination);
         let source = |(index, pool): (usize, &Pool)| {
@@ -124,6 +129,11 @@ impl InstanceState {
         }
     }
 
+    /// Tells its way so far from any other, if starting over would take it the same way.
+    pub fn revision(&self) -> Option<(InstanceId, u64)> {
+        (self.edits == self.edits_replayed).then_some((self.id, self.edits))
+    }
+
     /// Whether it has yet to run.
     fn is_fresh(&self) -> bool {
         self.sources.iter().all(|source| source.feed.is_fresh())
@@ -132,6 +142,7 @@ impl InstanceState {
     /// Makes a change from now on. Before it has run, that has `always` held, if so wanted.
     pub fn change(&mut self, always: bool, change: impl Fn(&mut Conditions)) {
         let is_rewritten = always && self.is_fresh();
+        self.edits += 1;
         match is_rewritten {
             true => self.timeline.rewrite(change),
             false => self.timeline.change(self.now, change),
@@ -174,6 +185,7 @@ impl InstanceState {
 
     /// The feeds of the emitter at `index` and of its descendants.
     pub fn family(&mut self, index: usize) -> impl Iterator<Item = &mut Feed> {
+        self.edits += 1;
         self.sources
             .iter_mut()
             .filter(move |source| source.first == index)

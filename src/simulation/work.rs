@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::chunk::Chunk;
 use super::upload::Upload;
 use crate::layout::{DispatchRange, Interval, Legacy, Making, StageWords, Wide};
+use crate::scene::Coupling;
 use crate::schedule::Edition;
 
 #[derive(Default)]
@@ -15,12 +16,26 @@ pub struct Work {
     pub spawn_data: Vec<Job<Making>>,
     pub births: Vec<Job<Making>>,
     pub child_births: Vec<Job<Legacy>>,
+    /// Those of the families that this emitter leads.
+    pub locksteps: Vec<Lockstep>,
     pub steps: Vec<Job<Interval>>,
     /// Chunks that their instances are done with.
     pub retired: Vec<Chunk>,
 }
 
+/// What one instance's particles do to each other, before each takes its own step.
+pub struct Lockstep {
+    pub coupling: Coupling,
+    /// Each with its emitter.
+    pub jobs: Vec<(usize, Job<Interval>)>,
+    /// The most that are alive. Unlike the slots in use, this does not depend on the frame rate.
+    pub alive: u64,
+    /// The farthest that one neighbour feels another.
+    pub reach: f32,
+}
+
 /// A range in an arena, and what the stage keeps of that range.
+#[derive(Clone)]
 pub struct Job<T> {
     pub arena: usize,
     pub range: DispatchRange,

@@ -17,13 +17,14 @@ const MOST_PARTICLES: u64 = 5000;
 /// Chaotic motion spreads any error in the end, so the young are compared where there are any.
 const YOUNG: f32 = 1.0;
 
-/// `scene` with few particles, if it has more and they can be scaled.
-pub fn thinned(scene: &Scene) -> Scene {
+/// `scene` with none that act on each other, and with few others if it has more and they can be scaled.
+pub fn thinned(written: &Scene) -> Scene {
+    let mut scene = written.clone();
+    for (index, emitter) in scene.emitters.iter_mut().enumerate() {
+        emitter.mute |= written.coupling_of(index).is_some();
+    }
     let is_large = scene.peak().alive > MOST_PARTICLES;
-    is_large
-        .then(|| scene.with_particles(MOST_PARTICLES).ok())
-        .flatten()
-        .unwrap_or_else(|| scene.clone())
+    is_large.then(|| scene.with_particles(MOST_PARTICLES).ok()).flatten().unwrap_or(scene)
 }
 
 /// Runs `scene` at one, two and four times its tick rate, and compares each of `emitters` at the

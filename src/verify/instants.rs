@@ -10,6 +10,8 @@ use crate::time::Time;
 
 /// No emitter is played for more ticks than this, or a life of years would never finish.
 const MOST_TICKS: i64 = 36_000;
+/// The same in a scene whose particles act on each other, where each takes many substeps.
+const MOST_COUPLED_TICKS: i64 = 60;
 
 pub struct Plan {
     pub stops: Vec<Stop>,
@@ -38,8 +40,9 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
             Some((two_lives(&pool.schedule, pool.ancestry.afterlife, from)?, vec![&pool.schedule]))
         })
         .collect();
+    let most_ticks = if simulation.scene().is_coupled() { MOST_COUPLED_TICKS } else { MOST_TICKS };
     for (window, _) in &mut windows {
-        let limit = (window.start + ticks.instant(MOST_TICKS)).min(Time::MAX.nanos());
+        let limit = (window.start + ticks.instant(most_ticks)).min(Time::MAX.nanos());
         cut_short |= window.end > limit;
         window.end = window.end.min(limit);
     }
@@ -58,7 +61,11 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
         .collect();
     let windows: Vec<Range<i64>> = windows.into_iter().map(|(window, _)| window).collect();
     let is_played = |instant: i64| windows.iter().any(|window| window.contains(&instant));
-    let children = simulation.scene().unmuted().filter(|&own| simulation.pools[own].first != own);
+    let is_traced = |own: usize| simulation.pools[own].ancestry.coupling.is_none();
+    let children = simulation
+        .scene()
+        .unmuted()
+        .filter(|&own| simulation.pools[own].first != own && is_traced(own));
     instants.extend(children.filter_map(|child| mid_life(simulation, child, from, is_played)));
     if each == 1 && settings.to.is_none() {
         // A window may end on the last death, which alone would show nothing.

@@ -7,9 +7,12 @@
 //! Of an emitter without a closed form, a sample is compared with an f64 reference that follows
 //! fields, colliders and children. All of it is checked for finite values and for seeking against
 //! playing, and its error is measured against finer ticks.
+//!
+//! Particles that act on each other have no such reference. An [`Experiment`] holds them against measurements.
 
 mod control;
 mod convergence;
+mod experiments;
 mod instants;
 mod look;
 mod motion;
@@ -25,6 +28,7 @@ mod tracking;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+pub use experiments::{Check, Curve, Experiment, Finding};
 pub use pictures::PictureMatch;
 #[doc(hidden)]
 pub use pictures::difference;
@@ -131,8 +135,14 @@ impl Verifier {
         scene: &Scene,
         settings: Settings,
     ) -> Result<Self> {
+        // A checkpoint would spare the seek that is checked most of its way.
         let start = |scene, mode| {
-            Simulation::with_options(device, queue, scene, settings.options.mode(mode))
+            Simulation::with_options(
+                device,
+                queue,
+                scene,
+                settings.options.mode(mode).checkpoint_memory(0),
+            )
         };
         let compute = start(scene, Mode::Compute)?;
         let reason =
@@ -146,7 +156,8 @@ impl Verifier {
         let track = |lack: &Lack| {
             Tracking::new(lack.emitter, stand_in::has_users_force(scene, lack.emitter))
         };
-        let tracking: Vec<_> = without_closed_form.iter().map(track).collect();
+        let is_traced = |lack: &&Lack| scene.coupling_of(lack.emitter).is_none();
+        let tracking: Vec<_> = without_closed_form.iter().filter(is_traced).map(track).collect();
         let known = tracking.iter().any(|own| own.has_stand_in).then(|| stand_in::scene(scene));
         let known = known.transpose()?.as_ref().map(convergence::thinned);
         let stand_in = known.as_ref().map(|known| start(known, Mode::Compute)).transpose()?;
@@ -271,8 +282,10 @@ impl Verifier {
         let sought = self.canvas.read(&self.compute).await?;
         self.report.add_pictures([picture, sought], self.background());
 
-        let emitters: Vec<usize> =
-            self.report.without_closed_form.iter().map(|lack| lack.emitter).collect();
+        let emitters: Vec<usize> = self.report.tracking.iter().map(|own| own.emitter).collect();
+        if emitters.is_empty() {
+            return Ok(());
+        }
         let times = [(start + std::time::Duration::from_millis(777)).min(played.time), played.time];
         let Simulation { device, queue, options, .. } = &self.compute;
         let scene = (self.compute.scene(), *options);

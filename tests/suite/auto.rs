@@ -43,7 +43,8 @@ fn compare_at(gpu: &Gpu, scene: &Scene, seconds: f64, name: &str) -> [Picture; 2
 fn the_workloads_and_the_gallery_hold_as_the_camera_flies_into_them() {
     let gpu = Gpu::tuned_as(wgpu::DeviceType::Cpu, Default::default());
     let mut canvas = Canvas::new(&gpu.device, SIZE).unwrap();
-    for preset in WORKLOADS.iter().chain(GALLERY) {
+    // Matter has one way of being drawn.
+    for preset in WORKLOADS.iter().chain(GALLERY).filter(|own| !own.source().contains("[domain]")) {
         let mut scene = preset.scene().unwrap();
         if scene.has_closed_form() || scene.peak().alive > 300_000 {
             scene = scene.with_particles(scene.peak().alive.min(60_000)).unwrap();

@@ -71,7 +71,7 @@ impl Shell {
 #[test]
 fn a_new_scene_checks_and_renders_like_its_preset() {
     let shell = Shell::new();
-    assert_eq!(shell.succeed("presets").lines().count(), 25);
+    assert_eq!(shell.succeed("presets").lines().count(), 29);
     shell.succeed("new effects/word.toml --preset logo");
     shell.succeed("check effects/word.toml");
     assert!(shell.succeed("adapters").lines().count() >= 2);

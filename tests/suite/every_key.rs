@@ -123,7 +123,10 @@ fn everything() -> Builder {
     scene.table("[bounds]", "center = [0, 1, 0]; half_size = [999, 999, 999]", &[]);
     scene.table("[world]", "", format::WORLD);
     scene.table("[hdr]", "", format::HDR);
-    scene.table("[[emitter]]", "name = 'a'; count = 9; life = 1.5; size = 1", format::EMITTER);
+    let independent = Vec::from_iter(
+        format::EMITTER.iter().copied().filter(|own| !COUPLING_KEYS.contains(&own.name)),
+    );
+    scene.table("[[emitter]]", "name = 'a'; count = 9; life = 1.5; size = 1", &independent);
     let child = "parent = 'a'; on = 'death'; count = 2; life = 0.5; inherit_color = true";
     scene.table("[[emitter]]", &format!("{child}; inherit_normal = true"), &[]);
     scene.table("[[emitter]]", "rate = 9; life = 1; mesh = 'a.obj'; texture = 'a.png'; tumble = [9, 0, 0]; orientation = [0, 9, 0]; size = 0.1", &[]);
@@ -178,8 +181,30 @@ fn every_key_at_once_verifies() {
     let mut looping = Builder::default();
     looping.table("", "loop = 1", &[]);
     looping.table("[[emitter]]", "rate = 20; life = 1", &[]);
+    let mut coupled = Builder::default();
+    let named = |entries: &[Entry], names: &[&str]| {
+        Vec::from_iter(entries.iter().copied().filter(|own| names.contains(&own.name)))
+    };
+    coupled.table(
+        "[domain]",
+        "center = [0, 0, 0]; half_size = [1, 1, 1]; cell = 0.5; friction = 0.5",
+        &[],
+    );
+    coupled.table(
+        "[[emitter]]",
+        "life = 1; position = { shape = 'sphere', radius = 0.6 }",
+        &named(format::EMITTER, &["matter", "fill", "color_over_speed"]),
+    );
+    coupled.table(
+        "[[emitter]]",
+        "count = 9; life = 1",
+        &named(format::EMITTER, &["flock", "contact"]),
+    );
 
-    let used = whole.used.iter().chain(&looping.used).map(|path| path.trim_start_matches('.'));
+    let used = [&whole, &looping, &coupled]
+        .into_iter()
+        .flat_map(|own| &own.used)
+        .map(|path| path.trim_start_matches('.'));
     let used: BTreeSet<&str> = used.collect();
     let unused: Vec<_> = every_key()
         .into_iter()
@@ -188,7 +213,7 @@ fn every_key_at_once_verifies() {
         .collect();
     assert!(unused.is_empty(), "no scene has {unused:?}");
 
-    for built in [whole, looping] {
+    for built in [whole, looping, coupled] {
         let report = Gpu::new().verify(&built.scene().unwrap(), Settings::default());
         let source = built.lines.join("\n");
         assert!(

@@ -31,8 +31,12 @@ fn every_classic_verifies_and_euler_fails_where_there_is_acceleration() {
 
 #[test]
 fn the_gallery_scales_in_world_sizes() {
-    let is_solid =
-        |own: &Emitter| own.mesh.is_some() || own.ribbon.is_some() || own.facing != Facing::Camera;
+    let is_solid = |own: &Emitter| {
+        own.mesh.is_some()
+            || own.ribbon.is_some()
+            || own.facing != Facing::Camera
+            || own.matter.is_some()
+    };
     for preset in GALLERY {
         let scene = preset.scene().unwrap();
         assert!(scene.keep_light, "{}", preset.name());
@@ -54,7 +58,9 @@ fn every_scene_of_the_gallery_is_simulated_and_verifies() {
     let gpu = Gpu::tuned_as(wgpu::DeviceType::Cpu, Default::default());
     for preset in GALLERY {
         let scene = preset.scene().unwrap().with_particles(1000).unwrap();
-        let report = gpu.verify(&scene, Settings::default().instants(2.try_into().unwrap()));
+        let end = scene.is_coupled().then(|| motes::Time::from_seconds(0.2));
+        let settings = Settings::default().between(motes::Time::ZERO, end);
+        let report = gpu.verify(&scene, settings.instants(2.try_into().unwrap()));
         assert!(
             report.passed() && report.particles > 0 && report.pictures.lit() > 0,
             "{}: {report:?}",

@@ -72,6 +72,8 @@ impl Dice {
         }
         // A prop has a mesh already.
         for entry in entries.into_iter().filter(|entry| entry.name != "heightfield") {
+            // They rule out so much else that they must be rare.
+            let share = if COUPLING_KEYS.contains(&entry.name) { 0.1 * share } else { share };
             if entry.presence == Presence::Required || self.chance(share) {
                 pairs.push(format!("{} = {}", entry.name, self.value(entry.kind, entry)));
             }
@@ -275,7 +277,7 @@ proptest! {
         // Slots and ticks cost time, and hold no new values.
         let bytes = motes::Simulation::bytes_needed(&gpu.device, &scene, Default::default());
         let lives: f64 = scene.emitters.iter().map(|emitter| emitter.life.max).sum();
-        prop_assume!(peak.alive > 0 && bytes.unwrap() < 5_000_000 && lives * f64::from(scene.tick_rate) < 5e3);
+        prop_assume!(peak.alive > 0 && bytes.unwrap() < 5_000_000 && lives * f64::from(scene.tick_rate * scene.substeps()) < 5e3);
         let mut simulation = gpu.start(&scene, Mode::Compute);
         for later in [0.0, 0.71] {
             for particle in particles_at(&mut simulation, peak.picture_time.seconds() + later) {

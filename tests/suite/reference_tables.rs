@@ -99,7 +99,7 @@ fn tables() -> BTreeMap<String, String> {
 #[test]
 fn the_published_tables_are_those_of_the_declarations() {
     let mut tables = tables();
-    for page in ["scene-file.md", "effects.md", "solids.md", "control.md"] {
+    for page in ["scene-file.md", "effects.md", "solids.md", "control.md", "matter.md"] {
         let (published, mut text) = (std::fs::read_to_string(doc(page)).unwrap(), String::new());
         let mut lines = published.split_inclusive('\n').peekable();
         while let Some(line) = lines.next() {

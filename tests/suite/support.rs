@@ -364,6 +364,9 @@ pub fn assert_color(found: [u8; 3], expected: [f32; 3]) {
         .for_each(|(found, expected)| assert_near(found.into(), 255.0 * expected, 1.5));
 }
 
+/// The keys that make an emitter's particles act on each other.
+pub const COUPLING_KEYS: [&str; 3] = ["matter", "flock", "contact"];
+
 /// Every key of the scene file, each with its path, such as `emitter.position.cone.height`.
 pub fn every_key() -> Vec<(String, &'static Entry)> {
     fn walk(path: &str, kind: Kind, found: &mut Vec<(String, &'static Entry)>) {

@@ -107,7 +107,7 @@ proptest! {
         // Slots and ticks cost time, and hold no new values.
         let bytes = Simulation::bytes_needed(&gpu.device, &scene, Default::default()).unwrap();
         let lives: f64 = scene.emitters.iter().map(|emitter| emitter.life.max).sum();
-        prop_assume!(scene.peak().alive > 0 && bytes < 2_000_000 && lives * f64::from(scene.tick_rate) < 5e3);
+        prop_assume!(scene.peak().alive > 0 && !scene.is_coupled() && bytes < 2_000_000 && lives * f64::from(scene.tick_rate) < 5e3);
         scene.gravity -= 3.0 * Vec3::Y;
         let exact = gpu.verify(&scene, Settings::default());
         prop_assume!(exact.particles > 0);

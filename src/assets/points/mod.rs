@@ -52,6 +52,10 @@ impl Points {
         Ok(Self::decode(bytes)?)
     }
 
+    pub(crate) fn at(places: &[glam::Vec3]) -> Self {
+        Self(Arc::new(Table::of_places(places)))
+    }
+
     /// Takes the place of a file that cannot be read, while a scene's other faults are sought.
     pub(crate) fn stand_in() -> Self {
         Self::decode(b"x,y,z\n0,0,0").expect("this is a file of points")

@@ -43,6 +43,12 @@ impl Table {
         }
     }
 
+    pub fn of_places(places: &[glam::Vec3]) -> Self {
+        let mut table = Self::default();
+        (0..3).for_each(|axis| table.values[axis] = places.iter().map(|own| own[axis]).collect());
+        table
+    }
+
     pub fn rows(&self) -> usize {
         self.values[Column::Position as usize].len()
     }

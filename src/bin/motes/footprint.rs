@@ -31,8 +31,9 @@ impl Pictures {
         let light = if self.is_linear || scene.hdr.is_some() { 12 } else { 0 };
         let sums = if self.is_averaged { 32 } else { 0 };
         let layers = if self.args.renderer() == Renderer::Quads { 0 } else { layers(scene) };
+        let liquid = if scene.emitters.iter().any(|own| own.matter.is_some()) { 37 } else { 0 };
         let pixels: u64 = self.args.size.map(u64::from).iter().product();
-        (stored * (4 + 2 * u64::from(self.held)) + light + sums + layers) * pixels
+        (stored * (4 + 2 * u64::from(self.held)) + light + sums + layers + liquid) * pixels
     }
 }
 

@@ -12,8 +12,8 @@ use crate::scene::keys::{Entry, Keys, Kind, Tagged, Value, keys};
 use crate::scene::shapes::Figure;
 use crate::scene::varied::{OWN_NUMBERS, OWN_VECTORS};
 use crate::scene::{
-    Births, Driver, Event, EventKind, Flipbook, Key, Orbit, Parent, Per, Ribbon, ShadeCode, Shape,
-    Target, Trail, Varied, Wrap,
+    Births, Contact, Driver, Event, EventKind, Flipbook, Flock, Key, Matter, Orbit, Parent, Per,
+    Ribbon, ShadeCode, Shape, Target, Trail, Varied, Wrap,
 };
 
 const MOST_PATH_KEYS: usize = 64;
@@ -104,6 +104,19 @@ keys! {
         hold_sweep: Vec3 = Vec3::ZERO, unit("s");
         /// How far a particle's centre stays from colliders.
         collision_radius: f32 = 0.0, not_negative(1.0);
+
+        /// Makes its particles water, sand or goo, in the scene's `[domain]`.
+        matter: Option<Matter> = None, optional("{ kind = \"water\" }"), heading("Each other");
+        /// In place of `count`: one burst of matter that fills the shape at rest, around any solid collider.
+        fill: bool = false;
+        /// Makes particles keep apart, fly alike and stay together, as birds do.
+        flock: Option<Flock> = None, optional("{ radius = 1 }");
+        /// Makes particles soft balls that push each other.
+        contact: Option<Contact> = None, optional("{ radius = 0.05 }");
+        /// With any of those: up to 16 keys that multiply the colour, whose `time` is the speed.
+        color_over_speed: Vec<Key<Vec4>> = Vec::new(), within(Bounds::COLOR, 1.0),
+            kind(Kind::Keys { of: &Color, times: Bounds::NOT_NEGATIVE, most: MOST_CURVE_KEYS }),
+            optional("[{ time = 0, value = \"#3090e0\" }, { time = 2, value = \"#ffffff\" }]");
 
         /// Multiplies the sprite: sRGB with straight alpha. It may be keys in seconds, which a particle takes at its birth.
         color: Varied<Vec4> = Vec4::ONE.into(), within(Bounds::COLOR, 1.0), heading("Colour"),

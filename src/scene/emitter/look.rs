@@ -92,6 +92,7 @@ impl Emitter {
     /// Whether it hides what is behind it by depth, and not by paint order.
     pub(crate) fn is_solid(&self) -> bool {
         self.mesh.is_some() && self.blend != Blend::Add
+            || self.substance_drawn() == Some(crate::scene::Substance::Sand)
     }
 
     /// Whether its particles keep the turn that their instance had at their birth.

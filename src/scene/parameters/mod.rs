@@ -123,6 +123,7 @@ impl Scene {
             ("prop", Some(index), _) => self.props[index].drive_key(path, value),
             (.., ["world", key @ ..]) if key != ["loop"] => self.drive_key(key, value),
             (.., ["camera", key @ ..]) => self.camera_keys.drive(&mut self.camera, key, value),
+            (.., ["bounds" | "domain", ..]) => self.drive_key(path, value),
             (.., ["hdr", key @ ..]) => self.hdr.as_mut()?.drive_key(key, value),
             _ => None,
         }
@@ -176,13 +177,22 @@ impl Scene {
     }
 
     /// With every driven key at its parameter's default, as a scene from a file is.
-    pub(crate) fn resolved(&self) -> Cow<'_, Self> {
+    pub(crate) fn driven(&self) -> Cow<'_, Self> {
         if self.all_drivers().next().is_none() {
             return Cow::Borrowed(self);
         }
         let mut scene = self.clone();
         scene.drive_all(&mut Rules::new(Vec::new()));
         Cow::Owned(scene)
+    }
+
+    /// The same as it is simulated, with its shapes filled.
+    pub(crate) fn resolved(&self) -> Cow<'_, Self> {
+        let mut scene = self.driven();
+        if scene.emitters.iter().any(|own| own.matter.is_some()) {
+            scene.to_mut().settle_matter();
+        }
+        scene
     }
 
     /// A scene that may be invalid, in which the parameters have values that no key takes for a

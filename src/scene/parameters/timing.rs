@@ -28,6 +28,7 @@ impl Scene {
             ("emitter", Some(index)) => &self.emitters[index],
             ("field" | "collider", _) => return Timing::Running,
             _ if path == ["world", "gravity"] => return Timing::Running,
+            _ if path[0] == "domain" => return Timing::Fixed("sizes the grid for good"),
             _ => return Timing::Shared,
         };
         let is_parent = || {

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Quat, Vec2, Vec3};
 
-use super::figure::{Chance, Figure, Form};
+use super::figure::{Chance, Figure, Form, Volume};
 use crate::layout::shapes;
 use crate::scene::keys::keys;
 use crate::scene::wire::Wire;
@@ -22,6 +22,10 @@ impl Form for Box {
         let faces = Vec2::new(y * z, y * z + x * z) / (y * z + x * z + x * y).max(1e-30);
         let axes = Mat3::from_diagonal(self.half_size);
         Figure { is_hollow: self.hollow, faces, ..Figure::new(shapes::BOX, axes, point) }
+    }
+
+    fn volume(&self) -> Option<Volume> {
+        Volume::of(&self.figure(), |unit| unit.abs().max_element() <= 1.0)
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::figure::{Chance, Figure, Form, axes_about};
+use super::figure::{Chance, Figure, Form, Volume, axes_about};
 use crate::layout::shapes;
 use crate::scene::keys::keys;
 use crate::scene::wire::{Wire, across};
@@ -26,6 +26,12 @@ impl Form for Cone {
         let faces = Vec2::splat(slant / (slant + self.radius).max(1e-30));
         let axes = axes_about(self.axis, self.radius, self.height);
         Figure { is_hollow: self.hollow, faces, ..Figure::new(shapes::CONE, axes, point) }
+    }
+
+    fn volume(&self) -> Option<Volume> {
+        Volume::of(&self.figure(), |unit| {
+            unit.y >= 0.0 && unit.with_y(0.0).length() <= 1.0 - unit.y
+        })
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {

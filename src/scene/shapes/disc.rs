@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::figure::{Chance, Figure, Form, axes_about};
+use super::figure::{Chance, Figure, Form, Volume, axes_about};
 use crate::layout::shapes;
 use crate::scene::keys::keys;
 use crate::scene::wire::Wire;
@@ -22,6 +22,10 @@ impl Form for Disc {
     fn figure(&self) -> Figure {
         let axes = axes_about(self.normal, self.radius, 0.0);
         Figure { is_hollow: self.hollow, ..Figure::new(shapes::DISC, axes, point) }
+    }
+
+    fn volume(&self) -> Option<Volume> {
+        Volume::of(&self.figure(), |unit| unit.length() <= 1.0)
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {

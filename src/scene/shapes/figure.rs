@@ -13,8 +13,37 @@ pub trait Form: Keys {
 
     fn outline(&self, wire: &mut Wire, center: Vec3);
 
+    /// Its inside, if it has one.
+    fn volume(&self) -> Option<Volume> {
+        None
+    }
+
     /// For the rules between its keys.
     fn after_checking(&self, _rules: &mut Rules) {}
+}
+
+pub struct Volume {
+    pub bounds: [Vec3; 2],
+    pub holds: Box<dyn Fn(Vec3) -> bool>,
+}
+
+impl Volume {
+    /// That of a solid `figure`, whose unit shape lies within 1 of its centre on each axis and `holds` some points.
+    pub(super) fn of(figure: &Figure, holds: fn(Vec3) -> bool) -> Option<Self> {
+        let (half_size, axes) = (figure.axes.abs() * Vec3::ONE, figure.axes);
+        // The axes are at right angles, and one may have no length.
+        let unit =
+            move |point: Vec3| {
+                Vec3::from([0, 1, 2].map(|own| {
+                    axes.col(own).dot(point) / axes.col(own).length_squared().max(1e-30)
+                }))
+            };
+        let is_in_it = move |point: Vec3| {
+            holds(unit(point)) && (axes * unit(point)).distance(point) <= 1e-4 * half_size.length()
+        };
+        (!figure.is_hollow)
+            .then(|| Self { bounds: [-half_size, half_size], holds: Box::new(is_in_it) })
+    }
 }
 
 /// A unit shape, and the map that takes it to the emitter's.

@@ -1,12 +1,17 @@
 //! Births on a mesh's surface.
 
+use std::cell::OnceCell;
+
 use glam::{Mat3, UVec4, Vec3};
 
-use super::figure::{Chance, Figure, Form, ShapeFile};
+use super::figure::{Chance, Figure, Form, ShapeFile, Volume};
 use crate::assets::{Mesh as Triangles, area};
 use crate::layout::shapes;
 use crate::scene::keys::keys;
 use crate::scene::wire::Wire;
+
+/// Along each side, of those that a fill sorts the triangles into.
+const MOST_COLUMNS: usize = 64;
 
 keys! {
     private struct Mesh in KEYS {
@@ -29,6 +34,45 @@ impl Form for Mesh {
             },
             ..Figure::new(shapes::MESH, Mat3::IDENTITY * self.scale, point)
         }
+    }
+
+    /// A point is inside if a ray along z crosses an odd number of triangles.
+    fn volume(&self) -> Option<Volume> {
+        let (mesh, scale) = (self.mesh.clone(), self.scale);
+        let ([low, high], side) =
+            (mesh.padded_box(), mesh.triangles().len().isqrt().clamp(1, MOST_COLUMNS));
+        let column = move |point: Vec3| {
+            ((point - low) / (high - low) * side as f32)
+                .as_usizevec3()
+                .min(glam::USizeVec3::splat(side - 1))
+        };
+        let columns = OnceCell::new();
+        let holds = move |point: Vec3| {
+            let columns: &Vec<Vec<u32>> = columns.get_or_init(|| {
+                let mut all = vec![Vec::new(); side * side];
+                for (number, &[a, b, c]) in (0..).zip(mesh.triangles()) {
+                    let [first, last] = [a.min(b).min(c), a.max(b).max(c)].map(column);
+                    (first.y..=last.y).for_each(|y| {
+                        all[y * side..][first.x..=last.x]
+                            .iter_mut()
+                            .for_each(|own| own.push(number))
+                    });
+                }
+                all
+            });
+            // A little aside, so that the ray meets no edge of a mesh that is aligned with the lattice.
+            let point = point / scale + (high - low) * Vec3::new(1.37e-5, 2.91e-5, 0.0);
+            let crosses = |&&number: &&u32| {
+                let [a, b, c] =
+                    mesh.triangles()[number as usize].map(|corner| (corner - point).as_dvec3());
+                let shares = glam::DVec3::new(b.cross(c).z, c.cross(a).z, a.cross(b).z);
+                let shares = shares / shares.element_sum();
+                shares.min_element() > 0.0 && shares.dot(glam::DVec3::new(a.z, b.z, c.z)) > 0.0
+            };
+            columns[column(point).y * side + column(point).x].iter().filter(crosses).count() % 2
+                == 1
+        };
+        Some(Volume { bounds: [low * scale, high * scale], holds: Box::new(holds) })
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {

@@ -2,6 +2,7 @@
 
 mod r#box;
 mod cone;
+mod cylinder;
 mod disc;
 mod figure;
 mod image;
@@ -39,6 +40,8 @@ kinds! {
         "text" => text::Text by text { text: String, font: assets::Font, size: f32 },
         /// The places of a file of points, with their colours.
         "points" => points::Points by points { points: assets::Points, scale: f32; each },
+        /// A rod with flat ends.
+        "cylinder" => cylinder::Cylinder by cylinder { radius: f32, half_length: f32, axis: Vec3; hollow },
     }
 }
 
@@ -55,6 +58,7 @@ impl Shape {
         if let Self::Sphere { hollow, .. }
         | Self::Disc { hollow, .. }
         | Self::Box { hollow, .. }
+        | Self::Cylinder { hollow, .. }
         | Self::Cone { hollow, .. } = &mut self
         {
             *hollow = is_hollow;

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::figure::{Chance, Figure, Form};
+use super::figure::{Chance, Figure, Form, Volume};
 use crate::layout::shapes;
 use crate::scene::keys::keys;
 use crate::scene::wire::Wire;
@@ -20,6 +20,10 @@ impl Form for Sphere {
     fn figure(&self) -> Figure {
         let axes = Mat3::IDENTITY * self.radius;
         Figure { is_hollow: self.hollow, ..Figure::new(shapes::SPHERE, axes, point) }
+    }
+
+    fn volume(&self) -> Option<Volume> {
+        Volume::of(&self.figure(), |unit| unit.length() <= 1.0)
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {

@@ -10,7 +10,7 @@ use super::colliders::COLLIDER;
 use super::fields::FIELD;
 use super::keys::{Keys, Kind, Rules, Section};
 use super::lights::LIGHT;
-use super::{Camera, Emitter, Hdr, Light, Prop, Scene};
+use super::{Camera, Emitter, Hdr, Light, Prop, Scene, coupling};
 use crate::error::Result;
 
 pub(super) const FEWER: &str = "remove some, or make two scenes";
@@ -61,6 +61,7 @@ pub(super) fn values(scene: &Scene, rules: &mut Rules) {
         names::check_own(rules, "emitters", scene.emitters[..=index].iter().map(|own| &own.name));
         emitter.check(rules);
         births::check(rules, scene, index);
+        coupling::check_emitter(rules, scene, index);
     }
     births::looping(rules, scene);
     for (index, field) in scene.fields.iter().enumerate() {
@@ -84,6 +85,7 @@ pub(super) fn values(scene: &Scene, rules: &mut Rules) {
     // The arithmetic of families needs numbers that are within their bounds.
     if rules.is_clean() {
         (0..scene.emitters.len()).for_each(|index| births::family_size(rules, scene, index));
+        coupling::check_whole(rules, scene);
     }
 }
 

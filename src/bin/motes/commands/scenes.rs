@@ -31,7 +31,7 @@ pub fn check(args: &CheckArgs) -> Outcome {
     let (scene, _) = args.changes.load(&args.scene)?;
     for (index, emitter) in scene.emitters.iter().enumerate() {
         match &emitter.births {
-            Births::Host => terminal::note(&format!(
+            Births::Host if !emitter.fill => terminal::note(&format!(
                 "note: emitter {index} has no `count`, `rate` or `points`, so only a host program can fire it"
             )),
             Births::Points(points) => note_columns(index, points),
@@ -51,6 +51,9 @@ pub fn check(args: &CheckArgs) -> Outcome {
                 parent.name
             ));
         }
+    }
+    if scene.is_coupled() {
+        terminal::note(&format!("note: a tick takes {} substeps", scene.substeps()));
     }
     for (name, value) in &scene.parameters {
         terminal::note(&format!("note: the parameter {name:?} is {value}"));

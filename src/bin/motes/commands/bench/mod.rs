@@ -76,6 +76,7 @@ pub fn run(args: &BenchArgs) -> Outcome {
             "alive": alive,
             "slots": slots,
             "bytes_per_slot": bytes_per_slot,
+            "substeps": scene.substeps(),
             "rounds": args.rounds,
             "closed_form_frame_ms": null,
             "spread": by_key(|measured| json!(measured.wall)),

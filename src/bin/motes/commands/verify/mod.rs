@@ -1,6 +1,8 @@
 //! `motes verify`
 
+mod experiments;
 mod json;
+mod plot;
 mod text;
 
 use std::collections::HashSet;
@@ -12,6 +14,7 @@ use motes::Time;
 use motes::scene::Preset;
 use motes::verify::{Settings, verify};
 
+use self::experiments::ExperimentArgs;
 use self::text::{LEGEND, Table};
 use crate::args::{IntegratorArgs, PictureArgs, SceneArgs};
 use crate::failure::{Failure, Outcome};
@@ -22,10 +25,12 @@ use crate::{output, values};
 
 /// With no scene named, none has more than this, so that a slow adapter gets through them.
 const SURVEY_PARTICLES: u64 = 20_000;
+/// The same for those that act on each other.
+const COUPLED_SURVEY_PARTICLES: u64 = 2_000;
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// Presets' names, scene files or Particle Designer effects [default: every preset]
+    /// Presets' names, scene files or Particle Designer effects [default: every preset, and the experiments]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     /// Print a list with an object for each scene
@@ -53,19 +58,25 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "T", value_parser = values::time, conflicts_with_all = ["from", "to"], help_heading = "Time")]
     time: Option<Time>,
     #[command(flatten)]
+    experiments: ExperimentArgs,
+    #[command(flatten)]
     gpu: GpuArgs,
 }
 
 pub fn run(args: &VerifyArgs) -> Outcome {
     let presets: Vec<PathBuf> = Preset::ALL.iter().map(|preset| preset.name().into()).collect();
-    let names = if args.scenes.is_empty() { &presets } else { &args.scenes };
-    let is_survey = args.scenes.is_empty() && args.changes.particles.is_none();
+    let has_presets = args.scenes.is_empty() && args.experiments.experiments.is_none();
+    let names = if has_presets { &presets } else { &args.scenes };
+    let is_survey = has_presets && args.changes.particles.is_none();
+    // A program that reads the list of scenes must find nothing else in it, unless it asks.
+    let chosen = args.experiments.chosen(is_survey && !args.json)?;
     let differences = args.difference.as_ref().map_or(Vec::new(), |path| paths_for(path, names));
     let load = |name: &PathBuf| {
         let (scene, inputs) = args.changes.load(name)?;
         inputs.spare(differences.iter().cloned())?;
-        if is_survey && scene.peak().alive > SURVEY_PARTICLES {
-            return Ok(scene.with_particles(SURVEY_PARTICLES)?);
+        let most = if scene.is_coupled() { COUPLED_SURVEY_PARTICLES } else { SURVEY_PARTICLES };
+        if is_survey && scene.peak().alive > most {
+            return Ok(scene.with_particles(most)?);
         }
         Ok(scene)
     };
@@ -89,7 +100,7 @@ pub fn run(args: &VerifyArgs) -> Outcome {
         .size(args.picture.size);
 
     let labels: Vec<String> = names.iter().map(|name| name.display().to_string()).collect();
-    let table = (!args.json).then(|| Table::new(&labels));
+    let table = (!args.json && !names.is_empty()).then(|| Table::new(&labels));
     table.iter().try_for_each(|table| terminal::print(&table.headings()))?;
     let (mut objects, mut remarks, mut failed, mut written) =
         (Vec::new(), String::new(), 0, Ok(()));
@@ -114,18 +125,26 @@ pub fn run(args: &VerifyArgs) -> Outcome {
         failed += usize::from(!report.passed());
     }
 
-    if args.json {
-        terminal::print_json(&objects)?;
-    } else {
+    if table.is_some() {
         let (adapter, gap) =
             (gpu.adapter.get_info().name, if remarks.is_empty() { "" } else { "\n" });
-        terminal::print(&format!("\n{LEGEND}\nadapter:      {adapter}{gap}{remarks}"))?;
+        let end = if chosen.is_empty() { "" } else { "\n" };
+        terminal::print(&format!("\n{LEGEND}\nadapter:      {adapter}{gap}{remarks}{end}"))?;
     }
-    match failed {
-        0 => written,
-        _ => {
-            written.and(Err(Failure::check(format!("{failed} of {} scenes failed", scenes.len()))))
-        }
+    let mut failures =
+        Vec::from_iter((failed > 0).then(|| format!("{failed} of {} scenes", scenes.len())));
+    if !chosen.is_empty() {
+        let found = experiments::run(&gpu, &chosen, args.json)?;
+        let failed = found.iter().filter(|own| own["passed"] == false).count();
+        failures.extend((failed > 0).then(|| format!("{failed} of {} experiments", found.len())));
+        objects.extend(found);
+    }
+    if args.json {
+        terminal::print_json(&objects)?;
+    }
+    match failures[..] {
+        [] => written,
+        _ => written.and(Err(Failure::check(format!("{} failed", failures.join(" and "))))),
     }
 }
 

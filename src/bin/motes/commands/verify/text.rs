@@ -109,6 +109,13 @@ pub fn remarks(scene: &Scene, report: &Report, is_brief: bool) -> Vec<String> {
 fn lack(scene: &Scene, report: &Report, Lack { emitter, reason, .. }: &Lack) -> String {
     let tracking = report.tracking.iter().find(|own| own.emitter == *emitter);
     let traced = match tracking {
+        None => {
+            let checked = "it was checked for finite values and for seeking against playing, and --experiments checks the physics";
+            return format!(
+                "{} has no closed form, because {reason}; {checked}",
+                scene.label(*emitter)
+            );
+        }
         Some(own) if own.undecided > own.compared => {
             "most of its particles cannot be traced in f64; "
         }

@@ -1,0 +1,88 @@
+//! Filling a shape with matter at rest.
+
+use glam::{UVec3, Vec3, Vec4};
+
+use crate::assets::Points;
+use crate::scene::{Births, Emitter, Scene, Shape};
+
+/// As many as a shape of points takes.
+pub const MOST_FILLED: usize = 1 << 22;
+
+impl Scene {
+    /// The places of the domain's lattice that the shape of the emitter at `index` holds and no solid
+    /// collider does, from that shape's centre. Their size hint has the number of places that are tried.
+    pub(super) fn filling(&self, index: usize) -> Option<impl Iterator<Item = Vec3>> {
+        let (emitter, domain) = (&self.emitters[index], self.domain?);
+        let (volume, center) = (
+            emitter.shape.as_ref()?.behaviour().volume()?,
+            emitter.position.min + emitter.offset.min,
+        );
+        let (apart, [low, high]) = (0.5 * domain.cell, domain.corners());
+        let margin = Vec3::new(1.0, 1.0, f32::from(!domain.is_plane())) * domain.margin();
+        // From the centre, so that far scenes keep their digits.
+        let [origin, end] = [low - center + margin, high - center - margin];
+        let first = ((volume.bounds[0].max(origin) - origin) / apart - 0.01).ceil();
+        let last = ((volume.bounds[1].min(end) - origin) / apart + 0.01).floor();
+        let counts = (last - first + 1.0).as_uvec3();
+        let surfaces = Vec::from_iter(self.colliders_of(index).flat_map(|(_, own)| {
+            let place = own.center + own.center_keys.first().map_or(Vec3::ZERO, |key| key.value);
+            own.surfaces().into_iter().map(move |surface| ((center - place).as_dvec3(), surface))
+        }));
+        let clearance = 0.5 * f64::from(domain.margin());
+        let is_free = move |point: Vec3| {
+            surfaces.iter().all(|(offset, surface)| {
+                let offset = *offset + point.as_dvec3();
+                !(surface.is_met)(offset, clearance) || (surface.gap)(offset).0 >= clearance
+            })
+        };
+        let place = move |nth: u64| {
+            let [x, y] = [counts.x, counts.y].map(u64::from);
+            origin
+                + (first
+                    + UVec3::from([nth % x, nth / x % y, nth / (x * y)].map(|own| own as u32))
+                        .as_vec3())
+                    * apart
+        };
+        Some(
+            (0..counts.as_u64vec3().element_product())
+                .map(place)
+                .filter(move |&own| (volume.holds)(own) && is_free(own)),
+        )
+    }
+
+    /// Makes each `fill` a burst on its places, and gives matter that has no colour that of its kind.
+    pub(in crate::scene) fn settle_matter(&mut self) {
+        for index in 0..self.emitters.len() {
+            let places = self.emitters[index]
+                .fill
+                .then(|| self.filling(index))
+                .flatten()
+                .map(Vec::from_iter);
+            let emitter = &mut self.emitters[index];
+            if let Some(places) = places {
+                (emitter.births, emitter.fill) = (Births::burst(places.len() as u64), false);
+                emitter.drivers.retain(|own| {
+                    !own.key.starts_with("position.") || own.key == "position.center"
+                });
+                emitter.shape = Some(Shape::points(Points::at(&places), 1.0).each(true));
+            }
+            if let Some(substance) = emitter.substance_drawn().filter(|_| emitter.is_colorless()) {
+                emitter.color = substance.color().into();
+            }
+        }
+    }
+}
+
+impl Emitter {
+    fn is_colorless(&self) -> bool {
+        self.color.is(Vec4::ONE)
+            && [
+                self.gradient.len(),
+                self.color_keys.len(),
+                self.color_over_life.len(),
+                self.color_over_speed.len(),
+            ] == [0; 4]
+            && !self.is_driven("color")
+            && !self.figure().is_colored
+    }
+}

@@ -1,0 +1,222 @@
+//! Water, sand and goo. `motes verify` has the two experiments that take a software driver a minute each.
+
+use motes::glam::{Vec3, Vec3Swizzles, vec3};
+use motes::verify::Experiment;
+use motes::{Error, Mode, Options, Sample, Scene, Simulation, Spawn};
+
+use crate::support::*;
+
+pub const GRAVITY: &str = "[world]; gravity = [0, -10, 0]";
+/// From (-0.5, 0) to (0.5, 1).
+pub const PLANE: &str = "[domain]; center = [0, 0.5, 0]; half_size = [0.5, 0.5, 0]; cell = 0.05";
+
+pub fn filled(kind: &str, [left, bottom, right, top]: [f32; 4]) -> String {
+    let (center, half) = (
+        [left + right, bottom + top, 0.0].map(|own| own / 2.0),
+        [right - left, top - bottom, 2.0].map(|own| own / 2.0),
+    );
+    format!(
+        "matter = {{ kind = {kind} }}; fill = true; life = 99; position = {{ shape = 'box', center = {center:?}, half_size = {half:?} }}"
+    )
+}
+
+fn start(keys: &str) -> Simulation {
+    Gpu::new().start(&emitter(keys), Mode::Compute)
+}
+
+fn mean(all: &[Sample], emitter: u32, of: fn(&Sample) -> Vec3) -> Vec3 {
+    let own = all.iter().filter(|own| own.emitter == emitter);
+    own.clone().map(of).sum::<Vec3>() / own.count() as f32
+}
+
+fn refusal(text: &str) -> String {
+    let scene = Scene::parse(&format!("[[emitter]]\n{}", text.replace("; ", "\n")));
+    match scene
+        .and_then(|scene| Simulation::bytes_needed(&Gpu::new().device, &scene, Options::default()))
+    {
+        Err(Error::Input(error)) => error.to_string(),
+        other => panic!("{text}: {other:?}"),
+    }
+}
+
+#[test]
+fn the_quick_experiments_pass() {
+    let gpu = Gpu::tuned_as(wgpu::DeviceType::Cpu, Default::default());
+    for experiment in
+        [Experiment::DamBreak, Experiment::Momentum, Experiment::Film, Experiment::Neighbours]
+    {
+        let finding = experiment.run(&gpu.device, &gpu.queue, |_| ()).unwrap();
+        assert!(
+            finding.passed() && !finding.checks.is_empty(),
+            "{experiment:?}: {:?}",
+            finding.checks
+        );
+    }
+}
+
+#[test]
+fn a_fill_has_eight_to_a_cell_and_leaves_out_colliders() {
+    let cube = "[domain]; half_size = [1, 1, 1]; cell = 0.1";
+    let count = |keys: String| emitter(&keys).peak().alive;
+    assert_eq!(
+        count(format!("{}; {cube}", filled("'water'", [-0.5, -0.2, 0.5, 0.2]))),
+        8 * 10 * 4 * 20
+    );
+    assert_eq!(count(format!("{}; {PLANE}", filled("'water'", [-9.0, 0.0, 9.0, 0.2]))), 4 * 20 * 4);
+    assert_eq!(
+        count(format!(
+            "{}; {cube}; [[collider]]; kind = 'plane'",
+            filled("'sand'", [-0.5, -0.2, 0.5, 0.2])
+        )),
+        8 * 10 * 2 * 20
+    );
+}
+
+#[test]
+fn a_column_of_water_ends_level_with_its_volume() {
+    let mut simulation =
+        start(&format!("{}; {PLANE}; {GRAVITY}", filled("'water'", [-0.5, 0.0, 0.0, 0.8])));
+    let level = (0..10).map(|nth| {
+        2.0 * mean(&particles_at(&mut simulation, 9.0 + 0.1 * f64::from(nth)), 0, |own| {
+            own.position
+        })
+        .y
+    });
+    assert_near(level.sum::<f32>() / 10.0, 0.4, 0.03 * 0.4);
+}
+
+#[test]
+fn sand_sinks_in_water_and_holds_a_slope_by_its_angle() {
+    let [water, sand] =
+        [filled("'water'", [-0.5, 0.0, 0.5, 0.4]), filled("'sand'", [-0.1, 0.4, 0.1, 0.6])];
+    let all =
+        particles_at(&mut start(&format!("{water}; [[emitter]]; {sand}; {PLANE}; {GRAVITY}")), 2.5);
+    assert!(mean(&all, 1, |own| own.position).y < 0.6 * mean(&all, 0, |own| own.position).y);
+
+    let [gentle, steep] = [20, 40].map(|angle| {
+        let sand = filled(&format!("'sand', friction_angle = {angle}"), [-0.5, 0.0, -0.2, 0.4]);
+        let heap =
+            particles_at(&mut start(&format!("{sand}; {PLANE}; friction = 1; {GRAVITY}")), 2.0);
+        assert!(mean(&heap, 0, |own| own.velocity.abs()).length() < 0.01);
+        mean(&heap, 0, |own| own.position).y
+    });
+    // Level, its centre would be at 0.06.
+    assert!(gentle > 0.07 && steep > 1.15 * gentle, "{gentle} {steep}");
+}
+
+#[test]
+fn nothing_explodes_or_leaves_whether_dropped_shot_or_overfilled() {
+    for (kind, births, fastest) in [
+        ("water", "count = 300; position = { min = [-0.1, 0.9, 0], max = [0.1, 5, 0] }", 15.0),
+        ("sand", "rate = 2000; stop = 0.1; position = [0, 0.5, 0]; velocity = [40, -30, 9]", 100.0),
+        ("goo", "count = 20000; position = [0, 0.5, 0]", 15.0),
+        ("water", "count = 5000; position = { min = [-0.5, 0, 0], max = [0.5, 1, 0] }", 15.0),
+    ] {
+        let mut simulation = start(&format!(
+            "matter = {{ kind = '{kind}' }}; life = 9; {births}; {PLANE}; {GRAVITY}"
+        ));
+        for own in particles_at(&mut simulation, 0.4) {
+            let is_inside = (own.position - 0.5 * Vec3::Y).abs().cmple(vec3(0.5, 0.5, 0.0)).all();
+            assert!(is_inside && own.velocity.length() < fastest, "{births}: {own:?}");
+        }
+    }
+}
+
+#[test]
+fn a_moving_collider_pushes_water_and_a_field_pulls_it() {
+    let water = filled("'water'", [-0.3, 0.0, 0.5, 0.2]);
+    let piston = "[[collider]]; kind = 'plane'; normal = [1, 0, 0]; center = [{ time = 0, value = [-0.3, 0, 0] }, { time = 2, value = [0.1, 0, 0] }]";
+    let all = particles_at(&mut start(&format!("{water}; {PLANE}; {GRAVITY}; {piston}")), 3.0);
+    assert!(all.iter().all(|own| own.position.x > 0.1));
+    assert_near(2.0 * mean(&all, 0, |own| own.position).y, 0.4, 0.03);
+
+    let blob = filled("'goo'", [-0.1, 0.4, 0.1, 0.6]);
+    let all = particles_at(
+        &mut start(&format!(
+            "{blob}; {PLANE}; [[field]]; kind = 'wind'; velocity = [1, 0, 0]; strength = 2"
+        )),
+        0.3,
+    );
+    assert_near(mean(&all, 0, |own| own.velocity).x, 1.0 - (-0.6_f32).exp(), 2e-3);
+}
+
+#[test]
+fn a_closed_mesh_holds_water() {
+    let water = "matter = { kind = 'water' }; fill = true; life = 9; position = { shape = 'sphere', radius = 0.2 }";
+    let mesh = "[[collider]]; kind = 'mesh'; file = 'cube'; scale = 0.5; rotation = [20, 0, 30]";
+    let all = particles_at(
+        &mut start(&format!(
+            "{water}; [domain]; half_size = [1, 1, 1]; cell = 0.1; {GRAVITY}; {mesh}"
+        )),
+        0.7,
+    );
+    assert!(
+        all.len() > 200
+            && all.iter().all(|own| own.position.length() < 0.44)
+            && mean(&all, 0, |own| own.position).y < -0.08
+    );
+}
+
+#[test]
+fn a_stream_recycles_its_slots_and_has_children_and_events() {
+    let stream = "name = 'a'; matter = { kind = 'water' }; rate = 200; life = 9; position = { min = [-0.1, 0.4, 0], max = [0.1, 0.5, 0] }; report = ['death']";
+    let drain = "[[emitter]]; parent = 'a'; count = 1; life = 0.1; [[collider]]; kind = 'plane'; center = [0, 0.1, 0]; kill = true; only = 'a'";
+    let (gpu, mut deaths) = (Gpu::new(), Vec::new());
+    let mut simulation = start(&format!("{stream}; {drain}; {PLANE}; {GRAVITY}"));
+    for _ in 0..20 {
+        let mut encoder = gpu.encoder();
+        assert!(
+            simulation.advance(&mut encoder, std::time::Duration::from_millis(50)).unwrap().arrived
+        );
+        gpu.submit(encoder);
+        deaths.extend(simulation.events());
+    }
+    let all = simulation.particles().unwrap();
+    // The fall of about 0.34 takes 0.26 s, and a particle keeps a quarter of a cell from the drain.
+    assert!(
+        deaths.len().abs_diff(148) < 8
+            && deaths.iter().all(|own| (own.position.y - 0.1125).abs() < 2e-3),
+        "{}",
+        deaths.len()
+    );
+    assert_eq!(all.iter().filter(|own| own.emitter == 0).count() + deaths.len(), 201);
+    assert!(all.iter().filter(|own| own.emitter == 1).count().abs_diff(20) < 6);
+    assert_clean(&simulation);
+}
+
+#[test]
+fn instances_in_local_space_each_have_their_own_domain() {
+    let (gpu, water) = (Gpu::new(), filled("'water'", [-0.5, 0.0, -0.2, 0.4]));
+    let mut simulation = start(&format!("{water}; space = 'local'; {PLANE}; {GRAVITY}"));
+    simulation.spawn(Spawn::at(vec3(0.25, 0.0, 3.0))).unwrap();
+    let all = particles_at(&mut simulation, 0.3);
+    let (first, second) = all.split_at(all.len() / 2);
+    first
+        .iter()
+        .zip(second)
+        .for_each(|(own, other)| assert_at(other.position - own.position, vec3(0.25, 0.0, 3.0)));
+    assert!(first.iter().any(|own| own.position.xy().x > 0.0));
+
+    let mut fixed = gpu.start(&emitter(&format!("{water}; {PLANE}")), Mode::Compute);
+    assert!(fixed.spawn(Spawn::at(Vec3::X)).unwrap_err().to_string().contains("space = \"local\""));
+}
+
+#[test]
+fn what_cannot_work_is_refused_with_its_cure() {
+    let water = "matter = { kind = 'water' }; life = 1";
+    for (keys, cure) in [
+        ("count = 1".into(), "add a [domain]"),
+        (format!("fill = true; {PLANE}"), "a shape with an inside"),
+        (format!("count = 1; velocity = [1e5, 0, 0]; {PLANE}"), "raise the domain's `cell`"),
+        ("count = 1; [domain]; half_size = [1, 1, 1]; cell = 0.005".into(), "raise its `cell` to"),
+        ("count = 1; [domain]; half_size = [1, 1, 1]; cell = 1e-5".into(), "raise `cell` to"),
+        (format!("count = 1; flock = {{ radius = 1 }}; {PLANE}"), "matter cannot flock"),
+        (
+            format!("parent = 'a'; count = 1; [[emitter]]; name = 'a'; life = 1; {PLANE}"),
+            "children cannot",
+        ),
+    ] {
+        let error = refusal(&format!("{water}; {keys}"));
+        assert!(error.contains(cure), "{keys}: {error}");
+    }
+}
