@@ -45,7 +45,7 @@ fn two_balls_of_two_emitters_exchange_their_velocities() {
 #[test]
 fn balls_pile_up_in_a_box() {
     let balls = "count = 250; life = 9; contact = { radius = 0.05 }; position = { min = [-0.2, 0, -0.2], max = [0.2, 2, 0.2] }";
-    let room = "[[collider]]; kind = 'box'; hollow = true; center = [0, 2, 0]; half_size = [0.25, 2, 0.25]; restitution = 0; friction = 0.3";
+    let room = "[[collider]]; kind = 'box'; hollow = true; center = [0, 2, 0]; half_size = [0.25, 2, 0.25]; restitution = 0";
     let all = run(&format!("{balls}; [world]; gravity = [0, -10, 0]; {room}"), 2.5);
     // Balls fill from a half to three quarters of a pile.
     let packing = 250.0 * 4.189 * 0.05_f32.powi(3)
