@@ -116,6 +116,7 @@ struct Emitter {
     flock_speeds: vec2<f32>,
     flock_radius: f32,
     contact_radius: f32,
+    // It is negative if balls that are born in each other ease apart.
     contact_stiffness: f32,
     contact_damping: f32,
     speed_curve: Curve,

@@ -10,7 +10,7 @@ import package::common::features::{FLOCKS, TOUCHES};
 import package::common::geometry::circle;
 import package::common::streams::narrow;
 import package::common::threads::{WIDE_LOADS, WORKGROUP_SIZE};
-import super::neighbour::{FLOCK_WEIGHTS, NEIGHBOUR_ROWS, OUTCOME, PLACE_AND_SIGHT, TRAITS, VELOCITY_AND_RADIUS};
+import super::neighbour::{FLOCK_WEIGHTS, NEIGHBOUR_ROWS, OUTCOME, PLACE_AND_SIGHT, TRAITS, VELOCITY_AND_RADIUS, firmness_of};
 
 const MOST_SEEN = 40u;
 // The buckets that a thread of the scan takes, and the sums in each of its higher levels.
@@ -80,7 +80,7 @@ fn bucket_of(cell: vec3<i32>) -> u32 {
 }
 
 fn is_listed(index: u32) -> bool {
-    return (index < crowd.count) && (listed_row(index, PLACE_AND_SIGHT).w + listed_row(index, VELOCITY_AND_RADIUS).w > 0.0);
+    return (index < crowd.count) && (listed_row(index, PLACE_AND_SIGHT).w + abs(listed_row(index, VELOCITY_AND_RADIUS).w) > 0.0);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -176,13 +176,14 @@ fn feel_neighbours(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = sorted_words(2u * crowd.count + thread.x).x;
     let own = sorted_row(thread.x, PLACE_AND_SIGHT);
     let ball = sorted_row(thread.x, VELOCITY_AND_RADIUS);
+    let radius = abs(ball.w);
     let weights = listed_row(index, FLOCK_WEIGHTS);
     let traits = listed_row(index, TRAITS);
     // A parameter may have made it stiffer than the substeps allow.
     let stiffness = min(traits.y, 0.3 / (crowd.seconds * crowd.seconds));
     let lag = traits.z * inverseSqrt(max(2.0 * stiffness, 1e-20));
     let speeds = max(2.0 * traits.x, 1e-20);
-    let inverse = 1.0 / max(vec4(own.w, weights.w, speeds, DEEPEST * ball.w), vec4(1e-20));
+    let inverse = 1.0 / max(vec4(own.w, weights.w, speeds, DEEPEST * radius), vec4(1e-20));
     // The way to one that is on the very same spot.
     let height = 2.0 * traits.w - 1.0;
     let anyhow = vec3(circle(fract(traits.w * 4093.0)) * sqrt(1.0 - height * height), height);
@@ -191,6 +192,7 @@ fn feel_neighbours(@builtin(global_invocation_id) thread: vec3<u32>) {
     var along = vec4(0);
     var apart = vec4(0);
     var pushed = vec4(0);
+    var deepest = 0.0;
     let cell = cell_of(own.xyz);
     for (var row = 0; row < 9; row++) {
         let first = bucket_of(cell + vec3(-1, row % 3 - 1, row / 3 - 1));
@@ -216,9 +218,11 @@ fn feel_neighbours(@builtin(global_invocation_id) thread: vec3<u32>) {
                 apart -= term(vec4(way * select(0.0, max(1.0 - gap * inverse.y, 0.0), is_mate), 0.0));
             }
             if TOUCHES {
-                let overlap = ball.w + other_ball.w - gap;
-                let touches = (place != thread.x) & (min(ball.w, other_ball.w) > 0.0) & (overlap > 0.0);
-                let push = saturate((overlap - 2.0 * lag * dot(closing, way)) * inverse.w);
+                let overlap = radius + abs(other_ball.w) - gap;
+                let touches = (place != thread.x) & (ball.w != 0.0) & (other_ball.w != 0.0) & (overlap > 0.0);
+                let firmness = min(firmness_of(ball.w), firmness_of(other_ball.w));
+                let push = saturate(firmness * (firmness * overlap - 2.0 * lag * dot(closing, way)) * inverse.w);
+                deepest = max(deepest, select(0.0, overlap, touches));
                 pushed += term(select(vec4(0.0), vec4(-push * way, 1.0), touches));
             }
             next++;
@@ -228,6 +232,7 @@ fn feel_neighbours(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     let mean = (weights.y * speeds * total(along).xyz + weights.z * own.w * total(toward).xyz) / max(total(toward).w, 1.0);
-    let contact = total(pushed).xyz * (stiffness * DEEPEST * ball.w / max(total(pushed).w / MOST_CONTACTS, 1.0));
-    listed[NEIGHBOUR_ROWS * index + OUTCOME] = bitcast<vec4<u32>>(vec4(weights.x * total(apart).xyz + mean + contact, 0.0));
+    let contact = total(pushed).xyz * (stiffness * DEEPEST * radius / max(total(pushed).w / MOST_CONTACTS, 1.0));
+    let is_clear = f32((ball.w > 0.0) | (deepest < 0.1 * radius));
+    listed[NEIGHBOUR_ROWS * index + OUTCOME] = bitcast<vec4<u32>>(vec4(weights.x * total(apart).xyz + mean + contact, is_clear));
 }

@@ -33,6 +33,8 @@ const SMOOTHED: Layout =
 const SURFACE: Format = Format::Rgba32Float;
 /// In cells.
 const FRONT_RADIUS: f32 = 0.5;
+/// In a plane no other particles lie behind the gaps that a stretching flow opens.
+const PLANAR_FRONT_RADIUS: f32 = 0.85;
 const BODY_RADIUS: f32 = 0.8;
 const BODY_SHRINKS_BY: u32 = 4;
 /// The axis of each pass of the filter, and its reach in radii. The second two smooth what the first leave between their taps.
@@ -106,7 +108,7 @@ impl Frame<'_> {
         for own @ &Body { particles, substance, cell, .. } in bodies {
             let domain = particles.scene().domain.unwrap_or(domain);
             let balls = Balls {
-                radius: FRONT_RADIUS * cell,
+                radius: cell * if domain.is_plane() { PLANAR_FRONT_RADIUS } else { FRONT_RADIUS },
                 least_radius: 1.0,
                 optical_depth: 0.0,
                 padding: 0,
@@ -117,8 +119,8 @@ impl Frame<'_> {
             // A plane counts as a slab, and goo is cloudier than water.
             let volume =
                 (0.5 * cell).powi(2) * if domain.is_plane() { unit(domain) } else { 0.5 * cell };
-            let (radius, cloudiness) =
-                (BODY_RADIUS * cell, if substance == Substance::Goo { 12.0 } else { 1.0 });
+            let radius = BODY_RADIUS / FRONT_RADIUS * balls.radius;
+            let cloudiness = if substance == Substance::Goo { 12.0 } else { 1.0 };
             let optical_depth = cloudiness * volume
                 / unit(domain)
                 / (std::f32::consts::FRAC_PI_3 * radius * radius);

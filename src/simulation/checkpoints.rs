@@ -50,24 +50,22 @@ impl Checkpoints {
         self.doublings *= u32::from(!self.all.is_empty());
     }
 
-    /// No two checkpoints have the same.
-    fn place(&self, revision: Revision, family: usize, tick: i64) -> (Revision, usize, i64) {
-        (revision, family, tick.div_euclid(FIRST_SPACING << self.doublings))
-    }
-
-    fn has_any_at(&self, place: (Revision, usize, i64)) -> bool {
-        self.all.iter().any(|own| self.place(own.revision, own.family, own.tick) == place)
+    /// Whether one at `tick` would be a spacing away from the start, and have its stretch of time to itself.
+    fn is_due(&self, revision: Revision, family: usize, tick: i64) -> bool {
+        let stretch = |tick: i64| tick.div_euclid(FIRST_SPACING << self.doublings);
+        let is_near = |own: &Checkpoint| {
+            (own.revision, own.family, stretch(own.tick)) == (revision, family, stretch(tick))
+        };
+        stretch(tick) > 0 && !self.all.iter().any(is_near)
     }
 
     fn thin(&mut self) {
-        let (count, before) = (self.all.len(), std::mem::take(&mut self.all));
         self.doublings += 1;
-        for own in before {
-            if !self.has_any_at(self.place(own.revision, own.family, own.tick)) {
+        for own in std::mem::take(&mut self.all) {
+            if self.is_due(own.revision, own.family, own.tick) {
                 self.all.push(own);
             }
         }
-        self.doublings -= u32::from(self.all.len() == count);
     }
 
     /// Takes one of `family` if that is due, and fits. All that is planned must have been recorded.
@@ -79,7 +77,7 @@ impl Checkpoints {
     ) {
         let (first, &[leader, ..]) = (family.first(), family.members) else { return };
         let tick = family.world.ticks.last_by(first.stepped);
-        if tick < FIRST_SPACING || self.has_any_at(self.place(revision, leader, tick)) {
+        if !self.is_due(revision, leader, tick) {
             return;
         }
         let members =
@@ -93,11 +91,14 @@ impl Checkpoints {
             memory.options.memory_limit.map_or(u64::MAX, |limit| limit.saturating_sub(memory.used));
         let most = memory.options.checkpoint_memory.unwrap_or(USUAL_MEMORY).min(spare);
         let fits = |own: &Self| own.all.iter().map(Checkpoint::bytes).sum::<u64>() + needed <= most;
-        if !fits(self) && needed <= most {
-            self.thin();
-        }
-        if needed == 0 || !fits(self) || self.has_any_at(self.place(revision, leader, tick)) {
+        if !(1..=most).contains(&needed) {
             return;
+        }
+        while !fits(self) {
+            self.thin();
+            if !self.is_due(revision, leader, tick) {
+                return;
+            }
         }
         let (device, usage) = (
             &family.pools[leader].device,

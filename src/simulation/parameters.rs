@@ -196,7 +196,7 @@ pub fn emitter(
         flock_radius: flock.map_or(0.0, |own| own.radius),
         contact_radius: contact.map_or(0.0, |own| own.radius),
         contact_stiffness: contact
-            .map_or(0.0, |own| own.stiffness.unwrap_or_else(|| scene.usual_stiffness())),
+            .map_or(0.0, |own| own.stiffness.unwrap_or_else(|| -scene.usual_stiffness())),
         contact_damping: contact.map_or(0.0, |own| own.damping),
         speed_curve: keys.add(&emitter.color_over_speed, Varied::from),
         hold_sweep: emitter.hold_sweep,

@@ -124,6 +124,19 @@ fn nothing_explodes_or_leaves_whether_dropped_shot_or_overfilled() {
 }
 
 #[test]
+fn a_burst_from_one_point_becomes_a_puddle() {
+    let burst = "matter = { kind = 'water' }; count = 160; life = 9; position = [0, 0.3, 0]";
+    let all = particles_at(&mut start(&format!("{burst}; {GRAVITY}; {PLANE}")), 4.0);
+    // So many cover the floor 0.1 deep.
+    let (height, spread) =
+        (mean(&all, 0, |own| own.position), mean(&all, 0, |own| own.position.abs()));
+    assert!(
+        (0.04..0.07).contains(&height.y) && (0.2..0.3).contains(&spread.x),
+        "{height} {spread}"
+    );
+}
+
+#[test]
 fn a_moving_collider_pushes_water_and_a_field_pulls_it() {
     let water = filled("'water'", [-0.3, 0.0, 0.5, 0.2]);
     let piston = "[[collider]]; kind = 'plane'; normal = [1, 0, 0]; center = [{ time = 0, value = [-0.3, 0, 0] }, { time = 2, value = [0.1, 0, 0] }]";
@@ -212,6 +225,7 @@ fn what_cannot_work_is_refused_with_its_cure() {
         (format!("count = 1; velocity = [1e5, 0, 0]; {PLANE}"), "raise the domain's `cell`"),
         ("count = 1; [domain]; half_size = [1, 1, 1]; cell = 0.005".into(), "raise its `cell` to"),
         ("count = 1; [domain]; half_size = [1, 1, 1]; cell = 1e-5".into(), "raise `cell` to"),
+        (format!("count = 1; position = [0, 2, 0]; {PLANE}"), "make the [domain] larger"),
         (format!("count = 1; flock = {{ radius = 1 }}; {PLANE}"), "matter cannot flock"),
         (
             format!("parent = 'a'; count = 1; [[emitter]]; name = 'a'; life = 1; {PLANE}"),

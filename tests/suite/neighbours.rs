@@ -62,3 +62,13 @@ fn a_crowd_on_one_spot_flies_apart() {
             && all.iter().filter(|own| own.position.length() > 0.02).count() > 45_000
     );
 }
+
+#[test]
+fn balls_that_are_born_in_each_other_ease_apart() {
+    let balls = "count = 100; life = 9; contact = { radius = 0.03 }; force = [0, -10, 0]";
+    let all = run(balls, 1.1);
+    for (nth, own) in all.iter().enumerate() {
+        assert!(own.velocity.distance(Vec3::NEG_Y * 11.0) < 2.0, "{own:?}");
+        assert!(all[..nth].iter().all(|other| other.position.distance(own.position) > 0.05));
+    }
+}

@@ -2,6 +2,7 @@
 
 use glam::{UVec3, Vec3, Vec4};
 
+use super::Domain;
 use crate::assets::Points;
 use crate::scene::{Births, Emitter, Scene, Shape};
 
@@ -50,7 +51,7 @@ impl Scene {
         )
     }
 
-    /// Makes each `fill` a burst on its places, and gives matter that has no colour that of its kind.
+    /// Makes each `fill` a burst on its places, gives other matter room to be born in, and any without a colour that of its kind.
     pub(in crate::scene) fn settle_matter(&mut self) {
         for index in 0..self.emitters.len() {
             let places = self.emitters[index]
@@ -66,6 +67,9 @@ impl Scene {
                 });
                 emitter.shape = Some(Shape::points(Points::at(&places), 1.0).each(true));
             }
+            if let Some(domain) = self.domain {
+                emitter.scatter_births(domain);
+            }
             if let Some(substance) = emitter.substance_drawn().filter(|_| emitter.is_colorless()) {
                 emitter.color = substance.color().into();
             }
@@ -74,6 +78,21 @@ impl Scene {
 }
 
 impl Emitter {
+    /// The grid moves particles that share a point, a line or a plane alike, so they would never part.
+    fn scatter_births(&mut self, domain: Domain) {
+        let has_own_places = matches!(self.births, Births::Points(_) | Births::Host)
+            || matches!(self.shape, Some(Shape::Points { .. }));
+        if self.matter.is_none() || has_own_places {
+            return;
+        }
+        for axis in 0..domain.dimensions() as usize {
+            if [self.position, self.offset].iter().all(|own| own.min[axis] == own.max[axis]) {
+                self.offset.min[axis] -= 0.25 * domain.cell;
+                self.offset.max[axis] += 0.25 * domain.cell;
+            }
+        }
+    }
+
     fn is_colorless(&self) -> bool {
         self.color.is(Vec4::ONE)
             && [

@@ -1,7 +1,9 @@
 //! What particles that act on each other need of their scene, and what they rule out.
 
-use super::Coupling;
+use glam::Vec3;
+
 use super::fill::MOST_FILLED;
+use super::{Coupling, Domain};
 use crate::scene::keys::{Rules, Section};
 use crate::scene::{Births, Emitter, Scene, Space};
 
@@ -112,8 +114,12 @@ pub fn check_whole(rules: &mut Rules, scene: &Scene) {
     else {
         return check_substeps(rules, scene);
     };
-    for index in (0..scene.emitters.len()).filter(|&own| scene.emitters[own].fill) {
+    for index in scene.coupled(Coupling::Matter) {
         rules.enter(Section("emitter", Some(index)), Emitter::KEYS);
+        if !scene.emitters[index].fill {
+            check_birthplace(rules, &scene.emitters[index], domain);
+            continue;
+        }
         let Some(places) = scene.filling(index) else { continue };
         let count = match places.size_hint().1.unwrap_or(usize::MAX) {
             tried if tried > MOST_TRIED => tried,
@@ -135,10 +141,24 @@ pub fn check_whole(rules: &mut Rules, scene: &Scene) {
             count > 0,
             &["fill"],
             "the shape holds no place for a particle",
-            "put it inside the domain and outside the colliders, or lower the domain's `cell`",
+            "put it inside the domain and outside the colliders, and make it at least half a `cell` thick",
         );
     }
     check_substeps(rules, scene);
+}
+
+fn check_birthplace(rules: &mut Rules, emitter: &Emitter, domain: Domain) {
+    let [low, high] = domain.corners();
+    let misses = |[from, to]: [Vec3; 2]| {
+        (0..domain.dimensions() as usize)
+            .any(|axis| from[axis] > high[axis] + domain.cell || to[axis] < low[axis] - domain.cell)
+    };
+    rules.require(
+        !emitter.birthplace().is_some_and(misses),
+        &["position", "offset", "matter"],
+        "this matter would be born outside the domain",
+        "move it in, or make the [domain] larger",
+    );
 }
 
 fn check_substeps(rules: &mut Rules, scene: &Scene) {

@@ -53,7 +53,7 @@ impl Emitter {
     }
 
     /// A box that holds its births, unless a host chooses them.
-    fn birthplace(&self) -> Option<[Vec3; 2]> {
+    pub(super) fn birthplace(&self) -> Option<[Vec3; 2]> {
         fn around(all: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
             all.fold([Vec3::MAX, Vec3::MIN], |[low, high], own| [low.min(own), high.max(own)])
         }
