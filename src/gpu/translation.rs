@@ -97,16 +97,14 @@ fn every_variant_is_valid_and_becomes_spirv_msl_and_hlsl() {
 fn every_flag_is_one_that_a_shader_uses() {
     let text = Flags::default().wgsl(devices()[0]);
     let names = text.lines().filter_map(|line| line.strip_prefix("const ")?.split(':').next());
+    let generated = crate::simulation::code_of_everything().text;
+    let sources = Stage::ALL.iter().map(|stage| stage.source().0).chain([&*generated]);
+    let used: std::collections::BTreeSet<&str> = sources
+        .flat_map(|text| text.split(|letter: char| !(letter.is_ascii_uppercase() || letter == '_')))
+        .map(|word| word.trim_start_matches('_'))
+        .collect();
     for name in names.filter(|name| !name.starts_with("level")) {
-        let name = name.trim_start_matches("own_");
-        let uses = |stage: &Stage| {
-            let mut words = stage
-                .source()
-                .0
-                .split(|letter: char| !(letter.is_ascii_uppercase() || letter == '_'));
-            words.any(|word| word.trim_start_matches('_') == name)
-        };
-        assert!(Stage::ALL.iter().any(uses), "{name}");
+        assert!(used.contains(name.trim_start_matches("own_")), "{name}");
     }
 }
 
