@@ -86,6 +86,8 @@ pub struct Library<'a> {
     /// These come before the folder's.
     memory: Vec<(Cow<'a, str>, Cow<'a, [u8]>)>,
     loaded: RefCell<Loaded>,
+    /// The names that were not in `memory`, if a host fetches those.
+    lacking: Option<RefCell<Vec<String>>>,
 }
 
 #[derive(Default)]
@@ -105,6 +107,15 @@ impl<'a> Library<'a> {
     pub fn in_memory(files: &[(&'a str, &'a [u8])]) -> Self {
         let memory = files.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect();
         Self { memory, ..Self::default() }
+    }
+
+    /// For a host that fetches what is [`lacking`](Self::lacking).
+    pub fn fetched(files: &[(&'a str, &'a [u8])]) -> Self {
+        Self { lacking: Some(RefCell::default()), ..Self::in_memory(files) }
+    }
+
+    pub fn lacking(&self) -> Vec<String> {
+        self.lacking.as_ref().map(RefCell::take).unwrap_or_default()
     }
 
     /// Runs one reading of the scene. What an earlier one has loaded is kept until one succeeds.
@@ -150,7 +161,7 @@ impl<'a> Library<'a> {
                 Some(stamp),
             ),
             None if given.is_some() => Version(TypeId::of::<T>(), path.clone(), None),
-            None => return Err(Unreadable(Some(missing(self.folder.as_deref(), &name, built_in)))),
+            None => return Err(Unreadable(Some(self.missing(&name, built_in)))),
         };
         let mut fault = None;
         let read = || {
@@ -176,7 +187,11 @@ impl<'a> Library<'a> {
 
     fn given(&self, name: &str) -> Option<&[u8]> {
         let is_it = |given: &str| given.replace('\\', "/").nfc().eq(name.nfc());
-        self.memory.iter().find(|(given, _)| is_it(given)).map(|(_, bytes)| &**bytes)
+        let found = self.memory.iter().find(|(given, _)| is_it(given));
+        if let (None, Some(lacking)) = (found, &self.lacking) {
+            lacking.borrow_mut().push(name.into());
+        }
+        found.map(|(_, bytes)| &**bytes)
     }
 
     /// The file that the one called `owner` calls `name`. One on disk is added to `named`.
@@ -197,27 +212,31 @@ impl<'a> Library<'a> {
         named.borrow_mut().push((path.clone(), stamp(&path)));
         neighbours::read(&path)
     }
-}
 
-fn missing(folder: Option<&Path>, name: &str, built_in: &[&str]) -> InputError {
-    const MOST_NEIGHBOURS: usize = 2000;
-    let (path, usual) = match folder {
-        Some(folder) => (folder.join(name), "its path starts from the scene file's folder"),
-        None => (name.into(), "give its bytes to `Scene::from_memory` under that name"),
-    };
-    let listed =
-        folder.and(path.parent()).and_then(|folder| Path::new(".").join(folder).read_dir().ok());
-    let listed = listed.into_iter().flatten().flatten().take(MOST_NEIGHBOURS);
-    let neighbours: Vec<String> =
-        listed.filter_map(|file| file.file_name().into_string().ok()).collect();
-    let own = name.rsplit('/').next().unwrap_or(name);
-    let names = neighbours.iter().map(String::as_str).chain(built_in.iter().copied());
-    let names: Vec<&str> = names.filter(|&other| other != own).collect();
-    let cure = match spelling::nearest(own, &names) {
-        _ if name.contains(char::is_control) => BACKSLASHES.into(),
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None if built_in.is_empty() => usual.into(),
-        None => format!("{usual}; built in are: {}", built_in.join(", ")),
-    };
-    InputError::new(format!("there is no file `{}`", path.display()), cure)
+    fn missing(&self, name: &str, built_in: &[&str]) -> InputError {
+        const MOST_NEIGHBOURS: usize = 2000;
+        let folder = self.folder.as_deref();
+        let path = folder.map_or(name.into(), |folder| folder.join(name));
+        let usual = if folder.is_some() || self.lacking.is_some() {
+            "its path starts from the scene file's folder"
+        } else {
+            "give its bytes to `Scene::from_memory` under that name"
+        };
+        let listed = folder
+            .and(path.parent())
+            .and_then(|folder| Path::new(".").join(folder).read_dir().ok());
+        let listed = listed.into_iter().flatten().flatten().take(MOST_NEIGHBOURS);
+        let neighbours: Vec<String> =
+            listed.filter_map(|file| file.file_name().into_string().ok()).collect();
+        let own = name.rsplit('/').next().unwrap_or(name);
+        let names = neighbours.iter().map(String::as_str).chain(built_in.iter().copied());
+        let names: Vec<&str> = names.filter(|&other| other != own).collect();
+        let cure = match spelling::nearest(own, &names) {
+            _ if name.contains(char::is_control) => BACKSLASHES.into(),
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if built_in.is_empty() => usual.into(),
+            None => format!("{usual}; built in are: {}", built_in.join(", ")),
+        };
+        InputError::new(format!("there is no file `{}`", path.display()), cure)
+    }
 }

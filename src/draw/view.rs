@@ -34,6 +34,7 @@ pub struct View {
     depth: Option<HostDepth>,
     host_color: Option<wgpu::TextureView>,
     origin: [u32; 2],
+    layers: u64,
     lighting: Option<Lighting>,
     stores: Stores,
     table: RangeTable,
@@ -73,6 +74,7 @@ impl View {
                 depth: None,
                 host_color: None,
                 origin: [0; 2],
+                layers: u64::MAX,
                 lighting: None,
                 stores: Stores::new(&context),
                 table: RangeTable::new(&context),
@@ -109,6 +111,12 @@ impl View {
     /// with `None` each simulation with its scene's again.
     pub fn set_lighting(&mut self, lighting: Option<Lighting>) {
         self.lighting = lighting;
+    }
+
+    /// Draws only the instances that are on one of these [layers](crate::Instance::set_layers), which are bits. It
+    /// starts with all.
+    pub fn set_layers(&mut self, layers: u64) {
+        self.layers = layers;
     }
 
     /// Sets the viewport's top left corner in the pass, if it is not (0, 0). It matters only for mesh
@@ -196,7 +204,7 @@ impl View {
         let frustum = camera.frustum();
         let shown: Vec<_> = simulations
             .iter()
-            .map(|own| own.in_sight(|region, pixels| frustum.can_see(region, pixels)))
+            .map(|own| own.in_sight(self.layers, |region, pixels| frustum.can_see(region, pixels)))
             .collect();
         let mut groups: Vec<_> = simulations
             .iter()

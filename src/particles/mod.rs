@@ -99,8 +99,13 @@ impl Simulation {
 
     /// The places of the instances that may be seen. `can_see` is given a box, and how many pixels at w = 1
     /// sprites reach beyond it.
-    pub(crate) fn in_sight(&self, can_see: impl Fn(&Region, f32) -> bool) -> Vec<usize> {
+    pub(crate) fn in_sight(
+        &self,
+        layers: u64,
+        can_see: impl Fn(&Region, f32) -> bool,
+    ) -> Vec<usize> {
         let is_seen = |state: &InstanceState| match &state.sight {
+            _ if state.layers & layers == 0 => false,
             Sight::Nowhere => false,
             Sight::Within(region, pixels) => can_see(region, *pixels),
             Sight::Anywhere => true,

@@ -16,6 +16,7 @@ pub mod format;
 mod hdr;
 mod keys;
 pub(crate) mod lights;
+mod loading;
 mod orbit;
 #[doc(hidden)]
 pub mod outline;
@@ -58,6 +59,7 @@ pub use hdr::{Hdr, ToneMap};
 pub use keys::Amount;
 pub(crate) use keys::Section;
 pub use lights::{Light, LightKind};
+pub use loading::Loading;
 pub use orbit::Orbit;
 pub(crate) use parameters::Timing;
 pub use presets::Preset;

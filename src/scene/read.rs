@@ -10,7 +10,7 @@ use super::{
 use crate::assets::{Library, text};
 use crate::error::{InputError, Result};
 
-const LARGEST_FILE: u64 = 4 << 20;
+pub(super) const LARGEST_FILE: u64 = 4 << 20;
 
 impl Scene {
     /// Reads a scene file, and the sprites and points that it names. An error holds all their faults.
@@ -70,7 +70,7 @@ impl Reader<'_> {
     }
 }
 
-fn scene(source: &str, library: &Library<'_>) -> Result<Scene, InputError> {
+pub(super) fn scene(source: &str, library: &Library<'_>) -> Result<Scene, InputError> {
     text::check_length(source.len() as u64, LARGEST_FILE)?;
     let (document, mended) = syntax::parse(source.trim_start_matches('\u{feff}'))?;
     let reading = Reading::new(document.raw(), mended, Scene::ROOT, library);

@@ -172,6 +172,11 @@ impl Instance<'_> {
         self.simulation.counts_of(self.state())
     }
 
+    /// Where it will be after the next advance.
+    pub fn destination(&self) -> Transform {
+        self.state().destination
+    }
+
     /// Moves it steadily during the next advance, so that births spread along the way. A first
     /// instance that has not run yet has nowhere to come from, and is teleported.
     pub fn move_to(&mut self, transform: impl Into<Transform>) -> Result<()> {
@@ -260,6 +265,17 @@ impl Instance<'_> {
         check_color("tint", tint)?;
         self.state_mut().tint = tint;
         Ok(())
+    }
+
+    /// Sets the layers that it is on, as bits. It starts on the lowest, and a view [draws](crate::View::set_layers) it
+    /// if they share one. On none it is hidden, and still simulated.
+    pub fn set_layers(&mut self, layers: u64) {
+        self.state_mut().layers = layers;
+    }
+
+    /// The [scale](Self::set_scale) that it has.
+    pub fn scale(&self) -> f32 {
+        self.state().timeline.latest().scale
     }
 
     /// Makes the whole effect so many times as large, at the same pace. In world space the living change their

@@ -25,6 +25,7 @@ pub struct InstanceState {
     pub gravities: Varied<Vec3>,
     pub largest_scale: f32,
     pub tint: Vec4,
+    pub layers: u64,
     /// As of the last advance.
     pub sight: Sight,
     /// The reading from which its events are reported, and how often it has started over.
@@ -60,6 +61,7 @@ impl InstanceState {
             largest_scale: conditions.scale,
             timeline: Timeline::new(conditions),
             tint: Vec4::ONE,
+            layers: 1,
             sight: Sight::Anywhere,
             reports_from: 0,
             replays: 0,
