@@ -7,11 +7,12 @@ mod workloads;
 use std::error::Error;
 use std::process::{Command, ExitCode, Stdio};
 
+use bevy_motes::motes::Scene;
+
 use crate::peer::{Peer, Work};
 use crate::workloads::{SIZE, Workload};
 
-const USAGE: &str =
-    "usage: hanabi-bench PATH_TO_MOTES [SWARM_PARTICLES=1000000] [ROUNDS=5] [INSTANCES=1]";
+const USAGE: &str = "usage: hanabi-bench PATH_TO_MOTES|--in-bevy [SWARM_PARTICLES=1000000] [ROUNDS=5] [INSTANCES=1]";
 /// The frames of each kind that either side times in a round.
 const FRAMES: u32 = 3;
 
@@ -59,6 +60,10 @@ fn run() -> Outcome<()> {
         counts.into_iter().take(if instances == 1 { counts.len() } else { 1 })
     {
         let (preset, count) = (workload.scene(), [particles, instances]);
+        if motes == "--in-bevy" {
+            frames.push((in_bevy(&mut peer, (workload, particles), rounds, idle_frame)?, preset));
+            continue;
+        }
         peer.fill(workload, particles, instances);
         // Each round has a pair of times for every row: the other's, then Motes'.
         let mut all = Vec::new();
@@ -88,6 +93,29 @@ fn run() -> Outcome<()> {
     let ((worst, at_worst), (best, at_best)) = (frames[0], frames[frames.len() - 1]);
     println!("\nframes with auto: {worst:.2} at worst ({at_worst}), {best:.2} at best ({at_best})");
     Ok(())
+}
+
+/// Plays both in turn in the one app, and returns the median ratio of their frames.
+fn in_bevy(
+    peer: &mut Peer,
+    (workload, particles): (Workload, u32),
+    rounds: u32,
+    idle: f64,
+) -> Outcome<f64> {
+    let name = workload.scene();
+    let scene = if name.ends_with(".toml") { Scene::load(name) } else { Scene::preset(name) };
+    let scene = scene?.with_particles(particles.into())?;
+    let (mut pairs, mut lit) = (Vec::new(), [0; 2]);
+    for _ in 0..rounds {
+        peer.fill(workload, particles, 1);
+        let other = peer.time(Work::Frame, FRAMES) - idle;
+        lit[0] = peer.lit_pixels().filter(|&lit| lit > 0).ok_or("hanabi drew no picture")?;
+        peer.fill_with_motes(scene.clone());
+        pairs.push([other, peer.time(Work::Frame, FRAMES) - idle]);
+        lit[1] = peer.lit_pixels().filter(|&lit| lit > 0).ok_or("Motes drew no picture")?;
+    }
+    println!("{name}, {particles} particles; hanabi lit {} pixels, and Motes {}", lit[0], lit[1]);
+    Ok(print_row("frame", &pairs))
 }
 
 /// Returns the median of the ratios.

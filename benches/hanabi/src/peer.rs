@@ -18,6 +18,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use bevy_hanabi::prelude::*;
+use bevy_motes::{Effect, EffectScene, MotesPlugin, motes};
 
 use crate::median;
 use crate::workloads::{self, Workload};
@@ -53,7 +54,7 @@ impl Peer {
             .set(LogPlugin { level: Level::ERROR, ..default() })
             .disable::<WinitPlugin>();
         let mut app = App::new();
-        app.add_plugins((plugins, HanabiPlugin))
+        app.add_plugins((plugins, HanabiPlugin, MotesPlugin))
             .insert_resource(ClearColor(Color::BLACK))
             .insert_resource(TimeUpdateStrategy::ManualDuration(
                 Duration::from_secs(1) / TICK_RATE,
@@ -95,11 +96,34 @@ impl Peer {
         self.app.world().resource::<RenderAdapterInfo>().name.clone()
     }
 
-    /// Replaces what runs with so many `instances` of one effect, and plays until it is full.
-    pub fn fill(&mut self, workload: Workload, particles: u32, instances: u32) {
+    fn clear(&mut self) {
         let world = self.app.world_mut();
         self.effects.drain(..).for_each(|effect| _ = world.despawn(effect));
         self.time(Work::Step, 1);
+    }
+
+    /// Replaces what runs with an effect of Motes, which is full.
+    pub fn fill_with_motes(&mut self, scene: motes::Scene) {
+        self.clear();
+        let world = self.app.world_mut();
+        let mut effect = Effect::new(world.add_asset::<EffectScene>(scene))
+            .with_prewarm(Duration::from_secs_f32(1.25 * workloads::LIFE));
+        let (sender, has_started) = mpsc::channel();
+        effect.control(move |_| {
+            sender.send(()).ok();
+            Ok(())
+        });
+        self.effects.push(world.spawn(effect).id());
+        while has_started.try_recv() == Err(mpsc::TryRecvError::Empty) {
+            self.frame();
+        }
+        // A long prewarm takes several frames.
+        self.time(Work::Frame, 10);
+    }
+
+    /// Replaces what runs with so many `instances` of one effect, and plays until it is full.
+    pub fn fill(&mut self, workload: Workload, particles: u32, instances: u32) {
+        self.clear();
         let world = self.app.world_mut();
         let effect = workload.effect(particles.div_ceil(instances));
         let asset = world.resource_mut::<Assets<EffectAsset>>().add(effect);

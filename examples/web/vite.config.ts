@@ -1,0 +1,3 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({ base: "./", publicDir: "../../scenes", build: { assetsInlineLimit: 0 } });
