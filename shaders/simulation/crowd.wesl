@@ -21,6 +21,8 @@ const TERM_SCALE = 1048576.0;
 const DEEPEST = 2.0;
 // With more contacts than this, they share the stiffness of so many.
 const MOST_CONTACTS = 8.0;
+// The share of its hardest push that a ball which is not firm yet also gets in a way of its own.
+const JOSTLE = 0.2;
 
 struct Crowd {
     count: u32,
@@ -233,6 +235,8 @@ fn feel_neighbours(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let mean = (weights.y * speeds * total(along).xyz + weights.z * own.w * total(toward).xyz) / max(total(toward).w, 1.0);
     let contact = total(pushed).xyz * (stiffness * DEEPEST * radius / max(total(pushed).w / MOST_CONTACTS, 1.0));
+    // Balls that have sunk through each other to a floor or a wall lie in one plane, where no push would part them.
+    let jostle = anyhow * select(0.0, JOSTLE * stiffness * deepest * firmness_of(ball.w) * firmness_of(ball.w), ball.w < 0.0);
     let is_clear = f32((ball.w > 0.0) | (deepest < 0.1 * radius));
-    listed[NEIGHBOUR_ROWS * index + OUTCOME] = bitcast<vec4<u32>>(vec4(weights.x * total(apart).xyz + mean + contact, is_clear));
+    listed[NEIGHBOUR_ROWS * index + OUTCOME] = bitcast<vec4<u32>>(vec4(weights.x * total(apart).xyz + mean + contact + jostle, is_clear));
 }

@@ -1,10 +1,12 @@
 //! What follows from an edit, so that one click leaves a valid scene.
 
+use motes::scene::format::{self, Kind};
 use serde_json::{Map, Value as Json, json};
 
 use super::leaves::number;
 use super::rows::set;
 use super::{List, Selection};
+use crate::toml_json;
 
 const CHILDS_OWN: [&str; 5] = ["parent", "on", "max_events", "inherit_color", "inherit_normal"];
 const NOT_A_CHILDS: [&str; 6] =
@@ -189,10 +191,30 @@ fn follow_emitter(before: &Json, scene: &mut Json, index: usize) {
         let factor = if is_world_sized(emitter) { pixels.recip() } else { pixels };
         scale(emitter.entry("size").or_insert(json!(4)), factor);
     }
+    if gains("matter") {
+        remove(emitter, &["flock", "contact"]);
+        add_domain(scene, &new["position"]);
+    }
     if let Some(old) = old["name"].as_str().filter(|_| new["name"] != old["name"]) {
         let new = new["name"].as_str().filter(|name| !name.is_empty());
         scene.as_object_mut().into_iter().for_each(|root| rename(root, old, new));
     }
+}
+
+/// Matter needs one, and it lies about where that is born.
+fn add_domain(scene: &mut Json, position: &Json) {
+    let (Some(entry), Some(root)) =
+        (Kind::Table(format::ROOT).entry("domain"), scene.as_object_mut())
+    else {
+        return;
+    };
+    let mut domain = toml_json::parse(&entry.value());
+    if let Some(center) =
+        [position, &position["center"], &position["min"]].into_iter().find(|own| own[0].is_number())
+    {
+        domain["center"] = center.clone();
+    }
+    root.entry("domain").or_insert(domain);
 }
 
 fn follow_flipbook(old: &Json, book: &mut Map<String, Json>) {

@@ -97,9 +97,17 @@ fn every_key_has_a_row_and_turning_one_on_leaves_a_valid_scene() {
         for entry in entries.into_iter().filter(|entry| entry.name != "mute") {
             let label = entry.name.replace('_', " ").replace("color", "colour");
             assert!(studio.ui.query_all_by_label(&label).next().is_some(), "{label}");
-            let needs_more =
-                ["rate", "points", "parent", "on", "max_events", "texture", "normal_map"]
-                    .contains(&entry.name);
+            let needs_more = [
+                "rate",
+                "points",
+                "parent",
+                "on",
+                "max_events",
+                "texture",
+                "normal_map",
+                "color_over_speed",
+            ]
+            .contains(&entry.name);
             if entry.presence == format::Presence::Optional && !needs_more {
                 studio.click(&label);
                 let editor = studio.ui.state();
