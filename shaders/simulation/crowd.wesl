@@ -22,7 +22,7 @@ const DEEPEST = 2.0;
 // With more contacts than this, they share the stiffness of so many.
 const MOST_CONTACTS = 8.0;
 // The share of its hardest push that a ball which is not firm yet also gets in a way of its own.
-const JOSTLE = 0.2;
+const JOSTLE = 0.1;
 
 struct Crowd {
     count: u32,
