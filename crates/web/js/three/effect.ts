@@ -70,7 +70,7 @@ export class Effect extends withControls(Object3D<EffectEventMap>) {
     return new Effect(this.#batch.gpu, this.scene, {}).copy(this, recursive) as this;
   }
 
-  /** Goes to a time, forward or back. Going back forgets bursts that were fired. */
+  /** Goes to a time, forward or back. Going back forgets bursts that were fired, and a long way takes several frames. */
   seek(seconds: number): void {
     this.#place();
     instanceOf(this).seek(seconds);
@@ -95,10 +95,11 @@ export class Effect extends withControls(Object3D<EffectEventMap>) {
   }
 
   /** Removes it for good, with its particles. */
-  dispose(): void {
+  override dispose(): void {
     const instance = instances.get(this);
     if (!instance) return;
     const { effects, simulation } = this.#batch;
+    super.dispose();
     this.removeFromParent();
     effects.delete(instance.number());
     instances.delete(this);

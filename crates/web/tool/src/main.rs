@@ -49,7 +49,8 @@ fn serve(site: &Path, port: u16) -> Result<()> {
 
 fn send_file(site: &Path, request: Request) {
     let name = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-    let path = Path::new(if name.is_empty() { "index.html" } else { name });
+    let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
+    let path = Path::new(if name.is_empty() { "index.html" } else { &name });
     let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
     let kind = match path.extension().and_then(|extension| extension.to_str()) {
         Some("html") => "text/html",

@@ -36,25 +36,13 @@ async function stage(parameters: Parameters<typeof createRenderer>[0] = {}) {
 const SETUPS = {
   plain: {},
   antialiased: { antialias: true },
-  "reversed, with a stencil": { reversedDepthBuffer: true, stencil: true },
   "straight on the canvas": { antialias: true },
   "post-processed": {},
+  // Last of all, since three.js itself then draws nothing with a later renderer whose depth is not reversed.
+  "reversed, with a stencil": { reversedDepthBuffer: true, stencil: true },
 };
 
 export async function checkThree(): Promise<void> {
-  for (const [name, parameters] of Object.entries(SETUPS)) {
-    await check(`three.js, ${name}: a mesh hides what is behind it`, async () => {
-      using own = await stage(parameters);
-      const scene = await Scene.parse(square());
-      (await own.add(scene, -1, -1)).setTint("#ff0000");
-      (await own.add(scene, 1, 1)).setTint(new THREE.Color("lime"));
-      own.world.add(new THREE.Mesh(new THREE.PlaneGeometry(2, 2), new THREE.MeshBasicMaterial({ color: "blue" })));
-      if (name === "straight on the canvas") own.renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
-      const pipeline = name === "post-processed" && new THREE.RenderPipeline(own.renderer, pass(own.world, own.camera));
-      const found = own.row([-2.5, -1.5, -0.5, 0.5, 1.5, 2.5], pipeline ? () => pipeline.render() : undefined);
-      expectSame(found, ["000", "f00", "00f", "0f0", "0f0", "000"]);
-    });
-  }
   await check("three.js: an effect follows its parent, visibility and layers, and a resize", async () => {
     using own = await stage();
     const effect = await own.add(await Scene.parse(square(`space = "local"`)));
@@ -73,9 +61,9 @@ export async function checkThree(): Promise<void> {
   });
   await check("three.js: one effect of a batch seeks, and another fires", async () => {
     using own = await stage();
-    const scene = await Scene.parse(square("velocity = [0.01, 0, 0]"));
+    const scene = await Scene.parse(square("velocity = [1, 0, 0]"));
     const [first, second] = [await own.add(scene, -3), await own.add(scene, 3)];
-    first.seek(300);
+    first.seek(3);
     expectSame(own.row([-3, 0, 3]), ["000", "fff", "fff"]);
     first.seek(0);
     second.fire("a", { count: 1, at: new THREE.Vector3(), tint: "#ff0000" });
@@ -93,4 +81,17 @@ export async function checkThree(): Promise<void> {
   });
   await check("three.js: a renderer on another device is refused", () =>
     expectRefusal(() => attach(new THREE.WebGPURenderer()), "createRenderer"));
+  for (const [name, parameters] of Object.entries(SETUPS)) {
+    await check(`three.js, ${name}: a mesh hides what is behind it`, async () => {
+      using own = await stage(parameters);
+      const scene = await Scene.parse(square());
+      (await own.add(scene, -1, -1)).setTint("#ff0000");
+      (await own.add(scene, 1, 1)).setTint(new THREE.Color("lime"));
+      own.world.add(new THREE.Mesh(new THREE.PlaneGeometry(2, 2), new THREE.MeshBasicMaterial({ color: "blue" })));
+      if (name === "straight on the canvas") own.renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
+      const pipeline = name === "post-processed" && new THREE.RenderPipeline(own.renderer, pass(own.world, own.camera));
+      const found = own.row([-2.5, -1.5, -0.5, 0.5, 1.5, 2.5], pipeline ? () => pipeline.render() : undefined);
+      expectSame(found, ["000", "f00", "00f", "0f0", "0f0", "000"]);
+    });
+  }
 }
