@@ -114,6 +114,7 @@ impl Effect {
 
     /// Plays it from its start again.
     pub fn restart(&mut self) {
+        self.emitting = true;
         self.control(|instance| {
             instance.restart();
             Ok(())
@@ -122,7 +123,7 @@ impl Effect {
 
     /// Takes this frame's change of its transform as a jump, with no births on the way.
     pub fn teleport(&mut self) {
-        self.control(|instance| instance.teleport(instance.destination()));
+        self.control(|instance| instance.teleport(instance.transform()));
     }
 
     /// Makes any other call on its [`Instance`], once, as soon as that runs.

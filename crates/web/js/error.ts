@@ -8,7 +8,7 @@ export interface Fault {
   cure: string;
 }
 
-/** All that Motes throws. Its message has every fault, with its line of the file. */
+/** What Motes refuses a scene or a value with. Its message has every fault, with its line of the file. */
 export class MotesError extends Error {
   override name = "MotesError";
 

@@ -50,7 +50,9 @@ export function openGpu(): Promise<Gpu> {
 
 /** @internal */
 export function settings(options: Options, hasFewInstances: boolean): Settings {
-  const { mode, integrator, memoryLimit = 2 ** 30 } = options;
+  const { mode = "compute", integrator = "exact", memoryLimit = 2 ** 30 } = options;
+  if (!["compute", "closed-form"].includes(mode)) throw new MotesError(`a mode is "compute" or "closed-form", not "${mode}"`);
+  if (!["exact", "euler"].includes(integrator)) throw new MotesError(`an integrator is "exact" or "euler", not "${integrator}"`);
   return new Settings(mode === "closed-form", integrator === "euler", memoryLimit, hasFewInstances);
 }
 

@@ -1,4 +1,4 @@
-import { instanceOf, instances, LONGEST_FRAME, withControls } from "./controls.js";
+import { adopt, instanceOf, instances, LONGEST_FRAME, wishes, withControls } from "./controls.js";
 import { MotesError } from "./error.js";
 import { openGpu, type Options, settings, wrap } from "./gpu.js";
 import { type Gpu, Screen, Simulation } from "./motes_web.js";
@@ -6,8 +6,15 @@ import { Scene, type SceneSource } from "./scene.js";
 import type { Counts, ParticleEvent } from "./values.js";
 
 export interface PlayOptions extends Options {
-  /** Starts a scene again when it has finished. */
+  /** Starts a scene again when it has finished, unless it was stopped. */
   repeat?: boolean;
+}
+
+/** In CSS pixels, without its padding. */
+function shownSize(canvas: HTMLCanvasElement): [width: number, height: number] {
+  const style = getComputedStyle(canvas);
+  const [left, right, top, bottom] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map((own) => parseFloat(own) || 0);
+  return [Math.max(canvas.clientWidth - left - right, 0), Math.max(canvas.clientHeight - top - bottom, 0)];
 }
 
 /** A scene on a canvas, with its own camera, background and light. `play` makes one. */
@@ -43,11 +50,12 @@ export class Player extends withControls(class {}) {
 
   /** Plays another scene from its start. If that cannot run, the present one goes on. */
   load(scene: Scene, options: PlayOptions = {}): void {
+    if (!(scene instanceof Scene)) throw new MotesError("`load` takes a Scene; get one with `await Scene.load(url)`");
     const simulation = new Simulation(this.#gpu, scene.handle, settings(options, true));
     try {
       const instance = simulation.spawn();
       this.#unload();
-      instances.set(this, instance);
+      adopt(this, instance);
     } catch (error) {
       simulation.free();
       throw error;
@@ -93,7 +101,7 @@ export class Player extends withControls(class {}) {
     const seconds = Math.min((now - (this.#previous ?? now)) / 1000, LONGEST_FRAME);
     this.#previous = now;
     try {
-      if (this.#repeats && this.finished && !this.paused) simulation.seek(0);
+      if (this.#repeats && this.finished && !this.paused && !wishes.get(this)?.isStopped) simulation.seek(0);
       simulation.advance(this.paused ? 0 : seconds * this.speed);
       this.#fitCanvas();
       this.#screen.draw(simulation, wrap(this.#gpu, this.#context.getCurrentTexture()));
@@ -109,21 +117,21 @@ export class Player extends withControls(class {}) {
 
   #fitCanvas(): void {
     const canvas = this.#canvas;
-    const { clientWidth, clientHeight } = canvas;
+    const [shownWidth, shownHeight] = shownSize(canvas);
     const most = this.#gpu.device.limits.maxTextureDimension2D;
-    const [width, height] = [clientWidth, clientHeight].map((side) => Math.min(Math.round(side * devicePixelRatio), most));
+    const [width, height] = [shownWidth, shownHeight].map((side) => Math.min(Math.round(side * devicePixelRatio), most));
     if (!width || !height || (width === canvas.width && height === canvas.height)) return;
     Object.assign(canvas, { width, height });
     // One that no style sizes takes the size of its pixels, and would grow without end.
-    if (canvas.clientWidth !== clientWidth) canvas.style.width = `${clientWidth}px`;
+    if (shownSize(canvas)[0] !== shownWidth) Object.assign(canvas.style, { boxSizing: "content-box", width: `${shownWidth}px` });
   }
 }
 
 /** Plays a scene on a canvas, which keeps the size that the page gives it. */
-export async function play(canvas: HTMLCanvasElement, source: SceneSource, options: PlayOptions = {}): Promise<Player> {
+export async function play(canvas: HTMLCanvasElement | null, source: SceneSource, options: PlayOptions = {}): Promise<Player> {
   const gpu = await openGpu();
   const scene = await Scene.load(source);
-  const player = new Player(gpu, canvas);
+  const player = new Player(gpu, canvas!);
   try {
     player.load(scene, options);
   } catch (error) {

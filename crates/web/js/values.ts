@@ -2,8 +2,8 @@
 
 export type Triple = [x: number, y: number, z: number];
 export type Vector = readonly number[] | { x: number; y: number; z: number };
-/** sRGB: `"#ff8800"`, three or four numbers from 0 to 1, or a `THREE.Color`. */
-export type Color = string | readonly number[] | { getHexString(): string };
+/** sRGB: `"#ff8800"`, `0xff8800`, three or four numbers from 0 to 1, or a `THREE.Color`. */
+export type Color = string | number | readonly number[] | { getHexString(): string };
 export type Value = number | Vector | Color;
 
 /** Particles that are born at once. */
@@ -50,4 +50,9 @@ export function numbers(vector: Vector): readonly number[] {
 export function written(value: Value): string {
   if (typeof value !== "object" || value === null) return String(value);
   return "getHexString" in value ? `#${value.getHexString()}` : `[${numbers(value).join(", ")}]`;
+}
+
+/** @internal */
+export function writtenColor(color: Color): string {
+  return typeof color === "number" ? `#${color.toString(16).padStart(6, "0")}` : written(color);
 }

@@ -19,6 +19,9 @@ let running: { player: Player; scene: Scene } | undefined;
 /** Loads run one after the other, so that the last edit wins. */
 let loading: Promise<void> = Promise.resolve();
 
+/** By preset, so that a look at another loses none. */
+const edits = new Map<string, string>();
+
 const options = (): Options => ({ mode: mode.value, integrator: integrator.value }) as Options;
 const fileName = (): string => `${chosenPreset()}.toml`;
 
@@ -73,7 +76,7 @@ function load(isNewPreset = false): void {
 
 function pick(): void {
   showGallery();
-  setText(presets.get(chosenPreset()) ?? "");
+  setText(edits.get(chosenPreset()) ?? presets.get(chosenPreset()) ?? "");
   particles.value = "";
   load(true);
 }
@@ -81,6 +84,8 @@ function pick(): void {
 async function subjects(most: number): Promise<[string, Scene][]> {
   if (scope.value === "scene" && running) {
     const name = text.value === presets.get(chosenPreset()) ? chosenPreset() : `${chosenPreset()}, edited`;
+    // Text with a fault is refused, or the last good scene would be measured under its name.
+    await Scene.parse(text.value, { url: fileName() });
     const { scene } = running;
     return [[name, particles.value ? scene : scene.withParticles(Math.min(scene.particles, most))]];
   }
@@ -115,6 +120,7 @@ async function run(measure: Measure, mostParticles: number): Promise<void> {
 
 onhashchange = pick;
 onEdit(load);
+text.addEventListener("input", () => edits.set(chosenPreset(), text.value));
 particles.onchange = mode.onchange = integrator.onchange = () => particles.reportValidity() && load();
 scrub.oninput = () => running?.player.seek(scrub.valueAsNumber);
 pause.onclick = () => {

@@ -1,9 +1,10 @@
 import { Object3D, type Object3DEventMap, Quaternion, Vector3 } from "three/webgpu";
-import { instanceOf, instances, withControls } from "../controls.js";
+import { adopt, instanceOf, instances, type Wishes, wishes, withControls } from "../controls.js";
+import { MotesError } from "../error.js";
 import { openGpu, type Options, settings } from "../gpu.js";
 import { type Gpu, Simulation } from "../motes_web.js";
 import { Scene, type SceneSource } from "../scene.js";
-import type { Counts, ParticleEvent } from "../values.js";
+import type { Burst, Counts, ParticleEvent } from "../values.js";
 
 export interface EffectOptions extends Options {
   /** Effects that start with the same one look the same. */
@@ -29,6 +30,9 @@ export interface Batch {
 /** @internal */
 export const batches = new Map<Scene, Batch>();
 
+/** Events are copied once the GPU has a buffer free, and read when it has finished that. */
+const ROUNDS_FOR_EVENTS = 2;
+
 const [position, turn, scale] = [new Vector3(), new Quaternion(), new Vector3()];
 
 /** Its position and quaternion in the world. It leaves its scale in `scale`. */
@@ -43,20 +47,24 @@ export class Effect extends withControls(Object3D<EffectEventMap>) {
   readonly isEffect = true;
   readonly scene: Scene;
   readonly #batch: Batch;
+  readonly #seed?: number;
   #jumps = true;
-  #wasFinished = false;
+  /** It has not been placed yet, and an idle one has had its first births all the same. */
+  #stage: "new" | "idle" | "playing" = "new";
+  /** How often the GPU has caught up since it finished. */
+  #rounds = 0;
+  #waitsForGpu = false;
+  #lastError?: string;
 
-  private constructor(gpu: unknown, scene: Scene, options: EffectOptions) {
+  private constructor(gpu: unknown, scene: Scene, options: EffectOptions, told?: unknown) {
     super();
     const begin = (): Batch => {
       const simulation = new Simulation(gpu as Gpu, scene.handle, settings(options, false));
       return { gpu: gpu as Gpu, simulation, effects: new Map(), colliders: new Map() };
     };
-    [this.scene, this.#batch] = [scene, batches.get(scene) ?? begin()];
-    const instance = this.#batch.simulation.spawn(options.seed);
+    [this.scene, this.#batch, this.#seed] = [scene, batches.get(scene) ?? begin(), options.seed];
+    this.#spawn(told as Wishes | undefined);
     batches.set(scene, this.#batch);
-    instances.set(this, instance);
-    this.#batch.effects.set(instance.number(), this);
   }
 
   /** Effects of one `Scene` object are one batch, which has the options of the first. */
@@ -65,9 +73,16 @@ export class Effect extends withControls(Object3D<EffectEventMap>) {
     return new Effect(gpu, await Scene.load(source), options);
   }
 
-  /** Another of its batch, at the start of its time. */
+  /** Another of its batch with its parameters, tint and speed, at the start of its time. */
   override clone(recursive?: boolean): this {
-    return new Effect(this.#batch.gpu, this.scene, {}).copy(this, recursive) as this;
+    const copy = new Effect(this.#batch.gpu, this.scene, {}, { ...wishes.get(this), isStopped: false });
+    copy.speed = this.speed;
+    return copy.copy(this, recursive) as this;
+  }
+
+  override fire(emitter: string, burst: Burst | number): void {
+    this.#place();
+    super.fire(emitter, burst);
   }
 
   /** Goes to a time, forward or back. Going back forgets bursts that were fired, and a long way takes several frames. */
@@ -84,6 +99,7 @@ export class Effect extends withControls(Object3D<EffectEventMap>) {
   /** Has the `[[collider]]` with this `name` follow `object` from now on, for its whole batch. */
   setCollider(name: string, object: Object3D): void {
     instanceOf(this);
+    if (!object?.isObject3D) throw new MotesError("`setCollider` takes the name of a collider and an Object3D");
     this.#batch.simulation.move_collider(name, placeOf(object));
     this.#batch.colliders.set(name, object);
   }
@@ -96,36 +112,64 @@ export class Effect extends withControls(Object3D<EffectEventMap>) {
 
   /** Removes it for good, with its particles. */
   override dispose(): void {
-    const instance = instances.get(this);
-    if (!instance) return;
-    const { effects, simulation } = this.#batch;
+    if (!instances.has(this)) return;
     super.dispose();
     this.removeFromParent();
-    effects.delete(instance.number());
+    this.#despawn();
+    if (this.#batch.effects.size > 0) return;
+    batches.delete(this.scene);
+    this.#batch.simulation.free();
+  }
+
+  #spawn(told?: Wishes): void {
+    const instance = this.#batch.simulation.spawn(this.#seed);
+    adopt(this, instance, told);
+    this.#batch.effects.set(instance.number(), this);
+  }
+
+  #despawn(): void {
+    const instance = instanceOf(this);
+    this.#batch.effects.delete(instance.number());
     instances.delete(this);
     instance.remove();
-    if (effects.size > 0) return;
-    batches.delete(this.scene);
-    simulation.free();
   }
 
   #place(): void {
+    if (this.#stage === "idle") {
+      this.#despawn();
+      this.#spawn(wishes.get(this));
+    }
+    this.#stage = "playing";
     const place = placeOf(this);
     instanceOf(this).move_to(place, Math.max(...scale.toArray().map(Math.abs)), this.#jumps);
   }
 
   /** @internal */
   beforeAdvance(): void {
-    this.#place();
+    try {
+      if (this.parent) this.#place();
+      else if (this.#stage === "new") this.#stage = "idle";
+    } catch (error) {
+      // One effect's fault must not stop the whole picture.
+      if (String(error) !== this.#lastError) reportError(error);
+      this.#lastError = String(error);
+    }
     this.#jumps = !this.parent;
     instanceOf(this).set_speed(this.paused || !this.parent ? 0 : this.speed);
   }
 
   /** @internal */
+  hear(event: ParticleEvent): void {
+    if (this.#stage === "playing") this.dispatchEvent(event);
+  }
+
+  /** It tells of its end after its last events, since a listener may dispose of it. @internal */
   afterAdvance(): void {
-    const wasFinished = this.#wasFinished;
-    this.#wasFinished = this.finished;
-    if (this.#wasFinished && !wasFinished) this.dispatchEvent({ type: "finished" });
+    if (this.#stage !== "playing" || !this.finished) return void (this.#rounds = 0);
+    if (this.#waitsForGpu || this.#rounds > ROUNDS_FOR_EVENTS) return;
+    if (this.#rounds++ === ROUNDS_FOR_EVENTS) return this.dispatchEvent({ type: "finished" });
+    this.#waitsForGpu = true;
+    void this.#batch.gpu.device.queue.onSubmittedWorkDone().then(() => (this.#waitsForGpu = false));
   }
 }
 
@@ -135,7 +179,7 @@ export function update(seconds: number): void {
     effects.forEach((effect) => effect.beforeAdvance());
     colliders.forEach((object, name) => simulation.move_collider(name, placeOf(object)));
     simulation.advance(seconds);
-    for (const [number, event] of simulation.events()) effects.get(number)?.dispatchEvent(event);
+    for (const [number, event] of simulation.events()) effects.get(number)?.hear(event);
     effects.forEach((effect) => effect.afterAdvance());
   }
 }

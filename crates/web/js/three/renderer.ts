@@ -122,9 +122,10 @@ export async function attach(renderer: WebGPURenderer, { softness = 0, autoUpdat
   };
 }
 
-/** A `WebGPURenderer` that is ready, and draws the effects in its scenes. */
+/** A `WebGPURenderer` that is ready and by default opaque, and draws the effects in its scenes. */
 export async function createRenderer(parameters: WebGPURendererParameters & AttachOptions = {}): Promise<WebGPURenderer> {
-  const renderer = new WebGPURenderer({ ...parameters, device: await sharedDevice() });
+  // Added light has no alpha, and three.js drops the colour of a clear pixel.
+  const renderer = new WebGPURenderer({ alpha: false, ...parameters, device: await sharedDevice() });
   await attach(renderer, parameters);
   return renderer;
 }

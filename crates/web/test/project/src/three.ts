@@ -8,7 +8,7 @@ async function stage(parameters: Parameters<typeof createRenderer>[0] = {}) {
   const renderer = await createRenderer({ autoUpdate: false, ...parameters });
   renderer.onError = (error) => reportError(JSON.stringify(error));
   renderer.setSize(64, 64);
-  const world = Object.assign(new THREE.Scene(), { background: new THREE.Color("black") });
+  const world = new THREE.Scene();
   const camera = new THREE.PerspectiveCamera(2 * THREE.MathUtils.radToDeg(Math.atan(4 / 40)), 1, 1, 100).translateZ(40);
   const effects: Effect[] = [];
   return {
@@ -68,6 +68,27 @@ export async function checkThree(): Promise<void> {
     first.seek(0);
     second.fire("a", { count: 1, at: new THREE.Vector3(), tint: "#ff0000" });
     expectSame(own.row([-3, 0, 3]), ["fff", "f00", "fff"]);
+  });
+  await check("three.js: added light shows with no background, where a late effect or a clone is put and fired", async () => {
+    using own = await stage();
+    const first = await own.add(await Scene.parse(square(`blend = "add"`)));
+    first.removeFromParent().setTint(0xff0000);
+    expectSame(own.row([0]), ["000"]);
+    const clone = first.clone().translateX(2.5);
+    own.world.add(first.translateX(-2.5), clone);
+    clone.fire("a", 1);
+    expectSame(own.row([-2.5, 0, 2.5]), ["f00", "000", "f00"]);
+    clone.dispose();
+  });
+  await check("three.js: the last events come before the end", async () => {
+    using own = await stage({ autoUpdate: true });
+    const effect = await own.add(await Scene.parse(`[[emitter]]\ncount = 20\nlife = 0.1\nreport = ["death"]`));
+    const heard: string[] = [];
+    effect.addEventListener("death", ({ type }) => heard.push(type));
+    effect.addEventListener("finished", ({ type }) => heard.push(type));
+    own.renderer.setAnimationLoop(() => own.renderer.render(own.world, own.camera));
+    await until("end", () => heard.includes("finished"));
+    expectSame(heard, [...Array(20).fill("death"), "finished"]);
   });
   await check("three.js: it runs by itself, and hits an object", async () => {
     using own = await stage({ autoUpdate: true });
