@@ -9,6 +9,7 @@ use wesl::syntax::{DeclarationKind, GlobalDeclaration, Struct, TranslationUnit};
 
 /// Files, each with what is shared of it.
 const SHARED: &[(&str, &[&str])] = &[
+    ("common/anchor", &["NEAR"]),
     ("common/batch", &["DispatchRange", "Batch", "Bound"]),
     (
         "common/parameters",
@@ -27,10 +28,12 @@ const SHARED: &[(&str, &[&str])] = &[
             "MOST_KEYS",
         ],
     ),
+    ("common/streams", &["MOST_CHUNKS"]),
     ("draw/ball", &["Balls"]),
     ("draw/band", &["Band"]),
+    ("draw/billboard", &["QUAD", "MOST_HALVINGS"]),
     ("draw/camera", &["Camera"]),
-    ("draw/depth", &["DepthCopy"]),
+    ("draw/depth", &["DepthCopy", "TILE"]),
     ("draw/draws", &["Draw"]),
     ("draw/lighting", &["Light", "Lighting", "MOST_LIGHTS"]),
     ("draw/liquid", &["Liquid"]),
@@ -46,12 +49,13 @@ const SHARED: &[(&str, &[&str])] = &[
         "simulation/world",
         &["World", "MOST_FIELDS", "MOST_COLLIDERS", "FEW_FIELDS", "FEW_COLLIDERS"],
     ),
-    ("simulation/child_births", &["Legacy"]),
+    ("simulation/child_births", &["ParentChunk"]),
     ("simulation/crowd", &["Crowd", "FAN"]),
     ("simulation/enlist", &["Listing"]),
     ("simulation/grid", &["Grid"]),
     ("simulation/neighbour", &["NEIGHBOUR_ROWS"]),
     ("simulation/substance", &["COURANT"]),
+    ("simulation/sweep", &["MOST_FLIGHTS"]),
     ("simulation/interval", &["Interval"]),
     ("simulation/making", &["Making"]),
     ("simulation/report", &["Report"]),

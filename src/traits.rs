@@ -47,6 +47,7 @@ promise!([Copy + Default]: Spawn, Transform, verify::Settings, scene::Camera);
 promise!([Copy + PartialEq]: Camera, Spawn, Transform, Burst, Particle, Progress, Peak, Sample, Pose, ParticleEvent);
 promise!([Copy + PartialEq]: scene::Camera, scene::Orbit, scene::Wrap);
 promise!([Clone + PartialEq + Send + Sync]: Scene, Picture, LinearPicture);
+promise!([std::panic::UnwindSafe + std::panic::RefUnwindSafe]: Scene, Picture, Options);
 promise!([std::error::Error + Send + Sync + 'static]: Error, InputError);
 // A browser's devices stay on their thread.
 #[cfg(not(target_family = "wasm"))]

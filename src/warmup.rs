@@ -44,8 +44,8 @@ impl Warmup {
         Ok(Self { simulation, pipelines: Vec::new(), has_host_calls: false })
     }
 
-    /// Includes what firing an emitter that has births of its own needs, or adding particles to it.
-    /// That about doubles the work, here and for what is included afterwards.
+    /// Includes what these calls need: firing an emitter that has births of its own, adding particles
+    /// to it, and moving a collider steadily. That about doubles the work, here and for what is included afterwards.
     pub fn include_host_calls(&mut self) {
         self.has_host_calls = true;
         self.simulation.ask_for_host_calls();

@@ -1,6 +1,7 @@
 // A liquid's surface, made in the picture from what `drops.wesl` has drawn. `smooth` evens out the distances along one
 // axis, with the narrow-range filter of Truong and Yuksel (2018), and `light` shades the result.
 
+import package::common::full_screen::{Varyings, viewport_vertex};
 import package::common::geometry::with_length;
 import super::camera::{OCCLUDED, bound_camera, camera, host_depth, toward_eye};
 import super::color::{blended_to_linear, linear_to_blended};
@@ -36,17 +37,6 @@ struct Liquid {
 @group(0) @binding(7) var solid_color: texture_2d<f32>;
 @group(0) @binding(8) var host_color: texture_2d<f32>;
 
-struct Varyings {
-    @builtin(position) position: vec4<f32>,
-    // Unlike the built-in position, this does not depend on where the viewport is.
-    @location(0) uv: vec2<f32>,
-}
-
-fn corner_of_viewport(vertex: u32) -> Varyings {
-    let uv = vec2<f32>(vec2(vertex << 1u, vertex) & vec2(2u));
-    return Varyings(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), uv);
-}
-
 fn within_picture(pixel: vec2<i32>) -> vec2<i32> {
     return clamp(pixel, vec2(0), vec2<i32>(camera.size) - 1);
 }
@@ -62,7 +52,7 @@ fn shrinking_at(distance: f32) -> f32 {
 
 @vertex
 fn vs_smooth(@builtin(vertex_index) vertex: u32) -> Varyings {
-    return corner_of_viewport(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment
@@ -194,7 +184,7 @@ fn lit(in: Varyings) -> Lit {
 
 @vertex
 fn vs_light(@builtin(vertex_index) vertex: u32) -> Varyings {
-    return corner_of_viewport(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment
@@ -205,7 +195,7 @@ fn fs_light(in: Varyings) -> @location(0) vec4<f32> {
 // The same for a pass that has depth.
 @vertex
 fn vs_tested(@builtin(vertex_index) vertex: u32) -> Varyings {
-    return corner_of_viewport(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment

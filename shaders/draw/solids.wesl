@@ -1,18 +1,9 @@
 // The layer in which a view draws props and meshes when it needs their depth: `seed` starts that depth as the
 // host's, and `composite` lays their colours into the host's pass.
 
+import package::common::full_screen::{Varyings, viewport_vertex};
+
 @group(0) @binding(0) var source: texture_2d<f32>;
-
-struct Varyings {
-    @builtin(position) position: vec4<f32>,
-    // Unlike the built-in position, this does not depend on where the viewport is.
-    @location(0) uv: vec2<f32>,
-}
-
-fn corner_of_viewport(vertex: u32) -> Varyings {
-    let uv = vec2<f32>(vec2(vertex << 1u, vertex) & vec2(2u));
-    return Varyings(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), uv);
-}
 
 fn texel_under(in: Varyings) -> vec4<f32> {
     return textureLoad(source, vec2<i32>(in.uv * vec2<f32>(textureDimensions(source))), 0);
@@ -25,7 +16,7 @@ struct Seeded {
 
 @vertex
 fn vs_seed(@builtin(vertex_index) vertex: u32) -> Varyings {
-    return corner_of_viewport(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment
@@ -35,7 +26,7 @@ fn fs_seed(in: Varyings) -> Seeded {
 
 @vertex
 fn vs_composite(@builtin(vertex_index) vertex: u32) -> Varyings {
-    return corner_of_viewport(vertex);
+    return viewport_vertex(vertex);
 }
 
 @fragment

@@ -1,6 +1,6 @@
 // A particle at the present instant, and what a stage that reads particles knows of their range.
 
-import package::common::batch::{range, stage_words};
+import package::common::batch::stage_words;
 import package::common::features::{FADE_BY_LIFE, HAS_SPAWN_DATA};
 import package::common::random::{Identity, OPACITY_KEYS, SIZE_KEYS};
 import package::common::streams::{spawn_data, spawn_element};

@@ -1,21 +1,22 @@
 // Fills the bloom's finest level. A texel is the mean of the pixels under it, each by the area that
 // they share, which keeps the light at any ratio of sizes.
 
-import super::viewport::{Corner, bilinear, overflowed, post, source, viewport_vertex};
+import package::common::full_screen::{Varyings, viewport_vertex};
+import super::viewport::{bilinear, overflowed, post, source};
 
 // Leaves room for the rounding of later levels, where one infinity would spoil the whole glow.
 const BRIGHTEST = 60000.0;
 
 @vertex
-fn vs_main(@builtin(vertex_index) vertex: u32) -> Corner {
+fn vs_main(@builtin(vertex_index) vertex: u32) -> Varyings {
     return viewport_vertex(vertex);
 }
 
 @fragment
-fn fs_main(corner: Corner) -> @location(0) vec4<f32> {
+fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
     let size = vec2<f32>(textureDimensions(source));
     let span = size / post.glow_size;
-    let low = floor(corner.position.xy) * span;
+    let low = floor(in.position.xy) * span;
     let high = min(low + span, size);
     var pixel = floor(low);
     var sum = vec3(0.0);

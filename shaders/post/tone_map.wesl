@@ -1,6 +1,7 @@
 // From linear light and its bloom to the host's pass.
 
-import super::viewport::{Corner, bilinear, glow, overflowed, post, source, viewport_vertex};
+import package::common::full_screen::{Varyings, viewport_vertex};
+import super::viewport::{bilinear, glow, overflowed, post, source};
 
 override BLOOM: bool;
 // With neither curve, light is clamped.
@@ -43,19 +44,19 @@ fn dither(pixel: vec2<u32>) -> f32 {
 }
 
 @vertex
-fn vs_main(@builtin(vertex_index) vertex: u32) -> Corner {
+fn vs_main(@builtin(vertex_index) vertex: u32) -> Varyings {
     return viewport_vertex(vertex);
 }
 
 @fragment
-fn fs_main(corner: Corner) -> @location(0) vec4<f32> {
-    let pixel = vec2<i32>(corner.uv * vec2<f32>(textureDimensions(source)));
+fn fs_main(in: Varyings) -> @location(0) vec4<f32> {
+    let pixel = vec2<i32>(in.uv * vec2<f32>(textureDimensions(source)));
     let stored = textureLoad(source, pixel, 0);
     let direct = stored.rgb;
     let alpha = select(1.0, saturate(stored.a), KEEPS_ALPHA);
     var light = select(max(direct, vec3(0.0)), vec3(LARGEST_F16), overflowed(direct)) * post.direct_gain;
     if BLOOM {
-        light += textureSampleLevel(glow, bilinear, corner.uv, 0.0).rgb * post.glow_gain;
+        light += textureSampleLevel(glow, bilinear, in.uv, 0.0).rgb * post.glow_gain;
     }
     if KEEPS_LIGHT {
         return vec4(light, alpha);

@@ -34,7 +34,7 @@ override PARENT_HAS_TARGET: bool;
 override PARENT_COLOR_CURVE: bool;
 
 // The parent's chunk, and how it lies against the range.
-struct Legacy {
+struct ParentChunk {
     first_event: u32,
     counter: u32,
     entries: u32,
@@ -55,10 +55,10 @@ struct ParentEvents {
 
 @group(2) @binding(0) var<storage, read> parent_events: ParentEvents;
 
-fn legacy() -> Legacy {
+fn parent_chunk() -> ParentChunk {
     let first = stage_words[0];
     let second = stage_words[1];
-    return Legacy(first.x, first.y, first.z, first.w, second.x, second.y, second.z, 0u);
+    return ParentChunk(first.x, first.y, first.z, first.w, second.x, second.y, second.z, 0u);
 }
 
 fn floats_at(row: u32) -> vec4<f32> {
@@ -66,7 +66,7 @@ fn floats_at(row: u32) -> vec4<f32> {
 }
 
 // The parent at the instant of one child, and that child's place among its siblings.
-struct Bequest {
+struct ParentState {
     is_due: bool,
     place: u32,
     instant: u32,
@@ -75,19 +75,19 @@ struct Bequest {
     color: vec3<f32>,
 }
 
-fn of_burst(event: u32, nth: u32, motion: Motion, instant: u32, kind: u32) -> Bequest {
+fn of_burst(event: u32, nth: u32, motion: Motion, instant: u32, kind: u32) -> ParentState {
     let place = (kind >> 8u) * emitter.burst_count + nth;
-    var bequest = Bequest(place < emitter.children_per_parent, place, instant, motion, vec3(0.0), vec3(1.0));
+    var parent_state = ParentState(place < emitter.children_per_parent, place, instant, motion, vec3(0.0), vec3(1.0));
     if INHERITS_NORMAL | STORES_POSE {
-        bequest.normal = floats_at(event + NORMAL_ROW).xyz;
+        parent_state.normal = floats_at(event + NORMAL_ROW).xyz;
     }
     if INHERITS_COLOR {
-        bequest.color = floats_at(event + COLOR_ROW).rgb;
+        parent_state.color = floats_at(event + COLOR_ROW).rgb;
     }
-    return bequest;
+    return parent_state;
 }
 
-fn of_flight(event: u32, nth: u32, start: Motion, instant: u32, anchor: vec3<f32>) -> Bequest {
+fn of_flight(event: u32, nth: u32, start: Motion, instant: u32, anchor: vec3<f32>) -> ParentState {
     let span = parent_events.rows[event + SPAN_ROW];
     let since = wide_sub(span.xy, Wide(span.z, 0u));
     let place = select(children_by(emitter.child_period, since), 0u, is_negative(since)) + nth;
@@ -115,7 +115,7 @@ fn of_flight(event: u32, nth: u32, start: Motion, instant: u32, anchor: vec3<f32
         parent.key = draws.zw;
         color *= along(emitter.parent_color_curve, seconds(age) / max(color.w, 1e-9), COLOR_KEYS, parent);
     }
-    return Bequest(is_due, place, instant + u32(flown), motion, vec3(0.0), color.rgb);
+    return ParentState(is_due, place, instant + u32(flown), motion, vec3(0.0), color.rgb);
 }
 
 fn wrapped(motion: Motion, anchor: vec3<f32>) -> Motion {
@@ -133,22 +133,22 @@ fn bear(event: u32, nth: u32) {
     let home = parent_events.rows[event + ANCHOR_ROW];
     let motion = Motion(bitcast<vec3<f32>>(place.xyz), bitcast<vec3<f32>>(velocity.xyz));
     var anchor = bitcast<vec3<f32>>(home.xyz);
-    var bequest: Bequest;
+    var parent_state: ParentState;
     if BORN_OF == FLIGHT {
-        bequest = of_flight(event, nth, motion, velocity.w, anchor);
+        parent_state = of_flight(event, nth, motion, velocity.w, anchor);
     } else {
-        bequest = of_burst(event, nth, wrapped(motion, anchor), velocity.w, home.w);
+        parent_state = of_burst(event, nth, wrapped(motion, anchor), velocity.w, home.w);
     }
-    let parent = place.w - legacy().first_entry + select(0u, legacy().entries, place.w < legacy().first_entry);
-    let index = parent * emitter.children_per_parent + bequest.place + legacy().first_child;
-    let is_ours = ((home.w & 0xffu) == BORN_OF) & bequest.is_due & (parent < legacy().parents) & (index < range.count);
+    let parent = place.w - parent_chunk().first_entry + select(0u, parent_chunk().entries, place.w < parent_chunk().first_entry);
+    let index = parent * emitter.children_per_parent + parent_state.place + parent_chunk().first_child;
+    let is_ours = ((home.w & 0xffu) == BORN_OF) & parent_state.is_due & (parent < parent_chunk().parents) & (index < range.count);
 
     var first = identify(range.count - 1u - index);
     let lineage = parent_events.rows[event + LINEAGE_ROW];
     first.id = lineage.xy;
     first.number = lineage.zw;
     let identity = descendant(first);
-    let age = Wide(range.unstepped - bequest.instant, 0u);
+    let age = Wide(range.unstepped - parent_state.instant, 0u);
     adopt_keys(age);
     let life = life_of(identity);
     if !(is_ours & needs_slot(age, life)) {
@@ -156,11 +156,11 @@ fn bear(event: u32, nth: u32) {
     }
     var own = Motion(birth_position(identity, age), birth_velocity(identity, age));
     if INHERITS_NORMAL {
-        let upright = arc_from_y(bequest.normal);
+        let upright = arc_from_y(parent_state.normal);
         own = Motion(rotate(upright, own.position), rotate(upright, own.velocity));
     }
-    own.position = bounded(bequest.motion.position + own.position, vec3(0.0));
-    own.velocity = bounded(own.velocity + emitter.inherit_velocity * bequest.motion.velocity, vec3(0.0));
+    own.position = bounded(parent_state.motion.position + own.position, vec3(0.0));
+    own.velocity = bounded(own.velocity + emitter.inherit_velocity * parent_state.motion.velocity, vec3(0.0));
     if REANCHORS {
         anchor += own.position;
         own.position = vec3(0.0);
@@ -169,10 +169,10 @@ fn bear(event: u32, nth: u32) {
         anchor = range.anchor;
     }
 
-    let slot = take_slot(legacy().is_provisional == 1u);
+    let slot = take_slot(parent_chunk().is_provisional == 1u);
     let attributes = first_attribute(range.base + slot, emitter.trail_points);
     if INHERITS_COLOR {
-        store_attribute(attributes + TINT, event_row(bequest.color, 0u));
+        store_attribute(attributes + TINT, event_row(parent_state.color, 0u));
     }
     if OWNS_ANCHOR {
         store_attribute(attributes + ANCHOR, event_row(anchor, 0u));
@@ -181,7 +181,7 @@ fn bear(event: u32, nth: u32) {
         store_attribute(attributes + LINEAGE, lineage);
     }
     atomicStore(&indices[order_word(first.entry)], slot);
-    be_born(Subject(first, identity, life, age, anchor, range.base + slot), own, bequest.normal);
+    be_born(Subject(first, identity, life, age, anchor, range.base + slot), own, parent_state.normal);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -190,13 +190,13 @@ fn child_births(@builtin(global_invocation_id) thread: vec3<u32>) {
     load_emitter();
     let item = locate(thread.x);
     adopt_edition();
-    let count = select(0u, parent_events.counts[legacy().counter], item < range.items);
+    let count = select(0u, parent_events.counts[parent_chunk().counter], item < range.items);
     let stride = vec2(range.items / emitter.fan_out, range.items % emitter.fan_out);
     // The event, and the child of it.
     var at = vec2(item / emitter.fan_out, item % emitter.fan_out);
     // The test at the end spares a software driver a turn; see `emitter/life.wesl`.
     while at.x < count {
-        bear((legacy().first_event + at.x) * emitter.parent_event_rows, at.y);
+        bear((parent_chunk().first_event + at.x) * emitter.parent_event_rows, at.y);
         at += stride;
         at = select(at, vec2(at.x + 1u, at.y - emitter.fan_out), at.y >= emitter.fan_out);
         if at.x >= count {

@@ -20,6 +20,10 @@ static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct Font(FontArc);
 
+// A scene promises these. `FontArc` hides them behind a trait object, and a font never changes.
+impl std::panic::UnwindSafe for Font {}
+impl std::panic::RefUnwindSafe for Font {}
+
 impl Font {
     pub(super) const LARGEST_FILE: u64 = 64 << 20;
 

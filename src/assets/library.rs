@@ -10,8 +10,8 @@ use std::time::SystemTime;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::mesh::Neighbours;
-use super::neighbours::{self, find};
+use super::companions::{self, find};
+use super::mesh::Companions;
 use super::{Font, Heights, Mesh, Pixels, Points, Sprite, VectorGrid, text};
 use crate::error::InputError;
 use crate::spelling;
@@ -25,7 +25,7 @@ const LONGEST_NAME: usize = 4096;
 pub trait Asset: Any + Clone {
     const LARGEST_FILE: u64;
 
-    fn decode(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Self, InputError>;
+    fn decode(bytes: &[u8], companions: Companions<'_>) -> Result<Self, InputError>;
 }
 
 macro_rules! assets {
@@ -33,7 +33,7 @@ macro_rules! assets {
         impl Asset for $type {
             const LARGEST_FILE: u64 = $largest;
 
-            fn decode(bytes: &[u8], _: Neighbours<'_>) -> Result<Self, InputError> {
+            fn decode(bytes: &[u8], _: Companions<'_>) -> Result<Self, InputError> {
                 $decode(bytes)
             }
         }
@@ -52,8 +52,8 @@ assets! {
 impl Asset for Mesh {
     const LARGEST_FILE: u64 = Self::LARGEST_FILE;
 
-    fn decode(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Self, InputError> {
-        Self::decode(bytes, neighbours)
+    fn decode(bytes: &[u8], companions: Companions<'_>) -> Result<Self, InputError> {
+        Self::decode(bytes, companions)
     }
 }
 
@@ -68,7 +68,7 @@ struct Kept {
     /// Nothing, for a file whose faults have been told.
     asset: Option<Box<dyn Any>>,
     /// The further files that it named.
-    neighbours: Vec<(PathBuf, Stamp)>,
+    companions: Vec<(PathBuf, Stamp)>,
 }
 
 /// A file as it was when it was read.
@@ -174,14 +174,14 @@ impl<'a> Library<'a> {
                 None => text::read(&path, T::LARGEST_FILE, decode),
             };
             let asset = asset.map_err(|error| fault = Some(error.in_file(&path))).ok();
-            Kept { asset: asset.map(|own| Box::new(own) as _), neighbours: named.take() }
+            Kept { asset: asset.map(|own| Box::new(own) as _), companions: named.take() }
         };
         let is_fresh =
-            |kept: &Kept| kept.neighbours.iter().all(|(path, then)| stamp(path) == *then);
+            |kept: &Kept| kept.companions.iter().all(|(path, then)| stamp(path) == *then);
         let kept = known.entry(version).or_insert_with_key(|version| {
             earlier.remove(version).filter(is_fresh).unwrap_or_else(read)
         });
-        sought.extend(kept.neighbours.iter().map(|(path, _)| path.clone()));
+        sought.extend(kept.companions.iter().map(|(path, _)| path.clone()));
         kept.asset.as_ref().and_then(|asset| asset.downcast_ref()).cloned().ok_or(Unreadable(fault))
     }
 
@@ -201,20 +201,20 @@ impl<'a> Library<'a> {
         name: &str,
         named: &RefCell<Vec<(PathBuf, Stamp)>>,
     ) -> Result<Vec<u8>, InputError> {
-        neighbours::check_name(name)?;
+        companions::check_name(name)?;
         let name = owner[..owner.rfind('/').map_or(0, |end| end + 1)].to_owned()
             + name.replace('\\', "/").trim_start_matches("./");
         if let Some(bytes) = self.given(&name) {
             return Ok(bytes.into());
         }
         let path =
-            find(self.folder.as_ref().ok_or_else(|| neighbours::missing(name.as_ref()))?, &name);
+            find(self.folder.as_ref().ok_or_else(|| companions::missing(name.as_ref()))?, &name);
         named.borrow_mut().push((path.clone(), stamp(&path)));
-        neighbours::read(&path)
+        companions::read(&path)
     }
 
     fn missing(&self, name: &str, built_in: &[&str]) -> InputError {
-        const MOST_NEIGHBOURS: usize = 2000;
+        const MOST_LISTED: usize = 2000;
         let folder = self.folder.as_deref();
         let path = folder.map_or(name.into(), |folder| folder.join(name));
         let usual = if folder.is_some() || self.lacking.is_some() {
@@ -225,11 +225,11 @@ impl<'a> Library<'a> {
         let listed = folder
             .and(path.parent())
             .and_then(|folder| Path::new(".").join(folder).read_dir().ok());
-        let listed = listed.into_iter().flatten().flatten().take(MOST_NEIGHBOURS);
-        let neighbours: Vec<String> =
+        let listed = listed.into_iter().flatten().flatten().take(MOST_LISTED);
+        let companions: Vec<String> =
             listed.filter_map(|file| file.file_name().into_string().ok()).collect();
         let own = name.rsplit('/').next().unwrap_or(name);
-        let names = neighbours.iter().map(String::as_str).chain(built_in.iter().copied());
+        let names = companions.iter().map(String::as_str).chain(built_in.iter().copied());
         let names: Vec<&str> = names.filter(|&other| other != own).collect();
         let cure = match spelling::nearest(own, &names) {
             _ if name.contains(char::is_control) => BACKSLASHES.into(),

@@ -1,14 +1,15 @@
-//! Images, meshes and points from bytes. Nothing here knows of scenes.
+//! Images, meshes, points, fonts and grids from bytes. Nothing here knows of scenes.
 
+mod companions;
 mod font;
 mod heights;
 mod library;
 mod mesh;
-mod neighbours;
 mod pixels;
 mod points;
 mod sprite;
 pub(crate) mod text;
+pub(crate) mod thumbnail;
 mod vector_grid;
 
 pub use font::Font;

@@ -47,13 +47,17 @@ impl Pixels {
         self.opaque.len() as u64
     }
 
-    /// A file that reads back equal.
-    pub(crate) fn to_png(&self) -> Vec<u8> {
+    pub(super) fn to_image(&self) -> image::RgbaImage {
         let mut image = image::RgbaImage::new(self.size[0], self.size[1]);
         for &(column, row, color) in self.opaque.iter() {
             image.put_pixel(column, row, image::Rgba(color));
         }
-        super::sprite::png(&image)
+        image
+    }
+
+    /// A file that reads back equal.
+    pub(crate) fn to_png(&self) -> Vec<u8> {
+        super::sprite::png(&self.to_image())
     }
 }
 

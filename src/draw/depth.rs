@@ -9,7 +9,7 @@ use crate::gpu::{self, GRID_SIDE};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
 /// The side of a workgroup.
-pub const TILE: u32 = 8;
+pub const TILE: u32 = crate::layout::TILE as u32;
 const COPY: wgpu::BindingType = wgpu::BindingType::StorageTexture {
     access: wgpu::StorageTextureAccess::WriteOnly,
     format: FORMAT,

@@ -12,8 +12,8 @@ use crate::gpu::{Context, GRID_SIDE, TILE_WORDS};
 use crate::layout::Lists;
 use crate::particles::{BoundBatch, ChunkRange, Output, Walk};
 
-/// The resolutions below the full one; see `shaders/draw/billboard.wesl`.
-pub const MOST_HALVINGS: u32 = 3;
+/// The resolutions below the full one.
+pub const MOST_HALVINGS: u32 = crate::layout::MOST_HALVINGS as u32;
 /// A list that overflows costs a walk over its whole group. By then, filling so many large
 /// billboards costs more than that.
 const MOST_LARGE: u32 = 1 << 20;

@@ -24,8 +24,8 @@ use crate::gpu::uniforms::UNIFORM_STRIDE;
 use crate::layout;
 use crate::particles::BoundBatch;
 
-/// The route of a quad at full size; see `shaders/draw/billboard.wesl`.
-const QUAD: u32 = 2;
+/// The route of a quad at full size.
+const QUAD: u32 = crate::layout::QUAD as u32;
 
 impl Frame<'_> {
     /// `units` are all of the frame's but the solid ones, in paint order.

@@ -45,12 +45,6 @@ impl Driver {
         Self { times: factor.into().into(), ..self }
     }
 
-    /// Multiplies it by a factor that each particle draws from `range`.
-    #[must_use]
-    pub fn times_range<T: Into<Amount> + Copy>(self, range: impl Into<Varied<T>>) -> Self {
-        Self { times: range.into().map(Into::into), ..self }
-    }
-
     pub(crate) fn path(&self) -> Vec<&str> {
         self.key.split('.').collect()
     }

@@ -1,9 +1,6 @@
-//! Children, and what follows from an emitter's place among the scene's other parts.
+//! Parents and their children.
 
-use super::{
-    Births, Collider, Emitter, Event, Facing, Field, FieldKind, ForceCode, Inputs, Order, Scene,
-    Sprite,
-};
+use super::{Births, Emitter, Event, Scene};
 use crate::assets::Column;
 use crate::time::nanos;
 
@@ -11,10 +8,19 @@ pub(super) const MOST_ANCESTORS: usize = 4;
 
 impl Emitter {
     /// The longest life in nanoseconds, which a points file may set.
-    pub(crate) fn longest_life(&self) -> i64 {
+    #[doc(hidden)]
+    pub fn longest_life(&self) -> i64 {
         let Births::Points(points) = &self.births else { return nanos(self.life.max) };
         let lives = (0..points.rows()).map_while(|row| points.get(row, Column::Life, 0));
         nanos(lives.reduce(f64::max).unwrap_or(self.life.max))
+    }
+
+    /// The first and the last seconds at which a points file says that a row is born.
+    #[doc(hidden)]
+    pub fn written_births(&self) -> Option<[f64; 2]> {
+        let Births::Points(points) = &self.births else { return None };
+        let births = (0..points.rows()).map_while(|row| points.get(row, Column::Birth, 0));
+        births.map(|own| [own; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 }
 
@@ -25,7 +31,8 @@ impl Scene {
     }
 
     /// An emitter's ancestors from the first, and then itself. A circle is cut off too long.
-    pub(crate) fn lineage(&self, index: usize) -> Vec<usize> {
+    #[doc(hidden)]
+    pub fn lineage(&self, index: usize) -> Vec<usize> {
         let upward = std::iter::successors(Some(index), |&index| self.parent_of(index));
         let mut lineage: Vec<usize> = upward.take(MOST_ANCESTORS + 2).collect();
         lineage.reverse();
@@ -50,7 +57,8 @@ impl Scene {
     }
 
     /// The nanoseconds from the birth of its first ancestor to its own: at least, and at most.
-    pub(crate) fn delays(&self, index: usize) -> [i64; 2] {
+    #[doc(hidden)]
+    pub fn delays(&self, index: usize) -> [i64; 2] {
         let delay = |&[parent, child]: &[usize; 2]| {
             let (own, on) =
                 (&self.emitters[parent], self.emitters[child].parent.as_ref().map(|own| own.on));
@@ -63,26 +71,6 @@ impl Scene {
             .array_windows()
             .map(delay)
             .fold([0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]])
-    }
-
-    /// The users' forces on it.
-    pub(crate) fn user_forces(&self, index: usize) -> impl Iterator<Item = &ForceCode> {
-        self.fields_of(index).filter_map(|(_, own)| {
-            if let FieldKind::Wgsl(code) = &own.kind { Some(code) } else { None }
-        })
-    }
-
-    /// The parameters that those read.
-    pub(crate) fn force_inputs(&self, index: usize) -> Inputs {
-        let read: Vec<_> =
-            self.user_forces(index).flat_map(|code| code.inputs(&self.parameters).0).collect();
-        Inputs(
-            self.parameters
-                .iter()
-                .filter(|own| read.iter().any(|(name, _)| *name == own.0))
-                .cloned()
-                .collect(),
-        )
     }
 
     /// How often one parent gives this emitter a burst.
@@ -139,77 +127,4 @@ impl Scene {
                 || self.colliders_of(pair[0]).any(|(_, collider)| collider.kill)
         })
     }
-
-    pub(crate) fn fields_of(&self, index: usize) -> impl Iterator<Item = (usize, &Field)> {
-        let acts = move |field: &Field| !field.mute && acts_on(&field.only, &self.emitters[index]);
-        self.fields.iter().enumerate().filter(move |(_, field)| acts(field))
-    }
-
-    pub(crate) fn colliders_of(&self, index: usize) -> impl Iterator<Item = (usize, &Collider)> {
-        let acts = move |own: &Collider| !own.mute && acts_on(&own.only, &self.emitters[index]);
-        self.colliders.iter().enumerate().filter(move |(_, collider)| acts(collider))
-    }
-
-    /// The emitters that may have particles.
-    pub(crate) fn unmuted(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.emitters.len()).filter(|&index| !self.emitters[index].mute)
-    }
-
-    /// Each different sprite or normal map of the emitters in depth order, with the first that has it.
-    pub(crate) fn sorted_sprites(&self) -> Vec<(usize, &Sprite)> {
-        let mut all: Vec<(usize, &Sprite)> = Vec::new();
-        for (index, emitter) in
-            self.emitters.iter().enumerate().filter(|(_, own)| own.order == Order::Depth)
-        {
-            for sprite in std::iter::once(&emitter.sprite).chain(&emitter.normal_map) {
-                if all.iter().all(|&(_, known)| known != sprite) {
-                    all.push((index, sprite));
-                }
-            }
-        }
-        all
-    }
-
-    /// Whether its slots remember the contact of their birth, the way out of their heap, or how long they have tumbled.
-    pub(crate) fn stores_pose(&self, index: usize) -> bool {
-        let emitter = &self.emitters[index];
-        emitter.substance_drawn() == Some(super::Substance::Sand)
-            || emitter.tumbles() && self.colliders_of(index).next().is_some()
-            || emitter.parent.is_some()
-                && (emitter.facing == Facing::Surface
-                    || emitter.inherit_normal && emitter.is_posed())
-    }
-
-    /// Why the emitter at `index` has no closed form, if it has none, as in "a field acts on it".
-    /// A muted one lacks nothing.
-    pub fn lack_of_closed_form(&self, index: usize) -> Option<&'static str> {
-        let emitter = self.emitters.get(index).filter(|emitter| !emitter.mute)?;
-        let reasons = [
-            (emitter.coupling().is_some(), "its particles act on each other"),
-            (self.fields_of(index).next().is_some(), "a field acts on it"),
-            (self.colliders_of(index).next().is_some(), "it meets a collider"),
-            (emitter.parent.is_some(), "it is born from other particles"),
-            (emitter.wrap.is_some(), "it wraps around a box"),
-            (emitter.trail.is_some(), "its trails are drawn from stored places"),
-        ];
-        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
-    }
-
-    /// Whether every emitter has a closed form.
-    pub fn has_closed_form(&self) -> bool {
-        (0..self.emitters.len()).all(|index| self.lack_of_closed_form(index).is_none())
-    }
-
-    /// An emitter as messages name it.
-    #[doc(hidden)]
-    pub fn label(&self, index: usize) -> String {
-        match self.emitters[index].name.as_str() {
-            "" => format!("emitter {index}"),
-            name => format!("emitter \"{name}\""),
-        }
-    }
-}
-
-fn acts_on(only: &Option<Vec<String>>, emitter: &Emitter) -> bool {
-    only.as_ref().is_none_or(|names| names.contains(&emitter.name))
 }

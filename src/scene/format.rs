@@ -8,13 +8,14 @@ pub use super::driver::DRIVER;
 pub use super::keys::{Entry, GRIDS, IMAGES, Kind, MESHES, POINTS, Presence, Tagged, Variant};
 pub use super::read::{Reader, read_text};
 pub use super::varied::RANGE;
-use super::{Camera, Ease, Emitter, Hdr, Prop, Scene};
+use super::{Camera, Domain, Ease, Emitter, Hdr, Prop, Scene};
 pub use super::{colliders::COLLIDER, fields::FIELD, lights::LIGHT};
 pub use crate::bounds::Bounds;
 
 pub const ROOT: &[Entry] = Scene::ROOT;
 pub const WORLD: &[Entry] = Scene::WORLD;
 pub const CAMERA: &[Entry] = Camera::KEYS;
+pub const DOMAIN: &[Entry] = Domain::KEYS;
 pub const HDR: &[Entry] = Hdr::KEYS;
 pub const PROP: &[Entry] = Prop::KEYS;
 pub const EMITTER: &[Entry] = Emitter::KEYS;

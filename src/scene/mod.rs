@@ -26,6 +26,7 @@ mod presets;
 mod prop;
 mod read;
 mod region;
+mod relations;
 mod ribbon;
 mod root;
 mod shade_code;
@@ -66,7 +67,8 @@ pub use presets::Preset;
 pub use prop::Prop;
 pub use region::Region;
 pub use ribbon::{Ribbon, RibbonTexture};
-pub use root::{Parameter, Scene};
+pub(crate) use root::Parameter;
+pub use root::Scene;
 pub use shade_code::ShadeCode;
 pub use shapes::Shape;
 pub use target::Target;
@@ -78,4 +80,6 @@ pub(crate) use validate::{
 pub use varied::{Per, Varied};
 pub use wrap::Wrap;
 
+#[doc(hidden)]
+pub use crate::assets::thumbnail::Pictured;
 pub use crate::assets::{Font, Heights, Mesh, Pixels, Points, Sprite, VectorGrid};

@@ -1,4 +1,4 @@
-//! The outlines of a scene's parts.
+//! The outlines of a scene's parts, and where those stand.
 //!
 //! It serves the `motes` binary, and is no part of the promised interface.
 #![allow(missing_docs)]
@@ -6,18 +6,72 @@
 use glam::{Quat, Vec3};
 
 use super::curve::{bracket, vector_at};
+pub use super::placement::exact_turn;
 pub use super::wire::Wire;
-use super::{Collider, Emitter, Field, Key, Light, Prop, Scene, spline};
+use super::{Collider, Domain, Emitter, Field, Key, Light, Prop, Scene, spline};
 use crate::time::Time;
 
 const LINES_IN_A_LEG: u32 = 12;
 
+/// Where a part is now and at each of its keys, and how it is turned now.
+#[derive(Debug)]
+pub struct Track {
+    pub now: Vec3,
+    pub keys: Vec<Vec3>,
+    pub turn: Quat,
+}
+
+impl Track {
+    pub fn at(now: Vec3) -> Self {
+        Self { now, keys: Vec::new(), turn: Quat::IDENTITY }
+    }
+
+    pub fn of_emitter(emitter: &Emitter, seconds: f64) -> Self {
+        let track = Self::new(rest(emitter), &emitter.path, Vec3::ZERO, seconds);
+        Self { now: rest(emitter) + path_at(emitter, seconds), ..track }
+    }
+
+    pub fn of_field(field: &Field, seconds: f64) -> Self {
+        let keys = &field.rotation_keys;
+        let degrees = if keys.is_empty() { field.rotation } else { vector_at(keys, seconds) };
+        Self::new(field.center, &field.center_keys, degrees, seconds)
+    }
+
+    pub fn of_collider(collider: &Collider, seconds: f64) -> Self {
+        let degrees = vector_at(collider.turn_keys(), seconds);
+        Self::new(collider.center, &collider.center_keys, degrees, seconds)
+    }
+
+    pub fn of_light(light: &Light) -> Self {
+        let (place, radius) = light.kind.behaviour().place();
+        Self::at(radius.map_or(Vec3::ZERO, |_| place))
+    }
+
+    pub fn of_prop(prop: &Prop) -> Self {
+        Self::new(prop.center, &[], prop.rotation, 0.0)
+    }
+
+    fn new(center: Vec3, offsets: &[Key<Vec3>], degrees: Vec3, seconds: f64) -> Self {
+        Self {
+            now: center + vector_at(offsets, seconds),
+            keys: offsets.iter().map(|key| center + key.value).collect(),
+            turn: super::placement::turn(degrees),
+        }
+    }
+}
+
+/// The middle of an emitter's births, but for its path.
+fn rest(Emitter { position, offset, .. }: &Emitter) -> Vec3 {
+    (position.min + offset.min).midpoint(position.max + offset.max)
+}
+
+pub fn domain(wire: &mut Wire, domain: &Domain) {
+    wire.cuboid(domain.center, domain.half_size, Quat::IDENTITY);
+}
+
 pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     if let Some(wrap) = emitter.wrap {
         wire.cuboid(wrap.center, wrap.half_size, Quat::IDENTITY);
-    }
-    if let Some(domain) = scene.domain.filter(|_| emitter.matter.is_some()) {
-        wire.cuboid(domain.center, domain.half_size, Quat::IDENTITY);
     }
     if let Some(target) = &emitter.target {
         target.shape.behaviour().outline(wire, target.center);
@@ -28,7 +82,7 @@ pub fn emitter(wire: &mut Wire, emitter: &Emitter, scene: &Scene, time: Time) {
     }
     let [low, high] =
         [emitter.position.min + emitter.offset.min, emitter.position.max + emitter.offset.max];
-    let rest = low.midpoint(high);
+    let rest = rest(emitter);
     emitter.path.iter().for_each(|key| wire.cross(rest + key.value, 0.25 * wire.mark));
     for [from, to] in emitter.path.array_windows() {
         let lines = if emitter.smooth_path { LINES_IN_A_LEG } else { 1 };
@@ -63,41 +117,25 @@ fn path_at(Emitter { path, smooth_path, .. }: &Emitter, seconds: f64) -> Vec3 {
         + spline::offset(path, from, (path[to].time - path[from].time).into(), share).as_vec3()
 }
 
-/// Adds what `draw` gives about the origin, as it is turned and placed at so many `seconds`.
-fn placed(
-    wire: &mut Wire,
-    (center, path): (Vec3, &[Key<Vec3>]),
-    degrees: Vec3,
-    seconds: f64,
-    draw: impl FnOnce(&mut Wire),
-) {
+/// Adds what `draw` gives about the origin, as `track` turns and places it.
+fn placed(wire: &mut Wire, track: &Track, draw: impl FnOnce(&mut Wire)) {
     let first = wire.lines.len();
     draw(wire);
-    let (turn, place) = (super::placement::turn(degrees), center + vector_at(path, seconds));
-    wire.lines[first..].as_flattened_mut().iter_mut().for_each(|end| *end = turn * *end + place);
-    path.array_windows().for_each(|[from, to]| wire.line(center + from.value, center + to.value));
+    let ends = wire.lines[first..].as_flattened_mut();
+    ends.iter_mut().for_each(|end| *end = track.turn * *end + track.now);
+    wire.lines.extend(track.keys.array_windows());
 }
 
 pub fn field(wire: &mut Wire, field: &Field, scene: &Scene, time: Time) {
-    let (sign, seconds) = (
-        field.strength.iter().map(|key| key.value).sum::<f32>().signum(),
-        scene.seconds_in_loop(time),
-    );
-    let degrees = if field.rotation_keys.is_empty() {
-        field.rotation
-    } else {
-        vector_at(&field.rotation_keys, seconds)
-    };
-    placed(wire, (field.center, &field.center_keys), degrees, seconds, |wire| {
+    let sign = field.strength.iter().map(|key| key.value).sum::<f32>().signum();
+    placed(wire, &Track::of_field(field, scene.seconds_in_loop(time)), |wire| {
         wire.cross(Vec3::ZERO, 0.5 * wire.mark);
         field.kind.behaviour().outline(wire, Vec3::ZERO, sign);
     });
 }
 
 pub fn collider(wire: &mut Wire, collider: &Collider, scene: &Scene, time: Time) {
-    let seconds = scene.seconds_in_loop(time);
-    let degrees = vector_at(collider.turn_keys(), seconds);
-    placed(wire, (collider.center, &collider.center_keys), degrees, seconds, |wire| {
+    placed(wire, &Track::of_collider(collider, scene.seconds_in_loop(time)), |wire| {
         collider.solid().outline(wire, Vec3::ZERO);
     });
 }
@@ -110,4 +148,18 @@ pub fn prop(wire: &mut Wire, prop: &Prop) {
     let [middle, half_size] = prop.mesh.padded_box();
     let turn = super::placement::turn(prop.rotation);
     wire.cuboid(prop.transform().transform_point3(middle), half_size * prop.scale, turn);
+}
+
+/// After how many times its `direction` a ray first meets `prop`.
+pub fn meeting(prop: &Prop, origin: Vec3, direction: Vec3) -> Option<f32> {
+    let to_mesh = prop.transform().inverse();
+    let (origin, direction) =
+        (to_mesh.transform_point3(origin), to_mesh.transform_vector3(direction));
+    let meet = |corners: &[Vec3; 3]| {
+        let [a, b, c] = corners.map(|corner| corner - origin);
+        let shares = Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|own| own.dot(direction)));
+        let along = a.dot(b.cross(c)) / shares.element_sum();
+        ((shares / shares.element_sum()).cmpge(Vec3::ZERO).all() && along > 0.0).then_some(along)
+    };
+    prop.mesh.triangles().iter().filter_map(meet).reduce(f32::min)
 }

@@ -136,7 +136,9 @@ impl Scene {
         self.camera_keys.camera_at(self.camera, self.seconds_in_loop(time))
     }
 
-    pub(crate) fn seconds_in_loop(&self, time: Time) -> f64 {
+    /// What its keys count `time` as.
+    #[doc(hidden)]
+    pub fn seconds_in_loop(&self, time: Time) -> f64 {
         let period = self.loop_period.map(time::nanos).filter(|&period| period > 0);
         time::seconds(period.map_or(time.nanos(), |period| time.nanos().rem_euclid(period)))
     }

@@ -1,10 +1,10 @@
-//! A ribbon behind each particle.
+//! A strip behind each particle.
 
 use super::keys::{Entry, Keys, Subtable, keys};
 use crate::bounds::Bounds;
 
 keys! {
-    /// A ribbon along a particle's recent way, which narrows and fades toward its end.
+    /// A strip along a particle's recent way, which narrows and fades toward its end.
     #[derive(Debug, Clone, PartialEq)]
     #[non_exhaustive]
     public struct Trail in KEYS {

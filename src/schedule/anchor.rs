@@ -11,7 +11,7 @@ use crate::scene::{Emitter, Scene, Space, Varied, Wrap};
 use crate::time::seconds;
 
 /// Nearer to zero than this, a coordinate is its own best anchor.
-const NEAR: f32 = 16.0;
+const NEAR: f32 = crate::layout::NEAR;
 /// Births that spread farther than this to a side have no one anchor that is near them all.
 const WIDEST: f32 = 1024.0;
 

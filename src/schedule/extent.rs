@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::hull::{Hull, Launch};
+use super::hull::{Hull, Launch, farthest, joined};
 use super::{Birth, Schedule, Transform};
 use crate::scene::shapes::Figure;
 use crate::scene::{Births, Blend, Emitter, Orbit, Per, Scene, Sprite, Varied};
@@ -121,10 +121,7 @@ impl Extent {
     /// Bounds on the particles of both.
     pub fn union(self, other: Self) -> Self {
         Self {
-            position: Varied::between(
-                self.position.min.min(other.position.min),
-                self.position.max.max(other.position.max),
-            ),
+            position: joined(self.position, other.position),
             size: Varied::between(
                 self.size.min.min(other.size.min),
                 self.size.max.max(other.size.max),
@@ -157,11 +154,6 @@ fn everywhere() -> Varied<Vec3> {
 /// The box of a ball about the origin.
 pub(super) fn ball(radius: f32) -> Varied<Vec3> {
     Varied::between(-radius.min(FAR), radius.min(FAR)).map(Vec3::splat)
-}
-
-/// The length of a box's farthest corner.
-fn farthest(range: Varied<Vec3>) -> f32 {
-    range.min.abs().max(range.max.abs()).length()
 }
 
 /// How far a particle can get, whichever way each of its vectors points.
@@ -225,10 +217,7 @@ impl Ranges {
             radius: self.radius.max(other.radius),
             life: self.life.max(other.life),
             lengths: self.lengths.zip(other.lengths).map(|(own, other)| own.max(other)),
-            position: Varied::between(
-                self.position.min.min(other.position.min),
-                self.position.max.max(other.position.max),
-            ),
+            position: joined(self.position, other.position),
             size: Varied::between(
                 self.size.min.min(other.size.min),
                 self.size.max.max(other.size.max),

@@ -8,26 +8,27 @@ use glam::Vec3;
 use crate::scene::{Births, Emitter, Scene, Space, Varied, spline};
 use crate::time::seconds;
 
-type Span = Varied<Vec3>;
+type Aabb = Varied<Vec3>;
 
-fn ball(radius: f32) -> Span {
+fn ball(radius: f32) -> Aabb {
     Varied::between(Vec3::splat(-radius), Vec3::splat(radius))
 }
 
-fn sum(one: Span, other: Span) -> Span {
+fn sum(one: Aabb, other: Aabb) -> Aabb {
     Varied::between(one.min + other.min, one.max + other.max)
 }
 
-fn joined(one: Span, other: Span) -> Span {
+pub(super) fn joined(one: Aabb, other: Aabb) -> Aabb {
     Varied::between(one.min.min(other.min), one.max.max(other.max))
 }
 
 /// `span` times any number from 0 to `most`.
-fn swept(span: Span, most: f32) -> Span {
+fn swept(span: Aabb, most: f32) -> Aabb {
     Varied::between((span.min * most).min(Vec3::ZERO), (span.max * most).max(Vec3::ZERO))
 }
 
-fn farthest(span: Span) -> f32 {
+/// The length of its farthest corner.
+pub(super) fn farthest(span: Aabb) -> f32 {
     span.min.abs().max(span.max.abs()).length()
 }
 
@@ -38,10 +39,10 @@ fn largest(range: Varied<f32>) -> f32 {
 /// Bounds on birth values.
 #[derive(Clone, Copy)]
 pub(super) struct Launch {
-    position: Span,
-    velocity: Span,
+    position: Aabb,
+    velocity: Aabb,
     speed: f32,
-    force: Span,
+    force: Aabb,
     life: f32,
 }
 
@@ -107,10 +108,10 @@ impl Launch {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Hull {
     /// The places of the first ancestor's births, and all that turns with the instance.
-    births: Span,
-    own: Span,
+    births: Aabb,
+    own: Aabb,
     /// What forces add in the world's axes, and what a unit of gravity does.
-    forced: Span,
+    forced: Aabb,
     falling: f32,
     /// What may go any way, and the speed that can be reached.
     around: [f32; 2],
@@ -247,10 +248,10 @@ impl Hull {
     }
 
     /// The boxes of the first ancestor's births and of all the particles' places, with their streaks.
-    pub fn boxes(&self, setting: Setting) -> [Span; 2] {
+    pub fn boxes(&self, setting: Setting) -> [Aabb; 2] {
         let Setting { origins, place, is_turned, scale, gravity, inherited_speed, is_steered } =
             setting;
-        let placed = |own: Span, origins| {
+        let placed = |own: Aabb, origins| {
             let own = if is_turned { ball(farthest(own)) } else { own };
             sum(origins, swept(own, scale))
         };
@@ -281,12 +282,12 @@ impl Hull {
 #[derive(Clone, Copy)]
 pub(crate) struct Setting {
     /// Where it has been at the births, and where it is.
-    pub origins: Span,
+    pub origins: Aabb,
     pub place: Vec3,
     pub is_turned: bool,
     /// The largest that it has had, and a box of all its gravities.
     pub scale: f32,
-    pub gravity: Span,
+    pub gravity: Aabb,
     pub inherited_speed: f32,
     pub is_steered: bool,
 }

@@ -4,7 +4,7 @@ use super::key_instant;
 use crate::scene::{Ease, Key};
 use crate::time::{NANOS_PER_SECOND, seconds};
 
-/// The places at which the fullest stretch of time is sought.
+/// The instants at which the fullest interval is sought.
 const SAMPLES: i64 = 1024;
 
 #[derive(Debug)]
@@ -174,7 +174,7 @@ impl Ramp {
         low
     }
 
-    /// No stretch of `length` nanoseconds has more.
+    /// No interval of `length` nanoseconds has more.
     pub fn most_in(&self, length: i64) -> u64 {
         let [first, last] = self.span();
         let (first, step) = (first - length, (last - first + length) / SAMPLES + 1);

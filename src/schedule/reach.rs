@@ -4,6 +4,7 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::Extent;
 use super::extent::{ANY_SIZE, FAR, ball};
+use super::hull::joined;
 use super::span::{Origin, Span};
 use crate::scene::Varied;
 
@@ -25,10 +26,6 @@ pub(crate) struct Reach {
     has_defaults: bool,
     /// Parameters have changed within a life.
     pub is_steered: bool,
-}
-
-fn joined(one: Varied<Vec3>, other: Varied<Vec3>) -> Varied<Vec3> {
-    Varied::between(one.min.min(other.min), one.max.max(other.max))
 }
 
 impl Reach {

@@ -13,7 +13,7 @@ use crate::gpu::bindings::{ARENA_READER, ARENA_WRITER, PARENT_EVENTS, Resource};
 use crate::gpu::readback_ring::ReadbackRing;
 use crate::layout::SpawnData;
 
-pub const MOST_CHUNKS: u32 = 8192;
+pub const MOST_CHUNKS: u32 = crate::layout::MOST_CHUNKS as u32;
 /// A child's chunks have three counters each; see `shaders/common/streams.wesl`.
 pub const MOST_CHILD_CHUNKS: u32 = MOST_CHUNKS / 3;
 /// The indices and the events start with those counters.

@@ -7,8 +7,7 @@ use crate::schedule::Ticks;
 /// A round of a family has so many ticks at most, or fewer if a member has streams, whose events take room for each.
 pub const MOST_TICKS: i64 = 8;
 const MOST_STREAMED_TICKS: i64 = 4;
-/// As `shaders/simulation/sweep.wesl` has it.
-const MOST_FLIGHTS: u64 = 16;
+const MOST_FLIGHTS: u64 = crate::layout::MOST_FLIGHTS as u64;
 
 #[derive(Debug, Clone, Default)]
 pub struct Bearing {

@@ -50,13 +50,13 @@ impl Checkpoints {
         self.doublings *= u32::from(!self.all.is_empty());
     }
 
-    /// Whether one at `tick` would be a spacing away from the start, and have its stretch of time to itself.
+    /// Whether one at `tick` would be a spacing away from the start, and have its interval to itself.
     fn is_due(&self, revision: Revision, family: usize, tick: i64) -> bool {
-        let stretch = |tick: i64| tick.div_euclid(FIRST_SPACING << self.doublings);
+        let interval = |tick: i64| tick.div_euclid(FIRST_SPACING << self.doublings);
         let is_near = |own: &Checkpoint| {
-            (own.revision, own.family, stretch(own.tick)) == (revision, family, stretch(tick))
+            (own.revision, own.family, interval(own.tick)) == (revision, family, interval(tick))
         };
-        stretch(tick) > 0 && !self.all.iter().any(is_near)
+        interval(tick) > 0 && !self.all.iter().any(is_near)
     }
 
     fn thin(&mut self) {

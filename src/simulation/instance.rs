@@ -172,11 +172,6 @@ impl Instance<'_> {
         self.simulation.counts_of(self.state())
     }
 
-    /// Where it will be after the next advance.
-    pub fn destination(&self) -> Transform {
-        self.state().destination
-    }
-
     /// Moves it steadily during the next advance, so that births spread along the way. A first
     /// instance that has not run yet has nowhere to come from, and is teleported.
     pub fn move_to(&mut self, transform: impl Into<Transform>) -> Result<()> {

@@ -329,20 +329,29 @@ impl Simulation {
         sum
     }
 
+    /// The slots of the emitter at `index`: `alive`, `free` and `bytes`.
+    #[doc(hidden)]
+    pub fn counts_of_emitter(&self, index: usize) -> Counts {
+        let mut counts = Counts::default();
+        self.instances.iter().for_each(|state| self.add_slots(&mut counts, state, index));
+        counts
+    }
+
     fn counts_of(&self, state: &InstanceState) -> Counts {
         let mut counts = Counts::default();
         counts.add_births(&self.scene, state);
-        for ((source, pool), emitter) in
-            state.sources.iter().zip(&self.pools).zip(&self.scene.emitters)
-        {
-            for chunk in &source.chunks {
-                let (arena, slots) = (&pool.arenas[chunk.arena], u64::from(chunk.slots));
-                let used = if emitter.mute { 0 } else { u64::from(arena.used(chunk)) };
-                counts.alive += used;
-                counts.free += (slots - used) * u64::from(arena.kind.has_state);
-                counts.bytes += slots * arena.kind.bytes_per_slot();
-            }
-        }
+        (0..self.pools.len()).for_each(|index| self.add_slots(&mut counts, state, index));
         counts
+    }
+
+    fn add_slots(&self, counts: &mut Counts, state: &InstanceState, index: usize) {
+        for chunk in &state.sources[index].chunks {
+            let (arena, slots) = (&self.pools[index].arenas[chunk.arena], u64::from(chunk.slots));
+            let used =
+                if self.scene.emitters[index].mute { 0 } else { u64::from(arena.used(chunk)) };
+            counts.alive += used;
+            counts.free += (slots - used) * u64::from(arena.kind.has_state);
+            counts.bytes += slots * arena.kind.bytes_per_slot();
+        }
     }
 }

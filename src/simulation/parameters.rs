@@ -132,7 +132,8 @@ pub fn emitter(
     let parent_colors = parent
         .filter(|_| emitter.inherit_color)
         .map_or(&[][..], |own| &scene.emitters[own].color_over_life);
-    let (mut force_inputs, mut shade_inputs) = ([Vec4::ZERO; 16], [Vec4::ZERO; 2]);
+    let (mut force_inputs, mut shade_inputs) =
+        ([Vec4::ZERO; crate::layout::MOST_FORCE_INPUTS], [Vec4::ZERO; 2]);
     force_inputs
         .iter_mut()
         .zip(scene.force_inputs(index).0)

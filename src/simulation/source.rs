@@ -11,7 +11,7 @@ use super::pool::{Memory, Pool};
 use super::upload::Upload;
 use super::work::Job;
 use crate::error::Result;
-use crate::layout::{DispatchRange, Interval, Legacy, Making, Wide, wide};
+use crate::layout::{DispatchRange, Interval, Making, ParentChunk, Wide, wide};
 use crate::scene::{Emitter, Scene};
 use crate::schedule::{Edition, Feed, Schedule, Span, Ticks, Timeline, Transform};
 use crate::time::seconds;
@@ -284,7 +284,7 @@ impl Source {
                     ..self.range(world, pool, chunk, own.clone())
                 };
                 range.reporter *= u32::from(!is_provisional);
-                let legacy = Legacy {
+                let parent_chunk = ParentChunk {
                     first_event: source.base * events_per_slot,
                     counter: source.counter,
                     entries: source.entries,
@@ -294,7 +294,7 @@ impl Source {
                     is_provisional: is_provisional.into(),
                     padding: 0,
                 };
-                let job = Job::new(chunk, range, legacy, self.edition(world));
+                let job = Job::new(chunk, range, parent_chunk, self.edition(world));
                 pool.work.child_births.push(Job { sort: source.arena as u32, ..job });
                 self.has_lent |= is_provisional;
             }

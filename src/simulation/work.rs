@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::chunk::Chunk;
 use super::upload::Upload;
-use crate::layout::{DispatchRange, Interval, Legacy, Making, StageWords, Wide};
+use crate::layout::{DispatchRange, Interval, Making, ParentChunk, StageWords, Wide};
 use crate::scene::Coupling;
 use crate::schedule::Edition;
 
@@ -15,7 +15,7 @@ pub struct Work {
     pub uploads: Vec<Upload>,
     pub spawn_data: Vec<Job<Making>>,
     pub births: Vec<Job<Making>>,
-    pub child_births: Vec<Job<Legacy>>,
+    pub child_births: Vec<Job<ParentChunk>>,
     /// Those of the families that this emitter leads.
     pub locksteps: Vec<Lockstep>,
     pub steps: Vec<Job<Interval>>,

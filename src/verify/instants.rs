@@ -84,7 +84,7 @@ pub fn plan(simulation: &Simulation, settings: Settings) -> Plan {
     Plan { stops: instants.into_iter().map(stop).collect(), cut_short }
 }
 
-/// The stretch from `from` on in which an emitter has used all its slots and then used them again.
+/// The interval from `from` on in which an emitter has used all its slots and then used them again.
 fn two_lives(schedule: &Schedule, afterlife: i64, from: i64) -> Option<Range<i64>> {
     let spawn_indices = schedule.first_alive(from - afterlife)..schedule.born_by(Time::MAX.nanos());
     if spawn_indices.is_empty() {

@@ -8,7 +8,7 @@
 //! fields, colliders and children. All of it is checked for finite values and for seeking against
 //! playing, and its error is measured against finer ticks.
 //!
-//! Particles that act on each other have no such reference. An [`Experiment`] holds them against measurements.
+//! Particles that act on each other have no such reference. `motes verify --experiments` holds them against measurements.
 
 mod control;
 mod convergence;
@@ -28,6 +28,7 @@ mod tracking;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+#[doc(hidden)]
 pub use experiments::{Check, Curve, Experiment, Finding};
 pub use pictures::PictureMatch;
 #[doc(hidden)]

@@ -95,7 +95,7 @@ const MISTAKES: &[(&str, &[[&str; 2]])] = &[
     ]),
     ("[[collider]]; kind = 'plane'; kill = true; only = 'a'; [[emitter]]; parent = 'a'; count = 2; life = 1; inherit_velocity = 0.5", &[
         ["u32((duration - sweep.left) *", "u32((duration) *"],
-        ["inherit_velocity * bequest.motion.velocity", "inherit_velocity * -bequest.motion.velocity"],
+        ["inherit_velocity * parent_state.motion.velocity", "inherit_velocity * -parent_state.motion.velocity"],
     ]),
     ("[[collider]]; kind = 'plane'; [[emitter]]; parent = 'a'; on = 'collision'; count = 1; life = 1", &[["(number << 8u)", "((number + 1u) << 8u)"]]),
     ("color = [1, 0.5, 0]; [[emitter]]; parent = 'a'; rate = 5; life = 1; inherit_color = true", &[["birth_color(subject.identity).rgb", "birth_color(subject.identity).bgr"]]),

@@ -71,3 +71,17 @@ fn emitters_that_differ_in_shape_and_look_share_the_pipelines_that_move_them() {
         "position = { shape = 'disc', radius = 1 }; fade = 0.5; size_unit = 'world'; blend = 'add'";
     assert_eq!(compiled_after(others), first);
 }
+
+#[test]
+fn a_post_that_was_warmed_up_compiles_nothing() {
+    let (gpu, scene) = (Gpu::unshared(), emitter("rate = 9; life = 1; [hdr]"));
+    let mut post = motes::Post::new(&gpu.device, wgpu::TextureFormat::Bgra8Unorm).unwrap();
+    let mut warmup = Warmup::new(&gpu.device, &gpu.queue, &scene, Options::default()).unwrap();
+    warmup.include_post(&post);
+    warmup.wait(|_| ()).unwrap();
+    let (compiled, mut encoder) = (gpu.tuned.compiled(), gpu.encoder());
+    post.texture([64, 64]).unwrap();
+    post.prepare(&mut encoder, scene.hdr.as_ref().unwrap()).unwrap();
+    gpu.submit(encoder);
+    assert_eq!(gpu.tuned.compiled(), compiled);
+}

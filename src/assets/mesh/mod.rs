@@ -18,8 +18,8 @@ use glam::{DVec3, Vec2, Vec3};
 pub(crate) use self::tree::Node;
 use self::triangles::Corner;
 use self::triangles::Triangles;
-pub(crate) use self::triangles::{Finish, Neighbours, area};
-use super::{Sprite, neighbours, points, text};
+pub(crate) use self::triangles::{Companions, Finish, area};
+use super::{Sprite, companions, points, text};
 use crate::bounds::check_vector;
 use crate::error::{InputError, Result};
 
@@ -49,8 +49,8 @@ impl Mesh {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let beside = |name: &str| {
-            neighbours::check_name(name)?;
-            neighbours::read(&neighbours::find(path.parent().unwrap_or(path), name))
+            companions::check_name(name)?;
+            companions::read(&companions::find(path.parent().unwrap_or(path), name))
         };
         Ok(text::read(path, Self::LARGEST_FILE, |bytes| Self::decode(bytes, &beside))?)
     }
@@ -107,7 +107,7 @@ impl Mesh {
         Ok(Self::of(triangles))
     }
 
-    pub(super) fn decode(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Self, InputError> {
+    pub(super) fn decode(bytes: &[u8], companions: Companions<'_>) -> Result<Self, InputError> {
         text::check_length(bytes.len() as u64, Self::LARGEST_FILE)?;
         let head = points::head_of(bytes);
         if head.starts_with("version https://git-lfs") {
@@ -117,11 +117,11 @@ impl Mesh {
             ));
         }
         Self::checked(if bytes.starts_with(gltf::MAGIC) || head.trim_start().starts_with('{') {
-            gltf::read(bytes, neighbours)?
+            gltf::read(bytes, companions)?
         } else if points::is_ply(&head) {
-            ply::read(&head, bytes, neighbours)?
+            ply::read(&head, bytes, companions)?
         } else {
-            obj::read(bytes, neighbours)?
+            obj::read(bytes, companions)?
         })
     }
 

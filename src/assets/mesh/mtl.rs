@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::triangles::{Neighbours, texture};
+use super::triangles::{Companions, texture};
 use crate::assets::Sprite;
 use crate::color::to_linear;
 use crate::error::InputError;
@@ -27,7 +27,7 @@ impl Default for Material {
 }
 
 pub struct Materials<'a> {
-    neighbours: Neighbours<'a>,
+    companions: Companions<'a>,
     libraries: usize,
     /// Each one without its texture, and the path of that.
     described: HashMap<String, (Material, Option<String>)>,
@@ -35,8 +35,8 @@ pub struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(neighbours: Neighbours<'a>) -> Self {
-        Self { neighbours, libraries: 0, described: HashMap::new(), textures: HashMap::new() }
+    pub fn new(companions: Companions<'a>) -> Self {
+        Self { companions, libraries: 0, described: HashMap::new(), textures: HashMap::new() }
     }
 
     /// Exporters name a library even for a bare mesh, so one that is missing is no fault.
@@ -45,7 +45,7 @@ impl<'a> Materials<'a> {
         if self.libraries > MOST_FILES {
             return;
         }
-        let bytes = (self.neighbours)(name).unwrap_or_default();
+        let bytes = (self.companions)(name).unwrap_or_default();
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |end| end + 1)];
         let mut current = String::new();
         for line in encoding_rs::UTF_8.decode(&bytes).0.split(['\n', '\r']) {
@@ -77,7 +77,7 @@ impl<'a> Materials<'a> {
         };
         let has_room = self.textures.len() < MOST_FILES;
         let path = path.as_ref().filter(|&path| has_room || self.textures.contains_key(path));
-        let load = |path: &String| texture(path, (self.neighbours)(path));
+        let load = |path: &String| texture(path, (self.companions)(path));
         let texture =
             path.map(|path| self.textures.entry(path.clone()).or_insert_with_key(load).clone());
         // Some tools write black where a texture takes the colour's place.

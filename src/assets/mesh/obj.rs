@@ -4,13 +4,13 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::mtl::{Material, Materials};
 use super::triangles::{
-    Corner, MOST_TRIANGLES, MOST_VERTICES, Neighbours, Triangles, origin_near, too_many_vertices,
+    Companions, Corner, MOST_TRIANGLES, MOST_VERTICES, Triangles, origin_near, too_many_vertices,
 };
 use crate::bounds::check_vector;
 use crate::color::to_linear;
 use crate::error::{Faults, InputError};
 
-pub fn read(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Triangles, InputError> {
+pub fn read(bytes: &[u8], companions: Companions<'_>) -> Result<Triangles, InputError> {
     // Names and comments may be in any encoding.
     let (source, ..) = encoding_rs::UTF_8.decode(bytes);
     let first = source.lines().find_map(|line| line.strip_prefix("v "));
@@ -18,13 +18,13 @@ pub fn read(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Triangles, Input
         first.unwrap_or_default().split_whitespace().map(|word| word.parse().unwrap_or(0.0));
     let origin = origin_near(std::array::from_fn(|_| coordinates.next().unwrap_or(0.0_f64)).into());
 
-    let near = triangles(&source, origin, neighbours)?;
+    let near = triangles(&source, origin, companions)?;
     // One that reaches back toward zero is just large, and has its finest digits there.
     let reaches_back = |corner: &Vec3| {
         (corner.abs().as_dvec3().cmpgt(0.5 * origin.abs()) & origin.cmpne(DVec3::ZERO)).any()
     };
     if near.positions.as_flattened().iter().any(reaches_back) {
-        return triangles(&source, DVec3::ZERO, neighbours);
+        return triangles(&source, DVec3::ZERO, companions);
     }
     Ok(near)
 }
@@ -40,11 +40,11 @@ struct Lists {
 fn triangles(
     source: &str,
     origin: DVec3,
-    neighbours: Neighbours<'_>,
+    companions: Companions<'_>,
 ) -> Result<Triangles, InputError> {
     let mut triangles = Triangles { origin, ..Triangles::default() };
     let (mut lists, mut faults) = (Lists::default(), Faults::default());
-    let (mut materials, mut material) = (Materials::new(neighbours), Material::default());
+    let (mut materials, mut material) = (Materials::new(companions), Material::default());
     let mut offset = 0;
     while offset < source.len() && !faults.is_full() {
         let line = statement(&source[offset..]);

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::triangles::{
-    Corner, MOST_VERTICES, Neighbours, Triangles, origin_near, texture, too_many_vertices,
+    Companions, Corner, MOST_VERTICES, Triangles, origin_near, texture, too_many_vertices,
 };
 use crate::assets::points::{Element, Header, Row, Type, each_row};
 use crate::bounds::check_vector;
@@ -27,7 +27,7 @@ const NAMES: [&[&str]; 12] = [
 ];
 
 /// `head` is the start of `bytes` as text.
-pub fn read(head: &str, bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Triangles, InputError> {
+pub fn read(head: &str, bytes: &[u8], companions: Companions<'_>) -> Result<Triangles, InputError> {
     let header = Header::read(head)?;
     let element = |name: &str| {
         header.elements.iter().find(|own| own.name.eq_ignore_ascii_case(name) && own.count > 0)
@@ -51,7 +51,7 @@ pub fn read(head: &str, bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Tria
     let name =
         head[..header.end].lines().find_map(|line| line.strip_prefix("comment TextureFile "));
     let texture =
-        name.map(str::trim).and_then(|name| triangles.forgive(texture(name, neighbours(name))));
+        name.map(str::trim).and_then(|name| triangles.forgive(texture(name, companions(name))));
 
     let mut vertices = Vec::new();
     each_row(&header, bytes, |element, row| {

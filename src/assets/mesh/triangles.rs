@@ -15,7 +15,7 @@ const MOST_TEXTURES: usize = 64;
 const SURVEYED: f64 = 16_384.0;
 
 /// Gives the bytes of a file that a model names, by its path from the model's folder.
-pub type Neighbours<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, InputError>;
+pub type Companions<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, InputError>;
 
 /// How a triangle looks at one of its corners.
 #[derive(Clone, Copy, PartialEq)]

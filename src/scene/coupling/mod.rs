@@ -50,6 +50,7 @@ impl Scene {
     }
 
     /// Whether some of its particles act on each other, so that seeking has to replay them.
+    #[doc(hidden)]
     pub fn is_coupled(&self) -> bool {
         [Coupling::Matter, Coupling::Neighbours]
             .into_iter()

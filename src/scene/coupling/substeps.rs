@@ -81,6 +81,7 @@ impl Emitter {
 
 impl Scene {
     /// The substeps in one tick of the particles that act on each other, or 1 if none do.
+    #[doc(hidden)]
     pub fn substeps(&self) -> u32 {
         let scene = self.resolved();
         scene.substeps_of(Coupling::Matter).max(scene.substeps_of(Coupling::Neighbours))

@@ -170,7 +170,7 @@ keys! {
         mipmaps: Option<bool> = None, optional("true");
         /// Makes the sprite a sheet of frames.
         flipbook: Option<Flipbook> = None, optional("{ columns = 2, rows = 2 }");
-        /// A ribbon behind each particle.
+        /// A strip behind each particle.
         trail: Option<Trail> = None, optional("{ length = 0.5 }");
         /// A sprite faces the camera; lies across `normal`; turns to the camera about `normal` or about its
         /// motion; or lies on the collider or the shape that it came from.

@@ -58,8 +58,7 @@ impl Experiment {
         wait::block_on(self.run_async(device, queue, report_share))
     }
 
-    /// [`run`](Self::run) for a browser, which cannot block.
-    pub async fn run_async(
+    async fn run_async(
         self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,

@@ -8,7 +8,7 @@ use crate::scene::colliders::Bend;
 use crate::verify::motion::{Motion, Pull};
 
 /// With more in a tick, the shader may have run out of its own.
-const MOST_FLIGHTS: u32 = 4;
+const MOST_TRACED_FLIGHTS: u32 = 4;
 /// A contact or a rebound is as none if the pull into the surface gives its speed in this time.
 const SHORTEST_HOP: f64 = 1.0 / 60.0;
 
@@ -30,7 +30,7 @@ impl Walker {
         wanted: &mut Option<u64>,
     ) -> Result<Option<Impact>, Lost> {
         let mut left = duration;
-        for _ in 0..MOST_FLIGHTS {
+        for _ in 0..MOST_TRACED_FLIGHTS {
             let touching = self.touched(surfaces)?;
             let (mut flight, mut free) = (Flight { pull, longest: left }, true);
             if let Some(surface) = touching.map(|own| surfaces[own]) {

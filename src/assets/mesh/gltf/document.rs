@@ -13,7 +13,7 @@ use gltf_json::root::Get;
 use gltf_json::validation::Checked;
 use gltf_json::{Index, Root};
 
-use crate::assets::mesh::triangles::{MOST_VERTICES, Neighbours, too_many_vertices};
+use crate::assets::mesh::triangles::{Companions, MOST_VERTICES, too_many_vertices};
 use crate::error::InputError;
 
 pub const MAGIC: &[u8] = b"glTF";
@@ -25,7 +25,7 @@ pub struct Document<'a> {
     /// The binary chunk of a GLB.
     chunk: &'a [u8],
     buffers: Vec<OnceCell<Result<Cow<'a, [u8]>, InputError>>>,
-    neighbours: Neighbours<'a>,
+    companions: Companions<'a>,
 }
 
 pub fn broken(what: impl std::fmt::Display) -> InputError {
@@ -57,7 +57,7 @@ fn other_version(version: impl std::fmt::Display) -> InputError {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(bytes: &'a [u8], neighbours: Neighbours<'a>) -> Result<Self, InputError> {
+    pub fn new(bytes: &'a [u8], companions: Companions<'a>) -> Result<Self, InputError> {
         let [json, chunk] = if bytes.starts_with(MAGIC) { chunks(bytes)? } else { [bytes, &[]] };
         let (text, ..) = encoding_rs::UTF_8.decode(json);
         // These come first, since a file that fails them need not have the usual shape.
@@ -84,7 +84,7 @@ impl<'a> Document<'a> {
             ));
         }
         let root: Root = serde_json::from_value(loose).map_err(broken)?;
-        Ok(Self { buffers: vec![OnceCell::new(); root.buffers.len()], root, chunk, neighbours })
+        Ok(Self { buffers: vec![OnceCell::new(); root.buffers.len()], root, chunk, companions })
     }
 
     /// `what` names its kind for an error.
@@ -105,7 +105,7 @@ impl<'a> Document<'a> {
             let bytes = base64::prelude::BASE64_STANDARD.decode(encoded);
             return bytes.map_err(|_| broken("its embedded data is not Base64"));
         }
-        (self.neighbours)(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+        (self.companions)(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
     }
 
     pub fn view(&self, index: Index<View>) -> Result<(&[u8], Option<usize>), InputError> {

@@ -14,12 +14,12 @@ use gltf_json::{Index, Mesh, Node};
 pub use self::document::MAGIC;
 use self::document::{Document, broken, valid};
 pub use self::write::glb;
-use super::triangles::{self, Corner, MOST_VERTICES, Neighbours, Triangles, origin_near};
+use super::triangles::{self, Companions, Corner, MOST_VERTICES, Triangles, origin_near};
 use crate::assets::Sprite;
 use crate::error::InputError;
 
-pub fn read(bytes: &[u8], neighbours: Neighbours<'_>) -> Result<Triangles, InputError> {
-    let document = Document::new(bytes, neighbours)?;
+pub fn read(bytes: &[u8], companions: Companions<'_>) -> Result<Triangles, InputError> {
+    let document = Document::new(bytes, companions)?;
     let placed = placed_meshes(&document)?;
     let origin =
         placed.first().map(|(_, matrix)| origin_near(matrix.w_axis.truncate())).unwrap_or_default();
