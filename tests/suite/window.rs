@@ -84,7 +84,7 @@ fn a_scene_is_edited_undone_saved_and_reloaded() {
     let shows = |green: u32| wait_for("the edit", || find(&desktop, GREEN).1 == green);
 
     // The inspector's Remove button, which acts on the first emitter.
-    desktop.xdotool("mousemove 112 139 click 1");
+    desktop.xdotool("mousemove 112 113 click 1");
     shows(0);
     wait_for("the mark in the title", is_edited);
     desktop.xdotool("key ctrl+z");
@@ -118,7 +118,8 @@ fn a_scene_is_edited_undone_saved_and_reloaded() {
 fn a_drag_takes_over_from_a_keyed_camera_in_hdr() {
     let desktop = Desktop::new();
     let keyed = "[hdr]\nbloom = 0\ntone_map = 'none'\n\
-        [camera]\ntarget = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [0.2, 0, 0] }]\n";
+        [camera]\neye = [{ time = 0, value = [0, 0, 1] }, { time = 1, value = [0.2, 0, 1] }]\n\
+        target = [{ time = 0, value = [0, 0, 0] }, { time = 1, value = [0.2, 0, 0] }]\n";
     let _studio = open(&desktop, &format!("{keyed}{DOT}"), "--time 1");
     let is_about = |column: u32| find(&desktop, GREEN).0.abs_diff(column) <= 2;
 
@@ -137,4 +138,54 @@ fn a_drag_takes_over_from_a_keyed_camera_in_hdr() {
     assert!(!is_about(middle));
     desktop.xdotool("key c");
     wait_for("the first key's view", || is_about(middle));
+}
+
+#[test]
+fn a_gizmo_moves_an_emitter_which_is_exported_in_the_background() {
+    let desktop = Desktop::new();
+    let folder = desktop.folder.path();
+    let studio =
+        open(&desktop, &format!("[camera]\nprojection = 'orthographic'\nheight = 10\n\n{DOT}"), "");
+    let screen = desktop.screenshot();
+    let rows = Vec::from_iter((0..600).filter(|&row| screen.get_pixel(780, row).0 == BLUE));
+    let (x, y, unit) = (find(&desktop, GREEN).0, rows[rows.len() / 2], rows.len() as u32 / 10);
+
+    // With snapping, a click on the particle, and then a drag of the red arrow.
+    desktop.xdotool(&format!("key n mousemove {x} {y} click 1"));
+    wait_for("the gizmo", || find(&desktop, [240, 80, 80]).1 > 0);
+    desktop.xdotool(&format!(
+        "mousemove {} {y} mousedown 1 mousemove {} {} mouseup 1",
+        x + 60,
+        x + 60 + 2 * unit,
+        y + 30
+    ));
+    wait_for("the move", || find(&desktop, GREEN).0.abs_diff(x + 2 * unit) <= 4);
+    desktop.xdotool("key ctrl+s");
+    let saved = || std::fs::read_to_string(folder.join("dot.toml")).unwrap();
+    wait_for("the save", || saved().ends_with("'square'\nposition = [2, 0, 0]\n"));
+
+    desktop.xdotool("key ctrl+e");
+    wait_for("the dialog", || find(&desktop, BLUE).1 == 0);
+    desktop.xdotool("key Return");
+    wait_for("the picture", || folder.join("export/dot.png").exists());
+    let picture = image::open(folder.join("export/dot.png")).unwrap().into_rgb8();
+    assert_eq!([picture[(960 + 2 * 108, 540)].0, picture[(960, 540)].0], [GREEN, BLUE]);
+    drop(studio);
+}
+
+#[test]
+fn a_supervised_export_tells_its_progress_and_leaves_nothing_when_its_input_closes() {
+    use std::io::BufRead;
+    use std::process::{Command, Stdio};
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_motes"));
+    command
+        .args("render cannon --to 150 --size 640x360 --supervised -o a.gif".split(' '))
+        .current_dir(folder.path());
+    let mut export = Running(command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = std::io::BufReader::new(export.0.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("progress: writing ")));
+    drop(export.0.stdin.take());
+    assert_eq!(export.0.wait().unwrap().code(), Some(130));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -18,11 +18,12 @@ pub struct Pictures {
     pub is_averaged: bool,
     /// How many more are held at once: a sheet's frames, or those that are compared.
     pub held: u32,
+    pub has_motion_vectors: bool,
 }
 
 impl Pictures {
     pub fn new(args: PictureArgs) -> Self {
-        Self { args, is_linear: false, is_averaged: false, held: 0 }
+        Self { args, is_linear: false, is_averaged: false, held: 0, has_motion_vectors: false }
     }
 
     fn bytes(self, scene: &Scene) -> u64 {
@@ -33,7 +34,8 @@ impl Pictures {
         let layers = if self.args.renderer() == Renderer::Quads { 0 } else { layers(scene) };
         let liquid = if scene.emitters.iter().any(|own| own.matter.is_some()) { 37 } else { 0 };
         let pixels: u64 = self.args.size.map(u64::from).iter().product();
-        (stored * (4 + 2 * u64::from(self.held)) + light + sums + layers + liquid) * pixels
+        let each_held = 2 * stored + if self.has_motion_vectors { 20 } else { 0 };
+        (4 * stored + each_held * u64::from(self.held) + light + sums + layers + liquid) * pixels
     }
 }
 

@@ -89,6 +89,17 @@ pub fn adapters(instance: &wgpu::Instance) -> Outcome<Vec<wgpu::Adapter>> {
 }
 
 impl GpuArgs {
+    /// The options that give these to another run.
+    pub fn words(&self) -> Vec<String> {
+        let backend = self.backend.backend.and_then(|own| own.to_possible_value());
+        let words = [
+            self.adapter.as_ref().map(|name| format!("--adapter={name}")),
+            backend.map(|own| format!("--backend={}", own.get_name())),
+            self.memory.map(|bytes| format!("--memory={bytes}")),
+        ];
+        words.into_iter().flatten().collect()
+    }
+
     pub fn open(&self) -> Outcome<Gpu> {
         self.open_for(&self.backend.headless_instance(), None)
     }

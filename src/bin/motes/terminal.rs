@@ -1,6 +1,7 @@
 //! Results on standard output; progress and messages on standard error.
 
 use std::io::{ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -26,6 +27,20 @@ pub fn note(text: &str) {
     writeln!(std::io::stderr(), "{text}").ok();
 }
 
+const PROGRESS: &str = "progress: ";
+static WRITES_PROGRESS_AS_LINES: AtomicBool = AtomicBool::new(false);
+
+/// From now on, each bar tells another program of every thousandth of its way.
+pub fn write_progress_as_lines() {
+    WRITES_PROGRESS_AS_LINES.store(true, Ordering::Relaxed);
+}
+
+/// The label and the share in such a line.
+pub fn progress_in(line: &str) -> Option<(String, f32)> {
+    let (label, share) = line.strip_prefix(PROGRESS)?.rsplit_once(' ')?;
+    Some((label.into(), share.parse().ok()?))
+}
+
 /// A progress bar that shows only on a terminal, and clears itself when dropped.
 pub struct Bar(ProgressBar);
 
@@ -41,7 +56,13 @@ impl Bar {
     }
 
     pub fn set(&self, share: f32) {
-        self.0.set_position((share * Self::STEPS as f32) as u64);
+        let position = (share * Self::STEPS as f32) as u64;
+        if WRITES_PROGRESS_AS_LINES.load(Ordering::Relaxed)
+            && position / 10 != self.0.position() / 10
+        {
+            note(&format!("{PROGRESS}{} {share}", self.0.message()));
+        }
+        self.0.set_position(position);
     }
 }
 

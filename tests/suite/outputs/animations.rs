@@ -124,3 +124,59 @@ fn a_sheet_is_no_loop_if_a_capacity_drops_births() {
         assert_eq!(text["meta"]["loop"], loops);
     }
 }
+
+#[test]
+fn motion_vectors_lead_to_each_particles_place_in_the_next_cell() {
+    let thrown = "count = 1; life = 9; size = 4; position = [-10, -8, 0]; velocity = [8, 0, 0]; force = [0, 16, 0]";
+    let dying = "count = 1; life = 0.1; size = 4; position = [8, 10, 0]; velocity = [-4, 0, 0]";
+    let shell = shell_with(&squares("", &[thrown, dying]));
+    let line =
+        "render s.toml --size 32x32 --to 1 --flipbook 2x2 --transparent --motion-vectors -o a.png";
+    (0..2).for_each(|_| drop(shell.succeed(line)));
+    let text: Value = serde_json::from_slice(&shell.read("a.json")).unwrap();
+    assert_eq!(text["meta"]["motionVectors"]["image"], "a-motion.png");
+    let scale = text["meta"]["motionVectors"]["scale"].as_f64().unwrap() as f32;
+    let sheet = image::open(shell.path("a-motion.png")).unwrap().into_rgb16();
+    let check = |cell: u32, [x, y]: [f32; 2], expected: [f32; 2]| {
+        let pixel =
+            sheet[(32 * (cell % 2) + (16.0 + x) as u32, 32 * (cell / 2) + (16.0 - y) as u32)];
+        let found = [0, 1].map(|axis| (f32::from(pixel[axis]) / 32767.5 - 1.0) * scale * 32.0);
+        assert!(
+            (0..2).all(|axis| (found[axis] - expected[axis]).abs() < 0.01),
+            "{cell}: {found:?}"
+        );
+    };
+    let height = |cell: u32| -8.0 + 8.0 * (cell as f32 / 4.0).powi(2);
+    for cell in 0..4 {
+        let step = [2.0, height(cell + 1) - height(cell)];
+        check(cell, [-10.0 + 2.0 * cell as f32, height(cell)], step);
+        // Where it has yet to come.
+        check(cell, [-5.0 + 2.0 * cell as f32, height(cell)], step);
+    }
+    check(0, [8.0, 10.0], [-1.0, 0.0]);
+
+    shell.write("b-motion.png", "mine");
+    assert_eq!(shell.run(&line.replace("a.png", "b.png")).status, 2);
+    assert_eq!(shell.read("b-motion.png"), b"mine");
+}
+
+#[test]
+fn a_sheet_warns_of_the_cells_that_cut_the_effect_off() {
+    // Its top passes the edge, at 16, between the third frame and the fourth.
+    let rising = "count = 1; life = 9; size = 4; velocity = [0, 20, 0]; blend = 'add'";
+    let shell = shell_with(&squares("[world]; background = '#336699'", &[rising]));
+    for options in ["", " --transparent", " --transparent --premultiplied"] {
+        let said = |to: f32| {
+            shell
+                .run(&format!(
+                    "render s.toml --size 32x32 --to {to} --flipbook 2x2 -o a.png{options}"
+                ))
+                .stderr
+        };
+        assert!(
+            said(1.0).contains("cut off in 1 of 4 cells, first in frame 3, at the top;"),
+            "{options}"
+        );
+        assert!(!said(0.8).contains("warning"), "{options}");
+    }
+}

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use motes::{Scene, Simulation, Time};
 
-use self::names::Names;
+pub use self::names::Names;
 pub use self::plan::{Layout, TimeArgs};
 use crate::failure::Outcome;
 use crate::output::{self, Inputs};
@@ -42,6 +42,11 @@ impl Frames {
         let length = self.rate.time_of(self.count()).nanos();
         let period = scene.loop_period.map(|period| Time::from_seconds(period).nanos());
         period.is_some_and(|period| length.checked_rem(period) == Some(0))
+    }
+
+    /// Those of its frames, and then that of the frame which would follow.
+    pub fn times(&self) -> impl Iterator<Item = Time> {
+        (self.numbers.start..=self.numbers.end).map(|number| self.time(number))
     }
 
     fn time(&self, number: u64) -> Time {

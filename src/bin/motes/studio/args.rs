@@ -11,7 +11,7 @@ use crate::values;
 
 #[derive(Args)]
 pub struct ViewArgs {
-    /// A preset's name, a scene file or a Particle Designer effect [default: nebula, at a count that the adapter can play]
+    /// A preset's name, a scene file or a Particle Designer effect [default: the start page, beside a nebula]
     pub(super) scene: Option<PathBuf>,
     /// Start at T seconds
     #[arg(long, value_name = "T", value_parser = values::time, default_value = "0")]

@@ -8,12 +8,13 @@ mod editor;
 mod panels;
 mod request;
 mod stage;
+mod typed;
 mod window;
 
 pub use self::args::ViewArgs;
 use self::editor::Editor;
 use self::panels::Panels;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 const DEFAULT_SCENE: &str = "nebula";
 
@@ -22,14 +23,19 @@ pub fn run(args: ViewArgs) -> Outcome {
     if let Some(folder) = editor::recovery_folder() {
         panels.editor.keep_edits_in(folder);
     }
-    window::run(panels, args.picture.size, args.gpu)
+    // With no window to show a scene's fault in, that fault comes first.
+    let fault =
+        panels.editor.problem().map(|problem| Failure { status: 2, message: problem.into() });
+    window::run(panels, args.picture.size, args.gpu).map_err(|failure| fault.unwrap_or(failure))
 }
 
 impl ViewArgs {
     fn panels(&self) -> Outcome<Panels> {
         let name = self.scene.clone().unwrap_or(DEFAULT_SCENE.into());
         let editor = Editor::open(&name)?;
-        self.changes.set_parameters(&mut editor.scene().clone(), &name)?;
+        if editor.problem().is_none() {
+            self.changes.set_parameters(&mut editor.scene().clone(), &name)?;
+        }
         Ok(Panels::new(editor, self))
     }
 

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use motes::glam::{Vec2, Vec3};
 use motes::scene::Camera;
-use motes::{Counts, Drawn, Integrator, Mode, Renderer, Time};
+use motes::{Counts, Drawn, Integrator, Mode, Renderer, Scene, Time};
+
+use crate::lens::Lens;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Show {
@@ -22,8 +25,80 @@ pub struct Setup {
     pub settings: usize,
     pub seed: Option<u64>,
     pub particles: Option<u64>,
+    pub solo: Solo,
     pub show: Show,
+    pub shows_overdraw: bool,
     pub integrator: Integrator,
+}
+
+impl Setup {
+    /// `scene` with this seed, count and solo.
+    pub fn adjusted(self, scene: &Scene) -> motes::Result<Scene> {
+        let mut scene = scene.clone();
+        scene.seed = self.seed.unwrap_or(scene.seed);
+        if let Some(particles) = self.particles {
+            scene = scene.with_particles(particles)?;
+        }
+        for (index, emitter) in scene.emitters.iter_mut().enumerate().filter(|_| self.solo.is_any())
+        {
+            emitter.mute = !self.solo.has(index);
+        }
+        Ok(scene)
+    }
+}
+
+/// The emitters that alone are shown, with a bit for each that a scene can have.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Solo([u64; 16]);
+
+impl Solo {
+    pub fn has(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    pub fn is_any(&self) -> bool {
+        *self != Self::default()
+    }
+
+    pub fn toggle(&mut self, index: usize) {
+        self.0[index / 64] ^= 1 << (index % 64);
+    }
+}
+
+/// The colours of overdraw: for 0, 1, 2 or 3, 4 to 7, and so on.
+pub const HEAT: [[u8; 4]; 9] = [
+    [0, 0, 0, 255],
+    [24, 24, 96, 255],
+    [32, 72, 192, 255],
+    [0, 160, 192, 255],
+    [48, 192, 80, 255],
+    [232, 216, 48, 255],
+    [248, 136, 24, 255],
+    [232, 40, 40, 255],
+    [255, 255, 255, 255],
+];
+
+/// What only the particles can tell.
+#[derive(Clone, Copy)]
+pub enum Question {
+    /// Which emitter shows most at `pixel`, no farther than `reach` along the line of sight.
+    EmitterAt { lens: Lens, pixel: Vec2, reach: f32 },
+    /// The box that most of an emitter's particles are in.
+    ExtentOf(usize),
+    /// What each emitter takes, which comes into the report as it is timed.
+    Costs,
+}
+
+pub enum Answer {
+    Emitter(usize),
+    Extent([Vec3; 2]),
+}
+
+/// What an emitter adds to a frame.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub step: Duration,
+    pub draw: Duration,
 }
 
 /// The choices that only change the picture.
@@ -59,6 +134,10 @@ pub struct Report {
     /// The GPU's time for each pass, if it has timestamps.
     pub passes: Vec<(&'static str, Duration)>,
     pub counts: Counts,
+    pub emitters: Vec<Counts>,
+    /// Of the first emitters, as far as they have been timed.
+    pub costs: Vec<Cost>,
+    pub is_timing: bool,
     pub drawn: Option<Drawn>,
     /// Known once the clock has run.
     pub births_a_second: Option<u64>,

@@ -7,6 +7,7 @@ use clap::Args;
 use crate::args::{IntegratorArgs, ModeArgs, SceneArgs};
 use crate::frames::TimeArgs;
 use crate::gpu::GpuArgs;
+use crate::supervision::SupervisionArgs;
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -28,4 +29,6 @@ pub struct ExportArgs {
     pub(super) time: TimeArgs,
     #[command(flatten)]
     pub(super) gpu: GpuArgs,
+    #[command(flatten)]
+    pub(super) supervision: SupervisionArgs,
 }

@@ -14,6 +14,7 @@ use crate::frames::Layout;
 use crate::{footprint, output};
 
 pub fn run(args: &ExportArgs) -> Outcome {
+    args.supervision.start();
     let (scene, inputs) = args.changes.load(&args.scene)?;
     if args.events {
         return events::run(args, &scene, &inputs);

@@ -1,7 +1,9 @@
 //! `motes render`
 
 mod camera;
+mod clipping;
 mod gif;
+mod motion;
 mod overlap;
 mod palette;
 mod reel;
@@ -23,6 +25,7 @@ use crate::failure::{Failure, Outcome};
 use crate::footprint::{self, Pictures};
 use crate::frames::{Frames, Layout, TimeArgs};
 use crate::gpu::GpuArgs;
+use crate::supervision::SupervisionArgs;
 use crate::{output, terminal, values};
 
 /// Of a picture, and of a whole sheet.
@@ -58,6 +61,9 @@ pub struct RenderArgs {
     /// spread evenly over the range
     #[arg(long, value_name = "COLUMNSxROWS", value_parser = values::grid)]
     flipbook: Option<[u32; 2]>,
+    /// Write NAME-motion.png beside the flipbook, with which a shader blends smoothly between few frames
+    #[arg(long, requires = "flipbook")]
+    motion_vectors: bool,
     #[command(flatten)]
     changes: SceneArgs,
     #[command(flatten)]
@@ -70,6 +76,8 @@ pub struct RenderArgs {
     camera: CameraArgs,
     #[command(flatten)]
     gpu: GpuArgs,
+    #[command(flatten)]
+    supervision: SupervisionArgs,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,6 +89,7 @@ enum Format {
 }
 
 pub fn run(args: &RenderArgs) -> Outcome {
+    args.supervision.start();
     let (scene, inputs) = args.changes.load(&args.scene)?;
     let scene = args.camera.apply(scene)?;
     let (path, format) = (args.output.as_path(), args.format()?);
@@ -88,20 +97,21 @@ pub fn run(args: &RenderArgs) -> Outcome {
     let frames = args.time.frames(&scene, path, args.layout(format)?)?;
     frames.check(&inputs)?;
     let json = args.flipbook.map(|_| sheet::json_path(path));
+    let motion = args.motion_vectors.then(|| sheet::motion_path(path));
     if frames.all_exist() {
         frames.announce(0);
-        if let Some(json) = json.filter(|json| !frames.skips(json)) {
-            let json = json.display();
+        for beside in json.iter().chain(&motion).filter(|beside| !frames.skips(beside)) {
+            let beside = beside.display();
             terminal::note(&format!(
-                "note: {json} is missing; without --skip-existing, both are written"
+                "note: {beside} is missing; without --skip-existing, it is written with the sheet"
             ));
         }
         return Ok(());
     }
-    if let Some(json) = &json {
-        inputs.spare([json.clone()])?;
-        sheet::check_json_is_own(path)?;
-        output::check_writable([json.clone()])?;
+    for beside in json.iter().chain(&motion) {
+        inputs.spare([beside.clone()])?;
+        sheet::check_is_own(path, beside)?;
+        output::check_writable([beside.clone()])?;
     }
     if let Format::Video(container) = format {
         container.check_ffmpeg()?;
@@ -112,6 +122,7 @@ pub fn run(args: &RenderArgs) -> Outcome {
         is_linear: format == Format::Exr,
         is_averaged: args.supersample > 1 || args.motion_blur.is_some(),
         held: args.flipbook.map_or(0, |[columns, rows]| columns * rows),
+        has_motion_vectors: args.motion_vectors,
         ..Pictures::new(args.picture)
     };
     gpu.memory = footprint::left_for_pools(gpu.memory, &scene, Some(pictures))?;
@@ -136,14 +147,21 @@ pub fn run(args: &RenderArgs) -> Outcome {
     let written = match (format, args.flipbook) {
         (Format::Png, None) => sequence::write::<Picture>(&mut reel),
         (Format::Exr, None) => sequence::write::<LinearPicture>(&mut reel),
-        (Format::Png, Some(grid)) => sheet::write::<Picture>(&mut reel, path, grid),
-        (Format::Exr, Some(grid)) => sheet::write::<LinearPicture>(&mut reel, path, grid),
+        (Format::Png, Some(grid)) => {
+            sheet::write::<Picture>(&mut reel, path, grid, args.motion_vectors)
+        }
+        (Format::Exr, Some(grid)) => {
+            sheet::write::<LinearPicture>(&mut reel, path, grid, args.motion_vectors)
+        }
         (Format::Gif, _) => gif::write(&mut reel, path),
         (Format::Video(container), _) => video::write(&mut reel, path, container),
     };
     frames.announce(written?);
     if let Some(json) = json {
         terminal::note(&format!("wrote {}, which says where each frame is", json.display()));
+    }
+    if let Some(motion) = motion {
+        terminal::note(&format!("wrote {}, which has the motion vectors", motion.display()));
     }
     Ok(())
 }

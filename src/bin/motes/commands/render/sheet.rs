@@ -1,15 +1,19 @@
 //! A flipbook: frames in a grid, and the JSON that says where each is.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use super::clipping::{self, Clipping};
+use super::motion::MotionVectors;
 use super::reel::Reel;
 use super::still::Still;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, Draft};
+use crate::terminal;
 
 const APP: &str = "Motes";
 
@@ -21,32 +25,49 @@ pub fn json_path(sheet: &Path) -> PathBuf {
     }
 }
 
-/// The user named only the sheet, so its JSON replaces nothing but an earlier one of that sheet.
-pub fn check_json_is_own(sheet: &Path) -> Outcome {
-    let path = json_path(sheet);
-    let real = output::real_path(&path).map_err(|error| output::failure(&path, &error))?;
+pub fn motion_path(sheet: &Path) -> PathBuf {
+    let mut name = json_path(sheet).with_extension("").into_os_string();
+    name.push("-motion.png");
+    name.into()
+}
+
+/// The user named only the sheet, so a file `beside` it replaces nothing but an earlier one of that sheet.
+pub fn check_is_own(sheet: &Path, beside: &Path) -> Outcome {
+    let real = output::real_path(beside).map_err(|error| output::failure(beside, &error))?;
     if !real.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         return Ok(());
     }
-    let file = File::open(real).map_err(|error| output::failure(&path, &error))?;
-    let old: Value = serde_json::from_reader(BufReader::new(file)).unwrap_or_default();
-    let name = sheet.file_name().unwrap_or_default().to_string_lossy();
-    if old["meta"]["app"] == APP && old["meta"]["image"] == *name {
+    let json = output::real_path(&json_path(sheet)).and_then(File::open).map(BufReader::new);
+    let old: Value =
+        json.ok().and_then(|file| serde_json::from_reader(file).ok()).unwrap_or_default();
+    let is_named =
+        beside == json_path(sheet) || old["meta"]["motionVectors"]["image"] == *name_of(beside);
+    if old["meta"]["app"] == APP && old["meta"]["image"] == *name_of(sheet) && is_named {
         return Ok(());
     }
     Err(Failure::input(
-        format!("{} exists, and Motes did not write it for {name}", path.display()),
+        format!("{} exists, and Motes did not write it for {}", beside.display(), name_of(sheet)),
         "give the sheet another name, or remove that file first",
     ))
 }
 
-pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outcome<u64> {
-    let json_path = json_path(path);
+fn name_of(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+pub fn write<S: Still>(
+    reel: &mut Reel<'_>,
+    path: &Path,
+    grid: [u32; 2],
+    with_motion: bool,
+) -> Outcome<u64> {
+    let (json_path, motion_path) = (json_path(path), motion_path(path));
     let (mut picture, mut json) = (Draft::new(path)?, Draft::new(&json_path)?);
     let size = [0, 1].map(|axis| reel.size[axis] * grid[axis]);
     let ([width, height], columns) = (reel.size.map(|side| side as usize), grid[0] as usize);
     let mut sheet = vec![[S::Channel::default(); 4]; size[0] as usize * size[1] as usize];
-    let (mut cell, bleeds) = (0, reel.is_transparent && !reel.is_premultiplied);
+    let (clipping, mut touched) = (Clipping::of(reel), Vec::new());
+    let bleeds = reel.is_transparent && !reel.is_premultiplied;
     let count = reel.run::<S, _>(
         |mut rgba, _| {
             if bleeds {
@@ -55,17 +76,27 @@ pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outc
             Ok(rgba)
         },
         |rgba| {
+            let cell = touched.len();
             let lines = sheet.chunks_mut(columns * width).skip(cell / columns * height);
             for (line, row) in lines.zip(rgba.as_chunks().0.chunks(width)) {
                 line[cell % columns * width..][..width].copy_from_slice(row);
             }
-            cell += 1;
+            touched.push(clipping.touched::<S>(rgba.as_chunks().0));
             Ok(())
         },
     )?;
 
-    // Both are on the disk before either replaces a file, so that the two always belong together.
-    let text = format!("{:#}\n", description(reel, path, grid));
+    // All are on the disk before any replaces a file, so that they always belong together.
+    let (mut description, mut motion) = (description(reel, path, grid), None);
+    if with_motion {
+        let (vectors, draft) =
+            (MotionVectors::of(reel, grid)?, motion.insert(Draft::new(&motion_path)?));
+        vectors.encode(draft.writer()).map_err(|error| output::failure(&motion_path, &error))?;
+        draft.sync()?;
+        description["meta"]["motionVectors"] =
+            json!({ "image": name_of(&motion_path), "scale": vectors.scale() });
+    }
+    let text = format!("{description:#}\n");
     json.writer()
         .write_all(text.as_bytes())
         .map_err(|error| output::failure(&json_path, &error))?;
@@ -75,7 +106,10 @@ pub fn write<S: Still>(reel: &mut Reel<'_>, path: &Path, grid: [u32; 2]) -> Outc
     picture.sync()?;
     // The sheet comes last, since `--skip-existing` goes by it.
     json.finish(Ok(()))?;
-    picture.finish(Ok(())).map(|()| count)
+    motion.map_or(Ok(()), |draft| draft.finish(Ok(())))?;
+    picture.finish(Ok(()))?;
+    clipping::warning(&touched).iter().for_each(|warning| terminal::note(warning));
+    Ok(count)
 }
 
 /// Gives each clear pixel the colour of a neighbour that is not. Left black, it would darken the

@@ -12,6 +12,9 @@ use crate::output::{self};
 pub trait Still: Sized + Send {
     type Channel: Copy + Default + PartialEq + Send;
 
+    /// With 1 for white.
+    fn share(channel: Self::Channel) -> f32;
+
     fn shoot(
         canvas: &mut Canvas,
         simulation: &mut Simulation,
@@ -31,6 +34,10 @@ pub trait Still: Sized + Send {
 
 impl Still for Picture {
     type Channel = u8;
+
+    fn share(channel: u8) -> f32 {
+        f32::from(channel) / 255.0
+    }
 
     fn shoot(
         canvas: &mut Canvas,
@@ -57,6 +64,10 @@ impl Still for Picture {
 
 impl Still for LinearPicture {
     type Channel = f32;
+
+    fn share(channel: f32) -> f32 {
+        channel
+    }
 
     fn shoot(
         canvas: &mut Canvas,

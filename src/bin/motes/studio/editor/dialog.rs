@@ -20,4 +20,5 @@ pub enum Dialog {
     Overwrite(PathBuf, Option<Leaving>),
     Invalid(Option<Leaving>),
     Unsaved(Leaving),
+    Exporting,
 }

@@ -20,11 +20,15 @@ impl Editor {
     }
 
     fn go(&mut self, leaving: Leaving) {
-        let Leaving::Open(origin) = leaving else { return self.may_close = true };
+        let origin = match leaving {
+            Leaving::Open(origin) => origin,
+            Leaving::Close if self.is_exporting => return self.dialog = Some(Dialog::Exporting),
+            Leaving::Close => return self.may_close = true,
+        };
         match Document::open(origin) {
             Ok(document) => {
-                (self.document, self.inspector, self.refusal) =
-                    (document, Inspector::default(), None);
+                (self.inspector, self.refusal) = (Inspector::new(&document.culprits), None);
+                (self.document, self.before_drag) = (document, None);
                 self.openings += 1;
             }
             Err(failure) => self.refusal = Some(failure.message),
@@ -99,6 +103,7 @@ impl Editor {
             Dialog::Invalid(_) => {
                 ask(context, "The scene has an error, and will not run as it is.", &[SAVE_ANYWAY])
             }
+            Dialog::Exporting => ask(context, "An export is still running.", &[QUIT_ANYWAY]),
             Dialog::Unsaved(_) => {
                 let question = format!("{} has edits that are not saved.", self.name());
                 let is_entered = context.input(|input| input.key_pressed(egui::Key::Enter));
@@ -112,6 +117,7 @@ impl Editor {
             (Some(SAVE_ANYWAY), Dialog::Invalid(then)) => self.save_as_it_is(then),
             (Some(SAVE), Dialog::Unsaved(leaving)) => self.save(Some(leaving)),
             (Some(DISCARD), Dialog::Unsaved(leaving)) => self.go(leaving),
+            (Some(QUIT_ANYWAY), _) => self.may_close = true,
             _ => {}
         }
         context.request_repaint();
@@ -133,6 +139,7 @@ impl Editor {
 const CANCEL: &str = "Cancel";
 const DISCARD: &str = "Discard";
 const OVERWRITE: &str = "Overwrite";
+const QUIT_ANYWAY: &str = "Quit anyway";
 const SAVE: &str = "Save";
 const SAVE_ANYWAY: &str = "Save anyway";
 const SAVE_AS: &str = "Save as…";

@@ -4,27 +4,37 @@ mod chooser;
 mod dialog;
 mod dialogs;
 mod document;
+mod handling;
 mod inspector;
+mod messages;
+mod placing;
 mod recovery;
 #[cfg(test)]
 mod tests;
+mod timing;
+mod values;
 mod watch;
 
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use motes::Scene;
-use motes::scene::{Camera, Preset};
+use motes::scene::Preset;
+use serde_json::Value as Json;
 
+pub use self::chooser::{Choice, Chooser};
 use self::dialog::{Dialog, Leaving};
 use self::document::{Document, Origin};
 use self::inspector::Inspector;
-pub use self::inspector::{List, Selection};
+pub use self::inspector::{Grip, List, Selection, name_for_readers, texture};
+pub use self::placing::Placing;
 use self::recovery::Recovery;
 pub use self::recovery::usual_folder as recovery_folder;
+pub use self::timing::{Retiming, timed_keys};
 use self::watch::Watch;
+use super::typed;
 use crate::args::Named;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
@@ -55,6 +65,9 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 8] = [
 pub struct Editor {
     document: Document,
     inspector: Inspector,
+    /// It waits for the inspector, so that what is being typed goes to the part that it was typed for.
+    wanted_selection: Option<(Selection, Option<Grip>)>,
+    before_drag: Option<Json>,
     watch: Option<Watch>,
     recovery: Option<Recovery>,
     dialog: Option<Dialog>,
@@ -69,6 +82,8 @@ pub struct Editor {
     typing_in: Option<egui::Id>,
     /// Counts the documents that have been opened.
     pub openings: u64,
+    /// Closing would end an export, so it asks first.
+    pub is_exporting: bool,
     /// The user wants to go, and no edit would be lost.
     pub may_close: bool,
 }
@@ -81,13 +96,12 @@ impl Editor {
             Named::File(path) => Origin::of_file(path),
         };
         let document = Document::open(origin)?;
-        if let Some(problem) = &document.problem {
-            let cure = "or mend it in the studio: start `motes`, and open it with Ctrl+O";
-            return Err(Failure::input(problem, cure));
-        }
         Ok(Self {
+            inspector: Inspector::new(&document.culprits),
             document,
-            inspector: Inspector::default(),
+            wanted_selection: None,
+            before_drag: None,
+            is_exporting: false,
             watch: None,
             recovery: None,
             dialog: None,
@@ -111,8 +125,28 @@ impl Editor {
         [self.openings, self.document.revision]
     }
 
-    pub fn selection(&self) -> Selection {
-        self.inspector.selection
+    /// Whether [`Self::scene`] is the user's, and no stand-in for a file that has never been valid.
+    pub fn has_scene(&self) -> bool {
+        self.document.has_been_valid
+    }
+
+    /// Why the scene is not what the text says.
+    pub fn problem(&self) -> Option<&str> {
+        self.document.problem.as_deref()
+    }
+
+    /// Those that the scene is made from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.document.files()
+    }
+
+    /// For when the device that held them is gone.
+    pub fn forget_textures(&mut self) {
+        self.inspector.thumbnails = Default::default();
+    }
+
+    pub fn open_preset(&mut self, preset: Preset) {
+        self.leave(Leaving::Open(Origin::Preset(preset)));
     }
 
     pub fn name(&self) -> String {
@@ -177,14 +211,21 @@ impl Editor {
             std::mem::take(&mut self.pressed).into_iter().for_each(|command| self.run(command));
         }
         self.show_dialog(context);
+        typed::show_refusal(context);
+        if self.wanted_selection.is_some() {
+            context.memory_mut(|memory| memory.stop_text_input());
+            context.request_repaint();
+        }
         let typing_in =
             context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
         let is_typing_on =
             std::mem::replace(&mut self.typing_in, typing_in) == typing_in && typing_in.is_some();
-        if !is_typing_on && !context.input(|input| input.pointer.any_down()) {
+        let is_held = context.input(|input| input.pointer.any_down());
+        self.before_drag.take_if(|_| !is_held);
+        if !is_typing_on && !is_held {
             self.document.end_step();
         }
-        if self.may_close || !context.input(|input| input.pointer.any_down()) {
+        if self.may_close || !is_held {
             self.keep_edits();
         }
     }
@@ -199,7 +240,7 @@ impl Editor {
         }
     }
 
-    fn run(&mut self, command: Command) {
+    pub fn run(&mut self, command: Command) {
         self.refusal = None;
         match command {
             Command::New => self.leave(Leaving::Open(Origin::New)),
@@ -221,7 +262,7 @@ impl Editor {
                 egui::ScrollArea::vertical().show(ui, |ui| {
                     for &preset in Preset::ALL {
                         if ui.button(preset.name()).on_hover_text(preset.summary()).clicked() {
-                            self.leave(Leaving::Open(Origin::Preset(preset)));
+                            self.open_preset(preset);
                         }
                     }
                 });
@@ -248,13 +289,20 @@ impl Editor {
     }
 
     pub fn inspector(&mut self, ui: &mut Ui) {
-        let Some(mut values) = self.document.values.clone() else {
-            ui.label(
-                "The file is not TOML now. Mend it in your editor, or undo its last change here.",
-            );
-            return;
-        };
-        let culprits = &self.document.culprits;
+        let text = egui::Id::unique("scene text");
+        match self.document.values.clone().filter(|_| !ui.memory(|memory| memory.has_focus(text))) {
+            Some(values) => self.keys(ui, values),
+            None => self.text(ui, text),
+        }
+        if let Some(wanted) = self.wanted_selection.take() {
+            (self.inspector.selection, self.inspector.grip) = wanted;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn keys(&mut self, ui: &mut Ui, mut values: Json) {
+        let Document { culprits, scene, revision, .. } = &self.document;
+        self.inspector.thumbnails.follow(ui.ctx(), (scene, *revision), self.inspector.selection);
         let shown = ui.push_id(self.openings, |ui| self.inspector.show(ui, &mut values, culprits));
         if let Some(request) = shown.inner {
             self.choose_for_key(request);
@@ -262,95 +310,24 @@ impl Editor {
         self.document.edit(&values);
     }
 
-    /// Makes `camera` the scene's own, in place of any keys that move it.
-    pub fn set_camera(&mut self, camera: &Camera) {
-        let Some(mut values) = self.document.values.clone() else { return };
-        inspector::set_camera(&mut values, camera, self.scene());
-        self.document.edit(&values);
-    }
-
-    pub fn has_messages(&self) -> bool {
-        self.errors().next().is_some()
-            || self.document.has_conflict()
-            || self.left_edits().is_some()
-    }
-
-    fn errors(&self) -> impl Iterator<Item = &String> {
-        let watching = self.watch.iter().flat_map(|watch| &watch.problem);
-        [&self.refusal, &self.document.loss, &self.document.problem]
-            .into_iter()
-            .flatten()
-            .chain(watching)
-    }
-
-    /// What is wrong, and the choices that it leaves.
-    pub fn messages(&mut self, ui: &mut Ui) {
-        ui.horizontal_wrapped(|ui| {
-            self.offer_left_edits(ui);
-            if self.document.has_conflict() {
-                ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    "The file has changed outside, and there are edits here. Saving will ask.",
-                );
-                if ui.button("Load the file").on_hover_text("Undo brings the edits back").clicked()
-                {
-                    self.document.take_outside();
-                }
-            }
-            if self.document.loss.is_some() {
-                ui.label("Saving writes the file again.");
-            }
-            if self.document.problem.is_some() && self.document.has_been_valid {
-                ui.label("The last good scene is running.");
-            }
-            if self.refusal.is_some() && ui.button("Dismiss").clicked() {
-                self.refusal = None;
+    /// In place of the keys, from when the file is not TOML until it is and the typing has ended.
+    fn text(&mut self, ui: &mut Ui, id: egui::Id) {
+        ui.label(match self.document.values {
+            Some(_) => "It is TOML again. Press Escape to go back to the keys.",
+            None => "The file is not TOML. Mend it here, or in your editor.",
+        });
+        let mut text = self.document.text().to_owned();
+        egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+            let field = ui.add(
+                egui::TextEdit::multiline(&mut text)
+                    .id(id)
+                    .code_editor()
+                    .desired_width(f32::INFINITY),
+            );
+            name_for_readers(&field, "Scene text");
+            if field.changed() {
+                self.document.rewrite(text);
             }
         });
-        for error in self.errors() {
-            ui.label(egui::RichText::new(error).monospace().color(ui.visuals().error_fg_color));
-        }
-    }
-
-    /// What an imported effect has lost.
-    pub fn warnings(&self) -> &[String] {
-        self.document.warnings()
-    }
-}
-
-impl Editor {
-    /// From now on a copy of the unsaved edits lies in `folder`, and one that was left there is offered.
-    pub fn keep_edits_in(&mut self, folder: PathBuf) {
-        self.recovery = Some(Recovery::new(folder, &self.document.origin));
-    }
-
-    pub(super) fn keep_edits(&mut self) {
-        let edits = self.document.unsaved_text().filter(|_| !self.may_close);
-        let kept = self.recovery.as_mut().map(|own| own.keep(&self.document.origin, edits));
-        if let Some(Err(failure)) = kept {
-            self.refusal = Some(failure.about("the edits would not outlive a crash").message);
-        }
-    }
-
-    pub(super) fn left_edits(&self) -> Option<&Path> {
-        self.recovery.as_ref()?.left.as_deref()
-    }
-
-    pub(super) fn offer_left_edits(&mut self, ui: &mut Ui) {
-        let Some(path) = self.left_edits().map(Path::to_owned) else { return };
-        ui.colored_label(
-            ui.visuals().warn_fg_color,
-            "An earlier run has left unsaved edits of this scene.",
-        );
-        let mut is_settled = false;
-        if ui.button("Restore them").on_hover_text("Undo takes them back").clicked() {
-            self.refusal = self.document.restore(&path).err().map(|failure| failure.message);
-            self.keep_edits();
-            is_settled = self.refusal.is_none();
-        }
-        is_settled |= ui.button("Discard them").clicked();
-        if let Some(recovery) = self.recovery.as_mut().filter(|_| is_settled) {
-            recovery.remove_left();
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! What the user can do from a key, a menu or a button, and the help that lists it.
 
-use egui::{Key, KeyboardShortcut, Ui};
+use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 use motes::Mode;
 
+use super::gizmo::Tool;
 use crate::studio::editor;
 use crate::studio::request::Show;
 
@@ -18,8 +19,16 @@ pub enum Action {
     ResetRange,
     Show(Show),
     Euler,
+    Engine,
+    Tool(Tool),
+    Snap,
+    Frame,
     Outlines,
+    Grid,
+    Overdraw,
     Figures,
+    StartPage,
+    Export,
     KeepCamera,
     ResetCamera,
     Screenshot,
@@ -28,8 +37,13 @@ pub enum Action {
     Quit,
 }
 
-/// In the order of the help. None has a modifier, but for the Shift that its sign may need.
-pub const KEYS: [(Action, &str, &[Key]); 20] = [
+/// In the order of the help.
+pub const KEYS: [(Action, &str, &[Key]); 30] = [
+    (Action::Tool(Tool::Move), "Move", &[Key::G]),
+    (Action::Tool(Tool::Turn), "Turn", &[Key::T]),
+    (Action::Tool(Tool::Size), "Size", &[Key::S]),
+    (Action::Snap, "Snap", &[Key::N]),
+    (Action::Frame, "Frame the selection", &[Key::Period]),
     (Action::Play, "Play or pause", &[Key::Space]),
     (Action::StepBack, "Step back", &[Key::ArrowLeft]),
     (Action::StepForward, "Step forward", &[Key::ArrowRight]),
@@ -41,18 +55,26 @@ pub const KEYS: [(Action, &str, &[Key]); 20] = [
     (Action::Show(Show::One(Mode::Compute)), "Compute", &[Key::Num1]),
     (Action::Show(Show::One(Mode::ClosedForm)), "Closed form", &[Key::Num2]),
     (Action::Show(Show::Compare), "Compare", &[Key::Num3]),
+    (Action::Engine, "Engine", &[Key::F4]),
     (Action::Euler, "Euler or exact steps", &[Key::E]),
     (Action::Outlines, "Outlines", &[Key::O]),
-    (Action::Figures, "Cost figures", &[Key::F]),
+    (Action::Grid, "Grid", &[Key::H]),
+    (Action::Overdraw, "Overdraw", &[Key::V]),
+    (Action::Figures, "Statistics", &[Key::F]),
     (Action::KeepCamera, "Use this view", &[Key::U]),
     (Action::ResetCamera, "Reset the camera", &[Key::C]),
+    (Action::StartPage, "Templates", &[Key::F2]),
+    (Action::Export, "Export…", &[Key::E]),
     (Action::Screenshot, "Save a screenshot", &[Key::F12, Key::P]),
     (Action::RenderCommand, "Render command…", &[Key::M]),
     (Action::Help, "Keys and mouse", &[Key::F1, Key::Questionmark]),
     (Action::Quit, "Quit", &[Key::Q]),
 ];
 
-const MOUSE: [(&str, &str); 7] = [
+const MOUSE: [(&str, &str); 10] = [
+    ("Click", "Select a part or a key"),
+    ("Ctrl while dragging", "Snap, or not"),
+    ("Escape", "Take the drag back"),
     ("Drag", "Orbit; in 2D, pan"),
     ("Right or Shift drag", "Pan"),
     ("Scroll", "Zoom the view or timeline"),
@@ -73,8 +95,17 @@ impl Action {
         self.entry().0
     }
 
+    /// Besides the Shift that a sign may need.
+    pub fn modifiers(self) -> Modifiers {
+        if self == Self::Export { Modifiers::COMMAND } else { Modifiers::NONE }
+    }
+
     pub fn keys(self) -> String {
-        let name = |key: &Key| if *key == Key::Questionmark { "?" } else { key.name() };
+        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+        let held = if self.modifiers().command { command } else { "" };
+        let name = |key: &Key| {
+            format!("{held}{}", if *key == Key::Questionmark { "?" } else { key.name() })
+        };
         self.entry().1.iter().map(name).collect::<Vec<_>>().join(", ")
     }
 

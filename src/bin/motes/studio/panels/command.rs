@@ -1,4 +1,4 @@
-//! The `motes render` commands that give what the stage shows.
+//! The commands that give what the stage shows: to copy, and for the export dialog to run.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use motes::scene::Projection;
 use motes::{Integrator, Mode, Renderer};
 
 use super::Panels;
+use super::export::Subject;
 use crate::args::renderer_name;
 use crate::studio::request::{Look, Show};
 
@@ -36,11 +37,19 @@ impl Panels {
         let settings = self.choices.overrides.settings.iter();
         let settings =
             Vec::from_iter(settings.map(|(name, value)| format!("--set={name}={value}")));
+        let own = [
+            Some(format!("--size {}x{}", look.size[0].max(1), look.size[1].max(1))),
+            self.setup().particles.map(|particles| format!("--particles {particles}")),
+            self.setup().seed.map(|seed| format!("--seed {seed}")),
+        ];
+        let flags =
+            [own.into_iter().flatten().collect(), self.run_flags(), self.picture_flags(look)]
+                .concat();
         let command = |ending: &str, times: String| {
             let output = format!("{stem}{ending}");
             let words = ["motes", "render", &scene, "-o", &output].into_iter();
             let named = shlex::try_join(words.chain(settings.iter().map(String::as_str)));
-            Ok(format!("{} {times} {}", named.map_err(|_| unwritable)?, self.flags(look).join(" ")))
+            Ok(format!("{} {times} {}", named.map_err(|_| unwritable)?, flags.join(" ")))
         };
         Ok([
             // Plain NAME.png is often the scene's sprite.
@@ -49,20 +58,22 @@ impl Panels {
         ])
     }
 
-    /// They hold only numbers and fixed words, which need no quotes.
-    fn flags(&self, look: Look) -> Vec<String> {
-        let (setup, scene, camera) = (self.setup(), self.scene(), look.camera);
+    /// These and the picture's hold only numbers and fixed words, which need no quotes.
+    fn run_flags(&self) -> Vec<String> {
+        let flags = [
+            (self.setup().show == Show::One(Mode::ClosedForm)).then_some("--mode closed-form"),
+            (self.setup().integrator == Integrator::Euler).then_some("--integrator euler"),
+        ];
+        flags.into_iter().flatten().map(String::from).collect()
+    }
+
+    fn picture_flags(&self, look: Look) -> Vec<String> {
+        let (scene, camera, renderer) = (self.scene(), look.camera, self.choices.renderer);
         let (rest, keys, is_steered) = (scene.camera, &scene.camera_keys, self.steered.is_some());
         let is_flat = camera.projection == Projection::Orthographic;
         let vector = |vector: Vec3| format!("{},{},{}", vector.x, vector.y, vector.z);
         let flags = [
-            Some(format!("--size {}x{}", look.size[0].max(1), look.size[1].max(1))),
-            setup.particles.map(|particles| format!("--particles {particles}")),
-            setup.seed.map(|seed| format!("--seed {seed}")),
-            (setup.show == Show::One(Mode::ClosedForm)).then(|| "--mode closed-form".into()),
-            (setup.integrator == Integrator::Euler).then(|| "--integrator euler".into()),
-            (look.renderer != Renderer::Auto)
-                .then(|| format!("--renderer {}", renderer_name(look.renderer))),
+            (renderer != Renderer::Auto).then(|| format!("--renderer {}", renderer_name(renderer))),
             is_steered.then(|| {
                 format!("--eye {} --target {}", vector(camera.eye), vector(camera.target))
             }),
@@ -77,6 +88,21 @@ impl Panels {
         flags.into_iter().flatten().collect()
     }
 
+    pub(super) fn export_subject(&self, look: Look) -> Subject {
+        Subject {
+            scene: self.scene().clone(),
+            setup: self.setup(),
+            is_outdated: self.editor.problem().is_some(),
+            has_scene: self.editor.has_scene(),
+            stem: self.screenshot_stem(),
+            inputs: self.editor.files(),
+            time: self.clock.time(),
+            range: self.clock.range(),
+            run_flags: self.run_flags(),
+            picture_flags: self.picture_flags(look),
+        }
+    }
+
     pub(super) fn show_commands(&mut self, ui: &mut Ui, look: Look) {
         ui.heading("Render this view");
         let commands = match self.commands(look) {
@@ -87,6 +113,12 @@ impl Panels {
             ui.colored_label(
                 ui.visuals().warn_fg_color,
                 "The edits are not saved, so these commands leave them out. Save first.",
+            );
+        }
+        if self.choices.solo.is_any() {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "They know of no solo. Mute the other emitters, or use Export.",
             );
         }
         for (what, command) in ["this picture", "the loop range"].into_iter().zip(commands) {

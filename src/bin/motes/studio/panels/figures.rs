@@ -5,9 +5,11 @@ use std::time::Duration;
 use egui::{Color32, Ui};
 use egui_plot::{GridInput, GridMark, HLine, Line, LineStyle, Plot, Points};
 use motes::{Integrator, Mode};
+use serde_json::Value as Json;
 
 use super::clock::Clock;
 use super::ruler::round_step;
+use crate::studio::editor::{List, Selection};
 use crate::studio::request::{Errors, Report, Show};
 use crate::terminal;
 
@@ -67,6 +69,36 @@ pub fn summary(ui: &mut Ui, report: &Report, clock: &Clock) {
     for warning in warnings.into_iter().flatten() {
         ui.colored_label(ui.visuals().warn_fg_color, warning);
     }
+}
+
+/// Each emitter's count and cost, by its name among the scene's `values`. Returns whether the user asks to time them.
+pub fn emitters(ui: &mut Ui, report: &Report, values: &Json) -> bool {
+    egui::Grid::new("emitters").striped(true).num_columns(3).spacing([10.0, 2.0]).show(ui, |ui| {
+        ["emitter", "alive", "ms"].into_iter().for_each(|heading| drop(ui.strong(heading)));
+        ui.end_row();
+        for (index, counts) in report.emitters.iter().enumerate() {
+            ui.allocate_ui(egui::vec2(68.0, 14.0), |ui| {
+                ui.set_width(68.0);
+                ui.add(
+                    egui::Label::new(Selection::Part(List::Emitter, index).name(values)).truncate(),
+                )
+            });
+            ui.monospace(terminal::count(counts.alive))
+                .on_hover_text(terminal::bytes(counts.bytes));
+            match report.costs.get(index).map(|cost| [cost.step, cost.draw].map(milliseconds)) {
+                Some([step, draw]) => ui
+                    .monospace(format!("{:.2}", step + draw))
+                    .on_hover_text(format!("{step:.2} ms to step, {draw:.2} ms to draw")),
+                None => ui.weak("-"),
+            };
+            ui.end_row();
+        }
+    });
+    let button =
+        egui::Button::new(if report.is_timing { "Timing…" } else { "Time each emitter" });
+    ui.add_enabled(!report.is_timing, button)
+        .on_hover_text("Pauses, and times each alone, at this instant and in this view")
+        .clicked()
 }
 
 pub fn costs(ui: &mut Ui, report: &Report, clock: &Clock, show: Show) {

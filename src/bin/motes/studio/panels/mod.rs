@@ -1,32 +1,47 @@
 //! The window's layout and all that the user has chosen in it. Nothing here knows of the GPU.
 
 mod actions;
+mod bars;
 mod choices;
 mod clock;
 mod command;
+mod export;
+mod facts;
 mod figures;
+mod gizmo;
+mod grid;
+mod handling;
+mod messages;
 mod outlines;
+mod pane;
 mod perform;
 mod ruler;
+mod start_page;
 mod steering;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tools;
 mod viewport;
 
 use std::path::PathBuf;
 
-use egui::{Panel, ScrollArea, Ui};
-use motes::scene::{Amount, Camera, CameraKeys};
+use egui::{Panel, Rect, ScrollArea, Ui};
 use motes::{Mode, Scene, Time};
 
+use self::bars::Bars;
 use self::choices::Choices;
 use self::clock::Clock;
+use self::export::Export;
+use self::facts::Facts;
+use self::gizmo::Drag;
 use self::ruler::Ruler;
+use self::start_page::StartPage;
 use self::steering::Steered;
+use self::tools::Tools;
 use super::args::ViewArgs;
 use super::editor::Editor;
-use super::request::{Look, Report, Request, Setup, Show};
+use super::request::{Look, Question, Report, Request, Setup, Show, Solo};
 use crate::args::SceneArgs;
 use crate::terminal;
 
@@ -41,12 +56,15 @@ const NARROWEST_STAGE: f32 = 480.0;
 enum Overlay {
     Help,
     RenderCommand,
+    Export,
 }
 
 pub struct Panels {
     pub editor: Editor,
     /// The start of the name of a screenshot that is wanted.
     pub screenshot: Option<PathBuf>,
+    /// It waits for a whole picture.
+    pub question: Option<Question>,
     /// What has just happened, until it is dismissed.
     pub notice: Option<String>,
     /// Nobody has named a scene or a count, so the adapter is to decide it.
@@ -56,50 +74,19 @@ pub struct Panels {
     clock: Clock,
     ruler: Ruler,
     steered: Option<Steered>,
-    shows_outlines: bool,
+    bars: Bars,
+    tools: Tools,
+    drag: Option<Drag>,
+    /// Where the first picture was in the last frame.
+    stage: Rect,
+    export: Export,
+    /// In the inspector's place.
+    start_page: Option<StartPage>,
+    wants_engine: Option<bool>,
     wants_figures: Option<bool>,
     is_wide: bool,
     shows_warnings: bool,
     overlay: Option<Overlay>,
-}
-
-/// What is worked out once for each revision of the scene.
-struct Facts {
-    opening: u64,
-    revision: [u64; 2],
-    /// The scene with the overridden parameters, if there are any.
-    overridden: Option<Scene>,
-    /// The parameters as the document has them.
-    defaults: Vec<(String, Amount)>,
-    peak: u64,
-    is_scalable: bool,
-    lack_of_closed_form: Option<String>,
-    camera: (Camera, CameraKeys),
-}
-
-impl Facts {
-    fn of(editor: &Editor, overrides: &SceneArgs) -> Self {
-        let overridden = (!overrides.settings.is_empty()).then(|| editor.scene().clone()).and_then(
-            |mut scene| {
-                overrides.set_parameters(&mut scene, editor.name().as_ref()).ok().map(|()| scene)
-            },
-        );
-        let scene = overridden.as_ref().unwrap_or(editor.scene());
-        let lack_of_closed_form = (0..scene.emitters.len()).find_map(|index| {
-            let reason = scene.lack_of_closed_form(index)?;
-            Some(format!("{} has no closed form, because {reason}", scene.label(index)))
-        });
-        Self {
-            opening: editor.openings,
-            revision: editor.revision(),
-            peak: scene.peak().alive,
-            is_scalable: scene.with_particles(1000).is_ok(),
-            lack_of_closed_form,
-            camera: (scene.camera, scene.camera_keys.clone()),
-            defaults: editor.scene().parameters.clone(),
-            overridden,
-        }
-    }
 }
 
 impl Panels {
@@ -110,6 +97,7 @@ impl Panels {
             facts: Facts::of(&editor, &args.changes),
             editor,
             screenshot: None,
+            question: None,
             notice: None,
             lacks_count: args.scene.is_none() && args.changes.particles.is_none(),
             choices: Choices {
@@ -117,12 +105,20 @@ impl Panels {
                 integrator: args.integrator.integrator(),
                 renderer: args.picture.renderer(),
                 overrides: args.changes.clone(),
+                solo: Solo::default(),
+                shows_overdraw: false,
                 dragged_particles: None,
             },
             clock,
             ruler: Ruler::default(),
             steered: None,
-            shows_outlines: true,
+            bars: Bars::default(),
+            tools: Tools::default(),
+            drag: None,
+            stage: Rect::ZERO,
+            export: Export::new(args.gpu.words()),
+            start_page: args.scene.is_none().then(StartPage::default),
+            wants_engine: None,
             wants_figures: None,
             is_wide: false,
             shows_warnings: true,
@@ -142,19 +138,33 @@ impl Panels {
     /// The user's choices, as far as the scene allows them.
     pub fn setup(&self) -> Setup {
         let has_closed_form = self.facts.lack_of_closed_form.is_none();
+        let show = if has_closed_form { self.choices.show } else { Show::One(Mode::Compute) };
         Setup {
             opening: self.facts.opening,
             revision: self.facts.revision,
             settings: self.choices.overrides.settings.len(),
             seed: self.choices.overrides.seed,
             particles: self.choices.overrides.particles.filter(|_| self.facts.is_scalable),
-            show: if has_closed_form { self.choices.show } else { Show::One(Mode::Compute) },
+            solo: self.choices.solo,
+            show,
+            shows_overdraw: self.choices.shows_overdraw && show != Show::Compare,
             integrator: self.choices.integrator,
         }
     }
 
     fn shows_figures(&self) -> bool {
         self.wants_figures.unwrap_or(self.is_wide)
+    }
+
+    /// Its row keeps out of the way until one of its choices is an unusual one.
+    fn shows_engine(&self) -> bool {
+        self.wants_engine.unwrap_or(!self.choices.is_usual())
+    }
+
+    /// For when the device that held them is gone.
+    pub fn forget_textures(&mut self) {
+        self.editor.forget_textures();
+        self.start_page.iter_mut().for_each(|page| *page = StartPage::default());
     }
 
     /// Plays `particles`, and says so, if the count was left to the adapter.
@@ -180,16 +190,14 @@ impl Panels {
         self.take_keys(&context);
         self.editor.start_frame(&context);
 
-        Panel::top("menus").show(ui, |ui| {
-            egui::MenuBar::new().ui(ui, |ui| {
-                self.menus(ui);
-                ui.separator();
-                self.choices.modes(ui);
-            })
-        });
-        Panel::top("choices").show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| self.choices.toolbar(ui, self.facts.peak, report));
-        });
+        Panel::top("menus").show(ui, |ui| egui::MenuBar::new().ui(ui, |ui| self.menus(ui)));
+        if self.shows_engine() {
+            // It stays when its choices are usual again, or it would go from under the pointer.
+            self.wants_engine = Some(true);
+            Panel::top("engine").show(ui, |ui| {
+                ui.horizontal_wrapped(|ui| self.choices.toolbar(ui, self.facts.peak, report));
+            });
+        }
         Panel::bottom("status")
             .show(ui, |ui| ui.horizontal(|ui| figures::summary(ui, report, &self.clock)));
         Panel::left("inspector")
@@ -200,21 +208,34 @@ impl Panels {
                 ui.add_space(4.0);
                 // Apart, or a row that is too wide would widen the panel in every frame.
                 let room = ui.available_rect_before_wrap();
-                self.editor.inspector(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)));
+                let inner = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
+                match &mut self.start_page {
+                    Some(page) => {
+                        let stays = page.show(inner, &mut self.editor);
+                        self.start_page.take_if(|_| !stays);
+                    }
+                    None => self.editor.inspector(inner),
+                }
                 ui.advance_cursor_after_rect(room);
             });
         self.follow_scene();
-        Panel::bottom("timeline").show(ui, |ui| self.timeline(ui));
+        Panel::bottom("timeline").show(ui, |ui| self.timeline(ui, window.y / 5.0));
         self.messages(ui, report, window.y / 4.0);
         if self.shows_figures() {
             Panel::right("figures").resizable(false).exact_size(FIGURES_WIDTH).show(ui, |ui| {
                 ui.add_space(4.0);
-                ScrollArea::vertical()
-                    .show(ui, |ui| figures::costs(ui, report, &self.clock, self.setup().show));
+                ScrollArea::vertical().show(ui, |ui| {
+                    if figures::emitters(ui, report, self.editor.values()) {
+                        (self.question, self.clock.paused) = (Some(Question::Costs), true);
+                    }
+                    ui.separator();
+                    figures::costs(ui, report, &self.clock, self.setup().show)
+                });
             });
         }
         let look = self.viewport(ui, report);
         self.show_overlay(&context, window, look);
+        self.editor.is_exporting = self.export.progress().is_some();
         self.editor.finish_frame(&context);
         self.follow_scene();
 
@@ -254,7 +275,11 @@ impl Panels {
             let paused = self.clock.paused;
             let time = if paused { self.editor.scene().peak().picture_time } else { Time::ZERO };
             (self.clock, self.ruler) = (Clock::new(time, paused), Ruler::default());
-            (self.notice, self.shows_warnings) = (None, true);
+            (self.notice, self.shows_warnings, self.start_page) = (None, true, None);
+            self.export.forget_choices();
+        }
+        if is_another || before.emitters != self.facts.emitters {
+            self.choices.solo = Solo::default();
         }
         // An edit of the camera would not show through a steered one.
         if is_another || before.camera != self.facts.camera {
@@ -263,42 +288,12 @@ impl Panels {
         self.clock.follow(self.editor.scene());
     }
 
-    fn messages(&mut self, ui: &mut Ui, report: &Report, most_height: f32) {
-        let has_warnings = self.shows_warnings && !self.editor.warnings().is_empty();
-        if !self.editor.has_messages() && report.problem.is_none() && !has_warnings {
-            return;
-        }
-        Panel::bottom("messages").resizable(false).exact_size(most_height.min(130.0)).show(
-            ui,
-            |ui| {
-                ui.add_space(4.0);
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    if let Some(problem) = &report.problem {
-                        ui.label(
-                            egui::RichText::new(problem)
-                                .monospace()
-                                .color(ui.visuals().error_fg_color),
-                        );
-                    }
-                    if self.editor.has_messages() {
-                        self.editor.messages(ui);
-                    }
-                    if has_warnings {
-                        ui.horizontal(|ui| {
-                            ui.label("The effect was imported with warnings.");
-                            self.shows_warnings = !ui.button("Hide").clicked();
-                        });
-                        for warning in self.editor.warnings() {
-                            ui.colored_label(ui.visuals().warn_fg_color, warning);
-                        }
-                    }
-                });
-            },
-        );
-    }
-
     fn show_overlay(&mut self, context: &egui::Context, window: egui::Vec2, look: Look) {
         let Some(overlay) = self.overlay else { return };
+        if overlay == Overlay::Export {
+            let subject = self.export_subject(look);
+            return self.overlay = self.export.show(context, &subject).then_some(overlay);
+        }
         let modal =
             egui::Modal::new(egui::Id::unique(("overlay", overlay as u8))).show(context, |ui| {
                 ui.set_width(580.0);
@@ -307,7 +302,7 @@ impl Panels {
                     ui,
                     |ui| match overlay {
                         Overlay::Help => actions::help(ui),
-                        Overlay::RenderCommand => self.show_commands(ui, look),
+                        _ => self.show_commands(ui, look),
                     },
                 );
                 ui.add_space(6.0);

@@ -1,126 +1,182 @@
-//! Outlines of the scene's parts, over the picture.
+//! Outlines of the scene's parts, over the picture, and the places that a gizmo can hold.
 
-use egui::{Color32, Painter, Pos2, Rect, Stroke};
-use motes::glam::camera::rh::{proj::directx, view::look_at_mat4};
-use motes::glam::{Mat4, Vec3, Vec4};
-use motes::scene::outline::{self, Wire};
-use motes::scene::{Camera, Projection};
+use egui::{Color32, Painter, Pos2, Shape, Stroke};
+use motes::glam::Vec3;
+use motes::scene::outline::{self, Track, Wire};
 use motes::{Scene, Time};
 
+use super::pane::{Pane, distance_to_line};
 use super::steering::seen_height;
-use crate::studio::editor::{List, Selection};
+use crate::studio::editor::{Grip, List, Selection};
 
 /// The size of what has no size of its own, as a share of the picture's height.
 const MARK: f32 = 0.025;
+/// In points: how near a click must come.
+const CLICK_REACH: f32 = 6.0;
 
-pub fn paint(
-    painter: &Painter,
-    pane: Rect,
-    camera: &Camera,
-    (scene, time): (&Scene, Time),
-    selection: Selection,
-) {
-    let matrix = projection(camera, pane.aspect_ratio());
-    let draw = |list, index, is_muted: bool, place: Vec3, trace: &dyn Fn(&mut Wire)| {
+/// The scene at an instant.
+#[derive(Clone, Copy)]
+pub struct Outlines<'a> {
+    pub scene: &'a Scene,
+    pub time: Time,
+    pub selection: Selection,
+}
+
+impl Outlines<'_> {
+    /// Those that have an outline, from the back, and whether each is muted. A prop shows as it is.
+    fn parts(&self) -> Vec<(Selection, bool)> {
+        let Scene { props, lights, colliders, fields, emitters, domain, .. } = self.scene;
+        let lists = [
+            (List::Prop, Vec::from_iter(props.iter().map(|own| own.mute))),
+            (List::Light, lights.iter().map(|own| own.mute).collect()),
+            (List::Collider, colliders.iter().map(|own| own.mute).collect()),
+            (List::Field, fields.iter().map(|own| own.mute).collect()),
+            (List::Emitter, emitters.iter().map(|own| own.mute).collect()),
+        ];
+        let parts = lists.into_iter().flat_map(|(list, mutes)| {
+            (0..).map(move |index| Selection::Part(list, index)).zip(mutes)
+        });
+        let is_shown = |&(part, _): &(Selection, bool)| {
+            part == self.selection || !matches!(part, Selection::Part(List::Prop, _))
+        };
+        domain
+            .map(|_| (Selection::Domain, false))
+            .into_iter()
+            .chain(parts)
+            .filter(is_shown)
+            .collect()
+    }
+
+    /// None if it has no place, as a child has none.
+    pub fn track(&self, part: Selection, grip: Grip) -> Option<Track> {
+        let (scene, seconds) = (self.scene, self.scene.seconds_in_loop(self.time));
+        let whole = match part {
+            Selection::Scene | Selection::Camera => return None,
+            Selection::Domain => Track::at(scene.domain?.center),
+            Selection::Part(List::Emitter, index) => match (scene.emitters.get(index)?, grip) {
+                (emitter, Grip::Target) => return Some(Track::at(emitter.target.as_ref()?.center)),
+                (emitter, Grip::Wrap) => return Some(Track::at(emitter.wrap?.center)),
+                (emitter, _) if emitter.parent.is_some() => return None,
+                (emitter, _) => Track::of_emitter(emitter, seconds),
+            },
+            Selection::Part(List::Field, index) => {
+                Track::of_field(scene.fields.get(index)?, seconds)
+            }
+            Selection::Part(List::Collider, index) => {
+                Track::of_collider(scene.colliders.get(index)?, seconds)
+            }
+            Selection::Part(List::Light, index) => Track::of_light(scene.lights.get(index)?),
+            Selection::Part(List::Prop, index) => Track::of_prop(scene.props.get(index)?),
+        };
+        match grip {
+            Grip::Whole => Some(whole),
+            Grip::Key(index) => whole.keys.get(index).copied().map(Track::at),
+            Grip::Target | Grip::Wrap => None,
+        }
+    }
+
+    /// Its lines, with marks that look small from `pane`. A part of an edit that is refused has none.
+    pub fn wire(&self, pane: &Pane, part: Selection) -> Wire {
+        let (scene, time, camera) = (self.scene, self.time, &pane.camera);
+        let place = self.track(part, Grip::Whole).map_or(camera.target, |track| track.now);
         // Nearer than the target, a mark of one length would fill the picture.
-        let [own, target] = [place, camera.target].map(|point| (matrix * point.extend(1.0)).w);
-        let mut wire = Wire::new(MARK * seen_height(camera) * (own / target).abs().min(1.0));
-        trace(&mut wire);
-        let stroke = stroke(list, selection == Selection::Part(list, index), is_muted);
-        for ends in wire.lines.into_iter().filter_map(|line| project(&matrix, line, pane)) {
-            painter.line_segment(ends, stroke);
+        let nearness = pane.lens.pixel_size(place) / pane.lens.pixel_size(camera.target);
+        let mut lines = Wire::new(MARK * seen_height(camera) * nearness.min(1.0));
+        let wire = &mut lines;
+        match part {
+            Selection::Scene | Selection::Camera => None,
+            Selection::Domain => scene.domain.map(|own| outline::domain(wire, &own)),
+            Selection::Part(List::Emitter, at) => {
+                scene.emitters.get(at).map(|own| outline::emitter(wire, own, scene, time))
+            }
+            Selection::Part(List::Field, at) => {
+                scene.fields.get(at).map(|own| outline::field(wire, own, scene, time))
+            }
+            Selection::Part(List::Collider, at) => {
+                scene.colliders.get(at).map(|own| outline::collider(wire, own, scene, time))
+            }
+            Selection::Part(List::Light, at) => {
+                scene.lights.get(at).map(|own| outline::light(wire, own))
+            }
+            Selection::Part(List::Prop, at) => {
+                scene.props.get(at).map(|own| outline::prop(wire, own))
+            }
+        };
+        lines
+    }
+
+    fn lines(&self, pane: &Pane, part: Selection) -> impl Iterator<Item = [Pos2; 2]> {
+        self.wire(pane, part).lines.into_iter().filter_map(move |line| pane.project_line(line))
+    }
+
+    /// The ends of all lines of the selection, or of every part if it is the scene or the camera.
+    pub fn extent(&self, pane: &Pane) -> Vec<Vec3> {
+        let is_all = matches!(self.selection, Selection::Scene | Selection::Camera);
+        let parts = self.parts().into_iter().filter(|&(part, _)| is_all || part == self.selection);
+        parts.flat_map(|(part, _)| self.wire(pane, part).lines.into_flattened()).collect()
+    }
+
+    /// The selection's keys, target and wrap.
+    fn knobs(&self, pane: &Pane) -> Vec<(Grip, Pos2)> {
+        let keys = self.track(self.selection, Grip::Whole).map_or(0, |track| track.keys.len());
+        let knob = |grip| Some((grip, pane.project(self.track(self.selection, grip)?.now)?));
+        (0..keys).map(Grip::Key).chain([Grip::Target, Grip::Wrap]).filter_map(knob).collect()
+    }
+
+    pub fn paint(&self, painter: &Painter, pane: &Pane, shows_knobs: bool) {
+        for (part, is_muted) in self.parts() {
+            let (width, opacity) = if part == self.selection { (1.8, 1.0) } else { (1.0, 0.45) };
+            let stroke = Stroke::new(
+                width,
+                color_of(part).gamma_multiply(if is_muted { 0.35 * opacity } else { opacity }),
+            );
+            painter.extend(self.lines(pane, part).map(|ends| Shape::line_segment(ends, stroke)));
         }
-    };
-    for (index, prop) in scene.props.iter().enumerate() {
-        // It shows as it is.
-        if selection == Selection::Part(List::Prop, index) {
-            draw(List::Prop, index, prop.mute, prop.center, &|wire| outline::prop(wire, prop));
+        for (_, point) in self.knobs(pane).into_iter().filter(|_| shows_knobs) {
+            painter.circle(point, 4.0, color_of(self.selection), Stroke::new(1.0, Color32::BLACK));
         }
     }
-    for (index, light) in scene.lights.iter().enumerate() {
-        draw(List::Light, index, light.mute, camera.target, &|wire| outline::light(wire, light));
+
+    pub fn knob_at(&self, pane: &Pane, point: Pos2) -> Option<Grip> {
+        nearest(
+            self.knobs(pane).into_iter().map(|(grip, own)| (grip, own.distance(point))),
+            CLICK_REACH,
+        )
     }
-    for (index, collider) in scene.colliders.iter().enumerate() {
-        draw(List::Collider, index, collider.mute, collider.center, &|wire| {
-            outline::collider(wire, collider, scene, time)
+
+    pub fn part_at(&self, pane: &Pane, point: Pos2) -> Option<Selection> {
+        let distance = |part| {
+            self.lines(pane, part)
+                .map(|line| distance_to_line(point, line))
+                .fold(f32::MAX, f32::min)
+        };
+        nearest(self.parts().into_iter().rev().map(|(part, _)| (part, distance(part))), CLICK_REACH)
+    }
+
+    /// The first prop along the line of sight, and how far away it is.
+    pub fn prop_at(&self, pane: &Pane, point: Pos2) -> Option<(Selection, f32)> {
+        let ((eye, way), props) = (pane.ray(point), self.scene.props.iter().enumerate());
+        let met = props.filter(|(_, prop)| !prop.mute).filter_map(|(index, prop)| {
+            Some((Selection::Part(List::Prop, index), outline::meeting(prop, eye, way)?))
         });
-    }
-    for (index, field) in scene.fields.iter().enumerate() {
-        draw(List::Field, index, field.mute, field.center, &|wire| {
-            outline::field(wire, field, scene, time)
-        });
-    }
-    for (index, emitter) in scene.emitters.iter().enumerate() {
-        draw(List::Emitter, index, emitter.mute, emitter.position.min, &|wire| {
-            outline::emitter(wire, emitter, scene, time)
-        });
+        met.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }
 
-fn stroke(list: List, is_selected: bool, is_muted: bool) -> Stroke {
-    let color = match list {
-        List::Emitter => Color32::from_rgb(255, 200, 80),
-        List::Field => Color32::from_rgb(200, 140, 255),
-        List::Collider => Color32::from_rgb(90, 200, 255),
-        List::Light => Color32::from_rgb(255, 250, 200),
-        List::Prop => Color32::from_rgb(140, 230, 150),
-    };
-    let (width, opacity) = if is_selected { (1.8, 1.0) } else { (1.0, 0.45) };
-    Stroke::new(width, color.gamma_multiply(if is_muted { 0.35 * opacity } else { opacity }))
+/// The first of those whose distance is least, and within `reach`.
+pub fn nearest<T>(all: impl Iterator<Item = (T, f32)>, reach: f32) -> Option<T> {
+    all.filter(|own| own.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
 }
 
-/// From the world to clip space, where z is 0 on the near plane.
-fn projection(camera: &Camera, aspect: f32) -> Mat4 {
-    let Camera { near, far, .. } = *camera;
-    let (look, top) = (look_at_mat4(camera.eye, camera.target, camera.up), 0.5 * camera.height);
-    match camera.projection {
-        Projection::Perspective => {
-            directx::perspective(camera.fov.to_radians(), aspect, near, far) * look
+pub fn color_of(part: Selection) -> Color32 {
+    match part {
+        Selection::Part(List::Emitter, _) => Color32::from_rgb(255, 200, 80),
+        Selection::Part(List::Field, _) => Color32::from_rgb(200, 140, 255),
+        Selection::Part(List::Collider, _) => Color32::from_rgb(90, 200, 255),
+        Selection::Part(List::Light, _) => Color32::from_rgb(255, 250, 200),
+        Selection::Part(List::Prop, _) => Color32::from_rgb(140, 230, 150),
+        Selection::Scene | Selection::Camera | Selection::Domain => {
+            Color32::from_rgb(200, 210, 220)
         }
-        Projection::Orthographic => {
-            directx::orthographic(-top * aspect, top * aspect, -top, top, near, far) * look
-        }
-        _ => Mat4::from_translation(Vec3::Z),
-    }
-}
-
-/// The part of `line` that lies in the pane and beyond the near plane.
-fn project(matrix: &Mat4, line: [Vec3; 2], pane: Rect) -> Option<[Pos2; 2]> {
-    let [mut from, mut to] = line.map(|end| *matrix * end.extend(1.0));
-    for plane in
-        [Vec4::Z, Vec4::W + Vec4::X, Vec4::W - Vec4::X, Vec4::W + Vec4::Y, Vec4::W - Vec4::Y]
-    {
-        let [first, second] = [from, to].map(|end| end.dot(plane));
-        let crossing = from.lerp(to, first / (first - second));
-        match (first < 0.0, second < 0.0) {
-            (true, true) => return None,
-            (true, false) => from = crossing,
-            (false, true) => to = crossing,
-            (false, false) => {}
-        }
-    }
-    let ends =
-        [from, to].map(|end| pane.center() + egui::vec2(end.x, -end.y) / end.w * pane.size() / 2.0);
-    ends.iter().all(|end| end.is_finite()).then_some(ends)
-}
-
-#[cfg(test)]
-mod tests {
-    use egui::pos2;
-
-    use super::*;
-
-    #[test]
-    fn a_line_through_the_near_plane_ends_on_it() {
-        let mut camera = Camera::default();
-        camera.fov = 90.0;
-        let (matrix, pane) =
-            (projection(&camera, 2.0), Rect::from_min_max(Pos2::ZERO, pos2(400.0, 200.0)));
-        // At distance d, a unit is 100 / d points. The near plane is at 0.1.
-        let [far, near] =
-            project(&matrix, [Vec3::new(0.05, 0.02, 0.0), Vec3::new(0.05, 0.02, 9.0)], pane)
-                .unwrap();
-        assert!(far.distance(pos2(205.0, 98.0)) < 0.01 && near.distance(pos2(250.0, 80.0)) < 0.01);
-        assert_eq!(project(&matrix, [Vec3::Z * 2.0, Vec3::ONE * 3.0], pane), None);
     }
 }

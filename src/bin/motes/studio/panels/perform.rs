@@ -1,11 +1,13 @@
 //! Carries out the actions of keys and buttons.
 
-use egui::{Context, Modifiers, Ui};
+use egui::{Context, Ui};
 use motes::Integrator;
 
 use super::actions::{Action, KEYS};
+use super::gizmo::Tool;
+use super::start_page::StartPage;
 use super::{Overlay, Panels};
-use crate::studio::editor;
+use crate::studio::editor::{self, Grip};
 
 impl Panels {
     pub(super) fn take_keys(&mut self, context: &Context) {
@@ -15,15 +17,15 @@ impl Panels {
         let has_focus = context.memory(|memory| memory.focused().is_some());
         for (action, _, keys) in KEYS {
             let is_allowed = match action {
-                Action::Help => self.overlay != Some(Overlay::RenderCommand),
+                Action::Help => self.overlay.is_none_or(|own| own == Overlay::Help),
                 _ if self.overlay.is_some() => false,
                 // A control that the user has tabbed to takes these itself.
                 Action::Play | Action::StepBack | Action::StepForward => !has_focus,
                 _ => true,
             };
             for &key in keys.iter().filter(|_| is_allowed) {
-                for _ in
-                    0..context.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key))
+                for _ in 0..context
+                    .input_mut(|input| input.count_and_consume_key(action.modifiers(), key))
                 {
                     self.run(action);
                 }
@@ -50,7 +52,24 @@ impl Panels {
                 self.choices.integrator =
                     if is_exact { Integrator::Euler } else { Integrator::Exact };
             }
-            Action::Outlines => self.shows_outlines ^= true,
+            Action::Engine => self.wants_engine = Some(!self.shows_engine()),
+            Action::Tool(tool) => {
+                self.tools.tool = tool;
+                let grip = self
+                    .editor
+                    .grip()
+                    .filter(|grip| tool == Tool::Move || !matches!(grip, Grip::Key(_)));
+                self.select(self.editor.selection(), grip.unwrap_or(Grip::Whole));
+            }
+            Action::Snap => self.tools.snaps ^= true,
+            Action::Frame => self.frame_selection(),
+            Action::Outlines => self.tools.shows_outlines ^= true,
+            Action::Grid => self.tools.shows_grid ^= true,
+            Action::Overdraw => self.choices.shows_overdraw ^= true,
+            Action::StartPage => {
+                self.start_page = self.start_page.is_none().then(StartPage::default)
+            }
+            Action::Export => self.overlay = Some(Overlay::Export),
             Action::Figures => self.wants_figures = Some(!self.shows_figures()),
             Action::KeepCamera => {
                 self.steered
@@ -68,37 +87,58 @@ impl Panels {
         }
     }
 
+    fn is_on(&self, action: Action) -> bool {
+        match action {
+            Action::Repeat => self.clock.repeats(),
+            Action::Engine => self.shows_engine(),
+            Action::Tool(tool) => self.tools.tool == tool,
+            Action::Snap => self.tools.snaps,
+            Action::Outlines => self.tools.shows_outlines,
+            Action::Grid => self.tools.shows_grid,
+            Action::Overdraw => self.choices.shows_overdraw,
+            Action::Figures => self.shows_figures(),
+            Action::StartPage => self.start_page.is_some(),
+            _ => false,
+        }
+    }
+
     pub(super) fn menus(&mut self, ui: &mut Ui) {
-        let mut chosen = None;
-        let mut items = |ui: &mut Ui, actions: &[(Action, bool)]| {
-            for &(action, is_on) in actions {
-                let button =
-                    egui::Button::new(action.label()).selected(is_on).shortcut_text(action.keys());
-                if ui.add(button).clicked() {
-                    chosen = Some(action);
+        use Action::*;
+        let on = Vec::from_iter(
+            KEYS.map(|(action, ..)| action).into_iter().filter(|&own| self.is_on(own)),
+        );
+        let chosen = std::cell::Cell::new(None);
+        let groups = |ui: &mut Ui, groups: &[&[Action]], is_menu: bool| {
+            for (index, group) in groups.iter().enumerate() {
+                if index > 0 || !is_menu {
+                    ui.separator();
+                }
+                for &action in *group {
+                    let button = egui::Button::selectable(on.contains(&action), action.label());
+                    let response = match is_menu {
+                        true => ui.add(button.shortcut_text(action.keys())),
+                        false => ui.add(button).on_hover_text(action.tip()),
+                    };
+                    chosen.set(chosen.get().or(response.clicked().then_some(action)));
                 }
             }
         };
         self.editor.menus(ui, |ui| {
-            items(ui, &[(Action::Screenshot, false), (Action::RenderCommand, false)]);
-            ui.separator();
-            items(ui, &[(Action::Quit, false)]);
+            groups(ui, &[&[StartPage], &[Export, Screenshot, RenderCommand], &[Quit]], true)
         });
         ui.menu_button("View", |ui| {
-            items(
+            let time = [Repeat, SetEnd(0), SetEnd(1), ResetRange];
+            groups(
                 ui,
-                &[(Action::Outlines, self.shows_outlines), (Action::Figures, self.shows_figures())],
-            );
-            items(ui, &[(Action::KeepCamera, false), (Action::ResetCamera, false)]);
-            ui.separator();
-            items(ui, &[(Action::Repeat, self.clock.repeats())]);
-            items(
-                ui,
-                &[Action::SetEnd(0), Action::SetEnd(1), Action::ResetRange]
-                    .map(|action| (action, false)),
+                &[&[Outlines, Grid, Overdraw, Figures], &[Frame, KeepCamera, ResetCamera], &time],
+                true,
             );
         });
-        ui.menu_button("Help", |ui| items(ui, &[(Action::Help, false)]));
-        chosen.into_iter().for_each(|action| self.run(action));
+        ui.menu_button("Help", |ui| groups(ui, &[&[Help]], true));
+        ui.spacing_mut().button_padding.x = 5.0;
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let tools = [self::Tool::Move, self::Tool::Turn, self::Tool::Size].map(Action::Tool);
+        groups(ui, &[&tools, &[Snap, Grid], &[Overdraw, Figures], &[Export], &[Engine]], false);
+        chosen.get().into_iter().for_each(|action| self.run(action));
     }
 }

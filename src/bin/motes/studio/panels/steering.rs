@@ -5,6 +5,7 @@ use motes::scene::{Camera, Projection};
 
 const RADIANS_PER_POINT: f32 = 0.006;
 const ZOOM_PER_POINT: f32 = 0.003;
+const FRAME_MARGIN: f32 = 1.1;
 /// The line of sight stays this far from `up`, where the picture would flip.
 const POLE_MARGIN: f32 = 0.01;
 
@@ -74,6 +75,22 @@ impl Steered {
             self.place(target + (eye - target).normalize() * distance * scale, target);
             self.camera.far = home.far + distance * (scale - 1.0).max(0.0);
         }
+    }
+
+    /// Looks at a ball from the same side, and from so near that it about fills the picture's height.
+    pub fn frame(&mut self, center: Vec3, radius: f32) {
+        let (Camera { eye, target, near, fov, .. }, home) = (self.camera, self.home);
+        // A mark alone would be brought so near that nothing around it shows.
+        let radius = FRAME_MARGIN * radius.max(0.1 * seen_height(&home));
+        let distance = match home.projection {
+            Projection::Orthographic => {
+                self.camera.height = 2.0 * radius;
+                eye.distance(target)
+            }
+            _ => (radius / (0.5 * fov.to_radians()).sin()).max(near + radius),
+        };
+        self.place(center + (eye - target).normalize() * distance, center);
+        self.camera.far = home.far + (distance - home.eye.distance(home.target)).max(0.0);
     }
 
     /// Far from the origin, rounding can leave a camera with no direction. That move is not made.

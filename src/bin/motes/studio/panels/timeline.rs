@@ -1,14 +1,22 @@
-//! The transport's buttons, and a ruler with the playhead and the loop range.
+//! The transport's buttons, over the ruler and the bars.
 
 use egui::{Rect, Role, Shape, Stroke, Ui, vec2};
 use motes::Time;
+use motes::scene::format::Bounds;
 
 use super::Panels;
 use super::actions::Action;
+use super::bars::{Click, NAMES_WIDTH, Sheet};
 use super::ruler::name;
+use crate::studio::editor::Grip;
+use crate::studio::typed::NumberReader;
+
+const SPEEDS: Bounds = Bounds(0.01, 10.0, "a speed from 0.01 to 10");
+const TIMES: Bounds = Bounds(0.0, 1e9, "seconds from 0 to 1e9");
 
 impl Panels {
-    pub(super) fn timeline(&mut self, ui: &mut Ui) {
+    /// The bars scroll if they take more than `most_height`.
+    pub(super) fn timeline(&mut self, ui: &mut Ui, most_height: f32) {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -21,12 +29,16 @@ impl Panels {
             typed.into_iter().for_each(|time| self.clock.set_time(time));
             self.clock.paused |= is_editing;
             let speed = 0.01 * self.clock.speed.max(0.2);
+            let reader = NumberReader::new(SPEEDS, "×", String::new());
             let speed = egui::DragValue::new(&mut self.clock.speed)
-                .range(0.01..=10.0)
+                .range(SPEEDS.0..=SPEEDS.1)
+                .update_while_editing(false)
+                .custom_parser(|text| reader.read(text))
                 .speed(speed)
                 .max_decimals(2)
                 .suffix("×");
             ui.add(speed).on_hover_text("Speed");
+            reader.explain(ui);
             ui.separator();
             if ui
                 .selectable_label(self.clock.repeats(), "Loop")
@@ -40,7 +52,34 @@ impl Panels {
                 typed.into_iter().for_each(|time| self.clock.set_end(which, time));
             }
         });
-        self.ruler.show(ui, &mut self.clock);
+        let ruler = ui.horizontal(|ui| {
+            ui.add_space(NAMES_WIDTH);
+            self.ruler.show(ui, &mut self.clock, self.bars.is_dragged())
+        });
+        if !self.editor.has_scene() {
+            return;
+        }
+        let sheet = Sheet {
+            scene: self.facts.overridden.as_ref().unwrap_or(self.editor.scene()),
+            spans: &self.facts.spans,
+            values: self.editor.values(),
+            selection: self.editor.selection(),
+            solo: self.choices.solo,
+            scale: ruler.inner,
+            now: self.clock.time().seconds(),
+            snaps: self.tools.snaps_with(ui.input(|input| input.modifiers)),
+        };
+        for click in self.bars.show(ui, &sheet, most_height) {
+            match click {
+                Click::Select(part) => self.select(part, Grip::Whole),
+                Click::Mute(part, is_muted) => self.editor.set_mute(part, is_muted),
+                Click::Solo(index) => self.choices.solo.toggle(index),
+                Click::Retime(part, retiming) => {
+                    self.notice = self.editor.retime(part, &retiming).err()
+                }
+                Click::Cancel => self.editor.cancel_drag(),
+            }
+        }
     }
 }
 
@@ -77,8 +116,10 @@ fn transport_button(ui: &mut Ui, action: Action, is_paused: bool) -> bool {
 /// Returns any new time, and whether the user is at work on it.
 fn seconds_field(ui: &mut Ui, time: Time, decimals: usize, label: &str) -> (Option<Time>, bool) {
     let mut seconds = time.seconds();
+    let reader = NumberReader::new(TIMES, "s", format!("{seconds:.decimals$}"));
     let field = egui::DragValue::new(&mut seconds)
-        .range(0.0..=Time::MAX.seconds())
+        .range(TIMES.0..=TIMES.1)
+        .custom_parser(|text| reader.read(text))
         .speed(0.01)
         .update_while_editing(false)
         .custom_formatter(move |seconds, _| format!("{seconds:.decimals$}"))
@@ -86,6 +127,7 @@ fn seconds_field(ui: &mut Ui, time: Time, decimals: usize, label: &str) -> (Opti
     let response = ui
         .add_sized([36.0 + 10.0 * decimals as f32, ui.spacing().interact_size.y], field)
         .on_hover_text(label);
+    reader.explain(ui);
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
     (
         response.changed().then(|| Time::from_seconds(seconds)),

@@ -1,20 +1,26 @@
 //! The stage's part of the window: its pictures, what lies over them, and the mouse in them.
 
 use egui::emath::GuiRounding;
-use egui::{Align, Color32, Layout, PointerButton, Rect, Sense, Ui, UiBuilder, pos2, vec2};
+use egui::{
+    Align, Color32, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2,
+    vec2,
+};
+use motes::Renderer;
 use motes::glam::Vec2;
 use motes::scene::{Camera, Projection};
 
-use super::Facts;
 use super::actions::Action;
+use super::facts::Facts;
+use super::pane::Pane;
 use super::steering::{self, Steered};
-use super::{Panels, figures, outlines};
-use crate::studio::request::{Look, Report, Show};
+use super::{Panels, figures, grid};
+use crate::studio::request::{HEAT, Look, Report, Show, Solo};
 use crate::terminal;
 
 const CAPTIONS: [&str; 3] = ["compute", "closed form", "difference: red is over 4/255"];
 /// In points, between the quarters of the compare view.
 const GAP: f32 = 2.0;
+const BADGE_TEXT: Color32 = Color32::from_gray(220);
 
 impl Panels {
     /// Fills what is left of `ui`, and returns what the pictures should show.
@@ -37,7 +43,12 @@ impl Panels {
         });
         let panes = &quarters[..if is_comparing { 3 } else { 1 }];
 
-        self.steer(ui, whole, panes);
+        let stage = ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
+        stage.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stage"));
+        self.stage = panes[0];
+        if !self.handle_parts(ui, &stage, Pane::new(panes[0], self.camera())) {
+            self.steer(ui, &stage, panes);
+        }
         let mut camera = self.camera();
         // A sprite that is sized in pixels looks the same on a dense display.
         let density = ui.ctx().native_pixels_per_point().unwrap_or(1.0);
@@ -58,15 +69,12 @@ impl Panels {
                 );
                 painter.add(mesh);
             }
-            if self.shows_outlines && index < 2 {
-                let (scene, selection) = (self.scene(), self.editor.selection());
-                outlines::paint(
-                    &ui.painter_at(pane),
-                    pane,
-                    &camera,
-                    (scene, self.clock.time()),
-                    selection,
-                );
+            if self.shows_outlines() && index < 2 {
+                let (painter, pane) = (ui.painter_at(pane), Pane::new(pane, camera));
+                if self.tools.shows_grid && camera.projection != Projection::Clip {
+                    grid::paint(&painter, &pane);
+                }
+                self.outlines().paint(&painter, &pane, self.editor.grip().is_some());
             }
             if is_comparing {
                 badge(&mut over(ui, pane, Layout::bottom_up(Align::Min)), CAPTIONS[index], None);
@@ -80,8 +88,15 @@ impl Panels {
                 self.ruler.span,
             );
         }
+        self.paint_gizmo(ui, &stage, Pane::new(panes[0], camera));
         self.badges(&mut over(ui, whole, Layout::default()), report);
-        Look { size: [pixels.x as u32, pixels.y as u32], camera, renderer: self.choices.renderer }
+        let mut renderer = self.choices.renderer;
+        if self.setup().shows_overdraw {
+            heat_legend(&mut over(ui, whole, Layout::left_to_right(Align::Max)));
+            // The others paint fewer pixels, in ways that cannot be counted.
+            renderer = Renderer::Quads;
+        }
+        Look { size: [pixels.x as u32, pixels.y as u32], camera, renderer }
     }
 
     fn camera(&self) -> Camera {
@@ -89,9 +104,7 @@ impl Panels {
             .map_or_else(|| self.scene().camera_at(self.clock.time()), |steered| steered.camera)
     }
 
-    fn steer(&mut self, ui: &mut Ui, whole: Rect, panes: &[Rect]) {
-        let response = ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stage"));
+    fn steer(&mut self, ui: &Ui, response: &Response, panes: &[Rect]) {
         let (camera, height) = (self.camera(), panes[0].height().max(1.0));
         if response.double_clicked() || camera.projection == Projection::Clip {
             self.steered = None;
@@ -150,9 +163,18 @@ impl Panels {
         {
             badge(ui, &format!("Showing compute: {lack}"), None);
         }
+        if self.choices.solo.is_any()
+            && badge(ui, "Solo: the other emitters are hidden", Some("Show all"))
+        {
+            self.choices.solo = Solo::default();
+        }
         if self.steered.is_some() {
             let actions = [Action::KeepCamera, Action::ResetCamera];
-            let clicked = badge_with(ui, "Free camera", &actions.map(Action::label));
+            let clicked = badge_with(
+                ui,
+                RichText::new("Free camera").color(BADGE_TEXT),
+                &actions.map(Action::label),
+            );
             clicked.into_iter().for_each(|index| self.run(actions[index]));
         }
         if let Some(notice) = &self.notice
@@ -160,11 +182,47 @@ impl Panels {
         {
             self.notice = None;
         }
+        if let Some(outcome) = self.export.outcome() {
+            let is_bad = ["\nwarning: ", "\nerror: "].iter().any(|start| outcome.contains(start));
+            let color = if is_bad { ui.visuals().warn_fg_color } else { BADGE_TEXT };
+            if badge_with(ui, RichText::new(outcome).color(color), &["Dismiss"]).is_some() {
+                self.export.dismiss();
+            }
+        }
+        if let Some((doing, share)) = self.export.progress() {
+            ui.horizontal(|ui| {
+                ui.add(
+                    egui::ProgressBar::new(share)
+                        .desired_width(200.0)
+                        .text(format!("Export: {doing}")),
+                );
+                if ui.button("Cancel the export").clicked() {
+                    self.export.cancel();
+                }
+            });
+        }
         if let Some(share) = report.compiling {
             ui.add(egui::ProgressBar::new(share).desired_width(160.0).text("Compiling shaders"));
         } else if let Some(share) = report.seeking {
             ui.add(egui::ProgressBar::new(share).desired_width(160.0).text("Seeking"));
         }
+    }
+}
+
+fn heat_legend(ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let mut swatch = |text: String, fill: Color32| {
+        let ink = if fill.intensity() > 0.45 { Color32::BLACK } else { Color32::WHITE };
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(format!("  {text}  ")).color(ink).background_color(fill),
+            )
+            .selectable(false),
+        );
+    };
+    swatch("Layers, as quads".into(), Color32::BLACK);
+    for (doublings, &[red, green, blue, _]) in HEAT[1..].iter().enumerate() {
+        swatch((1 << doublings).to_string(), Color32::from_rgb(red, green, blue));
     }
 }
 
@@ -181,17 +239,16 @@ fn over(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
 
 /// Returns whether the button was clicked.
 fn badge(ui: &mut Ui, text: &str, button: Option<&str>) -> bool {
-    badge_with(ui, text, button.as_slice()).is_some()
+    badge_with(ui, RichText::new(text).color(BADGE_TEXT), button.as_slice()).is_some()
 }
 
 /// Returns which of the buttons was clicked.
-fn badge_with(ui: &mut Ui, text: &str, buttons: &[&str]) -> Option<usize> {
+fn badge_with(ui: &mut Ui, text: RichText, buttons: &[&str]) -> Option<usize> {
     let frame = egui::Frame::new()
         .fill(Color32::from_black_alpha(190))
         .corner_radius(4)
         .inner_margin(vec2(6.0, 2.0));
-    let label = egui::Label::new(egui::RichText::new(text).color(Color32::from_gray(220)))
-        .selectable(false);
+    let label = egui::Label::new(text).wrap().selectable(false);
     let shown = frame.show(ui, |ui| {
         if buttons.is_empty() {
             ui.add(label);

@@ -3,16 +3,20 @@
 //! It draws on textures of its own and not in the window. So a seek or a compilation of many frames
 //! leaves the last picture standing, and a frame that changes only the panels costs no particles.
 
+mod costs;
+mod overdraw;
 pub mod pictures;
 mod player;
+mod probe;
 pub mod screenshot;
 
 use motes::measure::Stopwatch;
 use motes::{Drift, Error, Renderer, Result, Scene, SceneView, Warmup};
 
+use self::costs::Timing;
 use self::pictures::{FORMAT, Pictures};
 use self::player::Player;
-use super::request::{Errors, Reading, Report, Request, Setup};
+use super::request::{Answer, Errors, Question, Reading, Report, Request, Setup};
 use crate::failure::{Failure, Outcome};
 use crate::gpu::Gpu;
 
@@ -25,6 +29,7 @@ pub struct Stage {
     views: [SceneView; 2],
     drift: Drift,
     stopwatch: Stopwatch,
+    timing: Timing,
     /// The pipelines of the newest request, and what they are for.
     warmups: Option<((Setup, Renderer), Vec<Warmup>)>,
     /// The last setup that was tried, whether it runs or not.
@@ -40,11 +45,12 @@ impl Stage {
     pub fn new(gpu: &Gpu) -> Outcome<Self> {
         let view = || SceneView::new(&gpu.device, FORMAT);
         Ok(Self {
-            pictures: Pictures::new(&gpu.device),
+            pictures: Pictures::new(&gpu.device, &gpu.queue),
             player: Player::default(),
             views: [view()?, view()?],
             drift: Drift::new(&gpu.device)?,
             stopwatch: Stopwatch::new(&gpu.device, &gpu.queue),
+            timing: Timing::default(),
             warmups: None,
             tried: None,
             taken: None,
@@ -120,6 +126,8 @@ impl Stage {
     }
 
     fn restart(&mut self, gpu: &Gpu, scene: &Scene, setup: Setup, report: &mut Report) {
+        self.timing.cancel();
+        report.costs.clear();
         let particles =
             |setup: Setup| (setup.revision, setup.settings, setup.seed, setup.particles);
         if self.tried.replace(setup).map(particles) != Some(particles(setup)) {
@@ -132,7 +140,9 @@ impl Stage {
             format!("{state}{}", explain(error))
         });
         let running = self.player.running().first().filter(|_| self.refusal.is_none());
-        report.peak = running.map(|simulation| simulation.scene().peak().alive);
+        report.peak = running
+            .filter(|_| !setup.solo.is_any())
+            .map(|simulation| simulation.scene().peak().alive);
     }
 
     /// Returns the share that is done of a seek that has not arrived.
@@ -157,21 +167,54 @@ impl Stage {
             view.set_camera(Some(look.camera));
             view.prepare(encoder, simulation, look.size)?;
         }
-        self.pictures.resize(2 * running.len() - 1, look.size)?;
-        for (view, target) in self.views.iter().zip(&self.pictures.targets) {
+        let is_counted = self.player.setup.is_some_and(|setup| setup.shows_overdraw);
+        let targets = self.pictures.prepare(running.len(), is_counted, look.size)?;
+        for (view, target) in self.views.iter().zip(targets) {
             view.render_into(encoder, target);
         }
-        self.pictures.subtract(encoder);
+        self.pictures.finish(encoder);
         self.unread = Some(request);
         Ok(None)
     }
 
+    /// It is about the last picture. `wake` is called when a cost comes in.
+    pub fn answer(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        question: Question,
+        report: &mut Report,
+        wake: impl Fn() + Send + 'static,
+    ) -> Option<Answer> {
+        let simulation = self.player.first_mut()?;
+        match question {
+            Question::EmitterAt { lens, pixel, reach } => {
+                probe::emitter_at(simulation, &lens, pixel, reach).map(Answer::Emitter)
+            }
+            Question::ExtentOf(emitter) => {
+                probe::extent_of(simulation, emitter).map(Answer::Extent)
+            }
+            Question::Costs => {
+                let request = self.taken?;
+                report.costs.clear();
+                self.timing.start(gpu, request.setup.adjusted(scene).ok()?, request, wake);
+                None
+            }
+        }
+    }
+
     /// Reports the figures of the last picture. The GPU must have finished it.
     pub fn read(&mut self, report: &mut Report) {
+        report.is_timing = self.timing.collect(&mut report.costs).unwrap_or_else(|error| {
+            report.problem = Some(format!("cannot time the emitters: {}", explain(error)));
+            false
+        });
         let Some((request, setup)) = self.unread.take().zip(self.player.setup) else { return };
         let running = self.player.running();
         report.counts = running[0].counts();
         report.counts.bytes = running.iter().map(|simulation| simulation.counts().bytes).sum();
+        let emitters = 0..running[0].scene().emitters.len();
+        report.emitters = emitters.map(|index| running[0].counts_of_emitter(index)).collect();
         report.births_a_second = self.player.births_a_second();
         report.drawn = Some(self.views[0].drawn());
         let laps = PASSES.into_iter().zip(self.stopwatch.laps());

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use motes::{Error, Mode, Options, Result, Scene, SceneView, Simulation, Time, Warmup};
 
+use super::overdraw;
 use crate::gpu::Gpu;
 use crate::studio::request::{Setup, Show};
 
@@ -18,14 +19,9 @@ pub struct Player {
     births: VecDeque<(Time, u64)>,
 }
 
-/// `scene` with the seed and the count of `setup`.
 fn adjusted(scene: &Scene, setup: Setup) -> Result<Scene> {
-    let mut scene = scene.clone();
-    scene.seed = setup.seed.unwrap_or(scene.seed);
-    match setup.particles {
-        Some(particles) => scene.with_particles(particles),
-        None => Ok(scene),
-    }
+    let scene = setup.adjusted(scene)?;
+    if setup.shows_overdraw { overdraw::counting(scene) } else { Ok(scene) }
 }
 
 fn first_mode(setup: Setup) -> Mode {
@@ -92,6 +88,10 @@ impl Player {
     pub fn running(&self) -> &[Simulation] {
         let count = self.setup.map_or(0, |setup| 1 + usize::from(setup.show == Show::Compare));
         &self.simulations[..count]
+    }
+
+    pub fn first_mut(&mut self) -> Option<&mut Simulation> {
+        self.simulations.first_mut().filter(|_| self.setup.is_some())
     }
 
     /// Records some of the way to `time`. Returns the share that is done, unless that is all.

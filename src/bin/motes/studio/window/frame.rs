@@ -131,6 +131,13 @@ impl<S: Screen> Studio<S> {
             self.context.request_repaint_after(LOOK_AGAIN_AFTER);
         }
         let is_whole = self.report.seeking.is_none() && !self.report.is_preparing();
+        if let Some(question) = self.panels.question.take_if(|_| is_whole) {
+            let context = self.context.clone();
+            let wake = move || context.request_repaint();
+            let answer = stage.answer(gpu, self.panels.scene(), question, &mut self.report, wake);
+            answer.into_iter().for_each(|answer| self.panels.take_answer(answer));
+            self.context.request_repaint();
+        }
         if let Some(stem) = self.panels.screenshot.take_if(|_| is_whole) {
             let saved = screenshot::read(gpu, &stage.pictures.targets)
                 .and_then(|(size, rgba)| screenshot::write(&stem, size, &rgba));
@@ -169,6 +176,7 @@ impl<S: Screen> Studio<S> {
             let why = "the GPU keeps failing on this scene\nhelp: lower the number of particles; any edit tries again";
             graphics.stage.refuse(self.panels.setup(), why);
         }
+        self.panels.forget_textures();
         self.panels.offer_count(graphics.gpu.playable_particles());
         let info = graphics.gpu.adapter.get_info();
         self.report.adapter = format!("{} ({})", info.name, info.backend);

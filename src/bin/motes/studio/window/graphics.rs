@@ -91,7 +91,7 @@ impl Graphics {
 
     fn update_textures(&mut self, context: &Context, changes: &mut egui::TexturesDelta) {
         let Gpu { device, queue, .. } = &self.gpu;
-        // The font atlas is egui's only texture here. It sends that whole just once.
+        // egui sends the whole font atlas just once, which may have been to an earlier device.
         let font = TextureId::default();
         if self.painter.texture(&font).is_none() {
             changes.set.remove(&font);

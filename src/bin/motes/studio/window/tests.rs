@@ -9,6 +9,8 @@ use crate::cli::Cli;
 use crate::failure::{Failure, Outcome};
 use crate::gpu::{Gpu, GpuArgs};
 use crate::studio::args::ViewArgs;
+use crate::studio::editor::{List, Selection};
+use crate::studio::request::Question;
 use crate::studio::stage::{pictures, screenshot};
 
 const DOT: &str = "[[emitter]]\ncount = 1\nlife = 9\nsize = 20\ncolor = '#00ff00'\nsprite = 'square'\nforce = [0, 0.25, 0]\n";
@@ -108,8 +110,13 @@ impl Rig {
         screenshot::read(self.gpu(), self.studio.screen.frame.as_slice()).unwrap().1
     }
 
+    /// Right of the inspector, which has swatches of the same colours.
     fn count(&self, color: [u8; 3]) -> usize {
-        self.pixels().chunks(4).filter(|pixel| pixel[..3] == color).count()
+        self.pixels()
+            .chunks(4)
+            .enumerate()
+            .filter(|(at, pixel)| at % 800 >= 320 && pixel[..3] == color)
+            .count()
     }
 
     /// Drops a sprite on the emitter, which is an edit.
@@ -291,4 +298,55 @@ fn with_no_scene_and_no_count_the_adapter_decides_and_it_says_so() {
     assert!(notice.unwrap().contains(&crate::terminal::count(playable)));
     assert_eq!(open(&["--particles", "77"]), (Some(77), playable, None));
     assert_eq!(open(&["nebula"]), (None, playable, None));
+}
+
+#[test]
+fn overdraw_counts_every_layer_however_clear() {
+    let layers = |count: u32, x: f32| {
+        format!(
+            "[[emitter]]\ncount = {count}\nlife = 9\nsize = 20\ncolor = [1, 1, 1, 0.1]\nposition = [{x}, 0.3, 0]\n"
+        )
+    };
+    let mut rig = Rig::new(
+        &format!("[hdr]\n{}{}{}", layers(3, -0.4), layers(4, 0.0), layers(300, 0.4)),
+        "--time 1",
+    );
+    rig.settle();
+    rig.press(Modifiers::NONE, Key::V);
+    let targets = &rig.studio.graphics.as_ref().unwrap().stage.pictures.targets;
+    let (_, pixels) = screenshot::read(rig.gpu(), targets).unwrap();
+    let counts = crate::studio::request::HEAT
+        .map(|color| pixels.chunks(4).filter(|pixel| *pixel == color).count());
+    assert_eq!(counts[1..], [0, 400, 400, 0, 0, 0, 0, 400]);
+}
+
+#[test]
+fn a_click_on_particles_selects_their_emitter_which_is_counted_timed_and_framed() {
+    let thrown = "[[emitter]]\ncount = 7\nlife = 9\nsize = 10\nposition = [-0.5, 0, 0]\nvelocity = [0.5, -0.2, 0]\n";
+    let mut rig = Rig::new(&format!("{DOT}{thrown}color = '#ff00ff'"), "--time 2");
+    rig.settle();
+    let at = rig.pixels().chunks(4).position(|pixel| pixel[..3] == [255, 0, 255]).unwrap();
+    let pos = pos2((at % 800) as f32, (at / 800 + 3) as f32);
+    let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+    rig.frame(vec![Event::PointerMoved(pos)]);
+    rig.frame(
+        [true, false]
+            .map(|pressed| Event::PointerButton { pos, button, pressed, modifiers })
+            .into(),
+    );
+    rig.settle();
+    assert_eq!(rig.studio.panels.editor.selection(), Selection::Part(List::Emitter, 1));
+    assert!(rig.studio.report.emitters.iter().map(|own| own.alive).eq([1, 7]));
+
+    rig.studio.panels.question = Some(Question::Costs);
+    while {
+        rig.settle();
+        rig.studio.report.is_timing
+    } {}
+    assert_eq!((rig.studio.report.costs.len(), &rig.studio.report.problem), (2, &None));
+
+    rig.press(Modifiers::NONE, Key::Period);
+    // Half way from the emitter to its particles, but for its mark.
+    let target = rig.studio.graphics.as_ref().unwrap().stage.look().unwrap().camera.target;
+    assert!(target.abs_diff_eq(motes::glam::vec3(0.0, -0.2, 0.0), 0.03), "{target}");
 }

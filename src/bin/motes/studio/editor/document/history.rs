@@ -40,6 +40,13 @@ impl History {
         self.is_open = false;
     }
 
+    pub fn abandon_step(&mut self) {
+        if self.is_open {
+            self.undo();
+            self.later.clear();
+        }
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.earlier.is_empty()
     }

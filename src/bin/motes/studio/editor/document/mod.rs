@@ -19,6 +19,7 @@ pub use self::blame::Culprit;
 use self::history::History;
 use self::origin::Contents;
 pub use self::origin::Origin;
+use crate::args::has_extension;
 use crate::failure::Outcome;
 use crate::toml_json::to_json;
 
@@ -45,14 +46,15 @@ pub struct Document {
 }
 
 impl Document {
-    /// Fails unless the origin holds TOML. If that is no valid scene, an empty one stands in.
+    /// Fails unless the origin holds TOML or is named so. If it is no valid scene, an empty one stands in.
     pub fn open(origin: Origin) -> Outcome<Self> {
         let stored = origin.read()?;
         let mut reader = Reader::new(origin.path(), stored.files.clone());
         let (history, values) = (History::new(stored.text.clone()), values(&stored.text));
+        let is_named_toml = origin.path().is_some_and(|path| has_extension(path, &["toml"]));
         let (scene, error) = match reader.scene(&stored.text) {
             Ok(scene) => (scene, None),
-            Err(error) if values.is_none() => return Err(error.into()),
+            Err(error) if values.is_none() && !is_named_toml => return Err(error.into()),
             Err(error) => (Scene::new([Emitter::fired("")]), Some(error)),
         };
         Ok(Self {
@@ -122,9 +124,23 @@ impl Document {
     /// Makes `new` the text's values. Changes are one step of undo until [`Self::end_step`].
     pub fn edit(&mut self, new: &Json) {
         if self.values.as_ref().is_some_and(|old| old != new) {
-            self.history.change(with_values(self.history.now(), new));
-            self.read();
+            self.rewrite(with_values(self.text(), new));
         }
+    }
+
+    pub fn text(&self) -> &str {
+        self.history.now()
+    }
+
+    pub fn rewrite(&mut self, text: String) {
+        self.history.change(text);
+        self.read();
+    }
+
+    /// Takes back the changes since the last step ended, with nothing to redo.
+    pub fn abandon_step(&mut self) {
+        self.history.abandon_step();
+        self.read();
     }
 
     pub fn end_step(&mut self) {

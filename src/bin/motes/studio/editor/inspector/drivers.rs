@@ -34,3 +34,14 @@ pub fn driver(parameters: &Map<String, Json>, plain: &Json) -> Option<Json> {
         .map(|(name, _)| json!({ "parameter": name }));
     if plain.is_number() { scaled.or(alike) } else { alike.or(scaled) }
 }
+
+/// The first parameter that `value` or a part of it names.
+pub fn parameter_in(value: &Json) -> Option<&str> {
+    match value {
+        Json::Object(table) => {
+            value["parameter"].as_str().or_else(|| table.values().find_map(parameter_in))
+        }
+        Json::Array(all) => all.iter().find_map(parameter_in),
+        _ => None,
+    }
+}

@@ -5,6 +5,8 @@ use motes::scene::format::{Bounds, Entry, Kind};
 use serde_json::Value as Json;
 use serde_json::json;
 
+use crate::studio::typed::{self, NumberReader};
+
 const NUMBER_WIDTH: f32 = 62.0;
 const SWATCH_WIDTH: f32 = 24.0;
 
@@ -105,30 +107,29 @@ fn edit(response: &Response, name: &str, value: &mut Json, new: impl FnOnce() ->
     }
 }
 
-fn number_box<'a>(number: &'a mut f64, entry: &Entry) -> DragValue<'a> {
+fn number_box(
+    ui: &mut Ui,
+    width: f32,
+    [prefix, suffix]: [&str; 2],
+    entry: &Entry,
+    number: &mut f64,
+) -> Response {
     let Bounds(least, most, _) = entry.bounds;
     let speed = (number.abs() / 200.0).max((entry.usual[1] - entry.usual[0]).min(360.0) / 1000.0);
-    let shown = short(*number);
-    DragValue::new(number)
+    let reader = NumberReader::new(entry.bounds, entry.unit, short(*number));
+    let field = DragValue::new(number)
         .range(least..=most)
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .speed(speed)
+        .prefix(prefix)
+        .suffix(suffix)
+        .clip_text(true)
         .custom_formatter(|value, _| short(value))
-        // Text that was only looked at must not round the value.
-        .custom_parser(move |text| {
-            let count = || crate::values::count(text.trim()).ok().map(|count| count as f64);
-            let typed = without_commas(text.trim()).parse().ok().or_else(count);
-            typed.filter(|number: &f64| number.is_finite() && text != shown)
-        })
-}
-
-/// Commas between threes of digits are the window's own, as in 10,000. Any other is a decimal mark.
-fn without_commas(text: &str) -> String {
-    let whole = text.trim_start_matches('-').split('.').next().unwrap_or_default();
-    let is_grouped =
-        !whole.starts_with(['0', ',']) && whole.split(',').skip(1).all(|group| group.len() == 3);
-    text.replace(',', if is_grouped { "" } else { "." })
+        .custom_parser(|text| reader.read(text));
+    let response = ui.add_sized([width, ui.spacing().interact_size.y], field);
+    reader.explain(ui);
+    response
 }
 
 /// Four digits, which fit a box.
@@ -170,8 +171,7 @@ fn slider(ui: &mut Ui, name: &str, entry: &Entry, is_whole: bool, value: &mut Js
     } else {
         entry.unit.into()
     };
-    let field = number_box(&mut now, entry).suffix(suffix).clip_text(true);
-    let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field);
+    let response = number_box(ui, NUMBER_WIDTH, ["", &suffix], entry, &mut now);
     edit(&response, name, value, || written(now));
 }
 
@@ -179,11 +179,10 @@ fn components(ui: &mut Ui, name: &str, entry: &Entry, axes: &[&str], value: &mut
     let mut numbers = channels(value);
     numbers.resize(axes.len(), value.as_f64().unwrap_or(1.0));
     ui.spacing_mut().item_spacing.x = 2.0;
-    let size =
-        egui::vec2(ui.available_width() / axes.len() as f32 - 2.0, ui.spacing().interact_size.y);
-    ui.spacing_mut().interact_size.x = size.x;
+    let width = ui.available_width() / axes.len() as f32 - 2.0;
+    ui.spacing_mut().interact_size.x = width;
     for (index, axis) in axes.iter().enumerate() {
-        let response = ui.add_sized(size, number_box(&mut numbers[index], entry).clip_text(true));
+        let response = number_box(ui, width, ["", ""], entry, &mut numbers[index]);
         let response = response.on_hover_text(format!("{axis} {}", entry.unit));
         edit(&response, &format!("{name} {axis}"), value, || {
             numbers.iter().copied().map(number).collect()
@@ -210,6 +209,8 @@ fn color(ui: &mut Ui, name: &str, entry: &Entry, value: &mut Json) {
             after.splice(3.., [share(alpha)]);
         }
         response.mark_changed();
+    } else if let Some(text) = typed {
+        typed::refuse(ui, &text, "3, 4, 6 or 8 hex digits, such as #ff8800");
     }
     let model = value.clone();
     edit(&response, name, value, || {
@@ -222,9 +223,8 @@ fn color(ui: &mut Ui, name: &str, entry: &Entry, value: &mut Json) {
     // A dense effect's alpha is finer than a byte.
     let mut alpha = before.get(3).copied().unwrap_or(1.0);
     ui.spacing_mut().interact_size.x = NUMBER_WIDTH;
-    let field = number_box(&mut alpha, entry).prefix("α ").clip_text(true);
     let response =
-        ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field).on_hover_text("Opacity");
+        number_box(ui, NUMBER_WIDTH, ["α ", ""], entry, &mut alpha).on_hover_text("Opacity");
     edit(&response, &format!("{name} alpha"), value, || {
         after[..3]
             .iter()

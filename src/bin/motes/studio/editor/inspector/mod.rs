@@ -7,21 +7,30 @@ mod curve;
 mod drivers;
 mod leaves;
 mod links;
+mod listing;
 mod parameters;
 mod parts;
 mod rows;
 mod selection;
+mod tables;
+mod thumbnails;
 
 use std::path::Path;
 
 use egui::Ui;
 use motes::Scene;
 use motes::scene::Camera;
-use motes::scene::format::{self, Entry, Kind};
-use serde_json::{Map, Value as Json, json};
+use motes::scene::format;
+use serde_json::{Value as Json, json};
 
+pub use self::drivers::parameter_in;
+pub use self::leaves::name_for_readers;
+use self::listing::Listing;
 use self::rows::Rows;
-pub use self::selection::{List, Selection};
+pub use self::rows::set;
+pub use self::selection::{Grip, List, Selection};
+use self::thumbnails::Thumbnails;
+pub use self::thumbnails::texture;
 use super::document::Culprit;
 use crate::args::has_extension;
 
@@ -31,6 +40,10 @@ pub const FILES: [(&str, &[&str]); 3] =
 
 pub struct Inspector {
     pub selection: Selection,
+    /// None until the user has picked something.
+    pub grip: Option<Grip>,
+    pub listing: Listing,
+    pub thumbnails: Thumbnails,
 }
 
 /// A key that waits for the user to choose a file.
@@ -56,13 +69,20 @@ impl FileRequest {
     }
 }
 
-impl Default for Inspector {
-    fn default() -> Self {
-        Self { selection: Selection::Part(List::Emitter, 0) }
-    }
-}
-
 impl Inspector {
+    /// It starts at the first fault, or else at the first emitter.
+    pub fn new(culprits: &[Culprit]) -> Self {
+        let selection = culprits
+            .first()
+            .map_or(Selection::Part(List::Emitter, 0), |own| Selection::showing(own).0);
+        Self {
+            selection,
+            grip: None,
+            listing: Listing::default(),
+            thumbnails: Thumbnails::default(),
+        }
+    }
+
     /// Gives a mesh at `path` to the selected prop, and any other file to the selected emitter, or else
     /// the first, if emitters take its kind.
     pub fn take_dropped(&self, scene: &mut Json, path: &Path, name: String) -> bool {
@@ -96,6 +116,7 @@ impl Inspector {
             ui.ctx().request_repaint();
         }
         ui.separator();
+        self.listing.search_box(ui);
         let own = faults().filter(|(part, _)| *part == self.selection);
         let request = self.keys(ui, scene, own.filter_map(|(_, key)| Some(key?.into())).collect());
         let Some(change) = change else { return request };
@@ -104,6 +125,10 @@ impl Inspector {
             parts::Change::Add(_, part) if part["kind"] == "grid" => Some(format::GRIDS),
             _ => None,
         };
+        self.grip = Some(Grip::Whole);
+        if !matches!(change, parts::Change::Select(_)) {
+            self.listing.forget_order();
+        }
         parts::apply(change, scene.as_object_mut()?, &mut self.selection);
         match (self.selection, extensions) {
             (Selection::Part(list, index), Some(extensions)) => {
@@ -113,25 +138,26 @@ impl Inspector {
         }
     }
 
-    fn keys(&self, ui: &mut Ui, scene: &mut Json, faulty: Vec<String>) -> Option<FileRequest> {
+    fn keys(&mut self, ui: &mut Ui, scene: &mut Json, faulty: Vec<String>) -> Option<FileRequest> {
         let before = scene.clone();
         let mut names = links::names(scene, List::Emitter);
         if let Selection::Part(List::Emitter, index) = self.selection {
             names.retain(|name| scene["emitter"][index]["name"] != **name);
         }
-        let mut rows = Rows::new(names, parameters::all(scene), faulty);
+        self.listing.follow(scene, self.selection);
+        let is_searching = self.listing.is_searching();
+        let mut rows =
+            Rows::new((&mut self.listing, &self.thumbnails), names, parameters::all(scene), faulty);
         let area = egui::ScrollArea::vertical().id_salt(self.selection).auto_shrink(false);
         area.show(ui, |ui| {
             let can_edit = self.selection == Selection::Scene;
-            if can_edit || scene.get("parameters").is_some() {
+            if (can_edit || scene.get("parameters").is_some()) && !is_searching {
                 egui::CollapsingHeader::new(egui::RichText::new("Parameters").strong())
                     .default_open(true)
                     .show_unindented(ui, |ui| parameters::show(ui, scene, can_edit));
                 ui.separator();
             }
-            if let Some(root) = scene.as_object_mut() {
-                ui.push_id(self.selection, |ui| keys(ui, &mut rows, root, self.selection));
-            }
+            ui.push_id(self.selection, |ui| tables::show(ui, &mut rows, scene, self.selection));
         });
         links::follow(&before, scene, self.selection);
         let Selection::Part(list, index) = self.selection else { return None };
@@ -140,98 +166,6 @@ impl Inspector {
             part: (list, index),
             path,
         })
-    }
-}
-
-fn keys(ui: &mut Ui, rows: &mut Rows, root: &mut Map<String, Json>, selection: Selection) {
-    match selection {
-        Selection::Scene => {
-            rows.strays(ui, root, format::ROOT);
-            section(ui, rows, root, "world", format::WORLD);
-            let is_own = |entry: &&Entry| {
-                !matches!(entry.kind, Kind::List { .. } | Kind::Parameters)
-                    && !["format", "camera", "world"].contains(&entry.name)
-            };
-            format::ROOT.iter().filter(is_own).for_each(|entry| rows.entry(ui, root, entry));
-        }
-        Selection::Camera => section(ui, rows, root, "camera", format::CAMERA),
-        Selection::Part(list, index) => {
-            let part = root.get_mut(list.key()).and_then(|parts| parts.get_mut(index));
-            let Some(part) = part.and_then(Json::as_object_mut) else { return };
-            match list {
-                List::Emitter => emitter(ui, rows, part),
-                List::Field => rows.tagged(ui, part, &format::FIELD),
-                List::Collider => rows.tagged(ui, part, &format::COLLIDER),
-                List::Light => rows.tagged(ui, part, &format::LIGHT),
-                List::Prop => {
-                    rows.strays(ui, part, format::PROP);
-                    format::PROP
-                        .iter()
-                        .filter(rows::has_row)
-                        .for_each(|entry| rows.entry(ui, part, entry));
-                }
-            }
-        }
-    }
-}
-
-/// A table that means the same empty as left out.
-fn section(
-    ui: &mut Ui,
-    rows: &mut Rows,
-    root: &mut Map<String, Json>,
-    key: &str,
-    entries: &'static [Entry],
-) {
-    let before = root.get(key).and_then(Json::as_object).cloned().unwrap_or_default();
-    let mut table = before.clone();
-    rows.strays(ui, &mut table, entries);
-    entries.iter().for_each(|entry| rows.entry(ui, &mut table, entry));
-    if table != before {
-        root.insert(key.into(), table.into());
-    }
-}
-
-fn emitter(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>) {
-    rows.strays(ui, emitter, format::EMITTER);
-    for (heading, entries) in format::emitter_groups() {
-        let is_used = entries.iter().any(|entry| emitter.contains_key(entry.name));
-        let is_faulty = entries.iter().any(|entry| rows.is_faulty(entry));
-        egui::CollapsingHeader::new(rows::marked(ui, heading, is_faulty).strong())
-            .id_salt(heading)
-            .default_open(is_used)
-            .show_unindented(ui, |ui| {
-                entries
-                    .iter()
-                    .filter(rows::has_row)
-                    .for_each(|entry| emitter_key(ui, rows, emitter, entry));
-            });
-    }
-}
-
-fn emitter_key(ui: &mut Ui, rows: &mut Rows, emitter: &mut Map<String, Json>, entry: &Entry) {
-    let chooses = |key, name: &str| emitter.get(key).is_some_and(|own| links::is(own, name));
-    let unit = match entry.name {
-        "size" if !links::is_world_sized(emitter) => "px",
-        "fade" | "fade_in" if !chooses("fade_unit", "life") => "s",
-        _ => entry.unit,
-    };
-    let lack = match entry.name {
-        name if emitter.contains_key(name) => None,
-        "parent" if rows.emitters.is_empty() => Some("It needs another emitter with a name"),
-        "on" | "max_events" | "inherit_color" | "inherit_normal"
-            if !emitter.contains_key("parent") =>
-        {
-            Some("It needs a parent")
-        }
-        "texture" if !emitter.contains_key("mesh") => Some("It needs a mesh"),
-        _ => None,
-    };
-    let row =
-        ui.add_enabled_ui(lack.is_none(), |ui| rows.entry(ui, emitter, &Entry { unit, ..*entry }));
-    if let Some(lack) = lack {
-        ui.interact(row.response.rect, ui.scope_id().with(entry.name), egui::Sense::hover())
-            .on_hover_text(lack);
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use super::drivers::kind_of;
 use super::leaves::{self, name_for_readers};
 use super::rows::{self, BUTTON_WIDTH, LABEL_WIDTH};
+use crate::studio::typed::refuse;
 
 /// The names of those in `scene`, each with its default.
 pub fn all(scene: &Json) -> Map<String, Json> {
@@ -34,14 +35,16 @@ pub fn show(ui: &mut Ui, scene: &mut Json, can_edit: bool) {
                     label(ui, name);
                 } else if let Some(typed) =
                     leaves::typed(ui, &format!("name of {name}"), name, LABEL_WIDTH)
-                    && !typed.is_empty()
-                    && !before.contains_key(&typed)
                 {
-                    any_use(scene, name, &mut |own| {
-                        own["parameter"] = typed.as_str().into();
-                        false
-                    });
-                    new_name = Some(typed);
+                    if typed.is_empty() || before.contains_key(&typed) {
+                        refuse(ui, &typed, "a name that no other parameter has");
+                    } else {
+                        any_use(scene, name, &mut |own| {
+                            own["parameter"] = typed.as_str().into();
+                            false
+                        });
+                        new_name = Some(typed);
+                    }
                 }
                 slider(ui, name, &mut value);
                 if can_edit {

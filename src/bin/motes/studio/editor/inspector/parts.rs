@@ -27,14 +27,23 @@ pub fn show(
         let last = list.of(root).len().checked_sub(1);
         *selection = last.map_or(Selection::Scene, |last| Selection::Part(list, index.min(last)));
     }
-    let (before, mut chosen) = (*selection, *selection);
-    let selection = &mut chosen;
+    let has_domain = root.get("domain").is_some_and(Json::is_object);
+    if *selection == Selection::Domain && !has_domain {
+        *selection = Selection::Scene;
+    }
+    let (selection, mut clicked) = (*selection, None);
     ui.horizontal(|ui| {
-        let [scene, camera] = [(Selection::Scene, "Scene"), (Selection::Camera, "Camera")]
-            .map(|(part, name)| rows::marked(ui, name, faulty.contains(&part)));
-        ui.selectable_value(selection, Selection::Scene, scene)
-            .on_hover_text("Gravity, background, loop and HDR");
-        ui.selectable_value(selection, Selection::Camera, camera);
+        let wholes = [
+            (Selection::Scene, "Scene", "Gravity, background, loop and HDR"),
+            (Selection::Camera, "Camera", "Where the scene is seen from"),
+            (Selection::Domain, "Domain", "The box in which matter moves"),
+        ];
+        for (whole, name, tip) in wholes.into_iter().take(2 + usize::from(has_domain)) {
+            let name = rows::marked(ui, name, faulty.contains(&whole));
+            if ui.selectable_label(selection == whole, name).on_hover_text(tip).clicked() {
+                clicked = Some(whole);
+            }
+        }
     });
     let height = (ui.available_height() / 4.0).max(44.0);
     egui::ScrollArea::vertical()
@@ -46,26 +55,27 @@ pub fn show(
                 let parts =
                     root.get_mut(list.key()).and_then(Json::as_array_mut).into_iter().flatten();
                 for (index, part) in parts.filter_map(Json::as_object_mut).enumerate() {
-                    ui.push_id((list, index), |ui| row(ui, part, (list, index), selection, faulty));
+                    let shown = ui.push_id((list, index), |ui| {
+                        row(ui, part, (list, index), selection, faulty)
+                    });
+                    clicked = clicked.or(shown.inner.then_some(Selection::Part(list, index)));
                 }
             }
         });
-    let mut change = (chosen != before).then_some(Change::Select(chosen));
-    rows::line(ui, |ui| change = buttons(ui, root, before).or(change.take()));
+    let mut change = clicked.map(Change::Select);
+    rows::line(ui, |ui| change = buttons(ui, root, selection).or(change.take()));
     change
 }
 
+/// Returns whether it was clicked.
 fn row(
     ui: &mut Ui,
     part: &mut Map<String, Json>,
     (list, index): (List, usize),
-    selection: &mut Selection,
+    selection: Selection,
     faulty: &[Selection],
-) {
-    let text = |key: &str| part.get(key).and_then(Json::as_str).filter(|text| !text.is_empty());
-    let name = text("name")
-        .or(text("kind"))
-        .map_or_else(|| format!("{} {index}", list.key()), str::to_owned);
+) -> bool {
+    let (name, mut is_clicked) = (list.name(index, part), false);
     rows::line(ui, |ui| {
         let mut is_on = part.get("mute") != Some(&Json::Bool(true));
         let switch =
@@ -76,16 +86,16 @@ fn row(
         }
         let this = Selection::Part(list, index);
         let label = rows::marked(ui, &name, faulty.contains(&this));
-        let mut button = egui::Button::selectable(*selection == this, label).truncate();
-        if *selection == this && faulty.contains(&this) {
+        let mut button = egui::Button::selectable(selection == this, label).truncate();
+        if selection == this && faulty.contains(&this) {
             // Red is hard to read on the selection's blue.
             button = button.fill(ui.visuals().error_fg_color.gamma_multiply(0.2));
         }
         let button = button.right_text(egui::RichText::new(list.key()).small());
-        if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
-            *selection = this;
-        }
+        is_clicked =
+            ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked();
     });
+    is_clicked
 }
 
 fn buttons(ui: &mut Ui, root: &Map<String, Json>, selection: Selection) -> Option<Change> {
@@ -155,7 +165,7 @@ pub fn apply(change: Change, root: &mut Map<String, Json>, selection: &mut Selec
                 links::rename(root, name, None);
             }
         }
-        (_, Selection::Scene | Selection::Camera) => {}
+        (_, Selection::Scene | Selection::Camera | Selection::Domain) => {}
     }
 }
 

@@ -5,6 +5,8 @@ use motes::scene::format::{self, Bounds, Entry, Kind, Presence, Tagged, Variant}
 use serde_json::{Map, Value as Json, json};
 
 use super::leaves::{self, name_for_readers};
+use super::listing::{Listing, label_of};
+use super::thumbnails::Thumbnails;
 use super::{curve, drivers};
 use crate::toml_json;
 
@@ -12,7 +14,9 @@ use crate::toml_json;
 pub const LABEL_WIDTH: f32 = 116.0;
 pub const BUTTON_WIDTH: f32 = 20.0;
 
-pub struct Rows {
+pub struct Rows<'a> {
+    pub listing: &'a mut Listing,
+    thumbnails: &'a Thumbnails,
     /// The names of the scene's emitters.
     pub emitters: Vec<String>,
     parameters: Map<String, Json>,
@@ -103,9 +107,22 @@ fn plain(value: &Json) -> Option<&Json> {
     inner.map_or(Some(value).filter(|value| !value.is_object()), plain)
 }
 
-impl Rows {
-    pub fn new(emitters: Vec<String>, parameters: Map<String, Json>, faulty: Vec<String>) -> Self {
-        Self { emitters, parameters, wanted_file: None, path: Vec::new(), faulty }
+impl<'a> Rows<'a> {
+    pub fn new(
+        (listing, thumbnails): (&'a mut Listing, &'a Thumbnails),
+        emitters: Vec<String>,
+        parameters: Map<String, Json>,
+        faulty: Vec<String>,
+    ) -> Self {
+        Self {
+            listing,
+            thumbnails,
+            emitters,
+            parameters,
+            wanted_file: None,
+            path: Vec::new(),
+            faulty,
+        }
     }
 
     fn want_file(&mut self, key: &'static str, extensions: &'static [&'static str]) {
@@ -117,11 +134,11 @@ impl Rows {
     }
 
     /// Shows the keys of `table` that are not `known`, such as a misspelt one, to remove them.
-    pub fn strays<'a>(
+    pub fn strays<'b>(
         &self,
         ui: &mut Ui,
         table: &mut Map<String, Json>,
-        known: impl IntoIterator<Item = &'a Entry> + Clone,
+        known: impl IntoIterator<Item = &'b Entry> + Clone,
     ) {
         table.retain(|key, _| {
             let mut stays = true;
@@ -137,6 +154,19 @@ impl Rows {
             }
             stays
         });
+    }
+
+    /// Shows several keys of `table`. A part's own are searched and ordered.
+    pub fn entries(
+        &mut self,
+        ui: &mut Ui,
+        table: &mut Map<String, Json>,
+        entries: impl IntoIterator<Item = &'static Entry>,
+    ) {
+        let entries = entries.into_iter().filter(has_row);
+        let listed =
+            if self.path.is_empty() { self.listing.ordered(entries) } else { entries.collect() };
+        listed.into_iter().for_each(|entry| self.entry(ui, table, entry));
     }
 
     /// Shows a key of `table`, and writes it there if the user changes it.
@@ -192,6 +222,7 @@ impl Rows {
         });
         if let Some(value) = value {
             self.path.push(entry.name);
+            self.thumbnails.show(ui, &self.path, LABEL_WIDTH + 4.0);
             self.within(ui, entry, value);
             self.path.pop();
         }
@@ -205,9 +236,7 @@ impl Rows {
         value: &mut Option<Json>,
         is_written: bool,
     ) -> Response {
-        let name =
-            entry.name.replace('_', " ").replace("color", "colour").replace("center", "centre");
-        let text = marked(ui, &name, self.is_faulty(entry));
+        let text = marked(ui, &label_of(entry.name), self.is_faulty(entry));
         let text = if is_written { text.strong() } else { text };
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
@@ -328,12 +357,7 @@ impl Rows {
             }
         }
         self.strays(ui, table, tagged.common.iter().chain(variant.own));
-        variant
-            .own
-            .iter()
-            .chain(&tagged.common[1..])
-            .filter(has_row)
-            .for_each(|entry| self.entry(ui, table, entry));
+        self.entries(ui, table, variant.own.iter().chain(&tagged.common[1..]));
     }
 }
 

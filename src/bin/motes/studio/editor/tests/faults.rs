@@ -9,9 +9,7 @@ fn an_invalid_scene_is_saved_only_when_told_and_opens_to_be_mended() {
     studio.press(Key::S);
     assert_eq!(studio.text("jet.toml"), FILE);
     studio.click("Save anyway");
-    assert!(Editor::open(&studio.path("jet.toml")).is_err());
-    studio.press(Key::N);
-    studio.drop_file("jet.toml");
+    let mut studio = Studio::new(studio.text("jet.toml"));
     assert!(studio.shows("jet.toml:"));
     studio.enter(Role::SpinButton, "life", "2");
     assert_eq!(studio.scene(), &Scene::parse(FILE).unwrap());
@@ -81,4 +79,19 @@ fn a_fault_of_an_edit_names_its_part_and_shows_its_line() {
         problem.starts_with("field \"wgsl\": ") && problem.contains("\n  return p.speed;\n"),
         "{problem}"
     );
+}
+
+#[test]
+fn a_file_opens_at_its_fault_and_one_that_is_not_toml_is_mended_as_text() {
+    let studio = Studio::new(format!("{FILE}octaves = 99\n"));
+    assert!(studio.shows("(!) octaves") && studio.shows("jet.toml:14"));
+
+    let mut studio = Studio::new(FILE.replace("2.0", "[2.0"));
+    assert!(studio.shows("not TOML") && studio.shows("jet.toml:"));
+    studio.type_in(Role::MultilineTextInput, "Scene text", FILE);
+    studio.ui.key_press(Key::Escape);
+    studio.settle();
+    studio.enter(Role::SpinButton, "rate", "7");
+    studio.press(Key::S);
+    assert_eq!(studio.text("jet.toml"), FILE.replace("100", "7"));
 }

@@ -3,6 +3,7 @@
 mod editing;
 mod faults;
 mod files;
+mod listing;
 mod typing;
 
 use std::path::{Path, PathBuf};
@@ -69,8 +70,14 @@ impl Studio {
             editor.inspector(ui);
             editor.finish_frame(ui.ctx());
         };
-        let builder = Harness::builder().with_size(vec2(340.0, 2400.0)).with_step_dt(0.05);
-        Self { ui: builder.build_ui_state(frame, Editor::open(name).unwrap()), folder }
+        let builder = Harness::builder().with_size(vec2(340.0, 3000.0)).with_step_dt(0.05);
+        let mut editor = Editor::open(name).unwrap();
+        editor
+            .inspector
+            .listing
+            .unfolded
+            .extend(format::emitter_groups().map(|(heading, _)| heading));
+        Self { ui: builder.build_ui_state(frame, editor), folder }
     }
 
     fn settle(&mut self) {

@@ -72,3 +72,20 @@ fn saving_takes_in_what_is_typed_in_the_same_frame() {
     studio.settle();
     assert_eq!(studio.text("jet.toml"), FILE.replace("'#ff8000'", "\"#ffffe3\""));
 }
+
+#[test]
+fn a_value_that_is_refused_says_why_and_changes_nothing() {
+    let mut studio = Studio::new(FILE);
+    for (role, label, typed, wanted) in [
+        (Role::SpinButton, "spread", "400", "degrees from 0 to 180"),
+        (Role::SpinButton, "life", "long", "a number from 0 to 1e9"),
+        (Role::SpinButton, "velocity y", "inf", "a number between -1e9 and 1e9"),
+        (Role::TextInput, "color in hex", "orange", "3, 4, 6 or 8 hex digits"),
+    ] {
+        studio.enter(role, label, typed);
+        assert!(studio.shows(&format!("\"{typed}\" is refused: type {wanted}")), "{label}");
+        assert!(!studio.ui.state().is_edited());
+    }
+    studio.enter(Role::SpinButton, "life", "3 s");
+    assert!(!studio.shows("refused") && studio.scene().emitters[0].life == 3.0.into());
+}

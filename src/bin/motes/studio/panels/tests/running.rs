@@ -1,71 +1,6 @@
-//! The panels, driven as a user would, with no GPU.
+//! The clock, the camera, and the choices of how the scene runs.
 
-use egui::{Key, Modifiers, Pos2, vec2};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
-use motes::glam::Vec3;
-use motes::{Integrator, Mode, Time};
-
-use super::Panels;
-use crate::studio::args::ViewArgs;
-use crate::studio::request::{Reading, Report, Request, Show};
-
-const STREAM: &str = "[[emitter]]\nrate = 100\nlife = 2\n";
-
-struct State {
-    panels: Panels,
-    report: Report,
-    request: Option<Request>,
-    folder: tempfile::TempDir,
-}
-
-type Window = Harness<'static, State>;
-
-fn open(name: &str, scene: &str, flags: &[&str]) -> Window {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(name);
-    std::fs::write(&path, scene).unwrap();
-    let args = ViewArgs::of(&[&[path.to_str().unwrap(), "--paused"], flags].concat());
-    let state =
-        State { panels: args.panels().unwrap(), report: Report::default(), request: None, folder };
-    let show = |ui: &mut egui::Ui, state: &mut State| {
-        state.request = Some(state.panels.show(ui, &state.report))
-    };
-    Harness::builder()
-        .with_size([800.0, 600.0])
-        .allow_missing_glyphs()
-        .with_step_dt(0.05)
-        .with_max_steps(60)
-        .build_ui_state(show, state)
-}
-
-fn request(window: &Window) -> Request {
-    window.state().request.unwrap()
-}
-
-fn press(window: &mut Window, key: Key) {
-    window.key_press(key);
-    window.run();
-}
-
-fn click(window: &mut Window, label: &str) {
-    window.get_by_label(label).click();
-    window.run();
-}
-
-fn drag(window: &mut Window, from: Pos2, to: Pos2) {
-    window.hover_at(from);
-    window.drag_at(from);
-    window.hover_at(to);
-    window.drop_at(to);
-    window.run();
-}
-
-/// Where the ruler has `seconds`, in a scene whose loop is 4 s and whose ruler therefore 5 s.
-fn on_ruler(window: &Window, seconds: f32) -> Pos2 {
-    let track = window.get_by_label("Timeline").rect().shrink2(vec2(9.0, 0.0));
-    track.lerp_inside(vec2(seconds / 5.0, 0.3))
-}
+use super::*;
 
 #[test]
 fn the_timeline_scrubs_both_ways_and_plays_within_its_range() {
@@ -122,6 +57,7 @@ fn overrides_are_named_and_end_with_the_document() {
     assert!(!window.state().panels.editor.is_edited());
     click(&mut window, "Use the scene's count");
     assert_eq!(request(&window).setup.particles, None);
+    click(&mut window, "Engine");
     click(&mut window, "Override count");
     assert_eq!(request(&window).setup.particles, Some(200));
     press(&mut window, Key::B);
@@ -221,4 +157,34 @@ fn a_parameter_that_is_set_shows_until_it_is_given_up() {
     assert!(
         request(&window).setup != before.setup && window.state().panels.scene().peak().alive == 200
     );
+}
+
+#[test]
+fn the_engines_choices_are_one_click_away() {
+    let mut window = open("a.toml", STREAM, &[]);
+    assert!(window.query_by_label("Closed form").is_none());
+    ["Engine", "Closed form", "Euler"].into_iter().for_each(|label| click(&mut window, label));
+    let setup = request(&window).setup;
+    assert_eq!((setup.show, setup.integrator), (Show::One(Mode::ClosedForm), Integrator::Euler));
+    open("a.toml", STREAM, &["--compare"]).get_by_label("Closed form");
+}
+
+#[test]
+fn the_start_page_has_the_whole_gallery_and_opens_a_template() {
+    let gallery = motes::scene::Preset::ALL.iter().skip_while(|preset| preset.name() != "nebula");
+    let offered = super::super::start_page::TEMPLATES.iter().map(|(name, _)| *name);
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(offered),
+        gallery.map(|preset| preset.name()).collect()
+    );
+
+    let mut window = open("a.toml", STREAM, &[]);
+    window.state_mut().panels = ViewArgs::of(&["--paused"]).panels().unwrap();
+    window.run();
+    click(&mut window, "template fountain");
+    assert_eq!(scene(&window), &motes::Scene::preset("fountain").unwrap());
+    assert!(window.query_by_label("template fountain").is_none());
+    press(&mut window, Key::F2);
+    click(&mut window, "New effect");
+    assert_eq!(window.state().panels.title(), "untitled - Motes");
 }
