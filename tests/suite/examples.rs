@@ -87,6 +87,22 @@ fn instances_lights_a_thousand_torches() {
 }
 
 #[test]
+fn campfire_leans_in_the_breeze_and_stands_in_the_lee() {
+    let (_, picture) = picture("campfire");
+    // The fires stand 4.5 from a camera whose field of view is 0.7.
+    let unit = 360.0 / (4.5 * 0.35_f32.tan());
+    let [lee, breeze] = [(0..640, -1.6), (640..1280, 0.8)].map(|(columns, place)| {
+        let flames = picture
+            .enumerate_pixels()
+            .filter(|(x, _, color)| columns.contains(x) && color[RED] > 200);
+        let all = Vec::from_iter(flames.map(|(x, ..)| (x as f32 - 640.0) / unit - place));
+        assert!(all.len() > 5000, "{} pixels", all.len());
+        all.iter().sum::<f32>() / all.len() as f32
+    });
+    assert!(lee.abs() < 0.1 && breeze > 0.15, "{lee} and {breeze}");
+}
+
+#[test]
 fn own_shader_colors_drops_by_their_velocity() {
     let (_, picture) = picture("own_shader");
     let [rising, falling] = [RED, BLUE].map(|channel| {

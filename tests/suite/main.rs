@@ -30,6 +30,8 @@ mod layout;
 mod level;
 mod light;
 mod looks;
+#[cfg(feature = "cli")]
+mod manual;
 mod matter;
 mod matter_drawing;
 mod meshes;
