@@ -125,7 +125,7 @@ impl Inspector {
             parts::Change::Add(_, part) if part["kind"] == "grid" => Some(format::GRIDS),
             _ => None,
         };
-        self.grip = Some(Grip::Whole);
+        self.grip = (!matches!(change, parts::Change::Remove)).then_some(Grip::Whole);
         if !matches!(change, parts::Change::Select(_)) {
             self.listing.forget_order();
         }

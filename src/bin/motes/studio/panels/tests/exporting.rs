@@ -61,17 +61,19 @@ fn each_product_gets_its_files() {
 
 #[test]
 fn it_asks_before_it_replaces_a_file_and_spares_those_that_the_scene_reads() {
-    let mut window = open("a.toml", &format!("{STREAM}sprite = 'dot.png'"), &[]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
     for name in ["dot.png", "old-0003.png"] {
-        image::GrayImage::new(2, 2).save(window.state().folder.path().join(name)).unwrap();
+        image::GrayImage::new(2, 2).save(path(name)).unwrap();
     }
+    let mut window = open("a.toml", &format!("{STREAM}sprite = '{}'", path("dot.png")), &[]);
     window.key_press_modifiers(Modifiers::COMMAND, Key::E);
     window.run();
-    type_in(&mut window, "File", "dot.png");
+    type_in(&mut window, "File", &path("dot.png"));
     click(&mut window, "Start");
     window.get_by_label_contains("so it cannot be an output");
     click(&mut window, "Sequence");
-    type_in(&mut window, "File", "old");
+    type_in(&mut window, "File", &path("old"));
     click(&mut window, "Start");
     window.get_by_label("old-0003.png exists already.");
     window.get_by_label("Replace");
