@@ -43,7 +43,9 @@ pub struct Running {
 
 impl Batch {
     pub fn set_scene(&mut self, NewScene { name, scene, .. }: NewScene) {
-        (self.next, self.is_unused) = (Some(Next { name, scene, warmup: None }), false);
+        // A save that changes nothing must not start the effects again.
+        let is_new = self.running.as_ref().is_none_or(|own| *own.simulation.scene() != *scene);
+        (self.next, self.is_unused) = (is_new.then(|| Next { name, scene, warmup: None }), false);
     }
 
     /// Frees all that is on the GPU, to start over on another.
