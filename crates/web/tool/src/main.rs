@@ -1,11 +1,12 @@
 //! The native half of `scripts/web` and `scripts/test-web`.
 
+use std::io::Write;
 use std::path::{Component, Path};
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use tiny_http::{Header, Method, Request, Response, Server};
+use tiny_http::{Method, Request, Server};
 use wasm_bindgen_cli_support::Bindgen;
 
 const USAGE: &str =
@@ -59,13 +60,22 @@ fn send_file(site: &Path, request: Request) {
         Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
     };
-    let response = match is_inside.then(|| std::fs::read(site.join(path))) {
-        Some(Ok(bytes)) => Response::from_data(bytes)
-            .with_header(Header::from_bytes("Content-Type", kind).expect("it is ASCII")),
-        _ => Response::from_string("not found").with_status_code(404),
-    };
+    match is_inside.then(|| std::fs::read(site.join(path))) {
+        Some(Ok(bytes)) => answer(request, "200 OK", kind, &bytes),
+        _ => answer(request, "404 Not Found", "text/plain", b"not found"),
+    }
+}
+
+/// It closes the connection, which `tiny_http`'s own responses cannot. Of several that arrive at
+/// once, that server may leave one waiting until another has closed.
+fn answer(request: Request, status: &str, kind: &str, body: &[u8]) {
+    let length = body.len();
+    let head = format!(
+        "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n\r\n"
+    );
+    let mut writer = request.into_writer();
     // A browser may hang up at any time.
-    request.respond(response).ok();
+    writer.write_all(&[head.as_bytes(), body].concat()).and_then(|()| writer.flush()).ok();
 }
 
 struct Browser(Child);
@@ -111,7 +121,7 @@ fn test(site: &Path, program: &str, flags: &[&str]) -> Result<()> {
         println!("{word} {line}");
         *count += 1;
         heard = Instant::now();
-        request.respond(Response::empty(204))?;
+        answer(request, "200 OK", "text/plain", b"");
     }
     ensure!(
         failed == 0 && passed > 0,
