@@ -2,6 +2,7 @@
 //! pieces of work that take turns. An argument keeps only the figures whose names hold it.
 
 mod gpu;
+mod turns;
 
 use motes::glam::Vec3;
 use motes::measure::{Bench, Workload};
@@ -96,14 +97,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     {
         let mut pair = figure(&start)?;
         let mut rounds = Vec::new();
-        // The first round compiles pipelines.
         for _ in 0..=ROUNDS {
             let [first, second] = pair.each_mut().map(|bench| bench.time(workload, 2));
             rounds.push([first?, second?].map(|timing| 500.0 * timing.wall.as_secs_f64()));
         }
-        rounds[1..].sort_by(|one, other| (one[0] / one[1]).total_cmp(&(other[0] / other[1])));
-        let [first, second] = rounds[1 + ROUNDS / 2];
-        println!("{name}: {:.2} ({first:.2} ms / {second:.2} ms)", first / second);
+        println!("{name}: {}", turns::median_ratio(rounds));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! How the cost of a substep grows, for matter and for flocks. Each figure is the median ratio of two scenes that take turns.
 
 mod gpu;
+mod turns;
 
 use motes::measure::{Bench, Workload};
 use motes::{Options, Scene};
@@ -63,10 +64,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             });
             rounds.push([first?, second?]);
         }
-        // The first round compiles pipelines.
-        rounds[1..].sort_by(|one, other| (one[0] / one[1]).total_cmp(&(other[0] / other[1])));
-        let [first, second] = rounds[1 + ROUNDS / 2];
-        println!("{name}: {:.2} ({first:.2} ms / {second:.2} ms)", first / second);
+        println!("{name}: {}", turns::median_ratio(rounds));
     }
     Ok(())
 }

@@ -2,8 +2,7 @@
 //! An argument keeps only the figures whose names hold it.
 
 mod gpu;
-
-use std::time::Duration;
+mod turns;
 
 use motes::measure::{Bench, Timing, Workload};
 use motes::scene::Varied;
@@ -69,14 +68,6 @@ fn ten_thousand(start: Start<'_>) -> Result<[Bench; 2]> {
     Ok([start(&swarm(100)?, 10_000)?, start(&swarm(100)?, 1000)?])
 }
 
-fn median_ratio(rounds: &[[Timing; 2]], part: fn(Timing) -> Duration) -> String {
-    let mut pairs: Vec<[f64; 2]> =
-        rounds.iter().map(|pair| pair.map(|timing| 1e3 * part(timing).as_secs_f64())).collect();
-    pairs.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
-    let [first, second] = pairs[pairs.len() / 2];
-    format!("{:.3} ({first:.2} ms / {second:.2} ms)", first / second)
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, queue) = gpu::open(motes::OPTIONAL_FEATURES)?;
     let start = |scene: &Scene, instances| {
@@ -101,10 +92,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 fn compare(name: &str, [mut first, mut second]: [Bench; 2]) -> Result<()> {
     let mut round = || Ok([first.time(Workload::Frame, 1)?, second.time(Workload::Frame, 1)?]);
-    // The first round compiles pipelines.
     let rounds = (0..=ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
-    let [wall, cpu] = [|timing: Timing| timing.wall, |timing: Timing| timing.cpu]
-        .map(|part| median_ratio(&rounds[1..], part));
+    let [wall, cpu] = [|timing: Timing| timing.wall, |timing: Timing| timing.cpu].map(|part| {
+        turns::median_ratio(rounds.iter().map(|pair| pair.map(|own| 1e3 * part(own).as_secs_f64())))
+    });
     println!("{name}: {wall}; the CPU's share: {cpu}");
     Ok(())
 }

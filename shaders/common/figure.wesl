@@ -7,6 +7,8 @@ import super::wide::{Wide, wide_product};
 struct Figure {
     axes: mat3x3<f32>,
     origin: vec3<f32>,
+    // Of its normals. `axes` and `origin` hold it already, but they may have no length.
+    turn: vec4<f32>,
     faces: vec2<f32>,
     // Its first texel, and the number of its triangles or pixels.
     first: u32,

@@ -62,6 +62,7 @@ struct Emitter {
     shape_origin: vec3<f32>,
     // No point of the shape is farther from its centre.
     shape_reach: f32,
+    shape_turn: vec4<f32>,
     // The shares of a hollow shape's area at which its faces end.
     shape_faces: vec2<f32>,
     // 1 - cos of the angle.

@@ -1,5 +1,5 @@
 // Random values as a hash of a particle's identity and an attribute.
-// `src/schedule/distributions.rs` is the CPU's twin.
+// `src/schedule/random.rs` is the CPU's twin.
 
 import super::wide::Wide;
 

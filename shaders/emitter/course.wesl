@@ -3,7 +3,7 @@
 import package::common::batch::force_scale;
 import package::common::features::LOCAL;
 import package::common::figure::{Chance, Figure, item_of, shape_texel};
-import package::common::geometry::circle;
+import package::common::geometry::{NO_TURN, circle};
 import package::common::keys::ease;
 import package::common::placement::from_instance;
 import package::common::random::{Identity, JOURNEY, ORBIT, TARGET, TARGET_DEPTH};
@@ -32,7 +32,7 @@ struct Course {
 
 fn target_figure() -> Figure {
     let axes = mat3x3(emitter.target_x, emitter.target_y, emitter.target_z);
-    return Figure(axes, emitter.target_origin, emitter.target_faces, emitter.target_first, emitter.target_count, TARGET_HOLLOW, TARGET_IN_TURN);
+    return Figure(axes, emitter.target_origin, NO_TURN, emitter.target_faces, emitter.target_first, emitter.target_count, TARGET_HOLLOW, TARGET_IN_TURN);
 }
 
 fn target_chance(identity: Identity) -> Chance {

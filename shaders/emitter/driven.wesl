@@ -37,14 +37,15 @@ fn adopt_edition() {
 
 // The first ancestor of the particle that lies `back` in the range and lives in `slot`, whose rows are adopted.
 fn recall(back: u32, slot: u32) -> Identity {
-    let attributes = first_attribute(slot, emitter.trail_points);
     var first = identify(back);
     if HAS_LINEAGE {
-        let lineage = load_attribute(attributes + LINEAGE);
+        let lineage = load_attribute(first_attribute(slot, emitter.trail_points) + LINEAGE);
         first.id = lineage.xy;
         first.number = lineage.zw;
     }
-    adopt_birth_rows(true, attributes);
+    if BIRTH_ROWS >= 1u {
+        adopt_birth_rows(true, first_attribute(slot, emitter.trail_points));
+    }
     return first;
 }
 

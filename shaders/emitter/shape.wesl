@@ -7,7 +7,7 @@ import super::own::{ANY_FORM, FORM, HOLLOW, IN_TURN, draw, emitter, random_bits,
 
 fn own_figure(is_hollow: bool) -> Figure {
     let axes = mat3x3(emitter.shape_x, emitter.shape_y, emitter.shape_z);
-    return Figure(axes, emitter.shape_origin, emitter.shape_faces, 0u, emitter.shape_count, is_hollow, IN_TURN);
+    return Figure(axes, emitter.shape_origin, emitter.shape_turn, emitter.shape_faces, 0u, emitter.shape_count, is_hollow, IN_TURN);
 }
 
 fn chance_of(identity: Identity) -> Chance {

@@ -1,7 +1,7 @@
 // Uniform points of a mesh's surface.
 
 import package::common::figure::{Chance, Figure, ShapePoint, item_of, shape_texel};
-import package::common::geometry::with_length;
+import package::common::geometry::{rotate, with_length};
 
 fn mesh_point(figure: Figure, chance: Chance) -> ShapePoint {
     let first = item_of(figure, chance);
@@ -12,6 +12,6 @@ fn mesh_point(figure: Figure, chance: Chance) -> ShapePoint {
     let other = bitcast<vec3<f32>>(shape_texel(figure, triangle + 2u).xyz);
     let weights = vec2(min(chance.share.x, chance.share.y), 1.0 - max(chance.share.x, chance.share.y));
     let position = corner + mat2x3(one, other) * weights;
-    let normal = cross(with_length(one, 1.0), with_length(other, 1.0));
+    let normal = rotate(figure.turn, cross(with_length(one, 1.0), with_length(other, 1.0)));
     return ShapePoint(figure.axes * position, normal, normal);
 }

@@ -11,7 +11,7 @@ import package::emitter::birth::{birth_position, birth_velocity, life_of};
 import package::emitter::driven::{adopt_edition, adopt_keys};
 import package::emitter::own::load_emitter;
 import super::event::Subject;
-import super::making::{be_born, needs_slot, store_birth_rows};
+import super::making::{be_born, making, needs_slot, store_birth_rows};
 import super::pool::pop_slot;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -34,7 +34,7 @@ fn births(@builtin(global_invocation_id) thread: vec3<u32>) {
     let life = life_of(identity);
     // One without a slot names slot 0, whose tag is not its own.
     var slot = 0u;
-    if needs_slot(age, life) {
+    if needs_slot(age, life, making().keeps_dead) {
         let anchor = anchor_of(identity);
         let motion = Motion(birth_position(identity, age) - anchor, birth_velocity(identity, age));
         slot = pop_slot();

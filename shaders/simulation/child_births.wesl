@@ -6,7 +6,7 @@ import package::common::geometry::{arc_from_y, rotate};
 import package::common::identity::identify;
 import package::common::random::{COLOR_KEYS, Identity};
 import package::common::slot::{
-    ANCHOR, HAS_LINEAGE, INHERITS_COLOR, LINEAGE, Motion, OWNS_ANCHOR, REANCHORS, STORES_POSE, TINT, coast, first_attribute, wraps_in,
+    ANCHOR, HAS_LINEAGE, INHERITS_COLOR, LINEAGE, Motion, OWNS_ANCHOR, REANCHORS, STORES_POSE, TINT, coast, wraps_in,
 };
 import package::common::streams::{MOST_CHUNKS, indices, order_word};
 import package::common::threads::WORKGROUP_SIZE;
@@ -19,8 +19,8 @@ import package::emitter::own::{INHERITS_NORMAL, emitter, load_emitter};
 import super::event::{
     ANCHOR_ROW, COLOR_ROW, COURSE_ROWS, DRAWS_ROW, FLIGHT, LINEAGE_ROW, NORMAL_ROW, PLACE_ROW, SPAN_ROW, Subject, VELOCITY_ROW, event_row,
 };
-import super::making::{be_born, needs_slot};
-import super::pool::{store_attribute, take_slot};
+import super::making::{be_born, needs_slot, store_in_slot};
+import super::pool::take_slot;
 import super::slot_state::bounded;
 import super::stream::{age_at_child, children_by};
 import super::world::world;
@@ -28,7 +28,6 @@ import super::world::world;
 // The kind of event that it is born of.
 override BORN_OF: u32;
 override PARENT_DRAGS: bool;
-override PARENT_WRAPS: bool;
 override PARENT_ORBITS: bool;
 override PARENT_HAS_TARGET: bool;
 override PARENT_COLOR_CURVE: bool;
@@ -45,7 +44,7 @@ struct ParentChunk {
     first_child: u32,
     // 1 if the events are of a tick that has yet to end, so that the slots are only lent.
     is_provisional: u32,
-    padding: u32,
+    keeps_dead: u32,
 }
 
 struct ParentEvents {
@@ -58,7 +57,7 @@ struct ParentEvents {
 fn parent_chunk() -> ParentChunk {
     let first = stage_words[0];
     let second = stage_words[1];
-    return ParentChunk(first.x, first.y, first.z, first.w, second.x, second.y, second.z, 0u);
+    return ParentChunk(first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 }
 
 fn floats_at(row: u32) -> vec4<f32> {
@@ -119,9 +118,6 @@ fn of_flight(event: u32, nth: u32, start: Motion, instant: u32, anchor: vec3<f32
 }
 
 fn wrapped(motion: Motion, anchor: vec3<f32>) -> Motion {
-    if !PARENT_WRAPS {
-        return motion;
-    }
     let offset = motion.position + (anchor - (emitter.parent_wrap_center + world.wrap_offset.xyz));
     return Motion(motion.position - wraps_in(offset, emitter.parent_wrap_half_size), motion.velocity);
 }
@@ -151,7 +147,7 @@ fn bear(event: u32, nth: u32) {
     let age = Wide(range.unstepped - parent_state.instant, 0u);
     adopt_keys(age);
     let life = life_of(identity);
-    if !(is_ours & needs_slot(age, life)) {
+    if !(is_ours & needs_slot(age, life, parent_chunk().keeps_dead)) {
         return;
     }
     var own = Motion(birth_position(identity, age), birth_velocity(identity, age));
@@ -170,15 +166,14 @@ fn bear(event: u32, nth: u32) {
     }
 
     let slot = take_slot(parent_chunk().is_provisional == 1u);
-    let attributes = first_attribute(range.base + slot, emitter.trail_points);
     if INHERITS_COLOR {
-        store_attribute(attributes + TINT, event_row(parent_state.color, 0u));
+        store_in_slot(range.base + slot, TINT, event_row(parent_state.color, 0u));
     }
     if OWNS_ANCHOR {
-        store_attribute(attributes + ANCHOR, event_row(anchor, 0u));
+        store_in_slot(range.base + slot, ANCHOR, event_row(anchor, 0u));
     }
     if HAS_LINEAGE {
-        store_attribute(attributes + LINEAGE, lineage);
+        store_in_slot(range.base + slot, LINEAGE, lineage);
     }
     atomicStore(&indices[order_word(first.entry)], slot);
     be_born(Subject(first, identity, life, age, anchor, range.base + slot), own, parent_state.normal);

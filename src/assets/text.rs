@@ -51,3 +51,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     }
     Ok(text.into_owned())
 }
+
+/// Where `part`, which is a slice of `source`, starts in it.
+pub(super) fn offset_in(source: &str, part: &str) -> usize {
+    part.as_ptr().addr() - source.as_ptr().addr()
+}

@@ -74,8 +74,7 @@ impl VectorGrid {
         let mut numbers = words.filter(|word| !word.is_empty()).map(|word| {
             word.parse::<f32>().map_err(|_| {
                 let cure = "an FGA file has only numbers, with commas between them";
-                let offset = word.as_ptr() as usize - source.as_ptr() as usize;
-                InputError::new("this is no number", cure).at(source, offset)
+                InputError::new("this is no number", cure).at(source, text::offset_in(source, word))
             })
         });
         let head: Vec<f32> = numbers.by_ref().take(9).collect::<Result<_, _>>()?;

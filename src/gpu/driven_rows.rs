@@ -8,6 +8,7 @@ use crate::layout::{EMITTER_ROWS, Emitter};
 /// The rows that each particle keeps as they were at its birth.
 pub const BIRTH_ROWS: Range<usize> = 0..std::mem::offset_of!(Emitter, collision_radius) / 16;
 pub const ALL_ROWS: Range<usize> = 0..EMITTER_ROWS.len();
+const _: () = assert!(ALL_ROWS.end <= u128::BITS as usize, "a mask has a bit for each row");
 
 /// Those of `rows` whose bits are set in `driven`.
 pub fn among(driven: u128, rows: Range<usize>) -> impl Iterator<Item = usize> {

@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use super::curve::{bracket, vector_at};
 pub use super::placement::exact_turn;
 pub use super::wire::Wire;
-use super::{Collider, Domain, Emitter, Field, Key, Light, Prop, Scene, spline};
+use super::{Collider, Domain, Emitter, Field, Key, Light, Prop, Scene, Shape, Target, spline};
 use crate::time::Time;
 
 const LINES_IN_A_LEG: u32 = 12;
@@ -28,7 +28,12 @@ impl Track {
 
     pub fn of_emitter(emitter: &Emitter, seconds: f64) -> Self {
         let track = Self::new(rest(emitter), &emitter.path, Vec3::ZERO, seconds);
-        Self { now: rest(emitter) + path_at(emitter, seconds), ..track }
+        let turn = emitter.shape.as_ref().map_or(Quat::IDENTITY, Shape::turn);
+        Self { now: rest(emitter) + path_at(emitter, seconds), turn, ..track }
+    }
+
+    pub fn of_target(target: &Target) -> Self {
+        Self { turn: target.shape.turn(), ..Self::at(target.center) }
     }
 
     pub fn of_field(field: &Field, seconds: f64) -> Self {

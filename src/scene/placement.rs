@@ -1,4 +1,4 @@
-//! How a box, a mesh or a prop is turned.
+//! How a shape, a collider or a prop is turned.
 
 use glam::{DQuat, EulerRot, Quat, Vec3};
 

@@ -3,7 +3,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Births, Emitter, Scene, Shape, Varied};
+use super::{Births, Emitter, Scene, Shape, Varied, placement};
 use crate::bounds::FAR;
 
 /// Of a unit, which is a millimetre in a survey.
@@ -30,8 +30,9 @@ impl Emitter {
     }
 
     fn mesh_origin(&self) -> Option<DVec3> {
-        let Some(Shape::Mesh { mesh, scale }) = &self.shape else { return None };
-        Some(mesh.origin() * f64::from(*scale)).filter(|&origin| origin != DVec3::ZERO)
+        let Some(Shape::Mesh { mesh, scale, rotation }) = &self.shape else { return None };
+        Some(placement::exact_turn(*rotation) * mesh.origin() * f64::from(*scale))
+            .filter(|&origin| origin != DVec3::ZERO)
     }
 }
 

@@ -5,105 +5,17 @@
 
 use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
 
-use super::{Pattern, Seed, key_instant};
+use super::random::{bits, shares};
+use super::{Attribute, Birth, Pattern, Seed, bracket_at, key_instant};
 use crate::assets::Column;
-use crate::hash::hash;
-use crate::layout::{Lattice, SpawnData, wide};
-use crate::scene::shapes::{Chance, Figure, across, circle};
+use crate::layout::Lattice;
+use crate::scene::shapes::{Chance, Figure, circle, orthonormal_pair};
 use crate::scene::{
     Emitter, FadeUnit, Key, Per, Points, Scene, Space, Target, Varied, bracket, spline,
 };
 use crate::time::{nanos, seconds};
 
-/// What a particle starts with.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Birth {
-    pub id: u64,
-    /// What its draws are keyed by: its id, unless bursts replay or the scene loops.
-    pub number: u64,
-    pub instant: i64,
-    pub life: i64,
-    pub position: Vec3,
-    pub velocity: Vec3,
-    pub force: Vec3,
-    /// In seconds.
-    pub hold: f32,
-    pub size: f32,
-    /// In seconds.
-    pub fade: f32,
-    pub color: Vec4,
-}
-
-impl From<&Birth> for SpawnData {
-    fn from(birth: &Birth) -> Self {
-        Self {
-            position: birth.position,
-            size: birth.size,
-            velocity: birth.velocity,
-            fade: birth.fade,
-            force: birth.force,
-            color: birth.color,
-            instant: wide(birth.instant as u64),
-            life: wide(birth.life as u64),
-            id: wide(birth.id),
-            number: wide(birth.number),
-            hold: birth.hold,
-        }
-    }
-}
-
-impl Birth {
-    pub fn death(&self) -> i64 {
-        self.instant + self.life
-    }
-}
-
-/// The values that can be drawn. The numbers key the hash, so they never change.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Attribute {
-    Position = 0,
-    Offset = 1,
-    Velocity = 2,
-    Force = 3,
-    Color = 4,
-    Size = 5,
-    Fade = 6,
-    Speed = 7,
-    Life = 8,
-    Drag = 9,
-    Hold = 10,
-    Outward = 11,
-    Rotation = 12,
-    Spin = 13,
-    Shape = 14,
-    ShapeDepth = 15,
-    Spread = 16,
-    Gradient = 17,
-    Probe = 19,
-    Angle = 20,
-    EndRotation = 21,
-    Orbit = 22,
-    Scale = 23,
-    Orientation = 24,
-    Tumble = 25,
-    Journey = 26,
-    Target = 27,
-    TargetDepth = 28,
-    SizeKeys = 32,
-    OpacityKeys = 48,
-    ColorKeys = 64,
-    FieldVariation = 80,
-}
-
 const LATTICES: usize = Attribute::Journey as usize + 1;
-
-impl Lattice {
-    fn new(range: Varied<Vec4>) -> Self {
-        let width = range.max.as_dvec4() - range.min.as_dvec4();
-        let step = width.map(|width| 2_f64.powi(width.max(1e-30).log2().ceil() as i32 - 24));
-        Self { min: range.min, steps: (width / step).floor().as_vec4(), step: step.as_vec4() }
-    }
-}
 
 /// One emitter's random values.
 pub(crate) struct Distributions {
@@ -371,7 +283,7 @@ impl Distributions {
         }
         let share = self.shares(Attribute::Spread as u32, identity);
         let drop = share.x * self.spread();
-        let (aside, [one, other]) = (circle(share.y), across(velocity));
+        let (aside, [one, other]) = (circle(share.y), orthonormal_pair(velocity));
         velocity * (1.0 - drop)
             + (one * aside.x + other * aside.y) * (drop * (2.0 - drop)).sqrt() * velocity.length()
     }
@@ -516,15 +428,6 @@ impl Distributions {
     }
 }
 
-fn bits([low, high]: [u32; 2], number: u64, purpose: u32) -> UVec4 {
-    hash(UVec4::new(number as u32, (number >> 32) as u32 ^ high, low, purpose))
-}
-
-/// Four numbers from 0 up to 1.
-fn shares(bits: UVec4) -> Vec4 {
-    (bits >> 8_u32).as_vec4() / 16_777_216.0
-}
-
 /// `keys` at `time`, with each key's `value` by its index; ones if there are none.
 fn mix<T: Copy>(keys: &[Key<T>], time: f64, value: impl Fn(usize, T) -> DVec4) -> DVec4 {
     bracket(keys, time).map_or(DVec4::ONE, |(from, to, share)| {
@@ -537,14 +440,4 @@ fn keyed<T: Copy>(keys: &[Key<Varied<T>>], time: i64, widen: fn(T) -> Vec4) -> O
     let (from, to, share) = bracket_at(keys, time)?;
     let [from, to] = [from, to].map(|index| keys[index].value.map(|end| widen(end).as_dvec4()));
     Some([from.min.lerp(to.min, share), from.max.lerp(to.max, share)])
-}
-
-/// Like [`bracket`], for keys on the scene's clock.
-pub(crate) fn bracket_at<T>(keys: &[Key<T>], time: i64) -> Option<(usize, usize, f64)> {
-    let last = keys.len().checked_sub(1)?;
-    let passed = keys.partition_point(|key| key_instant(key) <= time);
-    let (from, to) = (passed.saturating_sub(1), passed.min(last));
-    let [start, end] = [from, to].map(|index| key_instant(&keys[index]));
-    let share = if from == to { 0.0 } else { (time - start) as f64 / (end - start) as f64 };
-    Some((from, to, keys[from].ease.apply(share)))
 }

@@ -9,6 +9,7 @@
 
 mod ancestry;
 mod anchor;
+mod birth;
 mod capacity;
 mod conditions;
 mod distributions;
@@ -24,6 +25,7 @@ mod log;
 mod pattern;
 mod population;
 mod ramp;
+mod random;
 mod reach;
 mod seed;
 mod span;
@@ -34,8 +36,9 @@ use std::ops::Range;
 
 pub(crate) use ancestry::Ancestry;
 pub(crate) use anchor::{Anchors, anchor_near};
+pub(crate) use birth::Birth;
 pub(crate) use conditions::{Conditions, Timeline};
-pub(crate) use distributions::{Attribute, Birth, Distributions, bracket_at};
+pub(crate) use distributions::Distributions;
 pub(crate) use edition::{Edition, Steering};
 pub(crate) use extent::Extent;
 pub(crate) use feed::{Feed, Recall};
@@ -45,10 +48,11 @@ pub(crate) use list::List;
 pub(crate) use log::{BEFORE_TIME, Log};
 pub(crate) use pattern::Pattern;
 pub use population::Peak;
+pub(crate) use random::Attribute;
 pub(crate) use reach::Reach;
 pub(crate) use seed::Seed;
 pub(crate) use span::Span;
-pub(crate) use ticks::{Ticks, key_instant};
+pub(crate) use ticks::{Ticks, bracket_at, key_instant};
 pub(crate) use transform::Leg;
 pub use transform::Transform;
 

@@ -29,3 +29,13 @@ impl Ticks {
 pub(crate) fn key_instant<T>(key: &Key<T>) -> i64 {
     nanos(key.time.to_string().parse().unwrap_or(0.0))
 }
+
+/// The keys on either side of an instant of the scene's clock, and the eased share of the way between them.
+pub(crate) fn bracket_at<T>(keys: &[Key<T>], time: i64) -> Option<(usize, usize, f64)> {
+    let last = keys.len().checked_sub(1)?;
+    let passed = keys.partition_point(|key| key_instant(key) <= time);
+    let (from, to) = (passed.saturating_sub(1), passed.min(last));
+    let [start, end] = [from, to].map(|index| key_instant(&keys[index]));
+    let share = if from == to { 0.0 } else { (time - start) as f64 / (end - start) as f64 };
+    Some((from, to, keys[from].ease.apply(share)))
+}

@@ -177,7 +177,6 @@ fn with_parent(flags: EmitterFlags, scene: &Scene, index: usize) -> EmitterFlags
             Event::Life => 3,
         },
         parent_drags: is_stream && (winds || !parent.drag.is(0.0)),
-        parent_wraps: parent.wrap.is_some(),
         parent_orbits: is_stream && parent.orbit.is_some(),
         parent_has_target: is_stream && parent.target.is_some(),
         parent_color_curve,

@@ -91,6 +91,13 @@ impl Kernels {
         flags.reports_births || flags.reports_collisions || flags.reports_deaths
     }
 
+    /// Whether one that is dead by the end of its birth's interval still has events to tell, others to act on or a trail to drain.
+    pub fn keeps_dead(&self) -> bool {
+        let flags = &self.flags.emitter;
+        let bears = flags.bears_at_death || flags.bears_at_collision || flags.bears_in_life;
+        bears || self.reports() || flags.matter || flags.flocks || flags.touches || flags.drains
+    }
+
     /// Whether its births must be told their ages.
     pub fn is_timed(&self) -> bool {
         self.flags.emitter.timed

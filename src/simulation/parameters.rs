@@ -175,6 +175,7 @@ pub fn emitter(
         shape_y: figure.axes.y_axis,
         shape_z: figure.axes.z_axis,
         shape_origin: figure.origin,
+        shape_turn: figure.turn.into(),
         shape_count: figure.count,
         shape_faces: figure.faces,
         shape_reach: figure.reach,

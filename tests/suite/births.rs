@@ -1,7 +1,7 @@
 //! Shapes, cones, holds and loops.
 
 use motes::glam::{Vec3, Vec3Swizzles, Vec4};
-use motes::scene::{Emitter, Mesh, Pixels, Shape, Sprite};
+use motes::scene::{Emitter, Font, Mesh, Pixels, Points, Shape, Sprite, Target};
 use motes::verify::Settings;
 use motes::{Mode, Sample, Scene};
 
@@ -95,6 +95,34 @@ fn a_mesh_is_covered_by_area_and_its_faces_point_outward() {
     particles.iter().for_each(|particle| {
         assert_at(particle.velocity, Vec3::Z * (3.0 - 3.0 * particle.position.z))
     });
+}
+
+#[test]
+fn a_rotation_turns_a_shapes_places_and_its_way_out() {
+    // A quarter turn about x and then one about y.
+    let (degrees, turned) = (Vec3::new(90.0, 90.0, 0.0), |at: Vec3| Vec3::new(at.y, -at.z, -at.x));
+    let points = Points::from_bytes(b"x,y,z\n1,2,3\n-1,0,2").unwrap();
+    for shape in [
+        Shape::cuboid(Vec3::new(1.0, 2.0, 3.0)),
+        Shape::cuboid(Vec3::new(1.0, 0.0, 3.0)).hollow(true),
+        Shape::mesh(two_triangles(), 2.0),
+        Shape::image(logo(), 6.0),
+        Shape::text("F".into(), Font::sans(), 2.0),
+        Shape::points(points, 0.5),
+    ] {
+        let of = |shape: Shape| {
+            let sent = Emitter::burst("", 50).shape(shape.clone()).position(Vec3::X).outward(2.0);
+            Scene::new([sent, Emitter::burst("flown", 50).target(Target::new(shape, 0.0))])
+        };
+        let [plain, scene] = [of(shape.clone()), of(shape.rotation(degrees))];
+        for (plain, own) in born(&plain).iter().zip(born(&scene)) {
+            let center = if own.emitter == 0 { Vec3::X } else { Vec3::ZERO };
+            assert_at(own.position - center, turned(plain.position - center));
+            assert_at(own.velocity, turned(plain.velocity));
+        }
+        let report = Gpu::new().verify(&scene, Settings::default().instants(2.try_into().unwrap()));
+        assert!(report.passed() && report.particles > 0, "{report:?}");
+    }
 }
 
 #[test]

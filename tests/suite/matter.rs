@@ -1,6 +1,7 @@
 //! Water, sand and goo. `motes verify` has the two experiments that take a software driver a minute each.
 
-use motes::glam::{Vec3, Vec3Swizzles, vec3};
+use motes::glam::{Quat, Vec3, Vec3Swizzles, vec3};
+use motes::scene::{Mesh, Shape};
 use motes::verify::Experiment;
 use motes::{Error, Mode, Options, Sample, Scene, Simulation, Spawn};
 
@@ -70,6 +71,30 @@ fn a_fill_has_eight_to_a_cell_and_leaves_out_colliders() {
         )),
         8 * 10 * 2 * 20
     );
+}
+
+#[test]
+fn a_fill_turns_with_its_shape() {
+    let keys = "matter = { kind = 'water' }; fill = true; life = 9; position = { shape = 'sphere', radius = 1 }";
+    let mut scene = emitter(&format!("{keys}; [domain]; half_size = [1, 1, 1]; cell = 0.04"));
+    let degrees = Vec3::new(0.0, 0.0, 30.0);
+    let sides = Vec3::AXES.map(|axis| axis * Vec3::new(0.8, 0.3, 0.4));
+    let ([x, y, z], o) = (sides, Vec3::ZERO);
+    let corner = Mesh::new([[o, y, x], [o, x, z], [o, z, y], [x, y, z]]).unwrap();
+    // Their volumes and centroids.
+    for (shape, volume, middle) in [
+        (Shape::cuboid(x + y + z), 8.0 * 0.096, Vec3::ZERO),
+        (Shape::mesh(Mesh::cube(), 0.8), 0.512, Vec3::ZERO),
+        (Shape::mesh(corner, 1.0), 0.096 / 6.0, (x + y + z) / 4.0),
+    ] {
+        scene.emitters[0].shape = Some(shape.rotation(degrees));
+        let places = particles_at(&mut Gpu::new().start(&scene, Mode::Compute), 0.0);
+        assert_near(places.len() as f32 * 0.02_f32.powi(3) / volume, 1.0, 0.03);
+        let turn = Quat::from_rotation_z(30_f32.to_radians());
+        assert!(mean(&places, 0, |own| own.position).distance(turn * middle) < 0.005);
+        let upright = places.iter().map(|own| (turn.inverse() * own.position).abs());
+        assert!(upright.fold(Vec3::ZERO, Vec3::max).cmplt(Vec3::new(0.8, 0.4, 0.4) + 1e-3).all());
+    }
 }
 
 #[test]

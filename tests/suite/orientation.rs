@@ -26,6 +26,11 @@ fn each_facing_shows_the_sides_that_it_should() {
             [0.0; 2],
             [1.0, slant],
         ),
+        (
+            "facing = 'surface'; position = { shape = 'text', text = 'I', size = 1e-4, rotation = [45, 0, 0] }",
+            [0.0; 2],
+            [1.0, slant],
+        ),
         ("size_unit = 'world'; pivot = [0.5, 0.25, 0]", [-0.5, -0.5], [1.0, 2.0]),
         ("size_unit = 'world'; pivot = [0, -0.25, 0]; rotation = 90", [-0.5, 0.0], [2.0, 1.0]),
         ("size_unit = 'world'; tumble = [60, 0, 0]", [0.0; 2], [1.0, 1.0]),

@@ -73,6 +73,17 @@ fn emitters_that_differ_in_shape_and_look_share_the_pipelines_that_move_them() {
 }
 
 #[test]
+fn a_parent_shares_its_births_pipeline_with_an_emitter_that_has_no_children() {
+    let (gpu, plain) = (Gpu::unshared(), "name = 'a'; rate = 9; life = 1");
+    let [before, after] = ["", "[[emitter]]; parent = 'a'; count = 1; life = 1"].map(|child| {
+        seek(&mut gpu.start(&emitter(&format!("{plain}; {child}")), Mode::Compute), 0.5);
+        gpu.tuned.compiled()
+    });
+    // The parent's step, and the child's births, step and taking back.
+    assert_eq!(after - before, 4);
+}
+
+#[test]
 fn a_post_that_was_warmed_up_compiles_nothing() {
     let (gpu, scene) = (Gpu::unshared(), emitter("rate = 9; life = 1; [hdr]"));
     let mut post = motes::Post::new(&gpu.device, wgpu::TextureFormat::Bgra8Unorm).unwrap();

@@ -6,10 +6,11 @@ use super::colors;
 use super::columns::{COLUMNS, RED, is_position};
 use super::csv_header::{self, Header};
 use super::limits::{MOST_COLUMNS, check_columns, check_rows};
-use super::lines::{offset_in, trim};
+use super::lines::trim;
 use super::names::{self, Author};
 use super::numbers::{Numbers, is_nan, is_number};
 use super::table::Table;
+use crate::assets::text::offset_in;
 use crate::error::{Faults, InputError};
 
 /// In bytes.

@@ -1,8 +1,9 @@
 //! Finding a CSV file's header below its title and comments, and with it the mark between cells.
 
 use super::limits::MOST_COLUMNS;
-use super::lines::{lines, offset_in, trim};
+use super::lines::{lines, trim};
 use super::{names, numbers};
+use crate::assets::text::offset_in;
 use crate::error::InputError;
 
 const DELIMITERS: [char; 5] = [' ', '|', '\t', ';', ','];

@@ -1,14 +1,11 @@
 //! The lines of a text, with their places in it.
 
+use crate::assets::text::offset_in;
+
 /// The lines that are not blank, trimmed, each with the offset where it starts.
 pub fn lines(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = source.split(['\n', '\r']).map(trim).filter(|line| !line.is_empty());
     lines.map(|line| (offset_in(source, line), line))
-}
-
-/// Where `part`, which is a slice of `source`, starts in it.
-pub fn offset_in(source: &str, part: &str) -> usize {
-    part.as_ptr().addr() - source.as_ptr().addr()
 }
 
 /// Without spaces and the other marks that show nothing, such as the byte-order mark of a file that

@@ -6,12 +6,13 @@ use ply_rs_bw::ply::Property;
 
 use super::columns::is_color;
 use super::limits::check_rows;
-use super::lines::{lines, offset_in};
+use super::lines::lines;
 use super::names::{self, Author};
 use super::numbers::Numbers;
 use super::ply_header::{Element, Field, Header, Record};
 use super::records::{self, Type};
 use super::table::Table;
+use crate::assets::text::offset_in;
 use crate::error::{Faults, InputError};
 
 /// The vertices, among the elements that take up room.

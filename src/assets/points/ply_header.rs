@@ -8,8 +8,9 @@ use ply_rs_bw::ply::{
 };
 
 use super::limits::{LONGEST_HEADER, check_columns};
-use super::lines::{lines, offset_in};
+use super::lines::lines;
 use super::records::Type;
+use crate::assets::text::offset_in;
 use crate::error::{Faults, InputError};
 use crate::spelling;
 

@@ -2,9 +2,10 @@
 
 use ply_rs_bw::ply::ScalarType;
 
-use super::lines::{lines, offset_in};
+use super::lines::lines;
 use super::ply::{data, take};
 use super::ply_header::{Element, Header};
+use crate::assets::text::offset_in;
 use crate::error::InputError;
 
 /// One element's values.

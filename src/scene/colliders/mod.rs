@@ -37,7 +37,7 @@ kinds! {
         /// A rod with round ends.
         "capsule" => capsule::Capsule by capsule { axis: Vec3, half_length: f32, radius: f32 },
         /// A rod with flat ends. A hollow one is a can or, if it is open, a glass.
-        "cylinder" => cylinder::Cylinder by cylinder { axis: Vec3, half_length: f32, radius: f32; open },
+        "cylinder" => cylinder::Cylinder by cylinder { axis: Vec3, half_length: f32, radius: f32; open: bool },
         /// Triangles with two sides, open or closed.
         "mesh" => mesh::Mesh by mesh { mesh: assets::Mesh, scale: Vec3, rotation: Vec3 },
         /// Terrain, with two triangles between each four pixels of an image.

@@ -60,8 +60,9 @@ impl Emitter {
         let own = match (&self.births, &self.shape) {
             (Births::Host, _) if !self.fill => return None,
             (Births::Points(points), _) => around(vectors(points, Column::Position)),
-            (_, Some(Shape::Points { points, scale, .. })) => {
-                around(vectors(points, Column::Position)).map(|end| end * scale)
+            (_, Some(shape @ Shape::Points { points, scale, .. })) => {
+                let turn = shape.turn();
+                around(vectors(points, Column::Position).map(|place| turn * place * scale))
             }
             (_, shape) => {
                 let volume = shape.as_ref().and_then(|own| own.behaviour().volume());

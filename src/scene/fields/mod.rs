@@ -43,7 +43,7 @@ kinds! {
         /// Turbulence: curl noise of about 1, whose eddies have no sources or sinks.
         "noise" => noise::Noise by noise { size: f32, octaves: u32, speed: f32 },
         /// Vectors from a file, blended between the eight nearest.
-        "grid" => grid::Grid by grid { vectors: VectorGrid, scale: Vec3; tile },
+        "grid" => grid::Grid by grid { vectors: VectorGrid, scale: Vec3; tile: bool },
     } besides {
         /// Your own function.
         "wgsl" => wgsl::Wgsl(code: ForceCode),

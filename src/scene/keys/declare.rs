@@ -241,7 +241,7 @@ macro_rules! choices {
 ///
 /// ```text
 /// /// Its help.
-/// "name" => module::Variant by constructor { argument: Type, argument: Type; flag_that_starts_off },
+/// "name" => module::Variant by constructor { argument: Type, argument: Type; starts_as_its_default: Type },
 /// ```
 ///
 /// `besides` has the variants that hold one value.
@@ -251,7 +251,7 @@ macro_rules! kinds {
         pub enum $enum:ident: dyn $behaviour:ident {$(
             $(#[doc = $help:literal])+
             $name:literal => $module:ident::$variant:ident by $constructor:ident
-                $({ $($field:ident: $type:ty),+ $(; $flag:ident)? })?,
+                $({ $($field:ident: $type:ty),+ $(; $($extra:ident: $extra_type:ty),+)? })?,
         )+}
         $(besides {$(
             $(#[doc = $about:literal])+
@@ -266,7 +266,7 @@ macro_rules! kinds {
             $(
                 $(#[doc = $help])+
                 #[non_exhaustive]
-                $variant $({ $($field: $type,)+ $($flag: bool,)? })?,
+                $variant $({ $($field: $type,)+ $($($extra: $extra_type,)+)? })?,
             )+
             $($($(#[doc = $about])+ $other($held_type),)+)?
         }
@@ -288,7 +288,7 @@ macro_rules! kinds {
                 $(
                     #[doc = concat!("Makes a [`", stringify!($variant), "`](Self::", stringify!($variant), ").")]
                     pub fn $constructor($($($field: $type),+)?) -> Self {
-                        Self::$variant { $($($field,)+ $($flag: false,)?)? }
+                        Self::$variant { $($($field,)+ $($($extra: Default::default(),)+)?)? }
                     }
                 )+
 
@@ -303,8 +303,8 @@ macro_rules! kinds {
                 /// Its keys, and what it does.
                 pub(crate) fn behaviour(&self) -> Box<dyn $behaviour> {
                     match self.clone() {
-                        $(Self::$variant { $($($field,)+ $($flag,)?)? } => {
-                            Box::new($module::$variant { $($($field,)+ $($flag,)?)? })
+                        $(Self::$variant { $($($field,)+ $($($extra,)+)?)? } => {
+                            Box::new($module::$variant { $($($field,)+ $($($extra,)+)?)? })
                         })+
                         $($(Self::$other($held) => Box::new($other_module::$other { $held }),)+)?
                     }
@@ -313,11 +313,11 @@ macro_rules! kinds {
                 /// Like [`Keys::drive_key`].
                 pub(crate) fn drive_key(&mut self, path: &[&str], value: Driven) -> Option<()> {
                     match self.clone() {
-                        $(Self::$variant { $($($field,)+ $($flag,)?)? } => {
-                            let mut own = $module::$variant { $($($field,)+ $($flag,)?)? };
+                        $(Self::$variant { $($($field,)+ $($($extra,)+)?)? } => {
+                            let mut own = $module::$variant { $($($field,)+ $($($extra,)+)?)? };
                             own.drive_key(path, value)?;
-                            let $module::$variant { $($($field,)+ $($flag,)?)? } = own;
-                            *self = Self::$variant { $($($field,)+ $($flag,)?)? };
+                            let $module::$variant { $($($field,)+ $($($extra,)+)?)? } = own;
+                            *self = Self::$variant { $($($field,)+ $($($extra,)+)?)? };
                         })+
                         $($(Self::$other(_) => return None,)+)?
                     }
@@ -328,8 +328,8 @@ macro_rules! kinds {
                 pub(crate) fn read(table: &Table<'_>) -> Option<Self> {
                     match table.variant?.name {
                         $($name => {
-                            let $module::$variant { $($($field,)+ $($flag,)?)? } = Keys::from_keys(table);
-                            Some(Self::$variant { $($($field,)+ $($flag,)?)? })
+                            let $module::$variant { $($($field,)+ $($($extra,)+)?)? } = Keys::from_keys(table);
+                            Some(Self::$variant { $($($field,)+ $($($extra,)+)?)? })
                         })+
                         $($($other_name => Some(Self::$other($other_module::$other::from_keys(table).$held)),)+)?
                         _ => None,

@@ -2,14 +2,20 @@
 
 use std::sync::OnceLock;
 
-use glam::{Mat3, UVec4, Vec2, Vec3, Vec4};
+use glam::{Mat3, Quat, UVec4, Vec2, Vec3, Vec4};
 
 use crate::assets::{Mesh, Pixels, Points};
 use crate::scene::keys::{Keys, Rules};
+use crate::scene::placement;
 use crate::scene::wire::Wire;
 
 pub trait Form: Keys {
     fn figure(&self) -> Figure;
+
+    /// In degrees, for a kind that has no axis to be turned by.
+    fn rotation(&self) -> Vec3 {
+        Vec3::ZERO
+    }
 
     fn outline(&self, wire: &mut Wire, center: Vec3);
 
@@ -56,6 +62,8 @@ pub struct Figure {
     pub in_turn: bool,
     pub axes: Mat3,
     pub origin: Vec3,
+    /// Of its normals. `axes` and `origin` hold it already, but they may have no length.
+    pub turn: Quat,
     /// The shares of a hollow shape's area at which its faces end.
     pub faces: Vec2,
     /// No point is farther than this from the shape's centre.
@@ -118,6 +126,7 @@ impl Figure {
             in_turn: false,
             axes,
             origin: Vec3::ZERO,
+            turn: Quat::IDENTITY,
             faces: Vec2::ZERO,
             reach: (axes.abs() * Vec3::ONE).length(),
             file: None,
@@ -127,6 +136,11 @@ impl Figure {
             texels: OnceLock::new(),
             point,
         }
+    }
+
+    pub(super) fn turned(self, degrees: Vec3) -> Self {
+        let turn = placement::turn(degrees);
+        Self { axes: Mat3::from_quat(turn) * self.axes, origin: turn * self.origin, turn, ..self }
     }
 
     pub fn none() -> Self {
@@ -169,7 +183,7 @@ impl Figure {
 
 /// Takes y along `axis`.
 pub(super) fn axes_about(axis: Vec3, radius: f32, height: f32) -> Mat3 {
-    let [first, second] = across(axis.normalize());
+    let [first, second] = orthonormal_pair(axis.normalize());
     Mat3::from_cols(first * radius, axis.normalize() * height, second * radius)
 }
 
@@ -178,6 +192,6 @@ pub fn circle(turns: f32) -> Vec2 {
 }
 
 /// Two unit vectors at right angles to `axis` and to each other. Both zeros count as positive.
-pub fn across(axis: Vec3) -> [Vec3; 2] {
+pub fn orthonormal_pair(axis: Vec3) -> [Vec3; 2] {
     axis.with_z(axis.z + 0.0).normalize_or(Vec3::Z).any_orthonormal_pair().into()
 }

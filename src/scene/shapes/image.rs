@@ -6,6 +6,7 @@ use super::figure::{Chance, Figure, Form, ShapeFile};
 use crate::assets::Pixels;
 use crate::layout::shapes;
 use crate::scene::keys::keys;
+use crate::scene::placement::turn;
 use crate::scene::wire::Wire;
 
 keys! {
@@ -16,6 +17,8 @@ keys! {
         width: f32 = 1.0, not_negative(5.0);
         /// Births take the pixels in turn and not at random, and `count` defaults to one for each.
         each: bool = false;
+        /// Its turn about x, then y, then z.
+        rotation: Vec3 = Vec3::ZERO, usual(-180.0, 180.0), unit("°");
     }
 }
 
@@ -26,10 +29,17 @@ impl Form for Image {
             is_colored: true,
             ..figure(&self.pixels, self.width / self.pixels.size[0] as f32)
         }
+        .turned(self.rotation)
+    }
+
+    fn rotation(&self) -> Vec3 {
+        self.rotation
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {
-        [0.5, -0.5].into_iter().for_each(|side| wire.arrow(center, Vec3::X * self.width * side));
+        let [columns, rows] = self.pixels.size.map(|side| side as f32);
+        let half_size = 0.5 * self.width * Vec3::new(1.0, rows / columns, 0.0);
+        wire.cuboid(center, half_size, turn(self.rotation));
     }
 }
 

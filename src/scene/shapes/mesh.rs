@@ -8,6 +8,7 @@ use super::figure::{Chance, Figure, Form, ShapeFile, Volume};
 use crate::assets::{Mesh as Triangles, area};
 use crate::layout::shapes;
 use crate::scene::keys::keys;
+use crate::scene::placement::turn;
 use crate::scene::wire::Wire;
 
 /// Along each side, of those that a fill sorts the triangles into.
@@ -19,6 +20,8 @@ keys! {
         mesh as "file": Triangles = Triangles::cube(), required(), example("\"teapot.obj\"");
         /// Multiplies its size.
         scale: f32 = 1.0, not_negative(5.0);
+        /// Its turn about x, then y, then z.
+        rotation: Vec3 = Vec3::ZERO, usual(-180.0, 180.0), unit("°");
     }
 }
 
@@ -34,13 +37,15 @@ impl Form for Mesh {
             },
             ..Figure::new(shapes::MESH, Mat3::IDENTITY * self.scale, point)
         }
+        .turned(self.rotation)
     }
 
     /// A point is inside if a ray along z crosses an odd number of triangles.
     fn volume(&self) -> Option<Volume> {
-        let (mesh, scale) = (self.mesh.clone(), self.scale);
-        let ([low, high], side) =
+        let (mesh, scale, turn) = (self.mesh.clone(), self.scale, turn(self.rotation));
+        let ([middle, half_size], side) =
             (mesh.padded_box(), mesh.triangles().len().isqrt().clamp(1, MOST_COLUMNS));
+        let [low, high] = [middle - half_size, middle + half_size];
         let column = move |point: Vec3| {
             ((point - low) / (high - low) * side as f32)
                 .as_usizevec3()
@@ -61,7 +66,8 @@ impl Form for Mesh {
                 all
             });
             // A little aside, so that the ray meets no edge of a mesh that is aligned with the lattice.
-            let point = point / scale + (high - low) * Vec3::new(1.37e-5, 2.91e-5, 0.0);
+            let point =
+                turn.inverse() * point / scale + (high - low) * Vec3::new(1.37e-5, 2.91e-5, 0.0);
             let crosses = |&&number: &&u32| {
                 let [a, b, c] =
                     mesh.triangles()[number as usize].map(|corner| (corner - point).as_dvec3());
@@ -72,11 +78,19 @@ impl Form for Mesh {
             columns[column(point).y * side + column(point).x].iter().filter(crosses).count() % 2
                 == 1
         };
-        Some(Volume { bounds: [low * scale, high * scale], holds: Box::new(holds) })
+        let axes = Mat3::from_quat(turn) * scale;
+        let (middle, half_size) = (axes * middle, axes.abs() * half_size);
+        Some(Volume { bounds: [middle - half_size, middle + half_size], holds: Box::new(holds) })
+    }
+
+    fn rotation(&self) -> Vec3 {
+        self.rotation
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {
-        Vec3::AXES.into_iter().for_each(|axis| wire.arrow(center, axis * self.scale));
+        Vec3::AXES
+            .into_iter()
+            .for_each(|axis| wire.arrow(center, turn(self.rotation) * axis * self.scale));
     }
 }
 
@@ -86,7 +100,7 @@ fn point(figure: &Figure, chance: &Chance) -> [Vec3; 2] {
     let triangle = if is_kept { first } else { figure.texels()[3 * first + 1].w as usize };
     let [corner, one, other] = [0, 1, 2].map(|part| vector(figure.texels()[3 * triangle + part]));
     let point = corner + one * share.x.min(share.y) + other * (1.0 - share.x.max(share.y));
-    [figure.axes * point, one.normalize_or_zero().cross(other.normalize_or_zero())]
+    [figure.axes * point, figure.turn * one.normalize_or_zero().cross(other.normalize_or_zero())]
 }
 
 fn vector(texel: UVec4) -> Vec3 {

@@ -12,36 +12,37 @@ mod points;
 mod sphere;
 mod text;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use self::figure::Form;
-pub use self::figure::{Chance, Figure, ShapeFile, across, circle};
+pub use self::figure::{Chance, Figure, ShapeFile, circle, orthonormal_pair};
 use super::keys::{Rules, kinds};
+use super::placement;
 use crate::assets;
 
 kinds! {
     /// Births are uniform in a shape's volume or, if it is `hollow`, on its boundary.
     pub enum Shape: dyn Form {
         /// A ball.
-        "sphere" => sphere::Sphere by sphere { radius: f32; hollow },
+        "sphere" => sphere::Sphere by sphere { radius: f32; hollow: bool },
         /// A flat disc, whose boundary is its rim.
-        "disc" => disc::Disc by disc { radius: f32, normal: Vec3; hollow },
-        /// A box along the axes. If it is hollow, the way out is along a face's normal.
-        "box" => r#box::Box by cuboid { half_size: Vec3; hollow },
+        "disc" => disc::Disc by disc { radius: f32, normal: Vec3; hollow: bool },
+        /// A box. If it is hollow, the way out is along a face's normal.
+        "box" => r#box::Box by cuboid { half_size: Vec3; hollow: bool, rotation: Vec3 },
         /// A cone whose base lies about the centre. Its boundary is its side and its base.
-        "cone" => cone::Cone by cone { radius: f32, height: f32, axis: Vec3; hollow },
+        "cone" => cone::Cone by cone { radius: f32, height: f32, axis: Vec3; hollow: bool },
         /// A straight line between two offsets. The way out is any way across it.
         "line" => line::Line by line { from: Vec3, to: Vec3 },
         /// A mesh's surface. The way out is along a face's normal.
-        "mesh" => mesh::Mesh by mesh { mesh: assets::Mesh, scale: f32 },
+        "mesh" => mesh::Mesh by mesh { mesh: assets::Mesh, scale: f32; rotation: Vec3 },
         /// An image's pixels that are at least half opaque, with their colours, upright in the xy plane.
-        "image" => image::Image by image { pixels: assets::Pixels, width: f32; each },
+        "image" => image::Image by image { pixels: assets::Pixels, width: f32; each: bool, rotation: Vec3 },
         /// The letters of a text, centred and upright in the xy plane.
-        "text" => text::Text by text { text: String, font: assets::Font, size: f32 },
+        "text" => text::Text by text { text: String, font: assets::Font, size: f32; rotation: Vec3 },
         /// The places of a file of points, with their colours.
-        "points" => points::Points by points { points: assets::Points, scale: f32; each },
+        "points" => points::Points by points { points: assets::Points, scale: f32; each: bool, rotation: Vec3 },
         /// A rod with flat ends.
-        "cylinder" => cylinder::Cylinder by cylinder { radius: f32, half_length: f32, axis: Vec3; hollow },
+        "cylinder" => cylinder::Cylinder by cylinder { radius: f32, half_length: f32, axis: Vec3; hollow: bool },
     }
 }
 
@@ -64,6 +65,24 @@ impl Shape {
             *hollow = is_hollow;
         }
         self
+    }
+
+    /// Sets its turn, in degrees about x, then y, then z. A round shape or a line stays as it is, and has an axis or ends in its place.
+    #[must_use]
+    pub fn rotation(mut self, degrees: Vec3) -> Self {
+        if let Self::Box { rotation, .. }
+        | Self::Mesh { rotation, .. }
+        | Self::Image { rotation, .. }
+        | Self::Text { rotation, .. }
+        | Self::Points { rotation, .. } = &mut self
+        {
+            *rotation = degrees;
+        }
+        self
+    }
+
+    pub(crate) fn turn(&self) -> Quat {
+        placement::turn(self.behaviour().rotation())
     }
 
     /// Sets whether births take an image's pixels, or points, in turn. Other shapes stay as they are.

@@ -6,6 +6,7 @@ use super::figure::{Chance, Figure, Form, ShapeFile};
 use crate::assets::{Column, Points as PointSet};
 use crate::layout::shapes;
 use crate::scene::keys::{Rules, keys};
+use crate::scene::placement::turn;
 use crate::scene::wire::Wire;
 
 const MOST_POINTS: usize = 1 << 22;
@@ -18,6 +19,8 @@ keys! {
         scale: f32 = 1.0, not_negative(5.0);
         /// Particles take the points in turn and not at random, and `count` defaults to one for each.
         each: bool = false;
+        /// Its turn about x, then y, then z.
+        rotation: Vec3 = Vec3::ZERO, usual(-180.0, 180.0), unit("°");
     }
 }
 
@@ -43,10 +46,17 @@ impl Form for Points {
             },
             ..Figure::new(shapes::POINTS, Mat3::IDENTITY * self.scale, point)
         }
+        .turned(self.rotation)
+    }
+
+    fn rotation(&self) -> Vec3 {
+        self.rotation
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {
-        Vec3::AXES.into_iter().for_each(|axis| wire.arrow(center, axis * self.scale));
+        Vec3::AXES
+            .into_iter()
+            .for_each(|axis| wire.arrow(center, turn(self.rotation) * axis * self.scale));
     }
 
     fn after_checking(&self, rules: &mut Rules) {

@@ -8,6 +8,7 @@ use super::figure::{Figure, Form};
 use super::image;
 use crate::assets::{Font, Pixels};
 use crate::scene::keys::{Rules, keys};
+use crate::scene::placement::turn;
 use crate::scene::wire::Wire;
 
 const MOST_LETTERS: usize = 1000;
@@ -27,10 +28,17 @@ keys! {
         font: Font = Font::sans();
         /// The height of a line.
         size: f32 = 1.0, not_negative(5.0);
+        /// Its turn about x, then y, then z.
+        rotation: Vec3 = Vec3::ZERO, usual(-180.0, 180.0), unit("°");
     }
 }
 
 impl Text {
+    fn upright(&self) -> Figure {
+        let (pixels, line) = self.rasterised();
+        image::figure(&pixels, self.size / line)
+    }
+
     fn rasterised(&self) -> Raster {
         let mut recent = RECENT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let known =
@@ -47,12 +55,15 @@ impl Text {
 
 impl Form for Text {
     fn figure(&self) -> Figure {
-        let (pixels, line) = self.rasterised();
-        image::figure(&pixels, self.size / line)
+        self.upright().turned(self.rotation)
+    }
+
+    fn rotation(&self) -> Vec3 {
+        self.rotation
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {
-        wire.cuboid(center, self.figure().origin.abs(), glam::Quat::IDENTITY);
+        wire.cuboid(center, self.upright().origin.abs(), turn(self.rotation));
     }
 
     fn after_checking(&self, rules: &mut Rules) {

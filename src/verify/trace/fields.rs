@@ -6,7 +6,7 @@ use super::stand_in;
 use super::walker::{Nudge, Probe};
 use crate::scene::fields::{self, Site};
 use crate::scene::{Field, Key, Scene, placement};
-use crate::schedule::{bracket_at, key_instant};
+use crate::schedule::bracket_at;
 use crate::simulation::field_parameters;
 use crate::time::nanos;
 use crate::verify::motion::Pull;
@@ -14,7 +14,6 @@ use crate::verify::motion::Pull;
 pub struct Force<'a> {
     field: &'a Field,
     kind: Box<dyn fields::Force>,
-    key_instants: Vec<i64>,
     loop_period: Option<i64>,
     /// What keys its random values, and its cycles in a nanosecond as a 64-bit fraction.
     key: [u32; 2],
@@ -34,7 +33,6 @@ impl<'a> Force<'a> {
         Self {
             field,
             kind: field.kind.behaviour(),
-            key_instants: field.strength.iter().map(key_instant).collect(),
             loop_period: scene.loop_period.map(nanos),
             key: parameters.key,
             pace: u64::from(parameters.pace[1]) << 32 | u64::from(parameters.pace[0]),
@@ -46,12 +44,11 @@ impl<'a> Force<'a> {
     }
 
     fn strength(&self, time: i64) -> f64 {
-        let passed = self.key_instants.partition_point(|&instant| instant <= time);
-        let [from, to] = [passed.saturating_sub(1), passed.min(self.key_instants.len() - 1)];
-        let (start, end) = (self.key_instants[from], self.key_instants[to]);
-        let share = if from == to { 0.0 } else { (time - start) as f64 / (end - start) as f64 };
-        let [first, last] = [from, to].map(|index| f64::from(self.field.strength[index].value));
-        first + (last - first) * self.field.strength[from].ease.apply(share)
+        let keys = &self.field.strength;
+        bracket_at(keys, time).map_or(0.0, |(from, to, share)| {
+            let [first, last] = [from, to].map(|index| f64::from(keys[index].value));
+            first + (last - first) * share
+        })
     }
 
     /// Adds its part to `pull`.
