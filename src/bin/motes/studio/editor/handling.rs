@@ -35,6 +35,10 @@ impl Editor {
         placing::own_turn(self.values(), self.held())
     }
 
+    pub fn refusal(&self, placing: Placing) -> Option<String> {
+        placing::refusal(self.values(), self.held(), placing)
+    }
+
     /// `placing` is the whole way since the button went down. An error says why it cannot be done.
     pub fn place(&mut self, placing: Placing) -> Result<(), String> {
         let held = self.held();

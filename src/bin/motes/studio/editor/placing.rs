@@ -60,7 +60,7 @@ pub fn apply(
         _ if is_taken? => return Ok(()),
         Placing::Move(_) => "It has no place to move",
         Placing::Turn(_) if is_emitter && grip == Grip::Whole => {
-            "It has no velocity, and no shape with an axis, to turn"
+            "It has no velocity, and no shape that a turn would change"
         }
         Placing::Turn(_) => "It has no turn of its own",
         Placing::Size(_) if is_emitter && grip == Grip::Whole => {
@@ -69,6 +69,11 @@ pub fn apply(
         Placing::Size(_) => "It has no size, or one of 0: type one in the inspector first",
     };
     Err(lack.into())
+}
+
+/// Why no drag like `placing` can be done, if none can.
+pub fn refusal(scene: &Json, held: (Selection, Grip), placing: Placing) -> Option<String> {
+    apply(&mut scene.clone(), held, placing).err()
 }
 
 /// How the axes that [`Placing::Size`] goes along are turned within the part.

@@ -1,7 +1,7 @@
 //! The mouse on the scene's parts: selecting them, dragging their gizmo, and framing them.
 
 use egui::{Align2, Color32, FontId, Key, PointerButton, Pos2, Response, Ui, vec2};
-use motes::glam::Vec3;
+use motes::glam::{DQuat, DVec3, Vec3};
 use motes::scene::Projection;
 
 use super::gizmo::{Drag, Gizmo, Tool};
@@ -9,7 +9,7 @@ use super::outlines::Outlines;
 use super::pane::Pane;
 use super::steering::Steered;
 use super::{Panels, grid};
-use crate::studio::editor::{Grip, List, Selection};
+use crate::studio::editor::{Grip, List, Placing, Selection};
 use crate::studio::request::{Answer, Question};
 
 impl Panels {
@@ -37,6 +37,15 @@ impl Panels {
         Gizmo::new(tool, pane, track.now, track.turn * self.editor.own_turn())
     }
 
+    /// Why the gizmo that is shown can do nothing, if it cannot.
+    pub(super) fn refusal(&self, pane: Pane) -> Option<String> {
+        self.editor.refusal(match self.gizmo(pane)?.tool {
+            Tool::Move => Placing::Move(DVec3::ONE),
+            Tool::Turn => Placing::Turn(DQuat::from_scaled_axis(DVec3::new(0.1, 0.2, 0.4))),
+            Tool::Size => Placing::Size(DVec3::splat(2.0)),
+        })
+    }
+
     /// Returns whether the gizmo has the drag, which then does not steer.
     pub(super) fn handle_parts(&mut self, ui: &Ui, stage: &Response, pane: Pane) -> bool {
         let (pressed_at, modifiers) =
@@ -59,6 +68,7 @@ impl Panels {
             self.editor.cancel_drag();
         } else if let Some(point) = pointer
             && let Some((placing, words)) = drag.placing(point, grid)
+            && self.refusal(pane).is_none()
         {
             self.notice = self.editor.place(placing).err();
             let painter =
@@ -78,10 +88,12 @@ impl Panels {
     pub(super) fn paint_gizmo(&self, ui: &Ui, stage: &Response, pane: Pane) {
         if let Some(gizmo) = self.gizmo(pane) {
             let hovered = || gizmo.handle_at(stage.hover_pos().filter(|_| !stage.dragged())?);
-            gizmo.paint(
-                &ui.painter_at(pane.rect),
-                self.drag.map(|drag| drag.handle).or_else(hovered),
-            );
+            let mut painter = ui.painter_at(pane.rect);
+            if self.refusal(pane).is_some() {
+                painter.set_opacity(0.25);
+                return gizmo.paint(&painter, None);
+            }
+            gizmo.paint(&painter, self.drag.map(|drag| drag.handle).or_else(hovered));
         }
     }
 

@@ -54,7 +54,7 @@ impl Outlines<'_> {
             Selection::Scene | Selection::Camera => return None,
             Selection::Domain => Track::at(scene.domain?.center),
             Selection::Part(List::Emitter, index) => match (scene.emitters.get(index)?, grip) {
-                (emitter, Grip::Target) => return Some(Track::at(emitter.target.as_ref()?.center)),
+                (emitter, Grip::Target) => return emitter.target.as_ref().map(Track::of_target),
                 (emitter, Grip::Wrap) => return Some(Track::at(emitter.wrap?.center)),
                 (emitter, _) if emitter.parent.is_some() => return None,
                 (emitter, _) => Track::of_emitter(emitter, seconds),

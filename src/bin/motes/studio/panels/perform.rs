@@ -7,10 +7,20 @@ use super::actions::{Action, KEYS};
 use super::gizmo::Tool;
 use super::start_page::StartPage;
 use super::{Overlay, Panels};
-use crate::studio::editor::{self, Grip};
+use crate::studio::editor::{self, Command, Grip};
 
 impl Panels {
     pub(super) fn take_keys(&mut self, context: &Context) {
+        // The document's commands do not reach it through an overlay, and quitting closes that.
+        for (command, _, shortcut) in editor::SHORTCUTS {
+            if self.overlay.is_some()
+                && context.input_mut(|input| input.consume_shortcut(&shortcut))
+                && matches!(command, Command::Close)
+            {
+                self.overlay = None;
+                self.run(Action::Quit);
+            }
+        }
         if context.text_edit_focused() || self.editor.has_dialog() {
             return;
         }
@@ -30,9 +40,6 @@ impl Panels {
                     self.run(action);
                 }
             }
-        }
-        for (.., shortcut) in editor::SHORTCUTS.iter().filter(|_| self.overlay.is_some()) {
-            context.input_mut(|input| input.consume_shortcut(shortcut));
         }
     }
 

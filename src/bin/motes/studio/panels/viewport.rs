@@ -177,6 +177,9 @@ impl Panels {
             );
             clicked.into_iter().for_each(|index| self.run(actions[index]));
         }
+        if let Some(refusal) = self.refusal(Pane::new(self.stage, self.camera())) {
+            badge(ui, &refusal, None);
+        }
         if let Some(notice) = &self.notice
             && badge(ui, notice, Some("OK"))
         {

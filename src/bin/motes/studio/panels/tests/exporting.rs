@@ -22,6 +22,15 @@ fn run(window: &Window) {
 }
 
 #[test]
+fn the_dialog_lets_the_shortcut_for_quitting_through() {
+    let mut window = open("a.toml", STREAM, &[]);
+    click(&mut window, "Export…");
+    window.key_press_modifiers(Modifiers::COMMAND, Key::Q);
+    window.run();
+    assert!(window.state().panels.editor.may_close);
+}
+
+#[test]
 fn each_product_gets_its_files() {
     let mut window = open("a.toml", &format!("loop = 0.1\n{STREAM}"), &[]);
     let middle = window.get_by_label("Stage").rect().center();

@@ -96,6 +96,15 @@ fn every_kind_of_part_is_moved_turned_and_sized_and_a_drag_is_one_undo() {
             ],
         ),
         (
+            format!("{emitter}; position = {{ shape = 'box', half_size = [1, 2, 0] }}"),
+            [1.0, 1.0],
+            [
+                ("/emitter/0/position/center", "[1,-0.5,0]"),
+                ("/emitter/0/position/rotation", "[0,0,90]"),
+                ("/emitter/0/position/half_size", "[2,2,0]"),
+            ],
+        ),
+        (
             format!("{other}; [[field]]; kind = 'vortex'"),
             [0.5, 0.0],
             [
@@ -151,6 +160,14 @@ fn every_kind_of_part_is_moved_turned_and_sized_and_a_drag_is_one_undo() {
 }
 
 #[test]
+fn a_turned_shape_is_sized_along_its_own_sides() {
+    let shape = "position = { shape = 'box', half_size = [1, 2, 0], rotation = [0, 0, -90] }";
+    let mut window = picked(&format!("{STREAM}{shape}"), [2.0, 0.5]);
+    use_tool(&mut window, Key::S, [0.0; 2]);
+    assert_eq!(written(&window, "/emitter/0/position/half_size"), "[1,4,0]");
+}
+
+#[test]
 fn a_key_of_a_path_and_a_target_move_alone() {
     let keys = "[{ time = 0, value = [0, 0, 0] }, { time = 1, value = [2, 2, 0] }]";
     let target = "target = { shape = 'sphere', radius = 0.5, center = [-3, 0, 0] }";
@@ -197,8 +214,8 @@ fn escape_takes_a_drag_back_and_a_driven_key_says_why_it_stays() {
         &format!("parameters.aim = [0, 0, 0]; {STREAM}position = {{ parameter = 'aim' }}"),
         [0.0; 2],
     );
-    use_tool(&mut window, Key::G, [0.0; 2]);
     window.get_by_label_contains("comes from the parameter \"aim\"");
+    use_tool(&mut window, Key::G, [0.0; 2]);
     assert!(!is_edited(&window));
 }
 
