@@ -4,6 +4,8 @@
 mod gpu;
 mod turns;
 
+use std::time::Duration;
+
 use motes::measure::{Bench, Timing, Workload};
 use motes::scene::Varied;
 use motes::{Options, Result, Scene, Time};
