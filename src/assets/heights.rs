@@ -67,7 +67,7 @@ impl Heights {
     }
 
     /// Its surface, to draw or to be born on. One of over 724 cells a side is thinned out.
-    pub fn to_mesh(&self) -> Mesh {
+    pub(crate) fn to_mesh(&self) -> Mesh {
         let cells = self.cells().as_vec2();
         let height = |at: IVec2| f32::from(self.sample(at)) / 65535.0;
         Mesh::grid(self.cells().min(UVec2::splat(MOST_DRAWN_CELLS)).into(), |uv| {

@@ -3,7 +3,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Births, Emitter, Scene, Shape, Varied, placement};
+use super::{Births, Emitter, Scene, Shape, Target, Varied, placement};
 use crate::bounds::FAR;
 
 /// Of a unit, which is a millimetre in a survey.
@@ -30,9 +30,23 @@ impl Emitter {
     }
 
     fn mesh_origin(&self) -> Option<DVec3> {
-        let Some(Shape::Mesh { mesh, scale, rotation }) = &self.shape else { return None };
-        Some(placement::exact_turn(*rotation) * mesh.origin() * f64::from(*scale))
-            .filter(|&origin| origin != DVec3::ZERO)
+        self.shape.as_ref()?.origin()
+    }
+}
+
+impl Shape {
+    /// The place that a far mesh's triangles count from.
+    fn origin(&self) -> Option<DVec3> {
+        let Self::Mesh { mesh, scale, rotation } = self else { return None };
+        let origin = placement::exact_turn(*rotation) * mesh.origin() * f64::from(*scale);
+        (origin != DVec3::ZERO).then_some(origin)
+    }
+}
+
+impl Target {
+    /// `center`, with the place that a mesh's triangles count from.
+    pub(crate) fn place(&self) -> Vec3 {
+        (self.center.as_dvec3() + self.shape.origin().unwrap_or_default()).as_vec3()
     }
 }
 

@@ -55,6 +55,20 @@ impl<T: Copy> Varied<T> {
     }
 }
 
+impl Varied<f32> {
+    /// The greater magnitude of its ends.
+    pub(crate) fn largest(self) -> f32 {
+        self.min.abs().max(self.max.abs())
+    }
+}
+
+impl Varied<Vec3> {
+    /// The length of its farthest corner.
+    pub(crate) fn farthest(self) -> f32 {
+        self.min.abs().max(self.max.abs()).length()
+    }
+}
+
 impl<T: Copy> From<T> for Varied<T> {
     fn from(value: T) -> Self {
         Self::between(value, value)

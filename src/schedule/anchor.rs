@@ -69,16 +69,14 @@ impl Anchors {
 
 /// About how far a child's birth can be from its parent's.
 fn fling(parent: &Emitter, child: &Emitter, gravity: Vec3) -> f32 {
-    let longest = |range: Varied<Vec3>| range.min.abs().max(range.max.abs()).length();
-    let fastest = |range: Varied<f32>| range.min.abs().max(range.max.abs());
-    let speed =
-        parent.birth_ranges().2.map_or(longest(parent.velocity), fastest) + fastest(parent.outward);
+    let speed = parent.birth_ranges().2.map_or(parent.velocity.farthest(), Varied::largest)
+        + parent.outward.largest();
     // What has drag is no farther than at its terminal speed.
     let life = seconds(parent.longest_life()) as f32;
     let coasting = life.min(1.0 / parent.drag.min);
-    let pull = longest(parent.force.map(|force| force + gravity));
+    let pull = parent.force.map(|force| force + gravity).farthest();
     speed * coasting
         + pull * life * coasting.min(0.5 * life)
-        + longest(child.position)
-        + longest(child.birth_offset())
+        + child.position.farthest()
+        + child.birth_offset().farthest()
 }

@@ -350,7 +350,8 @@ impl Distributions {
 
     /// Its point of the target, that point's colour if it has one, and the ages at which it departs and arrives.
     pub fn goal(&self, birth: &Birth) -> Option<(Vec3, Option<Vec3>, [f32; 2])> {
-        let (center, identity) = (self.emitter.target.as_ref()?.center, Identity::of(birth.number));
+        let (center, identity) =
+            (self.emitter.target.as_ref()?.place(), Identity::of(birth.number));
         let chance = self.chance_of([Attribute::Target, Attribute::TargetDepth], identity);
         let color = self.target.is_colored.then(|| self.target.color(&chance).truncate());
         let ages = self.draw(Attribute::Journey, identity);

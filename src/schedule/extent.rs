@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::hull::{Hull, Launch, farthest, joined};
+use super::hull::{Hull, Launch, joined};
 use super::{Birth, Schedule, Transform};
 use crate::scene::shapes::Figure;
 use crate::scene::{Births, Blend, Emitter, Orbit, Per, Scene, Sprite, Varied};
@@ -137,7 +137,7 @@ impl Extent {
     /// The extent of particles in local space, whose instance is at `transform`.
     pub fn carried(self, transform: Transform, scale: f32) -> Self {
         let is_turned = transform.rotation != Quat::IDENTITY;
-        let own = if is_turned { ball(farthest(self.position)) } else { self.position };
+        let own = if is_turned { ball(self.position.farthest()) } else { self.position };
         Self { position: own.map(|corner| corner * scale.min(1e6) + transform.position), ..self }
     }
 
@@ -191,9 +191,9 @@ impl Ranges {
             emitter.position.max + offset.max + high,
         );
         let lengths = [
-            farthest(emitter.position) + farthest(offset) + shape_reach,
-            farthest(velocity) + emitter.outward.min.abs().max(emitter.outward.max.abs()),
-            farthest(emitter.force) + gravity.length(),
+            emitter.position.farthest() + offset.farthest() + shape_reach,
+            velocity.farthest() + emitter.outward.largest(),
+            emitter.force.farthest() + gravity.length(),
         ];
         let radius = radius(emitter, lengths, life);
         Self { position, size, color, radius, life, lengths: None }

@@ -27,15 +27,6 @@ fn swept(span: Aabb, most: f32) -> Aabb {
     Varied::between((span.min * most).min(Vec3::ZERO), (span.max * most).max(Vec3::ZERO))
 }
 
-/// The length of its farthest corner.
-pub(super) fn farthest(span: Aabb) -> f32 {
-    span.min.abs().max(span.max.abs()).length()
-}
-
-fn largest(range: Varied<f32>) -> f32 {
-    range.min.abs().max(range.max.abs())
-}
-
 /// Bounds on birth values.
 #[derive(Clone, Copy)]
 pub(super) struct Launch {
@@ -59,17 +50,17 @@ impl Launch {
     }
 
     fn drawn(emitter: &Emitter) -> Self {
-        let (mut velocity, mut speed) = (emitter.velocity, farthest(emitter.velocity));
+        let (mut velocity, mut speed) = (emitter.velocity, emitter.velocity.farthest());
         if let Some(wanted) = emitter.birth_ranges().2 {
             let way =
                 Some(velocity.min.normalize_or_zero()).filter(|_| velocity.min == velocity.max);
-            speed = largest(wanted);
+            speed = wanted.largest();
             velocity = way.map_or(ball(speed), |way| {
                 joined((way * wanted.min).into(), (way * wanted.max).into())
             });
         }
-        let turn = (largest(emitter.angle) + emitter.spread).min(180.0).to_radians();
-        let outward = largest(emitter.outward);
+        let turn = (emitter.angle.largest() + emitter.spread).min(180.0).to_radians();
+        let outward = emitter.outward.largest();
         speed += outward;
         velocity = sum(velocity, ball(outward + 2.0 * speed * (0.5 * turn).sin()));
         let path = &emitter.path;
@@ -186,7 +177,7 @@ impl Hull {
         let share = if emitter.parent.is_some() { emitter.inherit_velocity.abs() } else { 0.0 };
         let [speed, by_gravity, by_fields] = [self.speed[0], self.speed[1], self.by_fields[1]]
             .map(|own| if share > 0.0 { own * share } else { 0.0 });
-        let force = farthest(launch.force);
+        let force = launch.force.farthest();
         self.around = [self.around[0] + speed * coasted, self.around[1] + by_gravity * coasted];
         self.by_fields = [
             self.by_fields[0] + by_fields * coasted + pull * pushed + wind * life,
@@ -195,7 +186,7 @@ impl Hull {
         self.speed = [speed + launch.speed + force * coasted, by_gravity + coasted];
         self.own = sum(
             self.own,
-            if emitter.inherit_normal { ball(farthest(launch.position)) } else { launch.position },
+            if emitter.inherit_normal { ball(launch.position.farthest()) } else { launch.position },
         );
         if emitter.inherit_normal || scene.colliders_of(index).next().is_some() {
             // A bounce turns a velocity, and never lengthens it.
@@ -210,12 +201,12 @@ impl Hull {
             self.around[0] += orbit.reach();
             let lasts = (emitter.life.min as f32 - emitter.hold.max).max(1e-9);
             self.speed[0] += orbit.reach()
-                * (largest(orbit.speed).to_radians()
+                * (orbit.speed.largest().to_radians()
                     + f32::from(orbit.end_radius.is_some()) * 2.0 / lasts);
         }
         if let Some(target) = &emitter.target {
             self.own =
-                joined(self.own, sum(target.center.into(), ball(emitter.target_figure().reach)));
+                joined(self.own, sum(target.place().into(), ball(emitter.target_figure().reach)));
             (self.speed[0], self.follows) = (f32::INFINITY, true);
         }
         if emitter.wrap.is_some() {
@@ -252,18 +243,20 @@ impl Hull {
         let Setting { origins, place, is_turned, scale, gravity, inherited_speed, is_steered } =
             setting;
         let placed = |own: Aabb, origins| {
-            let own = if is_turned { ball(farthest(own)) } else { own };
+            let own = if is_turned { ball(own.farthest()) } else { own };
             sum(origins, swept(own, scale))
         };
-        let (pull, origins) =
-            (farthest(gravity), if self.follows { joined(origins, place.into()) } else { origins });
+        let (pull, origins) = (
+            gravity.farthest(),
+            if self.follows { joined(origins, place.into()) } else { origins },
+        );
         let speed =
             scale * (self.speed[0] + self.speed[1] * pull) + self.by_fields[1] + inherited_speed;
         let streak =
             if self.stretch > 0.0 { self.stretch * speed * (1.0 + self.growth) } else { 0.0 };
         // A generation's values from one set of parameters may be followed by the next one's from another.
         let mixed = if is_steered {
-            farthest(self.own) + farthest(self.forced) + self.around[0]
+            self.own.farthest() + self.forced.farthest() + self.around[0]
         } else {
             0.0
         };

@@ -12,7 +12,7 @@ use super::{Counts, Simulation};
 use crate::bounds::{Bounds, check_color, check_vector};
 use crate::error::{Error, InputError, Result};
 use crate::instance_id::InstanceId;
-use crate::scene::{Amount, Coupling, LONGEST_FAMILY_LIFE, Region, Timing};
+use crate::scene::{Amount, Coupling, LONGEST_FAMILY_LIFE, Region};
 use crate::schedule::{Burst, Conditions, Feed, Leg, Particle, Seed, Steering, Transform};
 use crate::spelling::suggest;
 use crate::time::Time;
@@ -229,18 +229,15 @@ impl Instance<'_> {
         if state.scene(written).value_of(name)? == value {
             return Ok(());
         }
-        for (section, driver) in written.all_drivers().filter(|(_, own)| own.parameter == name) {
-            if let Timing::Fixed(reason) = written.timing(section, driver) {
-                let problem = format!(
-                    "the parameter \"{name}\" drives `{}` of {}, which {reason}",
-                    driver.key,
-                    section.1.map_or("the scene".into(), |index| written.label(index))
-                );
-                let cure = "set it on the scene with `Scene::set_parameter`, or give that key a parameter of its own";
-                return Err(InputError::new(problem, cure).into());
-            }
+        if let Some((section, key, reason)) = written.fixed_key(name) {
+            let owner = section.1.map_or("the scene".into(), |index| written.label(index));
+            let problem =
+                format!("the parameter \"{name}\" drives `{key}` of {owner}, which {reason}");
+            let cure = "set it on the scene with `Scene::set_parameter`, or give that key a parameter of its own";
+            return Err(InputError::new(problem, cure).into());
         }
-        let scene = state.scene(written).with_values(&[(name, value)])?;
+        let mut scene = state.scene(written).with_values(&[(name, value)])?;
+        scene.scatter_matter();
         *forces_were_set |= scene.gravity != written.gravity;
         let edition = |(index, pool): (usize, &Pool)| {
             pool.driving.edition(&scene, index, state.seed, bearings)

@@ -216,7 +216,7 @@ pub fn emitter(
         parent_wrap_center,
         parent_wrap_half_size,
         target_ease: emitter.target.as_ref().map_or(0.0, |own| ease(own.ease)),
-        target_center: emitter.target.as_ref().map_or(Vec3::ZERO, |own| own.center),
+        target_center: emitter.target.as_ref().map_or(Vec3::ZERO, |own| own.place()),
         target_x: target.axes.x_axis,
         target_y: target.axes.y_axis,
         target_z: target.axes.z_axis,

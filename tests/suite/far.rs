@@ -185,3 +185,29 @@ fn an_offset_with_decimals_cancels_points_and_meshes_exactly() {
         assert_eq!(Scene::load(folder.path().join("s.toml")).unwrap(), near);
     }
 }
+
+#[test]
+fn a_surveyed_mesh_that_is_brought_near_is_filled_poured_from_and_flown_to() {
+    let obj = "v 0 5400000 0\nv 0.8 5400000 0\nv 0 5400000.8 0\nv 0 5400000 0.8\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4";
+    let (mesh, home) = ("shape = 'mesh', file = 'm.obj'", "[0, -5400000, 0]");
+    let water = format!(
+        "matter = {{ kind = 'water' }}\nposition = {{ {mesh} }}\noffset = {home}\n[domain]\nhalf_size = [1, 1, 1]\ncell = 0.1"
+    );
+    for keys in [
+        format!("fill = true\n{water}"),
+        format!("count = 99\n{water}"),
+        format!("count = 99\ntarget = {{ {mesh}, center = {home}, arrive = 0 }}"),
+    ] {
+        let scene = Scene::from_memory(
+            &format!("[[emitter]]\nlife = 1\n{keys}"),
+            &[("m.obj", obj.as_bytes())],
+        );
+        let particles = particles_at(&mut Gpu::new().start(&scene.unwrap(), Mode::Compute), 0.0);
+        // Matter is scattered by a quarter of a cell.
+        let is_inside = |at: Vec3| at.min_element() > -0.026 && at.element_sum() < 0.88;
+        assert!(
+            particles.len() >= 99 && particles.iter().all(|own| is_inside(own.position)),
+            "{keys}"
+        );
+    }
+}

@@ -98,6 +98,65 @@ fn a_fill_turns_with_its_shape() {
 }
 
 #[test]
+fn a_fill_leaves_out_a_keyed_collider_as_it_is_at_the_start() {
+    let keys = |first, second| {
+        format!("[{{ time = 0, value = {first} }}, {{ time = 2, value = {second} }}]")
+    };
+    let (center, rotation) =
+        (keys("[0.2, 0.5, 0]", "[0, 0.5, 0]"), keys("[0, 0, 0]", "[0, 0, 180]"));
+    let paddle = format!(
+        "[[collider]]; kind = 'box'; half_size = [0.3, 0.1, 1]; center = {center}; rotation = {rotation}"
+    );
+    let water = filled("'water'", [-0.5, 0.0, 0.5, 1.0]);
+    let count =
+        |collider: &str| emitter(&format!("{water}; start = 1; {PLANE}; {collider}")).peak().alive;
+    // It is upright by then, with 8 by 24 places in it.
+    assert_eq!(count("") - count(&paddle), 8 * 24);
+    let particles =
+        particles_at(&mut start(&format!("{water}; start = 1; {PLANE}; {paddle}")), 1.0);
+    assert!(
+        particles
+            .iter()
+            .all(|own| (own.position.x - 0.1).abs() > 0.1 || (own.position.y - 0.5).abs() > 0.3)
+    );
+}
+
+#[test]
+fn a_muted_fill_makes_no_places_and_a_target_gives_a_fill_no_count() {
+    let huge = format!(
+        "{}; mute = true; [domain]; half_size = [1, 1, 1]; cell = 0.004",
+        filled("'water'", [-1.0, -1.0, 1.0, 1.0])
+    );
+    assert!(particles_at(&mut start(&huge), 0.1).is_empty());
+
+    let target = "target = { shape = 'points', file = 'p.csv', each = true }";
+    let keys =
+        format!("[[emitter]]; {}; {target}; {PLANE}", filled("'water'", [-9.0, 0.0, 9.0, 0.2]));
+    let scene = Scene::from_memory(&keys.replace("; ", "\n"), &[("p.csv", &b"x,y,z\n1,2,3"[..])]);
+    assert_eq!(scene.unwrap().peak().alive, 4 * 20 * 4);
+}
+
+#[test]
+fn a_parameter_moves_a_tap_with_its_scatter_and_cannot_reshape_a_fill() {
+    let tap = "matter = { kind = 'water' }; count = 50; start = 1; life = 9; offset = { parameter = 'at' }";
+    let fill = "matter = { kind = 'water' }; fill = true; start = 2; life = 9; position = { shape = 'sphere', radius = { parameter = 'size' } }";
+    let mut simulation = start(&format!(
+        "{tap}; [[emitter]]; {fill}; {PLANE}; [parameters]; at = [0, 0.5, 0]; size = 0.2"
+    ));
+    let error = simulation.first().unwrap().set_parameter("size", 0.3).unwrap_err().to_string();
+    assert!(error.contains("`position.radius`") && error.contains("filled once"), "{error}");
+    let tap = vec3(0.2, 0.7, 0.0);
+    simulation.first().unwrap().set_parameter("at", tap).unwrap();
+    let aside =
+        Vec::from_iter(particles_at(&mut simulation, 1.0).iter().map(|own| own.position.x - tap.x));
+    assert!(aside.iter().all(|own| own.abs() < 0.2501 * 0.05), "{aside:?}");
+    assert!(
+        aside.iter().any(|&own| own < -0.005) && aside.iter().any(|&own| own > 0.005),
+        "{aside:?}"
+    );
+}
+
+#[test]
 fn a_column_of_water_ends_level_with_its_volume() {
     let mut simulation =
         start(&format!("{}; {PLANE}; {GRAVITY}", filled("'water'", [-0.5, 0.0, 0.0, 0.8])));
@@ -251,6 +310,15 @@ fn what_cannot_work_is_refused_with_its_cure() {
         ("count = 1; [domain]; half_size = [1, 1, 1]; cell = 0.005".into(), "raise its `cell` to"),
         ("count = 1; [domain]; half_size = [1, 1, 1]; cell = 1e-5".into(), "raise `cell` to"),
         (format!("count = 1; position = [0, 2, 0]; {PLANE}"), "make the [domain] larger"),
+        (format!("count = 1; wrap = {{ half_size = [1, 1, 1] }}; {PLANE}"), "a hollow collider"),
+        (format!("count = 1; fill = true; {PLANE}"), "`fill` takes the place"),
+        (format!("count = 1; [[emitter]]; {water}; space = 'local'; {PLANE}"), "one `space`"),
+        (
+            format!(
+                "fill = true; position = {{ shape = 'disc', radius = 1, center = [0, 5, 0] }}; {PLANE}"
+            ),
+            "holds no place",
+        ),
         (format!("count = 1; flock = {{ radius = 1 }}; {PLANE}"), "matter cannot flock"),
         (
             format!("parent = 'a'; count = 1; [[emitter]]; name = 'a'; life = 1; {PLANE}"),

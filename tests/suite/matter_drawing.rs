@@ -31,6 +31,13 @@ fn water_is_a_smooth_body_that_is_darker_where_it_is_thicker() {
 }
 
 #[test]
+fn with_sprites_matter_is_drawn_as_any_emitter_is() {
+    let keys = ball("water", "color = [1, 0, 0]; size = 8; size_unit = 'pixels'");
+    let keys = keys.replace("'water' }", "'water', sprites = true }");
+    assert_eq!(pixel(&shot(&format!("{keys}; {STAGE}")), 48, 48), [255, 0, 0]);
+}
+
+#[test]
 fn a_ball_of_water_is_a_lens_and_a_prop_hides_it() {
     let prop = |center: &str, color: &str| {
         format!("[[prop]]; mesh = 'cube'; center = {center}; scale = [1, 4, 0.1]; color = {color}")

@@ -32,6 +32,19 @@ fn a_bird_steers_round_a_collider_that_would_kill_it() {
 }
 
 #[test]
+fn a_ball_rests_on_another_as_deep_as_the_stiffness_says() {
+    let ball = "count = 1; life = 9; contact = { radius = 0.1, stiffness = 500, damping = 1 }";
+    let floor = "[[collider]]; kind = 'plane'; restitution = 0";
+    let all = run(
+        &format!(
+            "{ball}; position = [0, 0.1, 0]; [[emitter]]; {ball}; position = [0, 0.3, 0]; force = [0, -10, 0]; {floor}"
+        ),
+        2.0,
+    );
+    assert_near(all[1].position.y - all[0].position.y, 0.2 - 10.0 / 500.0, 1e-3);
+}
+
+#[test]
 fn two_balls_of_two_emitters_exchange_their_velocities() {
     let ball = "count = 1; life = 9; contact = { radius = 0.1, damping = 0 }";
     let all = run(

@@ -47,6 +47,23 @@ fn a_birth_value_changes_for_later_births_and_never_for_the_living() {
 }
 
 #[test]
+fn a_shapes_rotation_turns_the_later_births() {
+    let shape = "{ shape = 'box', half_size = [0, 1, 1], hollow = true, rotation = { parameter = 'power', times = [0, 0, 90] } }";
+    in_both_modes(
+        &steered(&format!("rate = 10; life = 9; outward = 1; position = {shape}")),
+        |simulation| {
+            seek(simulation, 0.45);
+            set(simulation, "power", 0);
+            for particle in particles_at(simulation, 0.95) {
+                let normal = if particle.id < 5 { Vec3::Y } else { Vec3::X };
+                assert_at(particle.velocity.abs(), normal);
+                assert_near(particle.position.dot(normal).abs(), particle.age, 1e-5);
+            }
+        },
+    );
+}
+
+#[test]
 fn a_rate_goes_on_from_where_it_was_and_lives_stay_as_they_were_born() {
     let scene = steered(
         "rate = { parameter = 'power', times = 10 }; life = { parameter = 'power', times = 2 }",

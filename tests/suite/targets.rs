@@ -139,3 +139,10 @@ fn a_target_whose_points_are_taken_in_turn_gives_the_count() {
     let arrived = particles_at(&mut Gpu::new().start(&scene, Mode::Compute), 1.5);
     assert_eq!(Vec::from_iter(arrived.iter().map(|own| own.position.x)), [1.0, 2.0, 3.0]);
 }
+
+#[test]
+fn a_row_without_a_place_is_not_counted() {
+    let keys = "life = 1; position = { shape = 'points', file = 'p.csv', each = true }";
+    let scene = with_files(keys, &[("p.csv", b"x,y,z\n0,0,0\nnan,nan,nan\n1,0,0")]).unwrap();
+    assert_eq!(scene.peak().alive, 2);
+}

@@ -4,19 +4,20 @@ use glam::{UVec3, Vec3, Vec4};
 
 use super::Domain;
 use crate::assets::Points;
-use crate::scene::{Births, Emitter, Scene, Shape};
+use crate::scene::curve::vector_at;
+use crate::scene::{Births, Driver, Emitter, Scene, Shape, placement};
 
 /// As many as a shape of points takes.
 pub const MOST_FILLED: usize = 1 << 22;
 
 impl Scene {
     /// The places of the domain's lattice that the shape of the emitter at `index` holds and no solid
-    /// collider does, from that shape's centre. Their size hint has the number of places that are tried.
+    /// collider does at its `start`, from that shape's centre. Their size hint has the number of places that are tried.
     pub(super) fn filling(&self, index: usize) -> Option<impl Iterator<Item = Vec3>> {
         let (emitter, domain) = (&self.emitters[index], self.domain?);
         let (volume, center) = (
             emitter.shape.as_ref()?.behaviour().volume()?,
-            emitter.position.min + emitter.offset.min,
+            emitter.position.min + emitter.birth_offset().min,
         );
         let (apart, [low, high]) = (0.5 * domain.cell, domain.corners());
         let margin = Vec3::new(1.0, 1.0, f32::from(!domain.is_plane())) * domain.margin();
@@ -26,13 +27,15 @@ impl Scene {
         let last = ((volume.bounds[1].min(end) - origin) / apart + 0.01).floor();
         let counts = (last - first + 1.0).as_uvec3();
         let surfaces = Vec::from_iter(self.colliders_of(index).flat_map(|(_, own)| {
-            let place = own.center + own.center_keys.first().map_or(Vec3::ZERO, |key| key.value);
-            own.surfaces().into_iter().map(move |surface| ((center - place).as_dvec3(), surface))
+            let offset =
+                (center - own.center - vector_at(&own.center_keys, emitter.start)).as_dvec3();
+            let unturn = placement::exact_turn(vector_at(own.turn_keys(), emitter.start)).inverse();
+            own.surfaces().into_iter().map(move |surface| (offset, unturn, surface))
         }));
         let clearance = 0.5 * f64::from(domain.margin());
         let is_free = move |point: Vec3| {
-            surfaces.iter().all(|(offset, surface)| {
-                let offset = *offset + point.as_dvec3();
+            surfaces.iter().all(|(offset, unturn, surface)| {
+                let offset = unturn * (*offset + point.as_dvec3());
                 !(surface.is_met)(offset, clearance) || (surface.gap)(offset).0 >= clearance
             })
         };
@@ -54,25 +57,31 @@ impl Scene {
     /// Makes each `fill` a burst on its places, gives other matter room to be born in, and any without a colour that of its kind.
     pub(in crate::scene) fn settle_matter(&mut self) {
         for index in 0..self.emitters.len() {
-            let places = self.emitters[index]
-                .fill
+            let places = (self.emitters[index].fill && self.is_simulated(index))
                 .then(|| self.filling(index))
                 .flatten()
                 .map(Vec::from_iter);
             let emitter = &mut self.emitters[index];
             if let Some(places) = places {
                 (emitter.births, emitter.fill) = (Births::burst(places.len() as u64), false);
-                emitter.drivers.retain(|own| {
-                    !own.key.starts_with("position.") || own.key == "position.center"
-                });
+                let shapes = |own: &mut Driver| {
+                    own.key.starts_with("position.") && own.key != "position.center"
+                };
+                emitter.spent_drivers = emitter.drivers.extract_if(.., shapes).collect();
+                emitter.offset = emitter.birth_offset();
                 emitter.shape = Some(Shape::points(Points::at(&places), 1.0).each(true));
-            }
-            if let Some(domain) = self.domain {
-                emitter.scatter_births(domain);
             }
             if let Some(substance) = emitter.substance_drawn().filter(|_| emitter.is_colorless()) {
                 emitter.color = substance.color().into();
             }
+        }
+        self.scatter_matter();
+    }
+
+    /// Again after a parameter has changed, since that may have overwritten an `offset`.
+    pub(crate) fn scatter_matter(&mut self) {
+        if let Some(domain) = self.domain {
+            self.emitters.iter_mut().for_each(|own| own.scatter_births(domain));
         }
     }
 }

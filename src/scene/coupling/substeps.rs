@@ -20,10 +20,6 @@ const SWING: f32 = 0.5;
 /// Balls are made for a fall of so many radii.
 const FALL: f32 = 40.0;
 
-fn longest(range: Varied<Vec3>) -> f32 {
-    range.min.abs().max(range.max.abs()).length()
-}
-
 fn vectors(points: &Points, column: Column) -> impl Iterator<Item = Vec3> + Clone {
     let vector = move |row| {
         Vec3::from([0, 1, 2].map(|axis| points.get(row, column, axis).unwrap_or(0.0) as f32))
@@ -40,15 +36,14 @@ fn pace(keys: &[Key<Vec3>]) -> f32 {
 
 impl Emitter {
     fn fastest_birth(&self) -> f32 {
-        let largest = |range: Varied<f32>| range.min.abs().max(range.max.abs());
         let listed = match &self.births {
             Births::Points(points) => {
                 vectors(points, Column::Velocity).map(Vec3::length).fold(0.0, f32::max)
             }
             _ => 0.0,
         };
-        let drawn =
-            self.birth_ranges().2.map_or(longest(self.velocity), largest) + largest(self.outward);
+        let drawn = self.birth_ranges().2.map_or(self.velocity.farthest(), Varied::largest)
+            + self.outward.largest();
         drawn.max(listed) + self.inherit_velocity.abs() * pace(&self.path)
     }
 
@@ -72,10 +67,11 @@ impl Emitter {
                 )
             }
         };
+        let offset = self.birth_offset();
         let path = around(self.path.iter().map(|key| key.value).chain([Vec3::ZERO]));
         Some([
-            own[0] + path[0] + self.position.min + self.offset.min,
-            own[1] + path[1] + self.position.max + self.offset.max,
+            own[0] + path[0] + self.position.min + offset.min,
+            own[1] + path[1] + self.position.max + offset.max,
         ])
     }
 }
@@ -147,7 +143,7 @@ impl Scene {
             let emitter = &self.emitters[index];
             let radius = emitter.contact?.radius;
             let (of_fields, speed) = self.agitation(index, FALL * radius);
-            let pull = self.gravity.length() + longest(emitter.force) + of_fields;
+            let pull = self.gravity.length() + emitter.force.farthest() + of_fields;
             let speed = speed
                 .max(emitter.flock.map_or(0.0, |own| own.speed.max))
                 .max((2.0 * pull * FALL * radius).sqrt());

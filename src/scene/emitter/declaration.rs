@@ -249,6 +249,8 @@ keys! {
         pub speed_keys: Vec<Key<Varied<f32>>> = Vec::new();
         /// The keys that parameters drive.
         pub drivers: Vec<Driver> = Vec::new();
+        /// Those that shaped its `fill`, once that has been made.
+        @no_setter pub(crate) spent_drivers: Vec<Driver> = Vec::new();
         /// A far `offset` as its file has it, if that has more digits.
         @no_setter pub(crate) written_offset: Option<DVec3> = None;
     }

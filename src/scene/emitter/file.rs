@@ -132,13 +132,12 @@ impl Emitter {
         );
     }
 
-    /// How many pixels or points its shape or else its target has, if births take them in turn.
+    /// How many pixels or points its shape or else its target has, if births take them in turn. A fill has a count of its own.
     fn pixels_in_turn(&self) -> Option<u64> {
         let mut shapes = self.shape.iter().chain(self.target.as_ref().map(|own| &own.shape));
-        shapes.find_map(|shape| match shape {
-            Shape::Image { pixels, each: true, .. } => Some(pixels.count()),
-            Shape::Points { points, each: true, .. } => Some(points.rows() as u64),
-            _ => None,
-        })
+        let shape = shapes.find(|own| {
+            matches!(own, Shape::Image { each: true, .. } | Shape::Points { each: true, .. })
+        });
+        shape.filter(|_| !self.fill).map(|own| own.behaviour().figure().count.into())
     }
 }

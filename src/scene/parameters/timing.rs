@@ -55,6 +55,22 @@ impl Scene {
         }
     }
 
+    /// The first key that the parameter `name` drives and that no instance can change, with its table and the reason.
+    pub(crate) fn fixed_key(&self, name: &str) -> Option<(Section, &str, &'static str)> {
+        let live =
+            self.all_drivers().filter_map(|(section, own)| match self.timing(section, own) {
+                Timing::Fixed(reason) => Some((section, own, reason)),
+                _ => None,
+            });
+        let spent = self.emitters.iter().enumerate().flat_map(|(index, emitter)| {
+            let section = Section("emitter", Some(index));
+            emitter.spent_drivers.iter().map(move |own| (section, own, "is filled once"))
+        });
+        let (section, driver, reason) =
+            live.chain(spent).find(|(_, own, _)| own.parameter == name)?;
+        Some((section, &driver.key, reason))
+    }
+
     /// Whether some of the `drivers` of a part differ between instances.
     pub(crate) fn is_steerable(&self, section: Section, drivers: &[Driver]) -> bool {
         drivers.iter().any(|own| self.timing(section, own).is_per_instance())

@@ -53,7 +53,7 @@ impl Shape {
         form.after_checking(rules);
     }
 
-    /// Sets whether births are on its boundary alone. A line, a mesh and an image stay as they are.
+    /// Sets whether births are on its boundary alone. A shape with no `hollow` stays as it is.
     #[must_use]
     pub fn hollow(mut self, is_hollow: bool) -> Self {
         if let Self::Sphere { hollow, .. }
