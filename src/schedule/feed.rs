@@ -50,6 +50,8 @@ pub(crate) struct Feed {
     pub dropped: u64,
     /// The dropped births that have a spawn index.
     abandoned: u64,
+    /// The births of a loop that are long dead at time 0.
+    uncounted: u64,
     pub reach: Reach,
     /// It has births that the scene's pool was not sized for.
     pub may_grow: bool,
@@ -87,6 +89,7 @@ impl Feed {
             log: Log::default(),
             dropped: 0,
             abandoned: 0,
+            uncounted: 0,
             reach: Reach::default(),
             may_grow: false,
             is_steered: false,
@@ -188,7 +191,11 @@ impl Feed {
             self.bursts += bursts.end - bursts.start;
             self.ids += (bursts.end - bursts.start) * pattern.count;
         }
-        self.dropped += self.schedule.dropped_by(until) - self.schedule.dropped_by(since);
+        let looping = self.schedule.pattern().filter(|own| own.cycle > 0 && since == BEFORE_TIME);
+        let counted =
+            looping.map_or(since, |own| until.min(-own.longest_life - self.ancestry.afterlife));
+        self.uncounted += self.schedule.born_by(counted) - self.schedule.born_by(since);
+        self.dropped += self.schedule.dropped_by(until) - self.schedule.dropped_by(counted);
 
         let leg = in_space(emitter, leg, leg.travel);
         let mut wanted = self.schedule.born_by(since)..self.schedule.born_by(until);
@@ -328,7 +335,8 @@ impl Feed {
 
     /// The births so far, less the dropped ones.
     pub fn born(&self) -> u64 {
-        self.log.made - self.abandoned
+        let uncounted = self.uncounted.saturating_mul(self.ancestry.children_per_root);
+        (self.log.made - self.abandoned).saturating_sub(uncounted)
     }
 
     /// The births that the host has asked for since births were last made.

@@ -130,6 +130,7 @@ pub struct Counts {
     /// The slots that are not in use.
     pub free: u64,
     /// The births so far, less the dropped ones. Of children, it is the most that there can have been.
+    /// A looping scene counts from the first that may still have a slot at time 0.
     pub born: u64,
     /// The births that a `capacity` or a lack of memory has dropped so far.
     pub dropped: u64,

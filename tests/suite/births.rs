@@ -250,6 +250,23 @@ fn every_way_of_birth_and_every_curve_verifies() {
 }
 
 #[test]
+fn a_loop_counts_its_births_from_one_life_before_time_zero() {
+    let scene = emitter("rate = 100; life = 2; start = 0.005").loop_period(1.0);
+    in_both_modes(&scene, |simulation| {
+        seek(simulation, 0.5);
+        assert_eq!((simulation.counts().born, simulation.counts().dropped), (250, 0));
+    });
+    let family = emitter(
+        "name = 'a'; rate = 100; life = 1; start = 0.005; [[emitter]]; parent = 'a'; count = 3; life = 1",
+    );
+    let mut simulation = Gpu::new().start(&family.loop_period(1.0), Mode::Compute);
+    seek(&mut simulation, 0.5);
+    // Parents and children since -1 s, and those of the two parents in a tick before, whose slots may still be held.
+    let born = simulation.counts().born;
+    assert!((4 * 150..=4 * 152).contains(&born), "{born}");
+}
+
+#[test]
 fn a_loop_repeats_births_random_values_and_noise_from_its_start() {
     let keys = "name = 'a'; rate = 33.3; life = { min = 1, max = 3 }; velocity = { min = [-1, -1, -1], max = [1, 1, 1] }; \
         path = [{ time = 0, value = [0, 0, 0] }, { time = 2, value = [1, 0, 0] }]; \

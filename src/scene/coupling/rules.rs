@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::fill::MOST_FILLED;
 use super::{Coupling, Domain};
 use crate::scene::keys::{Rules, Section};
-use crate::scene::{Births, Emitter, Scene, Space};
+use crate::scene::{Births, Emitter, Scene, Shape, Space};
 
 const MOST_SUBSTEPS_OF_MATTER: u32 = 2000;
 const MOST_SUBSTEPS_OF_NEIGHBOURS: u32 = 100;
@@ -137,11 +137,13 @@ pub fn check_whole(rules: &mut Rules, scene: &Scene) {
             &format!("this fill is {count:.3e} particles, and an emitter takes {MOST_FILLED}"),
             &cure,
         );
+        let is_mesh = matches!(scene.emitters[index].shape, Some(Shape::Mesh { .. }));
+        let close = if is_mesh { "close any hole in the mesh, " } else { "" };
         rules.require(
             count > 0,
             &["fill"],
             "the shape holds no place for a particle",
-            "put it inside the domain and outside the colliders, and make it at least half a `cell` thick",
+            &format!("{close}put it inside the domain and outside the colliders, and make it at least half a `cell` thick"),
         );
     }
     check_substeps(rules, scene);

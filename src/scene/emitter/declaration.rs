@@ -107,7 +107,8 @@ keys! {
 
         /// Makes its particles water, sand or goo, in the scene's `[domain]`.
         matter: Option<Matter> = None, optional("{ kind = \"water\" }"), heading("Each other");
-        /// In place of `count`: one burst of matter that fills the shape at rest, around any solid collider.
+        /// In place of `count`: one burst of matter that fills the shape at rest, around any solid collider. The shape needs an inside,
+        /// so a mesh must be closed.
         fill: bool = false;
         /// Makes particles keep apart, fly alike and stay together, as birds do.
         flock: Option<Flock> = None, optional("{ radius = 1 }");

@@ -88,9 +88,8 @@ impl Form for Mesh {
     }
 
     fn outline(&self, wire: &mut Wire, center: Vec3) {
-        Vec3::AXES
-            .into_iter()
-            .for_each(|axis| wire.arrow(center, turn(self.rotation) * axis * self.scale));
+        let ([middle, half_size], turn) = (self.mesh.padded_box(), turn(self.rotation));
+        wire.cuboid(center + turn * middle * self.scale, half_size * self.scale, turn);
     }
 }
 

@@ -56,14 +56,18 @@ pub fn apply(
         (Grip::Target, _) => part.inner("target").map_or(Ok(false), |mut own| own.place(placing)),
         (Grip::Wrap, _) => part.inner("wrap").map_or(Ok(false), |mut own| own.place(placing)),
     };
+    let is_whole_emitter = is_emitter && grip == Grip::Whole;
     let lack = match placing {
         _ if is_taken? => return Ok(()),
         Placing::Move(_) => "It has no place to move",
-        Placing::Turn(_) if is_emitter && grip == Grip::Whole => {
-            "It has no velocity, and no shape that a turn would change"
+        _ if is_whole_emitter && part.values.contains_key("points") => {
+            "Its points have places of their own: use their file as a \"points\" shape of its position"
+        }
+        Placing::Turn(_) if is_whole_emitter => {
+            "It has no velocity to turn: give it one, or make its position a shape such as a box with ±"
         }
         Placing::Turn(_) => "It has no turn of its own",
-        Placing::Size(_) if is_emitter && grip == Grip::Whole => {
+        Placing::Size(_) if is_whole_emitter => {
             "A point has no size: make its position a shape with ±"
         }
         Placing::Size(_) => "It has no size, or one of 0: type one in the inspector first",

@@ -175,7 +175,7 @@ impl Panels {
             terminal::note(&format!(
                 "note: playing {count} particles, which suits this adapter; --particles sets another count"
             ));
-            self.notice = Some(format!("Playing {count} particles, which suits this adapter"));
+            self.notice = Some("The count was chosen to suit this adapter".into());
         }
     }
 
