@@ -175,7 +175,8 @@ impl Panels {
             terminal::note(&format!(
                 "note: playing {count} particles, which suits this adapter; --particles sets another count"
             ));
-            self.notice = Some("The count was chosen to suit this adapter".into());
+            self.notice =
+                Some(format!("Playing about {count} particles, which suits this adapter"));
         }
     }
 
